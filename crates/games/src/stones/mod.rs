@@ -1,0 +1,34 @@
+//! The two stone games: batch problems whose input is a list of numbers.
+
+mod input;
+mod oracle;
+mod suite;
+
+pub use input::InputError;
+pub use suite::Generator;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoneGame {
+    /// 31541: turn k takes k adjacent stones from a row.
+    Row,
+    /// 9660: a turn takes 1, 3 or 4 stones from a pile.
+    Pile,
+}
+
+impl StoneGame {
+    pub fn largest_n(self) -> u64 {
+        match self {
+            Self::Row => 10u64.pow(18),
+            Self::Pile => 10u64.pow(12),
+        }
+    }
+
+    pub fn answer(self, n: u64) -> &'static str {
+        match self {
+            Self::Row if oracle::first_wins_row(n) => "kidw0124",
+            Self::Row => "eoaud0108",
+            Self::Pile if oracle::first_wins_pile(n) => "SK",
+            Self::Pile => "CY",
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The independent choices that make up an opponent, and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use orak_games::Random;
+
+use crate::Opponent;
+use crate::composed::Composed;
+use crate::scripted::Choices;
+
+macro_rules! named {
+    ($(#[$doc:meta])* $kind:ident { $($variant:ident = $name:literal, $meaning:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum $kind { $($variant),* }
+
+        impl $kind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+            const MEANINGS: &[(&str, &str)] = &[$(($name, $meaning)),*];
+
+            fn name(self) -> &'static str {
+                Self::MEANINGS[self as usize].0
+            }
+
+            fn parse(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|choice| choice.name() == name)
+            }
+        }
+    };
+}
+
+named! {
+    /// How she plays safely.
+    Style {
+        Patient = "patient", "any safe basket, at random";
+        Low = "low", "the lowest safe basket";
+        High = "high", "the highest safe basket";
+        EvensEarly = "evens-early", "an even basket whenever one is safe";
+        EvensLate = "evens-late", "odd baskets until none is left";
+        CarryUp = "carry-up", "carries one basket's content up the ring, as far as it goes";
+        CarryDown = "carry-down", "the same, down the ring";
+    }
+}
+
+named! {
+    /// How she ends her safe play.
+    Ending {
+        Shout = "shout", "shouts in a safe position";
+        Unsafe = "unsafe", "any unsafe move";
+        Lonely = "lonely", "an unsafe move with no neighbour placed";
+        Left = "left", "an unsafe move with only the left neighbour placed";
+        Right = "right", "an unsafe move with only the right neighbour placed";
+        SeamLow = "seam-low", "an unsafe move on the content now at place 2";
+        SeamHigh = "seam-high", "an unsafe move on the content now at place n";
+        Rim = "rim", "an unsafe move in basket 2 or n, whose contents crossed the seam";
+        Travelled = "travelled", "an unsafe move on the most travelled content";
+        Disguised = "disguised", "an unsafe move that looks safe if the swaps are ignored";
+        Decoy = "decoy", "safe moves that look unsafe if the swaps are ignored";
+    }
+}
+
+named! {
+    /// When she ends it.
+    Moment {
+        First = "first", "at the first chance";
+        Middle = "middle", "once half of the odd baskets are full";
+        Sometime = "sometime", "at a random point";
+        Last = "last", "at the last chance that she can be sure of";
+        Brink = "brink", "at the last chance in the whole game, if the contestant leaves it";
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Plan {
+    Composed(Style, Option<(Ending, Moment)>),
+    /// See [`Choices`].
+    Choices(Vec<usize>),
+}
+
+/// An opponent by name: `STYLE`, `STYLE:ENDING:MOMENT`, or `every` with choices, as `every-3-0`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Strategy(pub(crate) Plan);
+
+impl Strategy {
+    pub const PATIENT: Self = Self(Plan::Composed(Style::Patient, None));
+
+    pub fn opponent(&self, random: Random) -> Box<dyn Opponent> {
+        match &self.0 {
+            Plan::Composed(style, ending) => Box::new(Composed::new(*style, *ending, random)),
+            Plan::Choices(choices) => Box::new(Choices::new(choices.clone())),
+        }
+    }
+
+    /// Each part of a name, with its words and their meanings.
+    pub fn glossary() -> [(&'static str, &'static [(&'static str, &'static str)]); 3] {
+        [("STYLE", Style::MEANINGS), ("ENDING", Ending::MEANINGS), ("MOMENT", Moment::MEANINGS)]
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("no opponent is called `{0}`; `orak problems 28697` lists them")]
+pub struct UnknownStrategy(String);
+
+impl FromStr for Strategy {
+    type Err = UnknownStrategy;
+
+    fn from_str(name: &str) -> Result<Self, UnknownStrategy> {
+        let plan = || match name.split(':').collect::<Vec<_>>()[..] {
+            [word] if word.split('-').next() == Some("every") => word
+                .split('-')
+                .skip(1)
+                .map(|choice| choice.parse().ok())
+                .collect::<Option<_>>()
+                .map(Plan::Choices),
+            [style] => Some(Plan::Composed(Style::parse(style)?, None)),
+            [style, ending, moment] => Some(Plan::Composed(
+                Style::parse(style)?,
+                Some((Ending::parse(ending)?, Moment::parse(moment)?)),
+            )),
+            _ => None,
+        };
+        plan().map(Self).ok_or_else(|| UnknownStrategy(name.escape_debug().to_string()))
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Plan::Composed(style, None) => out.write_str(style.name()),
+            Plan::Composed(style, Some((ending, moment))) => {
+                write!(out, "{}:{}:{}", style.name(), ending.name(), moment.name())
+            }
+            Plan::Choices(choices) => {
+                out.write_str("every")?;
+                choices.iter().try_for_each(|choice| write!(out, "-{choice}"))
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Which games get played.
+
+use orak_games::Random;
+use orak_games::eggs::SIZES;
+
+use crate::Opponent;
+use crate::scripted::Choices;
+use crate::strategy::{Ending, Moment, Plan, Strategy, Style};
+
+/// The default suite has every game up to this n.
+pub const EVERY_GAME_UP_TO: usize = 8;
+
+/// A right program shouts at once on these, so one game each is enough.
+const ODD_SIZES: [usize; 18] =
+    [9, 11, 13, 15, 33, 65, 99, 101, 129, 255, 257, 999, 1001, 1025, 4097, 5003, 9997, 9999];
+// Each band has both residues mod 4, and sizes just at and past the usual array and type limits.
+const SMALL: [usize; 13] = [10, 12, 14, 16, 18, 20, 22, 24, 26, 30, 32, 34, 40];
+const MIDDLE: [usize; 13] = [50, 62, 64, 66, 98, 100, 102, 128, 130, 200, 256, 258, 302];
+const LARGE: [usize; 9] = [500, 514, 998, 1000, 1002, 1024, 1026, 2000, 2050];
+const HUGE: [usize; 5] = [4096, 4098, 5002, 8192, 8194];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub n: usize,
+    pub strategy: Strategy,
+    /// Tells repeats of a game apart, from 1. Each has its own random choices.
+    pub round: usize,
+}
+
+impl Game {
+    pub fn new(n: usize, strategy: Strategy) -> Self {
+        Self { n, strategy, round: 1 }
+    }
+
+    pub fn name(&self) -> String {
+        match self.round {
+            1 => format!("n{}/{}", self.n, self.strategy),
+            round => format!("n{}/{}/{round}", self.n, self.strategy),
+        }
+    }
+
+    pub fn opponent(&self, seed: u64) -> Box<dyn Opponent> {
+        self.strategy.opponent(Random::new(seed, &self.name()))
+    }
+}
+
+fn composed(style: Style, ending: Option<(Ending, Moment)>) -> Strategy {
+    Strategy(Plan::Composed(style, ending))
+}
+
+fn endless() -> impl Iterator<Item = Strategy> {
+    Style::ALL.iter().map(|&style| composed(style, None))
+}
+
+fn endings() -> impl Iterator<Item = (Ending, Moment)> {
+    Moment::ALL.iter().flat_map(|&moment| Ending::ALL.iter().map(move |&ending| (ending, moment)))
+}
+
+fn all_strategies() -> Vec<Strategy> {
+    let ended =
+        endings().flat_map(|ending| Style::ALL.iter().map(move |&style| composed(style, Some(ending))));
+    endless().chain(ended).collect()
+}
+
+/// Every ending at every moment, with the styles in rotation from `shift`.
+fn rotation(shift: usize) -> impl Iterator<Item = Strategy> {
+    endings().zip(shift..).map(|(ending, turn)| composed(Style::ALL[turn % Style::ALL.len()], Some(ending)))
+}
+
+/// The opponents for a size at which not every combination fits: each style, and each ending at
+/// each fixed moment, in the styles that bring that ending about most often.
+pub fn roster() -> Vec<Strategy> {
+    let mut roster: Vec<Strategy> = endless().collect();
+    for ((ending, moment), turn) in endings().filter(|&(_, moment)| moment != Moment::Sometime).zip(0..) {
+        let styles = match ending {
+            Ending::Travelled | Ending::Rim => &[Style::CarryUp, Style::CarryDown][..],
+            Ending::SeamLow => &[Style::High],
+            Ending::SeamHigh => &[Style::Low],
+            Ending::Disguised | Ending::Decoy => {
+                &[[Style::Patient, Style::EvensLate, Style::EvensEarly][turn % 3]]
+            }
+            _ => &[Style::ALL[turn % Style::ALL.len()]],
+        };
+        // The two carries only differ once she has played for a while.
+        let count = if matches!(moment, Moment::Middle | Moment::Last) { styles.len() } else { 1 };
+        roster.extend(styles[..count].iter().map(|&style| composed(style, Some((ending, moment)))));
+    }
+    roster
+}
+
+/// Games that between them take every line of play at this n, against any deterministic
+/// contestant. Their number grows factorially.
+pub fn every_game(n: usize) -> Vec<Game> {
+    fn extend(n: usize, choices: &mut Vec<usize>, games: &mut Vec<Game>) {
+        // She shouts where the list ends.
+        games.push(Game::new(n, Strategy(Plan::Choices(choices.clone()))));
+        for choice in 1..Choices::count(n, choices.len()) {
+            choices.push(choice);
+            extend(n, choices, games);
+            choices.pop();
+        }
+    }
+    let mut games = Vec::new();
+    match n % 2 {
+        0 => extend(n, &mut Vec::new(), &mut games),
+        _ => games.push(Game::new(n, Strategy::PATIENT)),
+    }
+    games
+}
+
+/// The default suite, smallest n first. The seed changes her random choices, not this list.
+pub fn default_suite() -> Vec<Game> {
+    let mut games: Vec<Game> = (3..=EVERY_GAME_UP_TO).flat_map(every_game).collect();
+    let mut deal = |strategies: Vec<Strategy>, sizes: &[usize]| {
+        for (strategy, &n) in strategies.into_iter().zip(sizes.iter().cycle()) {
+            let mut game = Game::new(n, strategy);
+            while games.contains(&game) {
+                game.round += 1;
+            }
+            games.push(game);
+        }
+    };
+    deal(vec![Strategy::PATIENT; ODD_SIZES.len()], &ODD_SIZES);
+    deal(all_strategies(), &SMALL);
+    deal(roster().into_iter().chain(rotation(0)).chain(rotation(3).skip(22)).collect(), &MIDDLE);
+    deal(roster().into_iter().chain(rotation(5).skip(22).take(11)).collect(), &LARGE);
+    deal(rotation(2).skip(22).take(11).chain([Strategy::PATIENT]).collect(), &HUGE);
+    deal(roster(), &[10_000, 9998, 10_000]);
+    games.sort_by_key(|game| game.n);
+    games
+}
+
+/// `rounds` games for each pair of a size and an opponent. An empty list stands for a default.
+pub fn selection(sizes: &[usize], strategies: &[Strategy], rounds: usize) -> Vec<Game> {
+    let mut games = Vec::new();
+    if sizes.is_empty() && strategies.is_empty() {
+        games = default_suite();
+    } else {
+        let strategies = if strategies.is_empty() { roster() } else { strategies.to_vec() };
+        for &n in
+            if sizes.is_empty() { &[3, 4, 6, 8, 10, 20, 101, 102, 1000, 9998, 9999, 10_000] } else { sizes }
+        {
+            for game in strategies.iter().map(|strategy| Game::new(n, strategy.clone())) {
+                if !games.contains(&game) {
+                    games.push(game);
+                }
+            }
+        }
+        games.sort_by_key(|game| game.n);
+    }
+    let repeats = |game: Game| {
+        (1..=rounds).map(move |round| Game { round: (game.round - 1) * rounds + round, ..game.clone() })
+    };
+    games.into_iter().flat_map(repeats).collect()
+}
+
+/// Game `round` of an endless series, drawn from the lists or, if one is empty, from everything.
+pub fn fresh_game(sizes: &[usize], strategies: &[Strategy], seed: u64, round: usize) -> Game {
+    let mut random = Random::new(seed, &format!("stress/{round}"));
+    let n = if sizes.is_empty() {
+        // Small rings are cheap and hold most mistakes, and odd ones are one move long.
+        let most = (SIZES.end() >> random.index(10)) as u64;
+        let n = random.between(4, most) as usize;
+        if random.index(16) == 0 { n } else { n & !1 }
+    } else {
+        sizes[random.index(sizes.len())]
+    };
+    let strategies = if strategies.is_empty() { &all_strategies() } else { strategies };
+    Game { n, strategy: strategies[random.index(strategies.len())].clone(), round }
+}
