@@ -1,0 +1,172 @@
+//! The judge's side of a warden.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::channel::Channel;
+use crate::messages::{Ending, Protections, Reply, Request, Sample, Spec};
+use crate::scratch::Scratch;
+use crate::warden;
+
+/// Runs programs one at a time, on the core that its creator was pinned to.
+/// The running binary must call [`crate::serve_if_warden`] first thing in `main`.
+pub struct Launcher {
+    channel: Channel,
+    warden: Child,
+    protections: Protections,
+    scratch: Scratch,
+}
+
+impl Launcher {
+    /// With `confine`, sets up every protection that the host allows; [`Self::protections`] says which.
+    pub fn new(confine: bool) -> io::Result<Self> {
+        let folder = Scratch::make_folder()?;
+        let (mut channel, far_end) = Channel::pair()?;
+        let settings = warden::SETTINGS.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let warden = Command::new("/proc/self/exe")
+            .arg0(warden::NAME)
+            .args([if confine { warden::CONFINED } else { warden::FREE }.as_ref(), folder.path().as_os_str()])
+            .env_clear()
+            .envs(settings)
+            .stdin(far_end)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of reach of Ctrl-C and of signals to our group, so that it can clean up after them.
+            .process_group(0)
+            .spawn()?;
+        match channel.receive_surely()? {
+            (Reply::Ready(protections), mut fds) if fds.len() == 1 => {
+                Ok(Self { channel, warden, protections, scratch: Scratch::new(folder, fds.remove(0)) })
+            }
+            (reply, _) => Err(failure(reply)),
+        }
+    }
+
+    pub fn protections(&self) -> &Protections {
+        &self.protections
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// Does not wait for the start: if that fails, the pipes close and the next call on the process says why.
+    pub fn start(
+        &mut self,
+        spec: Spec,
+        stdin: BorrowedFd<'_>,
+        stdout: BorrowedFd<'_>,
+    ) -> io::Result<Process<'_>> {
+        self.channel.send(&Request::Start(spec), &[stdin, stdout])?;
+        Ok(Process { launcher: self, over: false, ending: None })
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        self.channel.close();
+        let _ = self.warden.wait();
+    }
+}
+
+fn failure(reply: Reply) -> io::Error {
+    match reply {
+        Reply::Failed { message, errno } => io::Error::new(
+            errno.map_or(io::ErrorKind::Other, |errno| io::Error::from_raw_os_error(errno).kind()),
+            message,
+        ),
+        _ => io::Error::other("the sandbox's helper process answered out of turn"),
+    }
+}
+
+/// A started program. Dropping it ends the program and all its children.
+pub struct Process<'a> {
+    launcher: &'a mut Launcher,
+    over: bool,
+    ending: Option<Ending>,
+}
+
+impl Process<'_> {
+    /// Its ending, once a call here has learnt of it.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.launcher.scratch
+    }
+
+    /// Blocks until it has ended or a [`crate::Ticker`] ticks.
+    pub fn wait(&mut self) -> io::Result<()> {
+        if self.over {
+            return Ok(());
+        }
+        match self.launcher.channel.receive() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(()),
+            received => self.note(received?.0).map(drop),
+        }
+    }
+
+    /// `None` once it has ended. Waits that are longer than `horizon` count as endless.
+    pub fn sample(&mut self, horizon: Duration) -> io::Result<Option<Sample>> {
+        match self.ask(&Request::Sample { horizon })? {
+            Some(Reply::Sample(sample)) => Ok(Some(sample)),
+            other => other.map_or(Ok(None), |reply| Err(failure(reply))),
+        }
+    }
+
+    /// The short lines of text that lie at the start of a block of its memory, as unflushed output does.
+    pub fn buffered_lines(&mut self) -> io::Result<Vec<Vec<u8>>> {
+        match self.ask(&Request::BufferedLines)? {
+            Some(Reply::BufferedLines(lines)) => Ok(lines),
+            other => other.map_or(Ok(Vec::new()), |reply| Err(failure(reply))),
+        }
+    }
+
+    /// Sends it SIGINT.
+    pub fn interrupt(&mut self) -> io::Result<()> {
+        self.launcher.channel.send(&Request::Interrupt, &[])
+    }
+
+    /// Ends it, unless it has ended by itself.
+    pub fn stop(&mut self) -> io::Result<Ending> {
+        self.ask(&Request::Stop)?;
+        self.ending.clone().ok_or_else(|| io::Error::other("the program did not start"))
+    }
+
+    fn ask(&mut self, request: &Request) -> io::Result<Option<Reply>> {
+        if self.over {
+            return Ok(None);
+        }
+        self.launcher.channel.send(request, &[])?;
+        let (reply, _) = self.launcher.channel.receive_surely()?;
+        self.note(reply)
+    }
+
+    fn note(&mut self, reply: Reply) -> io::Result<Option<Reply>> {
+        self.over = matches!(reply, Reply::Ended(_) | Reply::Failed { .. });
+        match reply {
+            Reply::Ended(ending) => self.ending = Some(ending),
+            Reply::Failed { .. } => return Err(failure(reply)),
+            answer => return Ok(Some(answer)),
+        }
+        Ok(None)
+    }
+}
+
+/// Becomes readable when the program ends.
+impl AsFd for Process<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.launcher.channel.as_fd()
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        // If the warden is gone, the next start reports it.
+        let _ = self.ask(&Request::Stop);
+    }
+}

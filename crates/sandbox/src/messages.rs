@@ -1,0 +1,113 @@
+//! What the judge and a warden tell each other.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The most processes and threads that a program may have at once.
+pub const MOST_TASKS: usize = 128;
+
+/// One start of a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Spec {
+    pub executable: OsString,
+    /// Including the program's own name.
+    pub arguments: Vec<OsString>,
+    /// `NAME=value` entries. Nothing else is inherited.
+    pub environment: Vec<OsString>,
+    pub directory: OsString,
+    /// Files and folders that it may read and run, beside the system's.
+    pub readable: Vec<OsString>,
+    pub cpu_limit: Duration,
+    pub memory_limit: u64,
+    pub file_size_limit: u64,
+    /// Linkers and build scripts need `chmod` to succeed. For them it does, with no effect.
+    pub is_build: bool,
+}
+
+/// What is in force for the programs of one launcher.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Protections {
+    /// The Landlock version in use; 0 if file access is not confined.
+    pub landlock: u32,
+    pub seccomp: bool,
+    /// Its own user, PID and mount namespaces.
+    pub namespaces: bool,
+    /// Forks are traced, so the task cap is exact rather than polled.
+    pub tracing: bool,
+}
+
+impl Protections {
+    pub fn confines(&self) -> bool {
+        self.landlock > 0 && self.seccomp
+    }
+}
+
+/// A look at a running program, over all its threads and children.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub threads: usize,
+    /// Some thread is running, or waiting for a core or for the warden.
+    pub runnable: bool,
+    /// Some thread is reading stdin, or polling in a way that may include it.
+    pub reads_input: bool,
+    pub writes_output: bool,
+    /// Set if only input can wake it. While the number stays the same, it has not run at all.
+    pub settled: Option<u64>,
+    pub is_python: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Exited(i32),
+    Signalled(i32),
+}
+
+/// A limit for which the warden ended the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cap {
+    Cpu,
+    Memory,
+    Tasks,
+    FileSize,
+}
+
+/// How a program ended. By then all its children are gone too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ending {
+    pub status: Status,
+    pub cap: Option<Cap>,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+    /// The start and the end of its stderr.
+    pub stderr: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// Comes with the program's stdin and stdout.
+    Start(Spec),
+    /// A wait that is longer than `horizon` counts as one without end.
+    Sample {
+        horizon: Duration,
+    },
+    BufferedLines,
+    Interrupt,
+    Stop,
+}
+
+/// `Ended` or `Failed` comes once for each start, unasked. It also answers any request that crossed it.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Reply {
+    /// Comes with the scratch folder.
+    Ready(Protections),
+    Sample(Sample),
+    BufferedLines(Vec<Vec<u8>>),
+    Ended(Ending),
+    Failed {
+        message: String,
+        errno: Option<i32>,
+    },
+}

@@ -1,0 +1,131 @@
+//! The helper process that starts programs and watches over them.
+
+mod activity;
+mod buffers;
+mod landlock;
+mod namespaces;
+mod seccomp;
+mod setup;
+mod spawn;
+mod stderr;
+mod tree;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use self::activity::Streams;
+pub(crate) use self::landlock::SYSTEM_FOLDERS;
+use self::setup::Confinement;
+use self::stderr::Stderr;
+use self::tree::Tree;
+use crate::channel::Channel;
+use crate::host::wait_for_io;
+use crate::messages::{Reply, Request, Spec};
+
+pub(crate) const NAME: &str = "orak-warden";
+pub(crate) const CONFINED: &str = "confined";
+pub(crate) const FREE: &str = "free";
+/// Variables that make the warden act as it would on an older or stricter host.
+pub(crate) const SETTINGS: [&str; 3] = [setup::LANDLOCK_ABI, setup::NAMESPACES, setup::TRACING];
+
+/// If the judge stops asking for samples, as under Ctrl-Z, the limits are still checked this often.
+const OWN_CHECK: Duration = Duration::from_millis(50);
+
+/// If a [`crate::Launcher`] started this process, serves it and exits. Otherwise returns at once.
+pub fn serve_if_warden() {
+    let mut arguments = std::env::args_os();
+    if arguments.next().is_none_or(|name| name != NAME) {
+        return;
+    }
+    let (Some(mode), Some(scratch)) = (arguments.next(), arguments.next()) else { std::process::exit(2) };
+    let scratch = Path::new(&scratch);
+    let served = setup::take_channel().and_then(|mut channel| {
+        serve(&mut channel, mode == CONFINED, scratch).or_else(|error| channel.send(&failed(&error), &[]))
+    });
+    setup::remove_scratch(scratch);
+    std::process::exit(served.is_err().into());
+}
+
+fn failed(error: &io::Error) -> Reply {
+    Reply::Failed { message: error.to_string(), errno: error.raw_os_error() }
+}
+
+fn serve(channel: &mut Channel, confine: bool, scratch: &Path) -> io::Result<()> {
+    let child_events = setup::take_signals()?;
+    let confinement = Confinement::enter(confine, scratch)?;
+    channel.send(&Reply::Ready(confinement.protections.clone()), &[File::open(scratch)?.as_fd()])?;
+    loop {
+        // Any other request was meant for a program that has ended since.
+        if let (Request::Start(spec), fds) = channel.receive_surely()? {
+            let reply =
+                run(channel, &child_events, &confinement, &spec, fds).unwrap_or_else(|error| failed(&error));
+            channel.send(&reply, &[])?;
+        }
+    }
+}
+
+/// Runs one program to its end. However this returns, dropping the tree has ended the program.
+fn run(
+    channel: &mut Channel,
+    mut child_events: &File,
+    confinement: &Confinement,
+    spec: &Spec,
+    fds: Vec<OwnedFd>,
+) -> io::Result<Reply> {
+    let [stdin, stdout] =
+        <[OwnedFd; 2]>::try_from(fds).map_err(|_| io::Error::other("too many open files"))?;
+    let streams = Streams::of(&stdin, &stdout)?;
+    let (mut stderr, stderr_writer) = Stderr::new()?;
+    let mut tree = Tree::new(spec, confinement.protections.tracing);
+    tree.adopt(spawn::spawn(spec, [stdin, stdout, stderr_writer], confinement)?);
+    let mut checked = Instant::now();
+    while !tree.has_ended() {
+        let (stderr_fd, pause) = stderr.interest();
+        let readers = [Some(child_events.as_fd()), stderr_fd, Some(channel.as_fd())];
+        let [child_ready, stderr_ready, request_ready] =
+            wait_for_io(readers, &[], Some(pause.unwrap_or(OWN_CHECK)))?;
+        if child_ready {
+            let _signals = child_events.read(&mut [0; 128])?;
+            tree.handle_events();
+        }
+        if stderr_ready {
+            stderr.drain_some();
+        }
+        if request_ready && !tree.has_ended() {
+            match channel.receive_surely()?.0 {
+                Request::Sample { horizon } => {
+                    checked = Instant::now();
+                    let processes = tree.check_limits();
+                    let sample = activity::sample(
+                        &tree,
+                        &processes,
+                        &streams,
+                        horizon,
+                        confinement.protections.confines(),
+                    );
+                    if !tree.has_ended() {
+                        channel.send(&Reply::Sample(sample), &[])?;
+                    }
+                }
+                Request::BufferedLines => {
+                    channel.send(&Reply::BufferedLines(buffers::lines(&tree.processes())), &[])?
+                }
+                Request::Interrupt => tree.interrupt(),
+                Request::Stop | Request::Start(_) => break,
+            }
+        } else if checked.elapsed() >= OWN_CHECK {
+            checked = Instant::now();
+            tree.check_limits();
+        }
+    }
+    tree.end_all();
+    Ok(Reply::Ended(tree.ending(stderr.finish())))
+}
+
+/// Turns a C-style return value into a result.
+fn checked<T: Into<i64> + Copy>(returned: T) -> io::Result<T> {
+    if returned.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(returned) }
+}

@@ -1,0 +1,106 @@
+//! Starting a program the way `posix_spawn` does, with the sandbox's steps before the exec.
+
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::{io, mem, ptr};
+
+use rustix::process::{Pid, Resource, WaitOptions, waitpid};
+
+use super::setup::{Confinement, lower};
+use super::{checked, landlock, seccomp};
+use crate::messages::Spec;
+
+/// The stack may fill the whole memory limit; the margin makes endless recursion MLE every time.
+const STACK_MARGIN: u64 = 8 << 20;
+
+/// Runs `steps` in a child that shares our memory while we wait for it to exec or exit.
+/// `steps` must not allocate, unwind or touch a lock.
+fn vfork(mut steps: &mut dyn FnMut() -> c_int) -> io::Result<i32> {
+    extern "C" fn enter(steps: *mut c_void) -> c_int {
+        // SAFETY: `vfork` passes a pointer to its own `steps`, and is suspended until we are done with it.
+        unsafe { (*steps.cast::<&mut dyn FnMut() -> c_int>())() }
+    }
+    let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the child gets the aligned top of a stack that outlives its use of our memory. Our
+    // only thread is suspended meanwhile, and no signal handler is installed that could run there.
+    checked(unsafe { libc::clone(enter, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut steps).cast()) })
+}
+
+fn trace_me() -> io::Result<()> {
+    // SAFETY: this request reads no memory.
+    checked(unsafe { libc::ptrace(libc::PTRACE_TRACEME, 0, 0usize, 0usize) }).map(drop)
+}
+
+/// False where the host forbids tracing, or something like `strace -f` traces our children already.
+pub(super) fn can_trace() -> bool {
+    let Ok(child) = vfork(&mut || trace_me().is_err().into()) else { return false };
+    matches!(waitpid(Pid::from_raw(child), WaitOptions::empty()), Ok(Some((_, status))) if status.exit_status() == Some(0))
+}
+
+fn c_strings(texts: &[OsString]) -> io::Result<Vec<CString>> {
+    texts.iter().map(|text| Ok(CString::new(text.as_bytes())?)).collect()
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement) -> io::Result<i32> {
+    let (executable, directory) =
+        (CString::new(spec.executable.as_bytes())?, CString::new(spec.directory.as_bytes())?);
+    let (arguments, environment) = (c_strings(&spec.arguments)?, c_strings(&spec.environment)?);
+    let (argv, envp) = (pointers(&arguments), pointers(&environment));
+    let ruleset =
+        confinement.landlock.as_ref().map(|landlock| landlock.ruleset(&spec.readable)).transpose()?;
+    let mut filters = Vec::new();
+    if spec.is_build && confinement.protections.seccomp {
+        filters.push(seccomp::ignore_chmod().map_err(io::Error::other)?);
+    }
+    if confinement.must_filter_signals() {
+        filters.push(seccomp::confine_signals().map_err(io::Error::other)?);
+    }
+
+    let mut become_program = || -> io::Result<()> {
+        for (fd, target) in stdio.iter().zip(0..) {
+            // SAFETY: this replaces descriptors in the child's own copy of the table only.
+            checked(unsafe { libc::dup2(fd.as_raw_fd(), target) })?;
+        }
+        rustix::process::setpgid(None, None)?;
+        rustix::process::chdir(directory.as_c_str())?;
+        lower(Resource::Stack, spec.memory_limit.saturating_add(STACK_MARGIN))?;
+        lower(Resource::Fsize, spec.file_size_limit)?;
+        if confinement.protections.tracing {
+            trace_me()?;
+        } else {
+            rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+        }
+        if let Some(ruleset) = &ruleset {
+            landlock::restrict_self(ruleset.as_fd())?;
+        }
+        for filter in &mut filters {
+            seccomp::bind_own_id(filter, std::process::id());
+            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+        }
+        // SAFETY: a zeroed `sigset_t` is the empty set, and both lists are null-terminated
+        // pointers to C strings that outlive the call.
+        unsafe {
+            libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut());
+            checked(libc::execve(executable.as_ptr(), argv.as_ptr(), envp.as_ptr())).map(drop)
+        }
+    };
+    let mut failure = None;
+    let child = vfork(&mut || {
+        failure = become_program().err();
+        127
+    })?;
+    match failure {
+        None => Ok(child),
+        Some(error) => {
+            waitpid(Pid::from_raw(child), WaitOptions::empty())?;
+            Err(error)
+        }
+    }
+}
