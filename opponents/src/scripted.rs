@@ -47,12 +47,17 @@ impl Opponent for Choices {
 /// Plays the given moves, good or bad. For one that is taken, and after the last, she is `patient`.
 pub struct Script {
     moves: Vec<Move>,
-    off_script: Composed,
+    off_script: Box<dyn Opponent>,
 }
 
 impl Script {
     pub fn new(moves: Vec<Move>) -> Self {
-        Self { moves, off_script: patient() }
+        Self::then(moves, Box::new(patient()))
+    }
+
+    /// With another opponent in place of `patient`.
+    pub fn then(moves: Vec<Move>, off_script: Box<dyn Opponent>) -> Self {
+        Self { moves, off_script }
     }
 }
 

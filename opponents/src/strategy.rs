@@ -85,6 +85,11 @@ pub struct Strategy(pub(crate) Plan);
 impl Strategy {
     pub const PATIENT: Self = Self(Plan::Composed(Style::Patient, None));
 
+    /// The strategy that makes these [`Choices`].
+    pub fn choices(choices: Vec<usize>) -> Self {
+        Self(Plan::Choices(choices))
+    }
+
     pub fn opponent(&self, random: Random) -> Box<dyn Opponent> {
         match &self.0 {
             Plan::Composed(style, ending) => Box::new(Composed::new(*style, *ending, random)),

@@ -93,7 +93,7 @@ pub fn roster() -> Vec<Strategy> {
 pub fn every_game(n: usize) -> Vec<Game> {
     fn extend(n: usize, choices: &mut Vec<usize>, games: &mut Vec<Game>) {
         // She shouts where the list ends.
-        games.push(Game::new(n, Strategy(Plan::Choices(choices.clone()))));
+        games.push(Game::new(n, Strategy::choices(choices.clone())));
         for choice in 1..Choices::count(n, choices.len()) {
             choices.push(choice);
             extend(n, choices, games);

@@ -44,6 +44,22 @@ pub fn is_system_path(path: &Path) -> bool {
     crate::warden::SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
+/// The version of the C library that we run on, if that is glibc.
+pub fn glibc_version() -> Option<String> {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: the function returns a pointer to a static C string.
+    return Some(unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into());
+    #[cfg(not(target_env = "gnu"))]
+    None
+}
+
+/// Our stdout as a file whose closing the other side sees, with `/dev/null` left in its place.
+pub fn take_stdout() -> io::Result<File> {
+    let taken = io::stdout().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?;
+    Ok(taken.into())
+}
+
 pub fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
     Ok(rustix::fs::fcntl_setfl(pipe, OFlags::NONBLOCK)?)
 }

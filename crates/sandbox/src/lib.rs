@@ -30,8 +30,8 @@ mod ticker;
 mod warden;
 
 pub use host::{
-    SealedFile, cores, hard_stack_limit, is_system_path, memory_file, pin_to, raise_file_limit,
-    set_nonblocking, signal_name, wait_for_io,
+    SealedFile, cores, glibc_version, hard_stack_limit, is_system_path, memory_file, pin_to,
+    raise_file_limit, set_nonblocking, signal_name, take_stdout, wait_for_io,
 };
 pub use launcher::{Launcher, Process};
 pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};

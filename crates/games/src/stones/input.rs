@@ -10,8 +10,8 @@ pub(super) const MOST_QUERIES: u64 = 1_000_000;
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct InputError {
-    line: usize,
-    cause: String,
+    pub line: usize,
+    pub cause: String,
 }
 
 impl StoneGame {

@@ -1,0 +1,158 @@
+//! Reading and writing files with the care that all commands share.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+
+use crate::limits::MIB;
+use crate::text;
+
+/// A draft beside the file that `path` leads to. `None` for a device or a pipe, which must not be replaced.
+fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    match fs::metadata(path) {
+        Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        Ok(existing) if !existing.is_file() => return Ok(None),
+        _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        _ => {}
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let draft = tempfile::Builder::new()
+        .prefix(".orak-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder);
+    // The draft's random name would only confuse.
+    Ok(Some((draft.map_err(|error| io::Error::from(error.kind()))?, target)))
+}
+
+pub fn check_writable(path: &Path) -> Result<()> {
+    draft_for(path).map(drop).with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Writes a file that appears whole or not at all.
+pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let fill = |file: &File| {
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut writer).and_then(|()| writer.flush())
+    };
+    let write = || match draft_for(path)? {
+        Some((draft, target)) => fill(draft.as_file()).and_then(|()| Ok(draft.persist(target).map(drop)?)),
+        None => fill(&File::options().write(true).open(path)?),
+    };
+    write().with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Reads a whole file, or refuses it unread if it is above `most_mib`.
+pub(crate) fn read_at_most(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
+    let context = || format!("cannot read {}", shown(path));
+    let file = File::open(path).with_context(context)?;
+    let mut bytes = Vec::new();
+    let mut size = file.metadata().with_context(context)?.len();
+    if size <= most_mib * MIB {
+        size = file.take(most_mib * MIB + 1).read_to_end(&mut bytes).with_context(context)? as u64;
+    }
+    ensure!(size <= most_mib * MIB, "{} is larger than the limit of {most_mib} MiB", shown(path));
+    Ok(bytes)
+}
+
+pub(crate) fn read_text(path: &Path, most_mib: u64) -> Result<String> {
+    Ok(text::decode(&read_at_most(path, most_mib)?))
+}
+
+/// A folder's entries by name, without hidden ones.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let mut paths = list().with_context(|| format!("cannot read {}", shown(folder)))?;
+    paths.retain(|path| !name_of(path).starts_with('.'));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Everything below a folder but folders, by name. Links to folders are listed, not followed.
+pub(crate) fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in entries(folder)? {
+        match path.is_dir() && !path.is_symlink() {
+            true => found.extend(walk(&path)?),
+            false => found.push(path),
+        }
+    }
+    Ok(found)
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+pub(crate) fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// The path as given, without `.`, doubled or trailing slashes, or a `..` that undoes a real folder.
+pub(crate) fn normalised(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        if part == Component::ParentDir && clean.file_name().is_some() && !clean.is_symlink() {
+            clean.pop();
+        } else {
+            clean.push(part);
+        }
+    }
+    if clean.as_os_str().is_empty() { ".".into() } else { clean }
+}
+
+/// A path for people and reports.
+pub(crate) fn shown(path: &Path) -> String {
+    text::snippet(normalised(path).as_os_str().as_encoded_bytes(), usize::MAX)
+}
+
+/// A path as a word of a command, where it cannot be taken for an option.
+pub(crate) fn path_word(path: &Path) -> String {
+    let path = normalised(path);
+    text::shell_word(if path.as_os_str().as_encoded_bytes().starts_with(b"-") {
+        Path::new(".").join(path)
+    } else {
+        path
+    })
+}
+
+/// SHA-256 in hex. Sequences hash differently however they are cut.
+pub(crate) fn fingerprint<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update(part.as_ref().len().to_le_bytes());
+        hash.update(part);
+    }
+    hex(&hash.finalize())
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Changes whenever the file is replaced or edited.
+pub(crate) fn stamp(path: &Path) -> String {
+    let state = fs::metadata(path).map(|file| (file.len(), file.modified().ok()));
+    format!("{path:?} {:?}", state.ok())
+}
+
+/// An environment variable that is set and not empty.
+pub(crate) fn setting(name: impl AsRef<OsStr>) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}

@@ -1,0 +1,274 @@
+//! The problems that can be judged.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use orak_games::stones::StoneGame;
+use orak_opponents::Strategy;
+
+use crate::case::Played;
+use crate::files::{path_word, shown};
+use crate::limits::Limits;
+use crate::package::{BareInteractor, Config, External};
+use crate::transcript::Transcript;
+use crate::{eggs, stones};
+
+/// One of the three problems that orak ships.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Builtin {
+    Eggs,
+    StoneRow,
+    StonePile,
+}
+
+pub(crate) struct About {
+    pub(crate) id: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) korean_title: &'static str,
+    pub(crate) source: &'static str,
+    pub(crate) rules: &'static str,
+    limits: Limits,
+}
+
+impl Builtin {
+    pub const ALL: [Self; 3] = [Self::Eggs, Self::StoneRow, Self::StonePile];
+
+    pub(crate) fn about(self) -> About {
+        let limits = |memory_mib, output_mib| Limits { time_ms: 1000, memory_mib, output_mib };
+        match self {
+            Self::Eggs => About {
+                id: "28697",
+                title: "Orak Go!",
+                korean_title: "오락 고!",
+                source: "3rd Korea University MatKor Cup, 2023",
+                rules: include_str!("eggs/rules.txt"),
+                limits: limits(1024, 4),
+            },
+            Self::StoneRow => About {
+                id: "31541",
+                title: "1D Stone Game 1",
+                korean_title: "1차원 돌 게임 1",
+                source: "4th Korea University MatKor Cup, 2024",
+                rules: include_str!("stones/row.txt"),
+                limits: limits(1024, 32),
+            },
+            Self::StonePile => About {
+                id: "9660",
+                title: "Stone Game 6",
+                korean_title: "돌 게임 6",
+                source: "Baekjoon Online Judge",
+                rules: include_str!("stones/pile.txt"),
+                limits: limits(128, 4),
+            },
+        }
+    }
+
+    pub fn id(self) -> &'static str {
+        self.about().id
+    }
+
+    pub(crate) fn limits(self) -> Limits {
+        self.about().limits
+    }
+
+    pub(crate) fn stone_game(self) -> Option<StoneGame> {
+        match self {
+            Self::Eggs => None,
+            Self::StoneRow => Some(StoneGame::Row),
+            Self::StonePile => Some(StoneGame::Pile),
+        }
+    }
+
+    /// One line of a list.
+    pub fn summary(self) -> String {
+        let About { id, title, korean_title, limits, .. } = self.about();
+        let kind = if self == Self::Eggs { "interactive" } else { "batch" };
+        format!(
+            "{id:<6} {kind:<12} {} s  {:>4} MiB  {title} ({korean_title})",
+            limits.time().as_secs(),
+            limits.memory_mib
+        )
+    }
+
+    /// Its rules, limits and opponents or tests.
+    pub fn description(self) -> String {
+        let About { id, title, korean_title, source, rules, limits } = self.about();
+        let mut text = format!("{id}: {title} ({korean_title})\nFrom: {source}\n\n{rules}\n");
+        text += &format!(
+            "Limits: {} s, {} MiB of memory, {} MiB of output. Slower languages get more: see `orak doctor`.\n\n",
+            limits.time().as_secs(),
+            limits.memory_mib,
+            limits.output_mib
+        );
+        if let Some(game) = self.stone_game() {
+            let names: Vec<String> = game.suite().iter().map(|test| test.name().into()).collect();
+            return text
+                + &names
+                    .chunks(4)
+                    .fold("Cases:\n".to_owned(), |list, row| list + "  " + &row.join("  ") + "\n");
+        }
+        text +=
+            "Opponents (--opponent) are named STYLE or STYLE:ENDING:MOMENT, as in carry-up:travelled:last.\n";
+        for (part, words) in Strategy::glossary() {
+            text += &words.iter().fold(format!("\n{part}\n"), |list, (name, meaning)| {
+                list + &format!("  {name:<12} {meaning}\n")
+            });
+        }
+        text + "\nevery-A-B... takes the Ath empty basket, then the Bth, and so on, and then shouts.\n"
+    }
+
+    /// Referees a recorded case again, with no process.
+    pub(crate) fn review(self, transcript: &mut Transcript) -> Result<Played> {
+        let limits = transcript.header.limits.unwrap_or(self.limits());
+        match self.stone_game() {
+            None => eggs::review(transcript, limits),
+            Some(game) => stones::review(game, transcript, limits),
+        }
+    }
+
+    /// The problem that a path names: the last part with exactly one of our ids as a whole number.
+    pub(crate) fn named_in(path: &Path) -> Option<Self> {
+        let in_part = |part: &std::ffi::OsStr| {
+            let part = part.to_string_lossy();
+            let numbers: Vec<&str> = part
+                .split(|letter: char| !letter.is_ascii_digit())
+                .map(|digits| digits.trim_start_matches('0'))
+                .collect();
+            let named: Vec<Self> =
+                Self::ALL.into_iter().filter(|problem| numbers.contains(&problem.id())).collect();
+            (!named.is_empty()).then_some(named)
+        };
+        let named = std::path::absolute(path).ok()?.iter().rev().find_map(in_part)?;
+        (named.len() == 1).then(|| named[0])
+    }
+
+    /// The problem of a transcript, which for a typed dialogue is a guess from its words and its path.
+    pub(crate) fn of_transcript(transcript: &Transcript, path: &Path) -> Result<Self> {
+        if !transcript.header.problem.is_empty() {
+            return transcript.header.problem.parse();
+        }
+        let by_words =
+            transcript.last_lines(1).pop().and_then(|line| match line.split_whitespace().last()? {
+                "kidw0124" | "eoaud0108" => Some(Self::StoneRow),
+                "SK" | "CY" => Some(Self::StonePile),
+                "orakGo" | "late" | "first" => Some(Self::Eggs),
+                _ => None,
+            });
+        Ok(by_words.or_else(|| Self::named_in(path)).unwrap_or(Self::Eggs))
+    }
+}
+
+impl FromStr for Builtin {
+    type Err = anyhow::Error;
+
+    fn from_str(id: &str) -> Result<Self> {
+        let unknown =
+            || anyhow!("unknown problem `{}`: orak has 28697, 31541 and 9660", crate::text::snippet(id, 100));
+        Self::ALL.into_iter().find(|problem| problem.id() == id).ok_or_else(unknown)
+    }
+}
+
+/// A problem as the user names it.
+#[derive(Clone, Debug)]
+pub enum ProblemSource {
+    Builtin(Builtin),
+    Package(PathBuf),
+    Interactor(BareInteractor),
+}
+
+impl ProblemSource {
+    /// A bare id is always the problem and a folder with a `problem.yaml` a package. `None`: a submission.
+    pub fn recognise(word: &Path) -> Result<Option<Self>> {
+        let is_number =
+            word.to_str().filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
+        match is_number.map(str::parse) {
+            Some(Ok(problem)) => Ok(Some(Self::Builtin(problem))),
+            _ if word.join("problem.yaml").exists() => Ok(Some(Self::Package(word.into()))),
+            Some(Err(unknown)) if !word.exists() => Err(unknown),
+            _ => Ok(None),
+        }
+    }
+
+    /// Like `recognise`, where only a problem will do.
+    pub fn require(word: &Path) -> Result<Self> {
+        match Self::recognise(word)? {
+            Some(source) => Ok(source),
+            None => bail!(
+                "unknown problem `{}`: give 28697, 31541, 9660 or a folder with a problem.yaml",
+                shown(word)
+            ),
+        }
+    }
+}
+
+/// A problem that is ready to be judged.
+#[derive(Clone)]
+pub(crate) enum Problem {
+    Builtin(Builtin),
+    External(Arc<External>),
+}
+
+impl Problem {
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Builtin(problem) => problem.id(),
+            Self::External(problem) => &problem.name,
+        }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        match self {
+            Self::Builtin(problem) => problem.limits(),
+            Self::External(problem) => problem.limits,
+        }
+    }
+
+    pub(crate) fn config(&self) -> Option<&Config> {
+        if let Self::External(problem) = self { problem.config.as_ref() } else { None }
+    }
+
+    pub(crate) fn package_root(&self) -> Option<&Path> {
+        let Self::External(problem) = self else { return None };
+        if let ProblemSource::Package(root) = &problem.source { Some(root) } else { None }
+    }
+
+    /// The words that name it to `orak run`, or to `orak replay` beside a transcript.
+    pub(crate) fn words(&self, for_replay: bool) -> Vec<String> {
+        let source = match self {
+            Self::Builtin(_) if for_replay => return Vec::new(),
+            Self::Builtin(problem) => &ProblemSource::Builtin(*problem),
+            Self::External(problem) => &problem.source,
+        };
+        match source {
+            ProblemSource::Builtin(problem) => vec![problem.id().into()],
+            ProblemSource::Interactor(interactor) => interactor.words(),
+            ProblemSource::Package(path) => {
+                let word = path_word(path);
+                let word = if word.parse::<Builtin>().is_ok() { format!("./{word}") } else { word };
+                for_replay.then(|| "--problem".into()).into_iter().chain([word]).collect()
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_names_its_problem() {
+        for (path, id) in [
+            ("/9660.py", Some("9660")),
+            ("/09660.c", Some("9660")),
+            ("/Gold/9660. 돌 게임 6/a.cc", Some("9660")),
+            ("/9660/boj28697_v2.cpp", Some("28697")),
+            ("/19660.py", None),
+            ("/96600.py", None),
+            ("/9660-or-31541.py", None),
+        ] {
+            assert_eq!(Builtin::named_in(path.as_ref()).map(Builtin::id), id, "{path}");
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! A command after `--`: working out what it must be able to read in order to run as typed.
+//!
+//! The user vouches for the arguments, so every file that they name is readable. A wrapper script
+//! may be a stranger's, so it only gains the programs that it starts, never files that it merely names.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head};
+use super::{Program, Workshop, search_path};
+use crate::files::{entries, extension_of, name_of, read_text, setting, shown};
+
+const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
+/// Words after which the real command is still to come.
+const PREFIXES: [&str; 15] = [
+    "exec", "env", "command", "time", "timeout", "stdbuf", "nice", "nohup", "if", "then", "else", "while",
+    "do", "{", "!",
+];
+const INTERPRETERS: [&str; 11] =
+    ["python", "pypy", "node", "java", "ruby", "perl", "php", "lua", "deno", "bun", "source"];
+const DEEPEST_SCRIPT: usize = 4;
+
+impl Workshop {
+    pub(crate) fn command(&self, words: &[OsString]) -> Result<Program> {
+        let name = words.first().context("nothing follows `--`")?;
+        let here = std::env::current_dir().context("cannot find the current folder")?;
+        let mut needs = Needs { workshop: self, here: &here, readable: Vec::new(), tools: Vec::new() };
+        let Some(executable) = needs.program(name.as_ref(), 0) else {
+            let path = Path::new(name);
+            match (path.is_file(), path.components().count()) {
+                (true, 1) => bail!(
+                    "cannot run {0}: it is not on the PATH; for the file here, write ./{0}",
+                    shown(path)
+                ),
+                (true, _) => bail!("cannot run {}: it is not executable", shown(path)),
+                (false, _) => bail!("cannot run {}: no such program", shown(path)),
+            }
+        };
+        let typed: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
+        needs.command(&typed, &here, 0);
+        for word in &words[1..] {
+            let text = word.to_string_lossy();
+            // Also the parts of `--file=x` and of a class path.
+            for path in text.split([':', '=']).map(Path::new).chain([Path::new(word)]) {
+                // A lone `/` is more likely a character than the whole machine.
+                needs.readable.extend((path.parent().is_some()).then(|| here.join(path)));
+            }
+        }
+        let mut arguments = words.to_vec();
+        let known = needs.tools.first().filter(|tool| tool.path == executable);
+        if known.is_some() {
+            // Interpreters find their libraries from their own name.
+            arguments[0] = executable.clone().into();
+        }
+        let starts = |tool: &&str| typed.iter().take(1).any(|first| name_of(first.as_ref()) == *tool);
+        let language = self.languages.all().find(|recipe| recipe.tools().iter().any(starts)).cloned();
+        let path = search_path(&needs.tools, setting("PATH").unwrap_or_default().as_os_str());
+        let readable =
+            beyond_system(needs.readable).into_iter().chain(self.allow_read.iter().cloned()).collect();
+        Ok(Program {
+            executable,
+            arguments,
+            environment: vec![path],
+            readable,
+            directory: Some(here),
+            language,
+            ..Program::default()
+        })
+    }
+}
+
+struct Needs<'a> {
+    workshop: &'a Workshop,
+    here: &'a Path,
+    readable: Vec<PathBuf>,
+    tools: Vec<Arc<Tool>>,
+}
+
+impl Needs<'_> {
+    /// Finds a program, and adds what it needs to start.
+    fn program(&mut self, name: &Path, depth: usize) -> Option<PathBuf> {
+        let Workshop { languages, tools, .. } = self.workshop;
+        if let Some(tool) = name
+            .to_str()
+            .filter(|name| languages.tools.contains_key(*name))
+            .and_then(|name| tools.find(name, languages))
+        {
+            self.readable.extend(tool.readable.iter().cloned());
+            self.tools.push(tool.clone());
+            return Some(tool.path.clone());
+        }
+        let path = on_path(name)?;
+        self.readable.extend(grants(&path));
+        // A virtual environment's interpreter finds its base through the link, and needs that too.
+        self.readable.extend(grants(&resolved(&path)));
+        if let Some(head) = script_head(&path).filter(|_| depth < DEEPEST_SCRIPT) {
+            let mut words: Vec<String> =
+                head[2..].lines().next().unwrap_or("").split_whitespace().map(Into::into).collect();
+            words.push(path.to_string_lossy().into());
+            self.command(&words, path.parent()?, depth + 1);
+        }
+        Some(path)
+    }
+
+    /// Adds what one simple command starts. `folder` is that of the script that it stands in.
+    fn command(&mut self, words: &[String], folder: &Path, depth: usize) {
+        let is_prefix = |word: &&String| {
+            PREFIXES.contains(&&*name_of(word.as_ref()))
+                || word.contains('=')
+                || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        };
+        let mut rest = words.iter().skip_while(is_prefix);
+        let Some(name) = rest.next().filter(|_| depth <= DEEPEST_SCRIPT) else { return };
+        let here = self.here;
+        // A script may have changed to its own folder. It reaches nothing outside these two.
+        let nearby = |word: &str| {
+            let paths = [here, folder].map(|base| resolved(&base.join(word)));
+            paths
+                .into_iter()
+                .filter(|path| [here, folder].iter().any(|base| path.starts_with(resolved(base))))
+                .collect::<Vec<_>>()
+        };
+        if self.program(name.as_ref(), depth).is_none() && name.contains('/') {
+            self.program(&folder.join(name), depth);
+        }
+        let tool = name_of(name.as_ref());
+        let is_shell = SHELLS.contains(&&*tool) || name == "." || name == "source";
+        if !is_shell && !INTERPRETERS.iter().any(|start| tool.starts_with(start)) {
+            return;
+        }
+        let mut option = "";
+        for word in rest {
+            if word.starts_with('-') {
+                option = word;
+            } else if is_shell && option.ends_with('c') {
+                return self.script(word, folder, depth + 1);
+            } else if ["-cp", "-classpath"].contains(&std::mem::take(&mut option)) {
+                word.split(':').flat_map(nearby).for_each(|part| self.classes(&part));
+            } else if let Some(file) = self.script_file(word, nearby(word)) {
+                if is_shell {
+                    self.script(
+                        &read_text(&file, 1).unwrap_or_default(),
+                        file.parent().unwrap_or(folder),
+                        depth + 1,
+                    );
+                }
+                return self.readable.push(file);
+            } else if tool == "java" {
+                return self.classes(here);
+            }
+        }
+    }
+
+    /// The file that an interpreter is told to run: one nearby, or a source anywhere.
+    fn script_file(&self, word: &str, nearby: Vec<PathBuf>) -> Option<PathBuf> {
+        let path = Path::new(word);
+        let is_program = self.workshop.languages.by_extension(path).is_some()
+            || ["sh", "jar"].contains(&&*extension_of(path));
+        nearby.into_iter().chain(is_program.then(|| self.here.join(path))).find(|file| file.is_file())
+    }
+
+    fn classes(&mut self, place: &Path) {
+        let files = if place.is_dir() { entries(place).unwrap_or_default() } else { vec![place.into()] };
+        self.readable
+            .extend(files.into_iter().filter(|file| ["class", "jar"].contains(&&*extension_of(file))));
+    }
+
+    /// Reads shell text well enough for the usual wrappers: plain commands, variables and `dirname`.
+    fn script(&mut self, text: &str, folder: &Path, depth: usize) {
+        let own_folder = folder.to_string_lossy().into_owned();
+        let spellings = [
+            r#"$(dirname "$0")"#,
+            "$(dirname $0)",
+            r#"$(dirname -- "$0")"#,
+            r#"$(dirname "${BASH_SOURCE[0]}")"#,
+            "${0%/*}",
+        ];
+        let mut values: Vec<(String, String)> =
+            spellings.iter().map(|spelling| ((*spelling).into(), own_folder.clone())).collect();
+        values.push(("$PWD".into(), self.here.to_string_lossy().into()));
+        for line in text.replace("\\\n", " ").lines() {
+            let assigned = line
+                .trim()
+                .split_once('=')
+                .filter(|(name, _)| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'));
+            if let Some((name, value)) = assigned {
+                let plain =
+                    shlex::split(value).and_then(|words| words.into_iter().next()).unwrap_or_default();
+                let value = if value.contains("dirname") { own_folder.clone() } else { plain };
+                values.extend([format!("${{{name}}}"), format!("${name}")].map(|mark| (mark, value.clone())));
+            }
+            let line = values.iter().rev().fold(line.to_owned(), |line, (mark, value)| {
+                if line.len() > 1 << 16 { line } else { line.replace(mark, value) }
+            });
+            for part in line.split([';', '|', '&', '(', ')']) {
+                self.command(&shlex::split(part).unwrap_or_default(), folder, depth);
+            }
+        }
+    }
+}
+
+/// The reference solver: our own binary, through the same pipes and sandbox as anyone's.
+pub(crate) fn reference_solver(problem: &str) -> Result<Program> {
+    let executable = std::env::current_exe().context("cannot find orak's own binary")?;
+    let arguments = ["orak", "solve", problem].map(|word| OsStr::new(word).into()).into();
+    Ok(Program { readable: beyond_system(grants(&executable)), executable, arguments, ..Program::default() })
+}

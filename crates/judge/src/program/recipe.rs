@@ -1,0 +1,210 @@
+//! Languages as data: the built-in recipes, with the user's `orak.toml` laid over them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+
+use crate::files::{extension_of, read_text, shown};
+use crate::limits::{Limits, millis};
+
+const CONFIG_VERSION: u32 = 1;
+
+/// `limit * times + plus`, in seconds or MiB.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Allowance {
+    times: f64,
+    plus: f64,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { times: 1.0, plus: 0.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Recipe {
+    #[serde(skip)]
+    pub(crate) name: String,
+    pub(crate) title: String,
+    aliases: Vec<String>,
+    extensions: Vec<String>,
+    shebang: Option<String>,
+    file: Option<String>,
+    pub(super) build: Vec<String>,
+    pub(super) standards: Vec<String>,
+    pub(super) run: Vec<String>,
+    needs: Vec<String>,
+    pub(super) env: BTreeMap<String, String>,
+    time: Allowance,
+    memory: Allowance,
+    pub(super) sample: Option<String>,
+    pub(crate) install: String,
+    pub(crate) flush: Option<String>,
+    pub(crate) slow: Option<String>,
+}
+
+impl Recipe {
+    pub(crate) fn allow(&self, limits: Limits) -> Limits {
+        Limits {
+            time_ms: millis(limits.time().as_secs_f64() * self.time.times + self.time.plus),
+            memory_mib: (limits.memory_mib as f64 * self.memory.times + self.memory.plus) as u64,
+            ..limits
+        }
+    }
+
+    pub(crate) fn starts_slowly(&self) -> bool {
+        self.time.plus > 0.0
+    }
+
+    /// The programs that it needs, the compiler first.
+    pub(crate) fn tools(&self) -> Vec<&str> {
+        let named = self.build.first().into_iter().chain(self.run.first()).chain(&self.needs);
+        let mut tools: Vec<&str> = named.map(String::as_str).filter(|tool| !tool.contains('{')).collect();
+        tools.dedup();
+        tools
+    }
+
+    pub(super) fn claims(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|own| own.trim_start_matches('.').eq_ignore_ascii_case(extension))
+    }
+
+    /// What a lone source is called while it is built, so that its own name can never matter.
+    pub(super) fn file_name(&self, extension: &str) -> String {
+        let usual = self.extensions.first().map_or(extension, |first| first.trim_start_matches('.'));
+        match &self.file {
+            Some(file) => file.replace("{extension}", if self.claims(extension) { extension } else { usual }),
+            None => format!("main.{usual}"),
+        }
+    }
+}
+
+/// How to find and identify a compiler or an interpreter.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ToolRecipe {
+    pub(super) locate: Vec<String>,
+    pub(super) behind: Option<PathBuf>,
+    pub(super) version: Option<Vec<String>>,
+    pub(super) slow_version: bool,
+    pub(super) reads: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Languages {
+    version: Option<u32>,
+    languages: BTreeMap<String, Recipe>,
+    lists: BTreeMap<String, Vec<String>>,
+    pub(super) tools: BTreeMap<String, ToolRecipe>,
+    /// The user's languages, which win an extension that two claim.
+    #[serde(skip)]
+    preferred: Vec<String>,
+}
+
+impl Languages {
+    /// Later files override earlier ones, key by key.
+    pub(crate) fn load(configs: &[PathBuf]) -> Result<Self> {
+        let mut merged: toml::Table = include_str!("languages.toml").parse()?;
+        let mut preferred = Vec::new();
+        for config in configs {
+            let text = read_text(config, 1)?;
+            let located = |error: toml::de::Error| {
+                let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+                anyhow!("{}: line {}: {}", shown(config), before.matches('\n').count() + 1, error.message())
+            };
+            let own: Self = toml::from_str(&text).map_err(located)?;
+            let version = own.version.unwrap_or(CONFIG_VERSION);
+            ensure!(version <= CONFIG_VERSION, "{}: version {version} needs a newer orak", shown(config));
+            preferred.splice(..0, own.languages.into_keys());
+            overlay(&mut merged, text.parse().map_err(located)?, 2);
+        }
+        let mut all: Self = merged.try_into()?;
+        all.preferred = preferred;
+        for (name, recipe) in &mut all.languages {
+            let place = || configs.iter().map(|config| shown(config)).collect::<Vec<_>>().join(", ");
+            ensure!(!recipe.run.is_empty(), "{}: [languages.{name}] has no `run` command", place());
+            let sane = |Allowance { times, plus }| {
+                (0.01..=1000.0).contains(&times) && (0.0..=100_000.0).contains(&plus)
+            };
+            ensure!(
+                sane(recipe.time) && sane(recipe.memory),
+                "{}: [languages.{name}] has an allowance out of range",
+                place()
+            );
+            recipe.name.clone_from(name);
+            if recipe.title.is_empty() {
+                recipe.title.clone_from(name);
+            }
+            for command in [&mut recipe.build, &mut recipe.run] {
+                let list = |word: &String| all.lists.get(word.strip_prefix('{')?.strip_suffix('}')?).cloned();
+                *command = command
+                    .iter()
+                    .flat_map(|word| list(word).unwrap_or_else(|| vec![word.clone()]))
+                    .collect();
+            }
+        }
+        Ok(all)
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Recipe> {
+        self.languages.values()
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Result<&Recipe> {
+        let is_it = |recipe: &&Recipe| {
+            recipe.aliases.iter().chain([&recipe.name]).any(|own| own.eq_ignore_ascii_case(name))
+        };
+        self.all().find(is_it).with_context(|| {
+            let known: Vec<&str> = self.languages.keys().map(String::as_str).collect();
+            format!("no language is called `{name}`; there are {}", known.join(", "))
+        })
+    }
+
+    pub(crate) fn by_extension(&self, path: &Path) -> Option<&Recipe> {
+        let extension = extension_of(path);
+        self.preferred
+            .iter()
+            .map(|name| &self.languages[name])
+            .chain(self.all())
+            .find(|recipe| recipe.claims(&extension))
+    }
+
+    /// The language of a source. `Err` names one that we have no recipe for.
+    pub(super) fn of_source(&self, path: &Path, text: &str) -> Result<&Recipe, String> {
+        let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or("");
+        if let Some(recipe) =
+            self.all().find(|recipe| recipe.shebang.as_ref().is_some_and(|word| shebang.contains(word)))
+        {
+            return Ok(recipe);
+        }
+        if shebang.contains("python2") {
+            return Err("Python 2".into());
+        }
+        // `.C` means C++ on Unix, and C from a Windows machine that shouts.
+        let is_cpp = path.extension().is_some_and(|extension| extension == "C")
+            && ["std::", "namespace", "<iostream>", "<cstdio>", "<bits/"]
+                .iter()
+                .any(|sign| text.contains(sign));
+        let recipe = if is_cpp { self.languages.get("cpp") } else { self.by_extension(path) };
+        recipe.ok_or_else(|| format!("`.{}` files", extension_of(path)))
+    }
+}
+
+/// Merges tables down to `depth`; below that a value is replaced whole.
+fn overlay(base: &mut toml::Table, top: toml::Table, depth: usize) {
+    for (key, value) in top {
+        match (base.get_mut(&key), value) {
+            (Some(toml::Value::Table(inner)), toml::Value::Table(more)) if depth > 0 => {
+                overlay(inner, more, depth - 1)
+            }
+            (_, value) => {
+                base.insert(key, value);
+            }
+        }
+    }
+}

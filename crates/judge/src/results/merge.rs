@@ -1,0 +1,105 @@
+//! Joins the reports of shards into what one run would have given.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Outcome, Report};
+use crate::files::shown;
+use crate::verdict::Verdict;
+
+pub fn merge(paths: &[PathBuf]) -> Result<Report> {
+    let mut shards = Vec::new();
+    for path in paths {
+        let report = Report::read(path)?;
+        match report.shard {
+            Some(shard) => shards.push((shard, shown(path), report)),
+            // One whole report merges to itself, which turns it into another format.
+            None if paths.len() == 1 => return Ok(report),
+            None => bail!("{} is not the report of a shard", shown(path)),
+        }
+    }
+    shards.sort_by_key(|(shard, ..)| shard.index);
+    let (first_shard, first_name, first) = shards.first().context("there is no report to merge")?;
+    for (shard, name, report) in &shards {
+        ensure!(!report.interrupted, "{name}: shard {shard} was interrupted");
+        ensure!(
+            shard.count == first_shard.count,
+            "{name} is shard {shard}, but {first_name} is shard {first_shard}"
+        );
+        ensure!(
+            report.seed == first.seed,
+            "{name} has seed {}, but {first_name} has seed {}",
+            report.seed,
+            first.seed
+        );
+        ensure!(
+            report.plan == first.plan,
+            "{name} and {first_name} are from different runs: the submissions, cases, options or orak's version differ"
+        );
+    }
+    if let Some([(shard, one, _), (_, other, _)]) = shards.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        bail!("shard {shard} is repeated: {one} and {other}");
+    }
+    if let Some(missing) = (1..=first_shard.count)
+        .find(|&index| shards.get(index - 1).is_none_or(|(shard, ..)| shard.index != index))
+    {
+        bail!("shard {missing}/{} is missing", first_shard.count);
+    }
+
+    let mut reports = shards.into_iter().map(|(.., report)| report);
+    let mut merged = reports.next().context("there is no report to merge")?;
+    let mut parts: Vec<Vec<Outcome>> = merged.results.drain(..).map(|outcome| vec![outcome]).collect();
+    let mut shard_count = 1;
+    for report in reports {
+        shard_count += 1;
+        add_new(&mut merged.warnings, report.warnings);
+        add_new(&mut merged.errors, report.errors);
+        add_new(&mut merged.skipped, report.skipped);
+        if report.sandbox.as_ref().is_some_and(|sandbox| !sandbox.confined) {
+            merged.sandbox = report.sandbox;
+        }
+        let mut next = 0;
+        for outcome in report.results {
+            // Every shard lists the submissions in one order, but may have skipped different ones.
+            if let Some(offset) = parts[next..].iter().position(|part| {
+                (&part[0].problem, &part[0].submission) == (&outcome.problem, &outcome.submission)
+            }) {
+                next += offset;
+                parts[next].push(outcome);
+            }
+        }
+    }
+    // A submission that some shard skipped has no verdict, and is among the skipped.
+    merged.results = parts
+        .into_iter()
+        .filter(|part| part.len() == shard_count)
+        .map(|part| join(part, merged.narrowed))
+        .collect();
+    (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
+    Ok(merged)
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
+    for item in more {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
+fn join(mut parts: Vec<Outcome>, narrowed: bool) -> Outcome {
+    // The shard with the earliest failure speaks for all. One with no case behind it comes first.
+    let rank = |part: &Outcome| (part.verdict == Verdict::Ac, part.first_failure().map(|case| case.index));
+    parts.sort_by_key(rank);
+    let mut joined = parts.remove(0);
+    joined.cases.extend(parts.into_iter().flat_map(|part| part.cases));
+    joined.cases.sort_by_key(|case| case.index);
+    if let Some(failure) =
+        joined.cases.iter().position(|case| case.verdict != Verdict::Ac).filter(|_| !joined.keep_going)
+    {
+        joined.cases.truncate(failure + 1);
+    }
+    joined.sum_up(narrowed);
+    joined
+}

@@ -1,0 +1,181 @@
+//! The report: the one value that every command yields and every output format shows.
+//! Its JSON form is a promise to users; `docs/report.schema.json` describes it.
+
+mod baseline;
+mod expectation;
+mod merge;
+mod outcome;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use orak_sandbox::Protections;
+use serde::{Deserialize, Serialize};
+
+pub use self::baseline::{Change, Comparison};
+pub(crate) use self::expectation::{Expectation, PackageVerdict, Rule, glob_matches};
+pub use self::merge::merge;
+pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, Outcome};
+use crate::files::{read_text, shown};
+use crate::verdict::Verdict;
+
+const FORMAT: &str = "orak-report";
+const VERSION: u64 = 1;
+const LARGEST_REPORT_MIB: u64 = 1024;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    format: String,
+    version: u64,
+    /// `run`, `explore`, `replay` or `check`. A merged report keeps that of its shards.
+    #[serde(default)]
+    pub command: String,
+    pub seed: u64,
+    pub shard: Option<Shard>,
+    /// False for a part of a run, so that a part never reads as a full AC.
+    pub complete: bool,
+    #[serde(default)]
+    pub interrupted: bool,
+    /// Only some cases were asked for.
+    #[serde(default)]
+    pub narrowed: bool,
+    /// Equal for runs of the same cases on the same submissions with the same options.
+    #[serde(default)]
+    pub(crate) plan: String,
+    /// `None` if nothing was run.
+    #[serde(default)]
+    pub sandbox: Option<Sandbox>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// What we were asked to do and could not, apart from judging.
+    #[serde(default)]
+    pub errors: Vec<String>,
+    /// Files in the folders that are not submissions.
+    #[serde(default)]
+    pub passed_over: usize,
+    pub skipped: Vec<Skipped>,
+    pub results: Vec<Outcome>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Comparison>,
+}
+
+/// A submission with no verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub submission: String,
+    pub reason: String,
+    /// Whether this keeps the run from passing.
+    #[serde(default)]
+    pub is_error: bool,
+}
+
+/// The protections that were in force.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sandbox {
+    /// Whether it was asked for.
+    pub enabled: bool,
+    /// Whether programs were kept from the user's files, the network and other processes.
+    pub confined: bool,
+    /// The Landlock version in use, or 0.
+    pub landlock: u32,
+    pub seccomp: bool,
+    pub namespaces: bool,
+    pub tracing: bool,
+}
+
+impl Sandbox {
+    pub(crate) fn new(enabled: bool, protections: &Protections) -> Self {
+        let &Protections { landlock, seccomp, namespaces, tracing } = protections;
+        Self { enabled, confined: protections.confines(), landlock, seccomp, namespaces, tracing }
+    }
+}
+
+/// Part `index`, from 1, of `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(crate) index: usize,
+    pub(crate) count: usize,
+}
+
+impl Shard {
+    /// Cases are dealt in turn. Suites run from small to large, so the shards get equal work.
+    pub(crate) fn holds(self, case: usize) -> bool {
+        case % self.count + 1 == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parse = || {
+            text.split_once('/').and_then(|(index, count)| {
+                Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+            })
+        };
+        parse()
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .context("a shard is I/N with I from 1 to N, such as 2/3")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+impl Report {
+    pub(crate) fn new(command: &str, seed: u64) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, command: command.into(), seed, ..Self::default() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u64,
+        }
+        let text = read_text(path, LARGEST_REPORT_MIB)?;
+        let read = || {
+            let Label { format, version } =
+                serde_json::from_str(&text).context("this is not an orak report")?;
+            ensure!(format == FORMAT, "this is not an orak report");
+            ensure!(
+                version == VERSION,
+                "it has version {version}, and this orak reads version {VERSION}; a newer orak may read it"
+            );
+            Ok(serde_json::from_str(&text)?)
+        };
+        read().with_context(|| shown(path))
+    }
+
+    /// The highest that applies.
+    pub fn exit_code(&self) -> u8 {
+        let disagrees = |outcome: &Outcome| self.command == "replay" && outcome.mismatch.is_some();
+        let is_rejected = match &self.baseline {
+            Some(comparison) => !comparison.broke.is_empty() || !comparison.new_failures.is_empty(),
+            None => self.results.iter().any(|outcome| !self.passes(outcome)),
+        };
+        if self.interrupted {
+            130
+        } else if self.results.iter().any(|outcome| outcome.verdict == Verdict::Je || disagrees(outcome)) {
+            3
+        } else if self.results.is_empty()
+            || !self.errors.is_empty()
+            || self.skipped.iter().any(|skipped| skipped.is_error)
+        {
+            2
+        } else {
+            is_rejected.into()
+        }
+    }
+
+    /// As expected, in a `check`; accepted, anywhere else.
+    pub fn passes(&self, outcome: &Outcome) -> bool {
+        outcome.mismatch.is_none()
+            && (outcome.verdict == Verdict::Ac || (self.command == "check" && outcome.verdict != Verdict::Je))
+    }
+}

@@ -1,0 +1,125 @@
+//! The bytes of both sides, in order and with times.
+
+use std::time::Duration;
+
+use crate::limits::MIB;
+use crate::text::printable;
+use crate::words::is_space;
+
+/// Beyond either of these the record stops, and the case goes on as if nothing had happened.
+const MOST_BYTES: usize = 64 * MIB as usize;
+const MOST_TURNS: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Judge,
+    Contestant,
+}
+
+impl Side {
+    pub fn marker(self) -> char {
+        match self {
+            Self::Judge => '<',
+            Self::Contestant => '>',
+        }
+    }
+}
+
+/// Someone who follows the cases as they are played.
+pub trait Listen: Send + Sync {
+    fn starts(&self, submission: &str, case: &str);
+    fn said(&self, side: Side, bytes: &[u8]);
+}
+
+pub(crate) type Listener = dyn Listen;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Entry {
+    side: Side,
+    end: u32,
+    micros: u32,
+    /// Where it stands in the file that it was read from.
+    line: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dialogue {
+    bytes: Vec<u8>,
+    entries: Vec<Entry>,
+    pub(crate) truncated: bool,
+}
+
+pub(crate) struct Speech<'a> {
+    pub(crate) side: Side,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) micros: u32,
+    pub(crate) line: u32,
+}
+
+impl Dialogue {
+    /// Records live bytes. What one side says without a pause of a millisecond is one entry.
+    pub(crate) fn record(&mut self, side: Side, at: Duration, bytes: &[u8]) {
+        self.truncated |= self.bytes.len() + bytes.len() > MOST_BYTES || self.entries.len() >= MOST_TURNS;
+        if self.truncated || bytes.is_empty() {
+            return;
+        }
+        let mut micros = u32::try_from(at.as_micros()).unwrap_or(u32::MAX);
+        if let Some(last) =
+            self.entries.pop_if(|last| last.side == side && micros.saturating_sub(last.micros) < 1000)
+        {
+            micros = last.micros;
+        }
+        self.push(Speech { side, bytes, micros, line: 0 });
+    }
+
+    pub(crate) fn push(&mut self, Speech { side, bytes, micros, line }: Speech<'_>) {
+        self.bytes.extend_from_slice(bytes);
+        self.entries.push(Entry { side, end: self.bytes.len() as u32, micros, line });
+    }
+
+    pub(crate) fn speeches(&self) -> impl Iterator<Item = Speech<'_>> {
+        let mut start = 0;
+        self.entries.iter().map(move |&Entry { side, end, micros, line }| {
+            let bytes = &self.bytes[std::mem::replace(&mut start, end as usize)..end as usize];
+            Speech { side, bytes, micros, line }
+        })
+    }
+
+    pub(crate) fn all_of(&self, side: Side) -> Vec<u8> {
+        self.speeches()
+            .filter(|speech| speech.side == side)
+            .map(|speech| speech.bytes)
+            .collect::<Vec<_>>()
+            .concat()
+    }
+
+    /// Calls `visit` with each line, as printable text. A word is never cut by the other side's turn.
+    pub(crate) fn for_each_line(&self, mut visit: impl FnMut(Side, String)) {
+        let mut emit = |side, line: &[u8]| {
+            let plain: Vec<u8> = line.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }).collect();
+            visit(side, printable(plain.trim_ascii_end()));
+        };
+        let mut open = [Vec::new(), Vec::new()];
+        let mut speeches = self.speeches().peekable();
+        while let Some(Speech { side, bytes, .. }) = speeches.next() {
+            let open = &mut open[side as usize];
+            for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+                open.extend_from_slice(piece);
+                if piece.ends_with(b"\n") {
+                    emit(side, &std::mem::take(open));
+                }
+            }
+            if speeches.peek().is_some_and(|next| next.side != side)
+                && let Some(last_space) = bytes.iter().rev().take(open.len()).position(|&byte| is_space(byte))
+            {
+                let rest = open.split_off(open.len() - last_space);
+                emit(side, &std::mem::replace(open, rest));
+            }
+        }
+        for side in
+            [Side::Judge, Side::Contestant].into_iter().filter(|&side| !open[side as usize].is_empty())
+        {
+            emit(side, &open[side as usize]);
+        }
+    }
+}

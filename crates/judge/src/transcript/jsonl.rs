@@ -1,0 +1,175 @@
+//! The JSON Lines form. `docs/transcripts.md` describes it.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read, Write};
+
+use anyhow::{Result, bail};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::{Damage, Header, LONGEST_LINE_MIB, Pass, Side, Speech, StoredAnswers, Transcript};
+use crate::limits::MIB;
+use crate::process::ProcessEnd;
+use crate::verdict::Verdict;
+
+const FORMAT: &str = "orak-transcript";
+const VERSION: u64 = 1;
+/// Keeps every line that we write well below the longest that we read.
+const LONGEST_SPEECH: usize = 1 << 16;
+
+#[derive(Serialize, Deserialize)]
+struct FirstLine<T> {
+    format: String,
+    version: u64,
+    #[serde(flatten)]
+    header: T,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Line<'a> {
+    Judge(Bytes<'a>),
+    Contestant(Bytes<'a>),
+    Truncated,
+    Answers(Cow<'a, StoredAnswers>),
+    Exit(Cow<'a, ProcessEnd>),
+    Verdict { verdict: Verdict, message: Cow<'a, str> },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Bytes<'a> {
+    us: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base64: Option<String>,
+}
+
+impl Transcript {
+    pub(crate) fn write_jsonl(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut buffer =
+            serde_json::to_vec(&FirstLine { format: FORMAT.into(), version: VERSION, header: &self.header })?;
+        buffer.push(b'\n');
+        let mut put = |line: Line<'_>| -> io::Result<()> {
+            serde_json::to_writer(&mut buffer, &line)?;
+            buffer.push(b'\n');
+            out.write_all(&buffer)?;
+            buffer.clear();
+            Ok(())
+        };
+        for pass in &self.passes {
+            for speech in pass.dialogue.speeches() {
+                for piece in speech.bytes.chunks(LONGEST_SPEECH) {
+                    // JSON spends six bytes on a control character.
+                    let text = std::str::from_utf8(piece)
+                        .ok()
+                        .filter(|text| !text.bytes().any(|byte| byte < b' ' && !b"\n\r\t".contains(&byte)));
+                    let base64 = text.is_none().then(|| BASE64_STANDARD.encode(piece));
+                    let bytes = Bytes { us: speech.micros, text: text.map(Into::into), base64 };
+                    put(if speech.side == Side::Judge {
+                        Line::Judge(bytes)
+                    } else {
+                        Line::Contestant(bytes)
+                    })?;
+                }
+            }
+            if pass.dialogue.truncated {
+                put(Line::Truncated)?;
+            }
+            if let Some(answers) = &pass.answers {
+                put(Line::Answers(Cow::Borrowed(answers)))?;
+            }
+            put(Line::Exit(Cow::Borrowed(&pass.end)))?;
+        }
+        self.recorded.iter().try_for_each(|(verdict, message)| {
+            put(Line::Verdict { verdict: *verdict, message: message.into() })
+        })
+    }
+}
+
+pub(super) fn read(mut reader: impl BufRead) -> Result<Transcript> {
+    let (mut header, mut passes, mut recorded) = (None, Vec::new(), None);
+    let mut pass = Pass::default();
+    let (mut bytes, mut number) = (Vec::new(), 0);
+    loop {
+        bytes.clear();
+        if reader.by_ref().take(LONGEST_LINE_MIB * MIB + 1).read_until(b'\n', &mut bytes)? == 0 {
+            break;
+        }
+        number += 1;
+        if bytes.len() as u64 > LONGEST_LINE_MIB * MIB {
+            bail!(Damage::at(number, format!("the line is longer than the limit of {LONGEST_LINE_MIB} MiB")));
+        }
+        let text = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes).trim_ascii();
+        if text.is_empty() {
+            continue;
+        }
+        if header.is_none() {
+            header = Some(read_header(text, number)?);
+            continue;
+        }
+        if recorded.is_some() {
+            bail!(Damage::at(number, "the file goes on after the verdict"));
+        }
+        match parse(text, number)? {
+            Line::Judge(bytes) => hear(&mut pass, Side::Judge, bytes, number)?,
+            Line::Contestant(bytes) => hear(&mut pass, Side::Contestant, bytes, number)?,
+            Line::Truncated => pass.dialogue.truncated = true,
+            Line::Answers(answers) => {
+                pass.answers = Some(StoredAnswers { line: number, ..answers.into_owned() })
+            }
+            Line::Exit(end) => passes.push(Pass { end: end.into_owned(), ..std::mem::take(&mut pass) }),
+            Line::Verdict { .. } if passes.is_empty() || pass != Pass::default() => {
+                bail!(Damage::at(number, "the verdict comes before the `exit` line"))
+            }
+            Line::Verdict { verdict, message } => recorded = Some((verdict, message.into_owned())),
+        }
+    }
+    match header {
+        Some(header) if recorded.is_some() => Ok(Transcript { header, passes, recorded }),
+        _ => bail!(Damage::at(number, "the file is cut off before its verdict")),
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(text: &'a [u8], line: u32) -> Result<T, Damage> {
+    serde_json::from_slice(text).map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        Damage::at(line, if error.is_eof() { "the line is cut off" } else { cause })
+    })
+}
+
+fn read_header(text: &[u8], line: u32) -> Result<Header, Damage> {
+    #[derive(Deserialize)]
+    struct Nothing {}
+    let FirstLine { format, version, header: Nothing {} } = parse(text, line)?;
+    if format != FORMAT {
+        return Err(Damage::at(line, format!("this is not a transcript: its format is `{format}`")));
+    }
+    if version != VERSION {
+        return Err(Damage::at(
+            line,
+            format!(
+                "it has version {version}, and this orak reads version {VERSION}; a newer orak may read it"
+            ),
+        ));
+    }
+    let header = parse::<FirstLine<Header>>(text, line)?.header;
+    match header.limits {
+        Some(_) if !header.problem.is_empty() => Ok(header),
+        _ => Err(Damage::at(line, "the header must have a `problem` and `limits`")),
+    }
+}
+
+fn hear(pass: &mut Pass, side: Side, said: Bytes<'_>, line: u32) -> Result<(), Damage> {
+    let bytes = match (said.text, said.base64) {
+        (Some(text), None) => text.into_owned().into_bytes(),
+        (None, Some(code)) => {
+            BASE64_STANDARD.decode(code).map_err(|error| Damage::at(line, format!("bad base64: {error}")))?
+        }
+        _ => return Err(Damage::at(line, "it needs either `text` or `base64`")),
+    };
+    pass.dialogue.push(Speech { side, bytes: &bytes, micros: said.us, line });
+    Ok(())
+}

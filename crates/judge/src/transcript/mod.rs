@@ -1,0 +1,177 @@
+//! The record of one case. It is data: nothing that it names is ever run.
+
+mod dialogue;
+mod interaction;
+mod jsonl;
+mod store;
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::dialogue::Listener;
+pub(crate) use self::dialogue::{Dialogue, Speech};
+pub use self::dialogue::{Listen, Side};
+pub(crate) use self::store::Store;
+use crate::files::{extension_of, shown};
+use crate::limits::{Limits, MIB};
+use crate::process::ProcessEnd;
+use crate::text::snippet;
+use crate::verdict::Verdict;
+
+const LARGEST_FILE_MIB: u64 = 256;
+const LONGEST_LINE_MIB: u64 = 1;
+
+/// Something wrong at a line of a transcript. Line 0 stands for the file as a whole.
+#[derive(Debug, thiserror::Error)]
+#[error("line {}: {cause}", line.max(&1))]
+pub(crate) struct Damage {
+    pub(crate) line: u32,
+    pub(crate) cause: String,
+}
+
+impl Damage {
+    pub(crate) fn at(line: u32, cause: impl ToString) -> Self {
+        Self { line, cause: snippet(cause.to_string(), 300) }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    /// Empty for a typed dialogue, which does not say.
+    pub(crate) problem: String,
+    /// Whether a package's or a user's validator judged it, whatever the problem is called.
+    #[serde(default)]
+    pub(crate) external: bool,
+    pub(crate) case: String,
+    #[serde(default)]
+    pub(crate) submission: String,
+    pub(crate) seed: u64,
+    pub(crate) limits: Option<Limits>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) opponent: Option<String>,
+    /// Stands for a large input that is not stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) input: Option<StoredInput>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredInput {
+    /// Absent for a package's test, which its case names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) generator: Option<String>,
+    pub(crate) sha256: String,
+}
+
+/// Stands for a stone game's long output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredAnswers {
+    /// How many answers were right before the first that was not.
+    pub(crate) agreed: usize,
+    /// Of those answers, a line each.
+    pub(crate) sha256: String,
+    /// The query that came next, and the word that was given for it.
+    pub(crate) next_query: Option<u64>,
+    pub(crate) next_answer: Option<String>,
+    /// Where it stands in the file that it was read from.
+    #[serde(skip)]
+    pub(crate) line: u32,
+}
+
+/// One run of the contestant. Only a multi-pass problem has more than one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Pass {
+    pub(crate) dialogue: Dialogue,
+    pub(crate) answers: Option<StoredAnswers>,
+    pub(crate) end: ProcessEnd,
+}
+
+impl Pass {
+    /// Adds a batch contestant's whole output.
+    pub(crate) fn record_output(&mut self, stdout: &mut File) -> std::io::Result<()> {
+        let mut output = Vec::new();
+        stdout.rewind()?;
+        stdout.read_to_end(&mut output)?;
+        self.dialogue.record(Side::Contestant, Duration::from_secs_f64(self.end.wall_ms / 1000.0), &output);
+        Ok(())
+    }
+
+    /// Passes a finished batch dialogue on to whoever is watching.
+    pub(crate) fn tell(&self, listener: Option<&Listener>) {
+        if let Some(listener) = listener {
+            self.dialogue.speeches().for_each(|speech| listener.said(speech.side, speech.bytes));
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Transcript {
+    pub(crate) header: Header,
+    /// Never empty.
+    pub(crate) passes: Vec<Pass>,
+    /// `None` for a typed dialogue.
+    pub(crate) recorded: Option<(Verdict, String)>,
+}
+
+impl Transcript {
+    pub(crate) fn is_named_like_one(path: &Path) -> bool {
+        ["jsonl", "interaction"].contains(&&*extension_of(path))
+    }
+
+    /// Reads either form, whatever the file is called.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let read = || {
+            let file = File::open(path)?;
+            ensure!(
+                file.metadata()?.len() <= LARGEST_FILE_MIB * MIB,
+                "it is larger than the limit of {LARGEST_FILE_MIB} MiB"
+            );
+            Self::read(BufReader::with_capacity(1 << 16, file.take(LARGEST_FILE_MIB * MIB)))
+        };
+        read().with_context(|| shown(path))
+    }
+
+    fn read(mut reader: impl BufRead) -> Result<Self> {
+        let head = reader.fill_buf()?;
+        let start = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
+        if start.starts_with(b"{") && !start.starts_with(b"{\0") {
+            return jsonl::read(reader);
+        }
+        // Typed dialogues, and JSON that an editor saved as UTF-16.
+        let mut bytes = Vec::new();
+        reader.take(interaction::LARGEST_MIB * MIB + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > interaction::LARGEST_MIB * MIB {
+            bail!("it is larger than the limit of {} MiB for a typed dialogue", interaction::LARGEST_MIB);
+        }
+        let text = crate::text::decode(&bytes);
+        if text.trim_start().starts_with('{') {
+            jsonl::read(text.as_bytes())
+        } else {
+            Ok(interaction::read(&text)?)
+        }
+    }
+
+    pub(crate) fn last_pass(&self) -> &Pass {
+        &self.passes[self.passes.len() - 1]
+    }
+
+    /// The last lines that are not blank, each with its marker.
+    pub(crate) fn last_lines(&self, count: usize) -> Vec<String> {
+        let mut last = VecDeque::new();
+        self.last_pass().dialogue.for_each_line(|side, line| {
+            if !line.is_empty() {
+                last.push_back((side, line));
+                last.drain(..last.len().saturating_sub(count));
+            }
+        });
+        last.into_iter().map(|(side, line)| format!("{} {}", side.marker(), snippet(line, 100))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests;
