@@ -1,0 +1,249 @@
+//! The commands and their arguments.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use orak_judge::Builtin;
+
+use crate::flags::{CaseFlags, InteractorFlags, ProtocolName, ReportFlags, RunFlags, SetupFlags, SuiteFlags};
+
+const EXAMPLES: &str = "\
+Examples:
+  orak run                          judge the three reference solvers
+  orak run 28697 kim.cpp            judge one source
+  orak run 28697 class/             judge a folder of them, sandboxed
+  orak run 28697 -- ./solver        judge any command
+  orak explore 28697 kim.cpp        play every game up to n = 12
+  orak check suite/ --junit r.xml   hold a suite to its expected verdicts
+
+Exit status: 0 accepted, 1 rejected, 2 wrong usage or input, 3 judge error, 130 interrupted.";
+
+/// A local judge for interactive programming problems
+#[derive(Parser)]
+#[command(name = "orak", version, after_help = EXAMPLES, args_override_self = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Judge files, folders or any command
+    #[command(after_help = "\
+Examples:
+  orak run 28697 kim.cpp --html report.html
+  orak run my-solutions/            each source's problem is read from its path
+  orak run 28697 a.py --n 6 --moves 4,orakGo -v
+  orak run guess/ a.cpp             guess/ is an ICPC package
+  orak run --interactor judge.cpp --tests tests/ a.cpp")]
+    Run(Box<Run>),
+    /// Play every game that Jooyoung can
+    #[command(after_help = "Example:\n  orak explore 28697 kim.cpp --max-n 14")]
+    Explore(Box<Explore>),
+    /// Referee transcripts again, or play them against a contestant
+    #[command(
+        after_help = "Examples:\n  orak replay game.jsonl\n  orak replay game.jsonl --against fixed.cpp\n  orak replay game.jsonl --problem guess/"
+    )]
+    Replay(Box<Replay>),
+    /// Print a transcript
+    #[command(
+        after_help = "Examples:\n  orak show game.jsonl\n  orak show game.jsonl --format interaction > game.interaction"
+    )]
+    Show {
+        transcript: PathBuf,
+        #[arg(long, value_enum, default_value = "text")]
+        format: ShowFormat,
+        /// The problem of a typed dialogue, where that cannot be told
+        #[arg(long)]
+        problem: Option<PathBuf>,
+    },
+    /// Hold a suite or a package to its expected verdicts
+    #[command(
+        after_help = "Examples:\n  orak check suite/ --junit report.xml\n  orak check suite/ --shard 2/3 --json shard-2.json"
+    )]
+    Check(Box<Check>),
+    /// Join the JSON reports of shards
+    #[command(after_help = "Example:\n  orak merge shard-*.json --junit report.xml")]
+    Merge {
+        #[arg(required = true, value_name = "REPORT")]
+        reports: Vec<PathBuf>,
+        #[command(flatten)]
+        output: ReportFlags,
+    },
+    /// Decide stage 3, given the baskets of eggs 1, 2, ...
+    #[command(after_help = "Example:\n  orak adjust 6 1 3 6")]
+    Adjust {
+        n: usize,
+        #[arg(required = true, value_name = "BASKET")]
+        baskets: Vec<usize>,
+        /// Insist on the exhaustive search, which takes up to 24 eggs left
+        #[arg(long)]
+        exhaustive: bool,
+        /// Write the decision as JSON; `-` is stdout
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+    },
+    /// Play Hyeonje by hand
+    #[command(after_help = "Example:\n  orak play 28697 --n 8")]
+    Play {
+        problem: Builtin,
+        /// The number of baskets
+        #[arg(long, default_value_t = 6)]
+        n: usize,
+        /// How Jooyoung plays; `orak problems 28697` lists the names
+        #[arg(long, value_name = "NAME", default_value = "patient")]
+        opponent: String,
+        /// Seeds Jooyoung's random choices
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        seed: u64,
+    },
+    /// List the problems, or show one's rules, limits and opponents
+    #[command(after_help = "Example:\n  orak problems 28697")]
+    Problems { problem: Option<Builtin> },
+    /// Run the reference solver on stdin and stdout
+    #[command(after_help = "Example:\n  echo 6 | orak solve 9660")]
+    Solve { problem: String },
+    /// Act as another judge's interactor or output validator
+    #[command(after_help = "\
+The input file of 28697 is `n [opponent [seed]]`.
+
+Examples:
+  orak interactor 28697 1.in 1.ans feedback/     Kattis: exits with 42 or 43
+  orak interactor 28697 1.in tout                testlib: exits with 0 or 1
+  oj t/r -c ./a.out 'orak interactor 28697 --n 100'")]
+    Interactor(Interactor),
+    /// Write a problem as an ICPC package
+    #[command(after_help = "Example:\n  orak export 28697 orakgo/")]
+    Export {
+        problem: Builtin,
+        dir: PathBuf,
+        /// The version of the package format
+        #[arg(long, value_enum, default_value = "2025-09")]
+        format: ExportFormat,
+        /// Seeds the tests
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        seed: u64,
+    },
+    /// Show the toolchains found and the protections in force
+    Doctor {
+        /// Write the findings as JSON; `-` is stdout
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+        #[command(flatten)]
+        setup: SetupFlags,
+    },
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  orak completions bash > ~/.local/share/bash-completion/completions/orak"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// PROBLEM (28697, 31541, 9660 or a package), then sources or folders of them
+    #[arg(value_name = "PROBLEM|SUBMISSION")]
+    pub(crate) targets: Vec<PathBuf>,
+    /// Any command as the contestant
+    #[arg(last = true)]
+    pub(crate) command: Vec<OsString>,
+    #[command(flatten)]
+    pub(crate) cases: CaseFlags,
+    #[command(flatten)]
+    pub(crate) suite: SuiteFlags,
+    #[command(flatten)]
+    pub(crate) running: RunFlags,
+    #[command(flatten)]
+    pub(crate) interactor: InteractorFlags,
+    #[command(flatten)]
+    pub(crate) output: ReportFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Explore {
+    pub(crate) problem: Builtin,
+    #[arg(value_name = "SUBMISSION")]
+    pub(crate) submissions: Vec<PathBuf>,
+    /// Any command as the contestant
+    #[arg(last = true)]
+    pub(crate) command: Vec<OsString>,
+    /// The largest ring; each even step takes about ten times as long
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    pub(crate) max_n: usize,
+    #[command(flatten)]
+    pub(crate) running: RunFlags,
+    #[command(flatten)]
+    pub(crate) output: ReportFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Replay {
+    /// orak's transcripts, ICPC `.interaction` files, or folders of them
+    #[arg(required = true, value_name = "TRANSCRIPT")]
+    pub(crate) transcripts: Vec<PathBuf>,
+    /// Play the recorded cases against this source
+    #[arg(long, value_name = "SUBMISSION")]
+    pub(crate) against: Vec<PathBuf>,
+    /// Or against any command
+    #[arg(last = true)]
+    pub(crate) command: Vec<OsString>,
+    /// The package that judges them, or the problem of a typed dialogue [default: 28697]
+    #[arg(long, conflicts_with = "interactor")]
+    pub(crate) problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) running: RunFlags,
+    #[command(flatten)]
+    pub(crate) interactor: InteractorFlags,
+    #[command(flatten)]
+    pub(crate) output: ReportFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// A folder of PROBLEM/EXPECTED/submission files, transcripts and packages, or one package
+    #[arg(default_value = "fixtures")]
+    pub(crate) dir: PathBuf,
+    #[command(flatten)]
+    pub(crate) suite: SuiteFlags,
+    #[command(flatten)]
+    pub(crate) running: RunFlags,
+    #[command(flatten)]
+    pub(crate) output: ReportFlags,
+}
+
+#[derive(Args)]
+pub(crate) struct Interactor {
+    pub(crate) problem: Builtin,
+    /// What the other judge passes: the test's input, then its own files
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// The calling convention, if the files do not show it
+    #[arg(long, value_enum)]
+    pub(crate) protocol: Option<ProtocolName>,
+    /// The number of baskets, in place of an input file
+    #[arg(long)]
+    pub(crate) n: Option<usize>,
+    /// How Jooyoung plays, unless the input file says [default: patient]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) opponent: Option<String>,
+    /// Seeds her random choices, unless the input file does
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Check the test input on stdin instead, as a package's input validator
+    #[arg(long)]
+    pub(crate) validate_input: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ShowFormat {
+    Text,
+    Interaction,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ExportFormat {
+    #[value(name = "2025-09")]
+    V2025,
+    Legacy,
+}

@@ -1,0 +1,185 @@
+//! What each command does. Each returns its exit code; an `Err` is wrong usage or unreadable input.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::CommandFactory;
+use orak_judge::{
+    Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemSource, Protocol, Referee,
+    Report, Viewing,
+};
+use orak_report::write_json;
+
+use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay, Run, ShowFormat};
+use crate::flags::ReportFlags;
+use crate::output::{Outputs, complain, is_stdout, print, to_stdout, write_to};
+use crate::supervise::{INTERRUPTED, supervise};
+
+const JUDGE_ERROR: u8 = 3;
+
+pub(crate) fn execute(command: Command) -> Result<u8> {
+    match command {
+        Command::Run(arguments) => run(*arguments),
+        Command::Explore(arguments) => explore(*arguments),
+        Command::Replay(arguments) => replay(*arguments),
+        Command::Check(arguments) => check(*arguments),
+        Command::Merge { reports, output } => {
+            Ok(Outputs::prepare(output)?.deliver(orak_judge::merge(&reports)?))
+        }
+        Command::Show { transcript, format, problem } => show(&transcript, format, problem.as_deref()),
+        Command::Adjust { n, baskets, exhaustive, json } => adjust(n, &baskets, exhaustive, json.as_deref()),
+        Command::Play { problem: Builtin::Eggs, n, opponent, seed } => crate::play::play(n, &opponent, seed),
+        Command::Play { problem, .. } => {
+            bail!("only 28697 is played in turns; {} is a batch problem", problem.id())
+        }
+        Command::Problems { problem } => {
+            let text = problem
+                .map_or_else(|| Builtin::ALL.map(Builtin::summary).join("\n") + "\n", Builtin::description);
+            to_stdout(|out| out.write_all(text.as_bytes())).map(|()| 0)
+        }
+        Command::Solve { problem } => solve(&problem),
+        Command::Interactor(arguments) => interactor(arguments),
+        Command::Export { problem, dir, format, seed } => {
+            let format = match format {
+                ExportFormat::V2025 => PackageFormat::V2025,
+                ExportFormat::Legacy => PackageFormat::Legacy,
+            };
+            let hosts = orak_judge::export(problem, &dir, format, seed)?;
+            print(|console| {
+                console.lines("", &format!("Wrote {} to {}.\n{hosts}", problem.id(), dir.display()))
+            })
+            .map(|()| 0)
+        }
+        Command::Doctor { json, setup } => {
+            let diagnosis = Judge::new(setup.options(), &[])?.doctor()?;
+            answer(&diagnosis, json.as_deref(), |console| console.diagnosis(&diagnosis))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "orak", &mut script);
+            to_stdout(|out| out.write_all(&script)).map(|()| 0)
+        }
+    }
+}
+
+pub(crate) fn solve(id: &str) -> Result<u8> {
+    let solver = orak_solvers::solver(id.parse::<Builtin>()?.id()).context("it has no reference solver")?;
+    (solver.main)().context("stdin").map(|()| 0)
+}
+
+/// Gives an answer as JSON if that is asked for, and as text unless stdout is taken.
+fn answer(
+    value: &impl serde::Serialize,
+    json: Option<&Path>,
+    text: impl FnOnce(&mut orak_report::Console<'_>) -> std::io::Result<()>,
+) -> Result<u8> {
+    json.iter().try_for_each(|path| write_to(path, |out| write_json(value, out)))?;
+    if !json.is_some_and(is_stdout) {
+        print(text)?;
+    }
+    Ok(0)
+}
+
+/// The common course of the commands that judge. `strangers` hold other people's files.
+fn judge(
+    mut options: Options,
+    strangers: &[PathBuf],
+    output: ReportFlags,
+    work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
+) -> Result<u8> {
+    let outputs = Outputs::prepare(output)?;
+    options.forget_passed_cases = !outputs.needs_every_case();
+    let is_quiet = options.listener.is_some();
+    Ok(supervise(Judge::new(options, strangers)?, is_quiet, work)?
+        .map_or(INTERRUPTED, |report| outputs.deliver(report)))
+}
+
+fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Contestants>> {
+    ensure!(
+        paths.is_empty() || command.is_empty(),
+        "give submissions or `-- COMMAND`, not both; a command needs a PROBLEM before it"
+    );
+    Ok(match (paths.is_empty(), command.is_empty()) {
+        (true, true) => None,
+        (true, false) => Some(Contestants::Command(command)),
+        (false, _) => Some(Contestants::Paths(paths.into())),
+    })
+}
+
+fn run(Run { targets, command, cases, suite, running, interactor, output }: Run) -> Result<u8> {
+    let named = targets.first().map(|first| ProblemSource::recognise(first)).transpose()?.flatten();
+    let paths = &targets[usize::from(named.is_some())..];
+    let own = interactor.problem();
+    ensure!(
+        named.is_none() || own.is_none(),
+        "--interactor stands in place of PROBLEM; give only one of them"
+    );
+    let (problem, contestants) =
+        (named.or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
+    let mut options = running.options();
+    suite.apply(&mut options);
+    cases.apply(&mut options);
+    judge(options, &targets, output, move |judge| judge.run(problem.as_ref(), &contestants))
+}
+
+fn explore(Explore { problem, submissions, command, max_n, running, output }: Explore) -> Result<u8> {
+    let contestants = contestants(&submissions, command)?.unwrap_or(Contestants::Reference);
+    judge(running.options(), &submissions, output, move |judge| judge.explore(problem, &contestants, max_n))
+}
+
+fn replay(
+    Replay { transcripts, against, command, problem, running, interactor, output }: Replay,
+) -> Result<u8> {
+    let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
+    let problem = problem.as_deref().map(ProblemSource::require).transpose()?.or(interactor.problem());
+    let contestants = contestants(&against, command)?;
+    judge(running.options(), &strangers, output, move |judge| {
+        judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
+    })
+}
+
+fn check(Check { dir, suite, running, output }: Check) -> Result<u8> {
+    let mut options = running.options();
+    suite.apply(&mut options);
+    let strangers = [dir.clone()];
+    judge(options, &strangers, output, move |judge| judge.check(&dir))
+}
+
+fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {
+    let viewing = Viewing::open(path, problem.map(ProblemSource::require).transpose()?.as_ref())?;
+    match format {
+        ShowFormat::Text => print(|console| console.transcript(&viewing))?,
+        ShowFormat::Interaction => to_stdout(|out| viewing.write_interaction(out))?,
+    }
+    Ok(0)
+}
+
+fn adjust(n: usize, baskets: &[usize], exhaustive: bool, json: Option<&Path>) -> Result<u8> {
+    let adjustment = orak_judge::adjust(n, baskets, exhaustive)?;
+    let text = match &adjustment {
+        Adjustment::Adjuster { ring } => {
+            let eggs: Vec<String> = ring.iter().map(usize::to_string).collect();
+            format!(
+                "The adjuster wins. This ring survives stage 3 (the egg in each basket):\n{}",
+                eggs.join(" ")
+            )
+        }
+        Adjustment::Seeker { message } => format!("The seeker wins: {message}."),
+        Adjustment::Undecided(why) => {
+            complain(&anyhow::anyhow!("{why}"));
+            return Ok(JUDGE_ERROR);
+        }
+    };
+    answer(&adjustment, json, |console| console.lines("", &text))
+}
+
+fn interactor(
+    Interactor { problem, files, protocol, n, opponent, seed, validate_input }: Interactor,
+) -> Result<u8> {
+    if validate_input {
+        let [accepts, rejects, _] = Protocol::Kattis.codes();
+        return Ok(Referee::validate_input(problem).inspect_err(complain).map_or(rejects, |()| accepts));
+    }
+    Referee { problem, arguments: files, protocol: protocol.map(Into::into), n, opponent, seed }.serve()
+}

@@ -1,0 +1,220 @@
+//! The groups of flags that commands share, and the options that they stand for.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
+use orak_judge::{BareInteractor, Options, ProblemSource, Protocol, Selection, Shard};
+
+use crate::output::LiveDialogue;
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 1000000")
+}
+
+fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Cases")]
+pub(crate) struct CaseFlags {
+    /// Play only games with this many baskets
+    #[arg(long, value_delimiter = ',')]
+    n: Vec<usize>,
+    /// Play only this opponent; `orak problems 28697` lists them
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    opponent: Vec<String>,
+    /// Play K of each game
+    #[arg(long, value_name = "K", value_parser = count_up_to(1_000_000))]
+    games: Option<usize>,
+    /// Play one game with these moves for Jooyoung, such as 2,5,orakGo
+    #[arg(long, value_delimiter = ',', requires = "n", conflicts_with_all = ["opponent", "games", "stress"])]
+    moves: Option<Vec<String>>,
+    /// Judge one batch input of your own
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["n", "opponent", "games", "stress"])]
+    input: Option<PathBuf>,
+    /// Draw fresh cases until one fails or the time is up
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["games", "shard", "case"])]
+    stress: Option<Duration>,
+}
+
+impl CaseFlags {
+    pub(crate) fn apply(self, options: &mut Options) {
+        let Self { n: sizes, opponent: opponents, games, moves, input, stress } = self;
+        options.selection =
+            Selection { sizes, opponents, games, moves, input, stress, ..options.selection.clone() };
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Cases")]
+pub(crate) struct SuiteFlags {
+    /// Only the cases with these names
+    #[arg(long, value_name = "GLOB")]
+    case: Vec<String>,
+    /// Only part I of N, from 1; `orak merge` joins the reports
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl SuiteFlags {
+    pub(crate) fn apply(self, options: &mut Options) {
+        (options.selection.case_globs, options.shard) = (self.case, self.shard);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Args)]
+pub(crate) struct SetupFlags {
+    /// Confine builds and contestants
+    #[arg(long, value_enum, default_value = "on")]
+    sandbox: Switch,
+    /// Language recipes to use in place of ./orak.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl SetupFlags {
+    pub(crate) fn options(self) -> Options {
+        Options { no_sandbox: self.sandbox == Switch::Off, config: self.config, ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub(crate) struct RunFlags {
+    /// The same seed and contestant give the same games
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Cases to run at once [default: the cores that we may use]
+    #[arg(long, short, value_name = "J", value_parser = count_up_to(1024))]
+    jobs: Option<usize>,
+    /// Run every case, also after one has failed
+    #[arg(long)]
+    keep_going: bool,
+    /// Replace the CPU time limit; no language allowance is added
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Replace the memory limit; no language allowance is added
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=1 << 22))]
+    memory_limit: Option<u64>,
+    /// An interactor's or validator's own time for one case [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    interactor_time_limit: Option<Duration>,
+    /// Override the language; a command gets a language's allowance only this way
+    #[arg(long, value_name = "NAME")]
+    lang: Option<String>,
+    /// Save every transcript here; without this, failing ones go to .orak/failures/
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Report the first failure as found
+    #[arg(long)]
+    no_shrink: bool,
+    /// Let builds and contestants read this file or folder too
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+    /// Show each dialogue live on stderr, one case at a time
+    #[arg(long, short)]
+    verbose: bool,
+    #[command(flatten)]
+    setup: SetupFlags,
+}
+
+impl RunFlags {
+    pub(crate) fn options(self) -> Options {
+        Options {
+            seed: self.seed,
+            jobs: if self.verbose { Some(1) } else { self.jobs },
+            keep_going: self.keep_going,
+            time_limit: self.time_limit,
+            memory_limit_mib: self.memory_limit,
+            interactor_time_limit: self.interactor_time_limit,
+            language: self.lang,
+            record: self.record,
+            no_shrink: self.no_shrink,
+            allow_read: self.allow_read,
+            listener: self.verbose.then(|| Box::new(LiveDialogue) as _),
+            ..self.setup.options()
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ProtocolName {
+    /// `input tout [answer]`; 0 accepts
+    Testlib,
+    /// `input answer feedback_dir`; 42 accepts and 43 rejects
+    #[value(alias = "icpc")]
+    Kattis,
+    /// 0 accepts and any other code rejects, as with plain pipe runners too
+    #[value(aliases = ["code-jam", "gcj", "plain", "oj"])]
+    Codejam,
+}
+
+impl From<ProtocolName> for Protocol {
+    fn from(name: ProtocolName) -> Self {
+        match name {
+            ProtocolName::Testlib => Self::Testlib,
+            ProtocolName::Kattis => Self::Kattis,
+            ProtocolName::Codejam => Self::CodeJam,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Your own interactor")]
+pub(crate) struct InteractorFlags {
+    /// Judge against this interactor, in place of PROBLEM
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// Its tests: the `.in` files or, if there are none, all files but answers
+    #[arg(long, value_name = "DIR", requires = "interactor")]
+    tests: Option<PathBuf>,
+    /// A case that is this one argument, as a Code Jam testing tool expects
+    #[arg(long, value_name = "ARG", requires = "interactor", value_delimiter = ',')]
+    test_set: Vec<String>,
+    /// A testlib checker to run afterwards
+    #[arg(long, value_name = "FILE", requires = "interactor")]
+    checker: Option<PathBuf>,
+    /// Its convention, if its source does not show it
+    #[arg(long, value_enum, requires = "interactor")]
+    protocol: Option<ProtocolName>,
+}
+
+impl InteractorFlags {
+    pub(crate) fn problem(self) -> Option<ProblemSource> {
+        let Self { interactor, tests, test_set: test_sets, checker, protocol } = self;
+        Some(ProblemSource::Interactor(BareInteractor {
+            interactor: interactor?,
+            tests,
+            test_sets,
+            checker,
+            protocol: protocol.map(Into::into),
+        }))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports (`-` is stdout)")]
+pub(crate) struct ReportFlags {
+    /// Write the JSON report
+    #[arg(long, value_name = "FILE")]
+    pub(crate) json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+    /// Write one self-contained page, with a viewer for each failing game
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+    /// Compare with an earlier JSON report, and fail only for what is newly wrong
+    #[arg(long, value_name = "REPORT")]
+    pub(crate) baseline: Option<PathBuf>,
+}

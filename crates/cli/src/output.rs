@@ -1,0 +1,155 @@
+//! Where reports and messages go.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use orak_judge::{Listen, Report, Side, check_writable, printable, write_whole};
+use orak_report::{
+    Console, Look, write_annotations, write_html, write_json, write_junit, write_step_summary,
+};
+
+use crate::USAGE_ERROR;
+use crate::flags::ReportFlags;
+
+/// A report never replaces one of these, as it would after `--json kim.cpp` with the file name forgotten.
+const PRECIOUS: [&str; 14] =
+    ["c", "cc", "cpp", "cxx", "rs", "go", "java", "kt", "py", "js", "jsonl", "interaction", "yaml", "toml"];
+
+type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn look(stream: &impl IsTerminal) -> Look {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(variable).unwrap_or_default();
+    let colour = stream.is_terminal()
+        && variable("NO_COLOR").is_none()
+        && variable("TERM").is_none_or(|term| term != "dumb");
+    Look { colour, korean: locale.split(['_', '.', '-']).next() == Some("ko") }
+}
+
+pub(crate) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).context("cannot write to stdout")
+}
+
+pub(crate) fn print(show: impl FnOnce(&mut Console<'_>) -> io::Result<()>) -> Result<()> {
+    to_stdout(|out| show(&mut Console::new(out, look(&io::stdout()))))
+}
+
+/// If stderr is gone, there is nobody left to tell.
+pub(crate) fn tell(show: impl FnOnce(&mut Console<'_>) -> io::Result<()>) {
+    let _ = show(&mut Console::new(&mut BufWriter::new(io::stderr().lock()), look(&io::stderr())));
+}
+
+pub(crate) fn complain(error: &anyhow::Error) {
+    tell(|console| console.lines("", &format!("error: {error:#}")));
+}
+
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+/// Writes to a file, or to stdout for `-`.
+pub(crate) fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if is_stdout(path) { to_stdout(write) } else { write_whole(path, write) }
+}
+
+/// The reports that were asked for, checked before any work is done.
+pub(crate) struct Outputs {
+    files: Vec<(PathBuf, Format)>,
+    baseline: Option<Report>,
+}
+
+impl Outputs {
+    pub(crate) fn prepare(flags: ReportFlags) -> Result<Self> {
+        let formats: [(_, Format); 3] = [
+            (flags.json, |report, out| write_json(report, out)),
+            (flags.junit, write_junit),
+            (flags.html, write_html),
+        ];
+        let files: Vec<(PathBuf, Format)> =
+            formats.into_iter().filter_map(|(path, format)| Some((path?, format))).collect();
+        let place = |path: &Path| if is_stdout(path) { None } else { std::path::absolute(path).ok() };
+        for (index, (path, _)) in files.iter().enumerate() {
+            ensure!(
+                files[..index].iter().all(|(other, _)| place(other) != place(path)),
+                "two reports cannot both go to {}",
+                path.display()
+            );
+            let is_precious = path
+                .extension()
+                .is_some_and(|extension| PRECIOUS.iter().any(|own| extension.eq_ignore_ascii_case(own)));
+            ensure!(
+                !(is_precious && path.exists()),
+                "a report would overwrite {}; give it a file of its own",
+                path.display()
+            );
+            if !is_stdout(path) {
+                check_writable(path)?;
+            }
+        }
+        Ok(Self { files, baseline: flags.baseline.as_deref().map(Report::read).transpose()? })
+    }
+
+    pub(crate) fn needs_every_case(&self) -> bool {
+        !self.files.is_empty() || self.baseline.is_some()
+    }
+
+    /// Writes all that can be written, and returns the exit code.
+    pub(crate) fn deliver(self, mut report: Report) -> u8 {
+        if let Some(baseline) = &self.baseline {
+            report.compare_with(baseline);
+        }
+        let mut results: Vec<Result<()>> =
+            self.files.iter().map(|(path, format)| write_to(path, |out| format(&report, out))).collect();
+        let stdout_is_taken = self.files.iter().any(|(path, _)| is_stdout(path));
+        tell(|console| console.notices(&report));
+        if stdout_is_taken {
+            tell(|console| console.report(&report));
+        } else {
+            results.push(print(|console| console.report(&report)));
+        }
+        if variable("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+            results.push(for_github(&report, stdout_is_taken));
+        }
+        let errors: Vec<_> = results.into_iter().filter_map(Result::err).collect();
+        errors.iter().for_each(complain);
+        report.exit_code().max(if errors.is_empty() { 0 } else { USAGE_ERROR })
+    }
+}
+
+fn for_github(report: &Report, stdout_is_taken: bool) -> Result<()> {
+    let workspace = variable("GITHUB_WORKSPACE").map(PathBuf::from);
+    let annotate = |out: &mut dyn Write| write_annotations(report, workspace.as_deref(), out);
+    // The runner reads commands from both streams.
+    if stdout_is_taken {
+        annotate(&mut io::stderr())?
+    } else {
+        to_stdout(annotate)?
+    }
+    let Some(path) = variable("GITHUB_STEP_SUMMARY") else { return Ok(()) };
+    let mut summary = Vec::new();
+    write_step_summary(report, &mut summary)?;
+    std::fs::File::options()
+        .append(true)
+        .create(true)
+        .open(&path)
+        .and_then(|mut file| file.write_all(&summary))
+        .with_context(|| format!("cannot write {path}"))
+}
+
+/// `--verbose`.
+pub(crate) struct LiveDialogue;
+
+impl Listen for LiveDialogue {
+    fn starts(&self, submission: &str, case: &str) {
+        tell(|console| console.lines("", &format!("--- {submission}, case {case}")));
+    }
+
+    fn said(&self, side: Side, bytes: &[u8]) {
+        tell(|console| console.lines(&format!("{} ", side.marker()), &printable(bytes)));
+    }
+}

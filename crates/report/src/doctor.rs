@@ -1,0 +1,71 @@
+//! What `orak doctor` prints.
+
+use std::io;
+
+use orak_judge::Diagnosis;
+
+use crate::console::{BAD, Console, GOOD, PLAIN, STRONG};
+
+impl Console<'_> {
+    pub fn diagnosis(&mut self, diagnosis: &Diagnosis) -> io::Result<()> {
+        let sandbox = &diagnosis.sandbox;
+        let state = match (sandbox.enabled, sandbox.confined) {
+            (false, _) => (BAD, "off"),
+            (true, true) => (GOOD, "in force"),
+            (true, false) => {
+                (BAD, "not available: only the reference solvers run, unless you pass --sandbox off")
+            }
+        };
+        self.line(&[(STRONG, "Sandbox: "), state])?;
+        let files = format!("version {} confines file access", sandbox.landlock);
+        for (name, is_on, with, without) in [
+            ("Landlock", sandbox.landlock > 0, &*files, "file access is not confined"),
+            (
+                "seccomp",
+                sandbox.seccomp,
+                "no network, and no reach into other processes",
+                "system calls are not filtered",
+            ),
+            (
+                "namespaces",
+                sandbox.namespaces,
+                "own user, PID and mount namespaces",
+                "the scratch folder's size is polled instead",
+            ),
+            (
+                "tracing",
+                sandbox.tracing,
+                "the process cap and CPU time are exact",
+                "processes are counted by polling",
+            ),
+        ] {
+            self.item(name, is_on, if is_on { with } else { without })?;
+        }
+        if let Some(mib) = diagnosis.stack_limit_mib {
+            self.lines("  ", &format!("This host limits the stack to {mib} MiB."))?;
+        }
+        self.blank()?;
+        self.line(&[(STRONG, "Languages, with their limits on 28697:")])?;
+        for language in &diagnosis.languages {
+            let limits = format!(
+                "{} s {:>5} MiB",
+                language.limits.time_ms as f64 / 1000.0,
+                language.limits.memory_mib
+            );
+            self.item(&language.name, language.found, &format!("{limits}  {}", language.detail))?;
+        }
+        self.blank()?;
+        self.line(&[
+            (STRONG, "Build cache: "),
+            (PLAIN, diagnosis.cache.as_deref().unwrap_or("none can be written, so builds last for one run")),
+        ])
+    }
+
+    fn item(&mut self, name: &str, is_there: bool, detail: &str) -> io::Result<()> {
+        self.line(&[
+            (PLAIN, &format!("  {name:<11} ")),
+            if is_there { (GOOD, "yes  ") } else { (BAD, "no   ") },
+            (PLAIN, detail),
+        ])
+    }
+}

@@ -1,0 +1,102 @@
+//! GitHub Actions: annotations on the failing files, and the step's summary.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use orak_judge::{Report, printable, snippet};
+
+use crate::story;
+
+/// GitHub drops a summary that is larger than 1 MiB.
+const MOST_ROWS: usize = 300;
+
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace('\n', "%0A").replace("##[", r"##\[")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// `workspace` is the repository's root, to which GitHub wants paths to be relative.
+pub fn write_annotations(report: &Report, workspace: Option<&Path>, out: &mut dyn Write) -> io::Result<()> {
+    let mut annotate = |level: &str, submission: &str, title: &str, message: &str| {
+        let absolute = std::path::absolute(submission).unwrap_or_default();
+        let file =
+            workspace.and_then(|root| absolute.strip_prefix(root).ok()?.to_str()).unwrap_or(submission);
+        writeln!(out, "::{level} file={},title={}::{}", property(file), property(title), data(message))
+    };
+    for outcome in report.results.iter().filter(|outcome| !report.passes(outcome)) {
+        let is_old_news = report
+            .baseline
+            .iter()
+            .flat_map(|since| &since.still_failing)
+            .any(|old| (&old.problem, &old.submission) == (&outcome.problem, &outcome.submission));
+        let title = format!("{} on {}", outcome.verdict, outcome.problem);
+        annotate(
+            if is_old_news { "warning" } else { "error" },
+            &outcome.submission,
+            &title,
+            &story::paragraphs(outcome).join("\n\n"),
+        )?;
+    }
+    for skipped in &report.skipped {
+        annotate(
+            if skipped.is_error { "error" } else { "warning" },
+            &skipped.submission,
+            "not judged",
+            &skipped.reason,
+        )?;
+    }
+    Ok(())
+}
+
+/// Text that Markdown and HTML both leave alone. Inside `<code>`, GitHub links no mention or issue either.
+fn inert(text: &str) -> String {
+    let letters: Vec<char> = snippet(text, 200).chars().collect();
+    let is_plain = |index: usize| match letters[index] {
+        '_' => {
+            index > 0
+                && letters[index - 1].is_alphanumeric()
+                && letters.get(index + 1).is_some_and(|next| next.is_alphanumeric())
+        }
+        '.' => !letters[..index].iter().rev().take(3).all(|letter| letter.eq_ignore_ascii_case(&'w')),
+        letter => !letter.is_ascii_punctuation() || "/-,=".contains(letter),
+    };
+    let spelt = (0..letters.len()).map(|index| {
+        if is_plain(index) { letters[index].to_string() } else { format!("&#{};", letters[index] as u32) }
+    });
+    format!("<code>{}</code>", spelt.collect::<String>())
+}
+
+pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\n### orak\n\n{}\n", story::summary(report))?;
+    writeln!(
+        out,
+        "| | Verdict | Problem | Submission | Time | Memory | Reason |\n|---|---|---|---|--:|--:|---|"
+    )?;
+    let mut outcomes: Vec<_> = report.results.iter().collect();
+    outcomes.sort_by_key(|outcome| report.passes(outcome));
+    for outcome in outcomes.iter().take(MOST_ROWS) {
+        let mark = if report.passes(outcome) { "ok" } else { "**FAIL**" };
+        let [problem, submission, reason] =
+            [&outcome.problem, &outcome.submission, &story::reason(outcome)].map(|text| inert(text));
+        writeln!(
+            out,
+            "| {mark} | {} | {problem} | {submission} | {} | {} | {reason} |",
+            outcome.verdict,
+            story::time(outcome),
+            story::memory(outcome)
+        )?;
+    }
+    writeln!(out)?;
+    let more = outcomes.len().checked_sub(MOST_ROWS + 1).map(|more| format!("and {} more", more + 1));
+    let skipped =
+        report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
+    let notes = more
+        .into_iter()
+        .chain(story::notices(report))
+        .chain(report.baseline.iter().flat_map(story::changes))
+        .chain(skipped);
+    notes.take(MOST_ROWS).try_for_each(|note| writeln!(out, "- {}", inert(&note)))
+}

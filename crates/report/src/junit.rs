@@ -1,0 +1,54 @@
+//! JUnit XML: a suite for each problem, and a test for each submission.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use orak_judge::{Report, Verdict, printable};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use crate::story;
+
+pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
+    for outcome in &report.results {
+        let mut status = match (outcome.verdict, report.passes(outcome)) {
+            (Verdict::Je, _) => TestCaseStatus::non_success(NonSuccessKind::Error),
+            (_, false) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            (_, true) => TestCaseStatus::success(),
+        };
+        let story: Vec<String> =
+            story::place(outcome).into_iter().chain(story::paragraphs(outcome)).collect();
+        status.set_type(outcome.verdict.to_string());
+        status.set_message(printable(format!("{}: {}", outcome.verdict, story::reason(outcome))));
+        status.set_description(printable(story.join("\n\n")));
+        let mut test = TestCase::new(printable(&outcome.submission), status);
+        let seconds = outcome.cases.iter().map(|case| f64::from(case.wall_ms)).sum::<f64>() / 1000.0;
+        test.set_classname(printable(&outcome.problem))
+            .set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        suites.entry(&outcome.problem).or_default().push(test);
+    }
+    let skipped =
+        report.skipped.iter().map(|skipped| (&*skipped.submission, &*skipped.reason, skipped.is_error));
+    // A run that was cut short must not read as green.
+    for (name, reason, is_error) in
+        skipped.chain(report.interrupted.then_some(("the run", "interrupted", true)))
+    {
+        let mut status = if is_error {
+            TestCaseStatus::non_success(NonSuccessKind::Error)
+        } else {
+            TestCaseStatus::skipped()
+        };
+        status.set_message(printable(reason));
+        let mut test = TestCase::new(printable(name), status);
+        test.set_classname("not judged");
+        suites.entry("not judged").or_default().push(test);
+    }
+    let mut junit = quick_junit::Report::new("orak");
+    for (name, tests) in suites {
+        let mut suite = TestSuite::new(printable(name));
+        suite.add_property(("complete", &*report.complete.to_string())).add_test_cases(tests);
+        junit.add_test_suite(suite);
+    }
+    out.write_all(junit.to_string().map_err(io::Error::other)?.as_bytes())
+}

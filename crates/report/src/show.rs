@@ -1,0 +1,53 @@
+//! A transcript for people.
+
+use std::io;
+
+use orak_judge::Viewing;
+
+use crate::console::{Console, FAINT, PLAIN, STRONG, colour_of};
+use crate::story::{aligned, dialogue};
+
+impl Console<'_> {
+    pub fn transcript(&mut self, viewing: &Viewing) -> io::Result<()> {
+        for (name, value) in viewing.facts() {
+            self.line(&[(FAINT, &format!("{name:<11}")), (PLAIN, &value)])?;
+        }
+        self.blank()?;
+        if let Some(game) = viewing.game.as_ref().and_then(|game| game.view()) {
+            aligned(&dialogue(&game)).try_for_each(|line| self.lines("  ", &line))?;
+            self.blank()?;
+            self.ring(&game)?;
+            if let Some([left, egg, right]) = game.triple {
+                self.lines(
+                    "  ",
+                    &format!("stage 3 stops at egg {egg}: {left}, {egg}, {right} are in order"),
+                )?;
+            }
+        } else {
+            let (mut result, mut current) = (Ok(()), 0);
+            viewing.for_each_line(|pass, side, line| {
+                let divider = if std::mem::replace(&mut current, pass) == pass {
+                    String::new()
+                } else {
+                    format!("--- pass {}\n", pass + 1)
+                };
+                if result.is_ok() {
+                    result = self.lines("  ", &format!("{divider}{} {line}", side.marker()));
+                }
+            });
+            result?;
+        }
+        if !viewing.stderr().is_empty() {
+            self.blank()?;
+            self.line(&[(STRONG, "stderr")])?;
+            self.lines("  | ", viewing.stderr())?;
+        }
+        let Some((verdict, message)) = &viewing.ruling else { return Ok(()) };
+        self.blank()?;
+        self.line(&[
+            (colour_of(*verdict), &self.label(*verdict)),
+            (PLAIN, &format!(" ({})", verdict.english())),
+        ])?;
+        self.lines("  ", message)
+    }
+}

@@ -1,0 +1,112 @@
+//! The report for people: each failure in full, then the scoreboard.
+
+use std::io;
+
+use orak_judge::{Outcome, Report, counted};
+use unicode_width::UnicodeWidthStr;
+
+use crate::console::{BAD, Console, FAINT, GOOD, PLAIN, STRONG, WARY, colour_of, padded};
+use crate::story;
+
+impl Console<'_> {
+    pub fn report(&mut self, report: &Report) -> io::Result<()> {
+        for outcome in &report.results {
+            let has_notes = report.command != "check" && outcome.message.contains('\n');
+            if !report.passes(outcome) || has_notes || !outcome.exploration.is_empty() {
+                self.details(outcome)?;
+            }
+        }
+        self.scoreboard(report)?;
+        for skipped in &report.skipped {
+            let mut reason = skipped.reason.lines();
+            let first = reason.next().unwrap_or("");
+            let name = if first.contains(&skipped.submission) {
+                String::new()
+            } else {
+                format!("{}: ", skipped.submission)
+            };
+            self.line(&[
+                (if skipped.is_error { BAD } else { WARY }, "skipped "),
+                (PLAIN, &name),
+                (PLAIN, first),
+            ])?;
+            reason.try_for_each(|line| self.lines("  ", line))?;
+        }
+        if let Some(comparison) = &report.baseline {
+            self.blank()?;
+            self.line(&[(STRONG, "Since the baseline:")])?;
+            self.lines("  ", &story::changes(comparison).join("\n"))?;
+        }
+        self.blank()?;
+        self.line(&[(STRONG, &story::summary(report))])
+    }
+
+    /// Warnings and errors, which belong on stderr.
+    pub fn notices(&mut self, report: &Report) -> io::Result<()> {
+        let unjudged = report.skipped.iter().filter(|skipped| skipped.is_error).map(|skipped| {
+            let reason = skipped.reason.lines().next().unwrap_or("");
+            if reason.contains(&skipped.submission) {
+                format!("error: {reason}")
+            } else {
+                format!("error: {}: {reason}", skipped.submission)
+            }
+        });
+        story::notices(report)
+            .into_iter()
+            .chain(unjudged)
+            .try_for_each(|notice| self.line(&[(WARY, &notice)]))
+    }
+
+    fn details(&mut self, outcome: &Outcome) -> io::Result<()> {
+        let place = story::place(outcome).map_or(String::new(), |place| format!(", {place}"));
+        let heading = format!(": {} on {}{place}", outcome.verdict.english(), outcome.problem);
+        self.line(&[(STRONG, &outcome.submission), (colour_of(outcome.verdict), &heading)])?;
+        for explored in &outcome.exploration {
+            self.lines(
+                "  ",
+                &format!(
+                    "n = {:<2} {:>13}  {}",
+                    explored.n,
+                    counted(explored.games as usize, "game"),
+                    explored.status
+                ),
+            )?;
+        }
+        for paragraph in story::paragraphs(outcome) {
+            self.lines("  ", &paragraph)?;
+            self.blank()?;
+        }
+        Ok(())
+    }
+
+    fn scoreboard(&mut self, report: &Report) -> io::Result<()> {
+        let cells = |outcome: &Outcome| {
+            [
+                self.label(outcome.verdict),
+                outcome.problem.clone(),
+                outcome.submission.clone(),
+                story::time(outcome),
+                story::memory(outcome),
+            ]
+        };
+        let rows: Vec<[String; 5]> = report.results.iter().map(cells).collect();
+        let widths: [usize; 5] =
+            std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+        for (outcome, [verdict, problem, submission, time, memory]) in report.results.iter().zip(&rows) {
+            let mark = match (report.command == "check", report.passes(outcome)) {
+                (false, _) => (PLAIN, ""),
+                (true, true) => (GOOD, "ok    "),
+                (true, false) => (BAD, "FAIL  "),
+            };
+            self.line(&[
+                mark,
+                (colour_of(outcome.verdict), &padded(verdict, widths[0] + 2)),
+                (PLAIN, &padded(problem, widths[1] + 2)),
+                (STRONG, &padded(submission, widths[2] + 2)),
+                (FAINT, &format!("{time:>0$}  {memory:>1$}  ", widths[3], widths[4])),
+                (PLAIN, &story::reason(outcome)),
+            ])?;
+        }
+        Ok(())
+    }
+}
