@@ -23,7 +23,9 @@ pub(crate) struct Composed {
     safe_evens_left: usize,
     /// The ending is due once `odds_left` is down to this.
     due_at: usize,
+    /// The content that her style carries, and the one that her ending does.
     carried: Option<usize>,
+    traveller: Option<usize>,
 }
 
 impl Opponent for Composed {
@@ -61,7 +63,10 @@ fn targets(ending: Ending) -> Option<Pool> {
     let test: fn(&Position, usize) -> bool = match ending {
         Ending::Shout => return None,
         Ending::Travelled => return Some(Pool::new(is_unsafe, Some(Position::swaps_of))),
-        Ending::Unsafe => is_unsafe,
+        Ending::Unsafe | Ending::Carried => is_unsafe,
+        Ending::Opposite => {
+            |at, basket| is_unsafe(at, basket) && at.place_of(basket) == (at.n() / 2).next_multiple_of(2)
+        }
         Ending::Lonely => |at, basket| has_neighbours(at, basket, [false, false]),
         Ending::Left => |at, basket| has_neighbours(at, basket, [true, false]),
         Ending::Right => |at, basket| has_neighbours(at, basket, [false, true]),
@@ -93,6 +98,7 @@ impl Composed {
             safe_evens_left: 0,
             due_at: 0,
             carried: None,
+            traveller: None,
         }
     }
 
@@ -161,6 +167,9 @@ impl Composed {
             return None;
         }
         let target = targets.pick(position, &mut self.random);
+        if ending == Ending::Carried && !last_chance {
+            return self.journey(position).map(Move::Basket);
+        }
         let settle = last_chance && ending != Ending::Decoy;
         let any_unsafe = || position.empty_baskets().find(|&basket| is_unsafe(position, basket));
         target.or_else(|| settle.then(any_unsafe)?).map(Move::Basket)
@@ -190,6 +199,29 @@ impl Composed {
             (false, false) => self.odds.pick(position, &mut self.random),
         };
         basket.expect("a safe position with an egg left has a safe move")
+    }
+
+    /// Carries a content that starts away from the seam, and takes its basket when one more step
+    /// would bring it to rest. A contestant that plays at random soon blocks any fixed plan.
+    fn journey(&mut self, position: &Position) -> Option<usize> {
+        let (n, ahead) = (position.n(), usize::from(self.style != Style::CarryDown));
+        let step = |place| position.beside(place)[ahead];
+        if let Some(basket) =
+            self.traveller.filter(|&basket| position.is_empty(basket) && is_unsafe(position, basket))
+        {
+            let next = step(position.place_of(basket));
+            return Some(if position.is_empty(next) && position.is_empty(step(step(next))) {
+                next
+            } else {
+                basket
+            });
+        }
+        let margin = (n / 16 + self.random.index(n / 8 + 1) + 4) | 1;
+        let start = [n.saturating_sub(margin), margin][ahead];
+        let odd =
+            if position.is_empty(start) { start } else { self.odds.pick(position, &mut self.random)? };
+        self.traveller = Some(position.basket_at(position.beside(odd)[1 - ahead]));
+        Some(odd)
     }
 
     /// The odd basket whose step moves the carried content on, or starts a new journey.

@@ -55,6 +55,8 @@ named! {
         SeamHigh = "seam-high", "an unsafe move on the content now at place n";
         Rim = "rim", "an unsafe move in basket 2 or n, whose contents crossed the seam";
         Travelled = "travelled", "an unsafe move on the most travelled content";
+        Carried = "carried", "carries a content from inside the ring, and plays it where the journey ends";
+        Opposite = "opposite", "an unsafe move across the ring from egg 1";
         Disguised = "disguised", "an unsafe move that looks safe if the swaps are ignored";
         Decoy = "decoy", "safe moves that look unsafe if the swaps are ignored";
     }

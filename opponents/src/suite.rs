@@ -53,13 +53,24 @@ fn endless() -> impl Iterator<Item = Strategy> {
 }
 
 fn endings() -> impl Iterator<Item = (Ending, Moment)> {
-    Moment::ALL.iter().flat_map(|&moment| Ending::ALL.iter().map(move |&ending| (ending, moment)))
+    let all = Moment::ALL.iter().flat_map(|&moment| Ending::ALL.iter().map(move |&ending| (ending, moment)));
+    // These two need room, which is gone later in the game.
+    all.filter(|ending| match ending {
+        (Ending::Carried, moment) => matches!(moment, Moment::First | Moment::Middle),
+        (Ending::Opposite, moment) => *moment == Moment::First,
+        _ => true,
+    })
 }
 
 fn all_strategies() -> Vec<Strategy> {
-    let ended =
-        endings().flat_map(|ending| Style::ALL.iter().map(move |&style| composed(style, Some(ending))));
-    endless().chain(ended).collect()
+    let combine = |(ending, moment)| {
+        // Steering towards a late chance makes these two styles the same as `patient`.
+        let is_distinct = move |style: &&Style| {
+            !matches!((style, moment), (Style::EvensEarly | Style::EvensLate, Moment::Last | Moment::Brink))
+        };
+        Style::ALL.iter().filter(is_distinct).map(move |&style| composed(style, Some((ending, moment))))
+    };
+    endless().chain(endings().flat_map(combine)).collect()
 }
 
 /// Every ending at every moment, with the styles in rotation from `shift`.
@@ -73,7 +84,7 @@ pub fn roster() -> Vec<Strategy> {
     let mut roster: Vec<Strategy> = endless().collect();
     for ((ending, moment), turn) in endings().filter(|&(_, moment)| moment != Moment::Sometime).zip(0..) {
         let styles = match ending {
-            Ending::Travelled | Ending::Rim => &[Style::CarryUp, Style::CarryDown][..],
+            Ending::Travelled | Ending::Rim | Ending::Carried => &[Style::CarryUp, Style::CarryDown][..],
             Ending::SeamLow => &[Style::High],
             Ending::SeamHigh => &[Style::Low],
             Ending::Disguised | Ending::Decoy => {
@@ -82,7 +93,8 @@ pub fn roster() -> Vec<Strategy> {
             _ => &[Style::ALL[turn % Style::ALL.len()]],
         };
         // The two carries only differ once she has played for a while.
-        let count = if matches!(moment, Moment::Middle | Moment::Last) { styles.len() } else { 1 };
+        let differ = matches!(moment, Moment::Middle | Moment::Last) || ending == Ending::Carried;
+        let count = if differ { styles.len() } else { 1 };
         roster.extend(styles[..count].iter().map(|&style| composed(style, Some((ending, moment)))));
     }
     roster
@@ -122,9 +134,13 @@ pub fn default_suite() -> Vec<Game> {
     };
     deal(vec![Strategy::PATIENT; ODD_SIZES.len()], &ODD_SIZES);
     deal(all_strategies(), &SMALL);
-    deal(roster().into_iter().chain(rotation(0)).chain(rotation(3).skip(22)).collect(), &MIDDLE);
-    deal(roster().into_iter().chain(rotation(5).skip(22).take(11)).collect(), &LARGE);
-    deal(rotation(2).skip(22).take(11).chain([Strategy::PATIENT]).collect(), &HUGE);
+    let journeys = || {
+        [Style::CarryUp, Style::CarryDown]
+            .map(|style| composed(style, Some((Ending::Carried, Moment::First))))
+    };
+    deal(roster().into_iter().chain(rotation(0)).chain(rotation(3).skip(25)).collect(), &MIDDLE);
+    deal(roster().into_iter().chain(rotation(5).skip(25).take(11)).collect(), &LARGE);
+    deal(rotation(2).skip(25).take(8).chain(journeys()).chain([Strategy::PATIENT]).collect(), &HUGE);
     deal(roster(), &[10_000, 9998, 10_000]);
     games.sort_by_key(|game| game.n);
     games

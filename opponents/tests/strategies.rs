@@ -89,6 +89,12 @@ fn endings_are_what_their_names_say() {
     assert_eq!(flaw("patient:unsafe:first", lowest_odd).0, 3);
     assert_eq!(flaw("patient:unsafe:brink", lowest_odd).0, 197);
     assert_eq!(flaw("low:unsafe:last", lowest_odd).0, 197);
+    assert_eq!(flaw("patient:opposite:first", lowest_odd).2, 100);
+    for name in ["carry-up:carried:first", "carry-down:carried:first"] {
+        let position = against(600, name, lowest_odd).position().clone();
+        let Some(Flaw::EarlyEgg { basket, .. }) = position.flaw() else { panic!("{name}") };
+        assert!((3..600).contains(&basket) && position.swaps_of(basket) > 100, "{name}");
+    }
     let carried = against(200, "carry-up:travelled:last", lowest_odd);
     assert!(carried.position().swaps_of(200) > 95 && carried.position().baskets().last() == Some(&200));
     let (egg, basket, ..) = flaw("patient:disguised:middle", at_random);

@@ -116,7 +116,7 @@ impl Builtin {
                 list + &format!("  {name:<12} {meaning}\n")
             });
         }
-        text + "\nevery-A-B... takes the Ath empty basket, then the Bth, and so on, and then shouts.\n"
+        text + "\nIf her ending is never open to her, she makes any unsafe move at the last chance.\nevery-A-B... takes the Ath empty basket, then the Bth, and so on, and then shouts.\n"
     }
 
     /// Referees a recorded case again, with no process.

@@ -48,16 +48,17 @@ impl Flaw {
     }
 
     pub(super) fn headline(self) -> String {
-        let basket = match self {
-            Self::OddRing { .. } => 1,
-            Self::EarlyEgg { basket, .. } => basket,
-        };
-        format!("egg {} in basket {basket} made the position unsafe", self.egg())
+        match self {
+            Self::OddRing { n } => format!("n = {n} is odd, so the position was unsafe from egg 1 on"),
+            Self::EarlyEgg { egg, basket, .. } => {
+                format!("egg {egg} in basket {basket} made the position unsafe")
+            }
+        }
     }
 
     pub(super) fn reason(self) -> String {
         match self {
-            Self::OddRing { n } => format!("n = {n} is odd, and no ring of odd size survives stage 3"),
+            Self::OddRing { .. } => "no ring of odd size survives stage 3".into(),
             Self::EarlyEgg { egg, basket, place, left, right } => {
                 let found = if place == basket {
                     format!("stage 3 finds egg {egg} still at place {place}")

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Role;
 use crate::limits::{Limits, MIB};
-use crate::text::excerpt;
+use crate::text::{excerpt, snippet};
 use crate::verdict::{Ruling, Verdict};
 
 /// What runtimes print as they die of a refused allocation, which is MLE and no crash.
@@ -18,6 +18,9 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "memory allocation of ",
     "runtime: out of memory",
 ];
+
+/// Words by which the line of a crash report that names the cause can be told.
+const CAUSES: [&str; 5] = ["Error", "Exception", "Assertion", "panic", "what():"];
 
 /// Why the judge ended a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +69,12 @@ impl ProcessEnd {
     /// MLE, OLE, TLE, ILE or RE, in that order. `None` for a clean exit, or if we had no more need of it.
     pub(crate) fn failure(&self, limits: Limits) -> Option<Ruling> {
         self.passed_limit(limits).or_else(|| {
-            let crash = self.crash()?;
+            let mut crash = self.crash()?;
+            let names_the_cause =
+                |line: &&str| !line.starts_with([' ', '\t']) && CAUSES.iter().any(|word| line.contains(word));
+            if let Some(line) = self.stderr.lines().rfind(names_the_cause) {
+                crash = format!("{crash}: {}", snippet(line, 120));
+            }
             let stderr = excerpt(&self.stderr, 2, 8);
             Some(Ruling::new(Verdict::Re, crash).and(if stderr.is_empty() {
                 stderr

@@ -48,11 +48,12 @@ impl Workshop {
             Some(recipe) => self.toolchain(recipe)?,
             None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),
         };
-        let limits = limits.map_or(BUILD_LIMITS, |asked| Limits {
-            time_ms: asked.time_ms.max(BUILD_LIMITS.time_ms),
-            memory_mib: asked.memory_mib.max(BUILD_LIMITS.memory_mib),
+        let usual_ms = recipe.build_seconds.map_or(BUILD_LIMITS.time_ms, |seconds| 1000 * u64::from(seconds));
+        let limits = Limits {
+            time_ms: usual_ms.max(limits.map_or(0, |asked| asked.time_ms)),
+            memory_mib: BUILD_LIMITS.memory_mib.max(limits.map_or(0, |asked| asked.memory_mib)),
             ..BUILD_LIMITS
-        });
+        };
         let job = Job { workshop: self, recipe, tools: &tools, limits };
         let entry = match job.cached_or_built(source, launcher) {
             Err(error) if error.is::<CompileError>() => {

@@ -4,6 +4,7 @@
 //! may be a stranger's, so it only gains the programs that it starts, never files that it merely names.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,7 +29,7 @@ impl Workshop {
         let name = words.first().context("nothing follows `--`")?;
         let here = std::env::current_dir().context("cannot find the current folder")?;
         let mut needs = Needs { workshop: self, here: &here, readable: Vec::new(), tools: Vec::new() };
-        let Some(executable) = needs.program(name.as_ref(), 0) else {
+        let Some(mut executable) = needs.program(name.as_ref(), 0) else {
             let path = Path::new(name);
             match (path.is_file(), path.components().count()) {
                 (true, 1) => bail!(
@@ -50,6 +51,11 @@ impl Workshop {
             }
         }
         let mut arguments = words.to_vec();
+        if is_bare_script(&executable) {
+            // As a shell does with a script that has no `#!` line.
+            arguments.splice(..1, ["sh".into(), std::mem::replace(&mut executable, "/bin/sh".into()).into()]);
+            needs.command(&["sh".into(), arguments[1].to_string_lossy().into()], &here, 0);
+        }
         let known = needs.tools.first().filter(|tool| tool.path == executable);
         if known.is_some() {
             // Interpreters find their libraries from their own name.
@@ -70,6 +76,12 @@ impl Workshop {
             ..Program::default()
         })
     }
+}
+
+fn is_bare_script(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(80).read_to_end(&mut head));
+    read.is_ok() && !head.starts_with(b"#!") && !head.contains(&0)
 }
 
 struct Needs<'a> {

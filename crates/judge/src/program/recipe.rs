@@ -36,6 +36,7 @@ pub(crate) struct Recipe {
     shebang: Option<String>,
     file: Option<String>,
     pub(super) build: Vec<String>,
+    pub(super) build_seconds: Option<u32>,
     pub(super) standards: Vec<String>,
     pub(super) run: Vec<String>,
     needs: Vec<String>,

@@ -150,7 +150,8 @@ impl Outcome {
     /// Raises the peaks to these measurements.
     pub(crate) fn measure(&mut self, cpu_ms: f32, memory_kib: u32) {
         (self.cpu_ms, self.memory_kib) = (self.cpu_ms.max(cpu_ms), self.memory_kib.max(memory_kib));
-        self.close_to_limit = self.limits.is_some_and(|limits| limits.is_close(self.cpu_ms.into()));
+        self.close_to_limit = self.verdict != Verdict::Tle
+            && self.limits.is_some_and(|limits| limits.is_close(self.cpu_ms.into()));
     }
 
     /// Works out what follows from the cases, which must be in suite order. `narrowed`: the plan

@@ -142,9 +142,10 @@ pub(super) fn install() -> Result<()> {
     seccompiler::apply_filter(&refuse(always(&telling).chain(always(CHMODS)).collect(), EPERM)?)
 }
 
-/// Makes `chmod` report success and do nothing. The newest filter's error number wins.
-pub(super) fn ignore_chmod() -> Result<BpfProgram> {
-    refuse(always(CHMODS).collect(), 0)
+/// Refusals that linkers can live with: `chmod` reports success and does nothing, and the file
+/// system seems unable to reserve space. The newest filter's error number wins.
+pub(super) fn for_builds() -> Result<[BpfProgram; 2]> {
+    Ok([refuse(always(CHMODS).collect(), 0)?, refuse(always(&[SYS_fallocate]).collect(), EOPNOTSUPP)?])
 }
 
 /// Stands for the program's process id, which is not known until it runs.

@@ -57,7 +57,7 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
         confinement.landlock.as_ref().map(|landlock| landlock.ruleset(&spec.readable)).transpose()?;
     let mut filters = Vec::new();
     if spec.is_build && confinement.protections.seccomp {
-        filters.push(seccomp::ignore_chmod().map_err(io::Error::other)?);
+        filters.extend(seccomp::for_builds().map_err(io::Error::other)?);
     }
     if confinement.must_filter_signals() {
         filters.push(seccomp::confine_signals().map_err(io::Error::other)?);

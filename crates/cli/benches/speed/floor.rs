@@ -1,0 +1,33 @@
+//! The least that a judge can do: `posix_spawn`, blocking pipes, one core, and no checks.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+
+pub(crate) fn play(contestant: &str, n: usize, games: usize) -> Result<()> {
+    orak_sandbox::pin_to(orak_sandbox::cores()?[0])?;
+    let mut line = String::new();
+    for _ in 0..games {
+        let mut child = Command::new(contestant).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (mut input, mut output) =
+            (child.stdin.take().context("stdin")?, BufReader::new(child.stdout.take().context("stdout")?));
+        let mut full = vec![false; n + 1];
+        // Odd baskets from the top, then even ones: always safe.
+        let mut choices = (3..n).step_by(2).rev().chain((2..=n).rev().step_by(2));
+        input.write_all(format!("{n}\n").as_bytes())?;
+        output.read_line(&mut line)?;
+        for egg in (2..=n).step_by(2) {
+            line.clear();
+            output.read_line(&mut line)?;
+            full[line.trim().parse::<usize>()?] = true;
+            if egg < n {
+                let basket = choices.find(|&basket| !full[basket]).context("no basket is left")?;
+                input.write_all(format!("{basket}\n").as_bytes())?;
+            }
+        }
+        drop(input);
+        child.wait()?;
+    }
+    Ok(())
+}

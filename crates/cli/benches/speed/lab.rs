@@ -1,0 +1,132 @@
+//! Sets up the folder that the benchmark works in, and times commands in it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+const SOURCES: [(&str, &str); 4] = [
+    ("contestant.cpp", include_str!("contestant.cpp")),
+    ("stones.cpp", include_str!("stones.cpp")),
+    ("echo.cpp", include_str!("echo.cpp")),
+    ("rounds/output_validator/echo.cpp", include_str!("echo_interactor.cpp")),
+];
+
+pub(crate) struct Lab {
+    folder: TempDir,
+    /// BAPCtools, if `ORAK_BENCH_PEER` names its `bt`.
+    pub(crate) peer: Option<PathBuf>,
+}
+
+impl Lab {
+    pub(crate) fn new() -> Result<Self> {
+        let lab =
+            Self { folder: tempfile::tempdir()?, peer: std::env::var_os("ORAK_BENCH_PEER").map(Into::into) };
+        for line in ["orak export 28697 orakgo", "orak export 28697 rounds", "orak export 31541 stone-tests"]
+        {
+            lab.run(line)?;
+        }
+        for folder in ["rounds/output_validator", "rounds/data", "rounds/submissions", "orakgo/data/secret"] {
+            fs::remove_dir_all(lab.path(folder))?;
+        }
+        let tests = [
+            ("rounds/data/secret/1.in", "5000\n"),
+            ("rounds/data/secret/1.ans", ""),
+            ("orakgo/data/secret/1.in", "4 patient 0 1\n"),
+            ("orakgo/data/secret/1.ans", ""),
+        ];
+        let submissions = [
+            ("orakgo/submissions/accepted/contestant.cpp", SOURCES[0].1),
+            ("rounds/submissions/accepted/echo.cpp", SOURCES[2].1),
+        ];
+        for (name, text) in SOURCES.into_iter().chain(tests).chain(submissions) {
+            lab.put(name, text)?;
+        }
+        lab.run("g++ -O2 contestant.cpp -o contestant")?;
+        lab.run("g++ -O2 stones.cpp -o stones")?;
+        Ok(lab)
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn put(&self, name: &str, text: &str) -> Result<()> {
+        fs::create_dir_all(self.path(name).parent().context("no folder")?)?;
+        Ok(fs::write(self.path(name), text)?)
+    }
+
+    /// A command line with no shell between us and it. A last word `<FILE` is its stdin.
+    pub(crate) fn command(&self, line: &str) -> Result<Command> {
+        let (line, input) =
+            line.split_once(" <").map_or((line, "/dev/null".into()), |(line, file)| (line, self.path(file)));
+        let mut words = line.split(' ');
+        let mut command = Command::new(match words.next().unwrap_or_default() {
+            "orak" => env!("CARGO_BIN_EXE_orak").into(),
+            "floor" => std::env::current_exe()?,
+            "bt" => self.peer.clone().context("no peer")?,
+            other => PathBuf::from(other),
+        });
+        command
+            .args(words)
+            .current_dir(self.path(""))
+            .stdin(fs::File::open(input)?)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        // Cargo's library path would slow down only those contestants whose environment is not cleaned.
+        command
+            .env_remove("LD_LIBRARY_PATH")
+            .env("ORAK_CACHE_DIR", self.path("cache"))
+            .env("TMPDIR", self.path(""));
+        Ok(command)
+    }
+
+    /// Runs a command that must succeed, and returns the milliseconds that it took.
+    pub(crate) fn run(&self, line: &str) -> Result<f64> {
+        let mut command = self.command(line)?;
+        let started = Instant::now();
+        let output = command.output().context(line.to_owned())?;
+        let millis = started.elapsed().as_secs_f64() * 1000.0;
+        ensure!(
+            output.status.success(),
+            "{line}: {}\n{}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(millis)
+    }
+
+    /// The median times of two commands, run in turn after one round to warm up.
+    pub(crate) fn race(&self, lines: [&str; 2], rounds: usize) -> Result<[f64; 2]> {
+        let mut times = [Vec::new(), Vec::new()];
+        for _ in 0..=rounds {
+            for (line, times) in lines.iter().zip(&mut times) {
+                let _ = fs::remove_dir_all(self.path("recorded"));
+                times.push(self.run(line)?);
+            }
+        }
+        Ok(times.map(|mut times| {
+            times[1..].sort_by(f64::total_cmp);
+            times[1 + rounds / 2]
+        }))
+    }
+
+    /// The judge's own peak resident memory in MiB, read from `/proc` until it exits.
+    pub(crate) fn peak_memory(&self, line: &str) -> Result<f64> {
+        let mut child = self.command(line)?.stderr(Stdio::null()).spawn()?;
+        let mut peak = 0.0;
+        while child.try_wait()?.is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let kib = status
+                .lines()
+                .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+            peak = kib.map_or(peak, |kib| kib / 1024.0);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        ensure!(child.wait()?.success(), "{line} failed");
+        Ok(peak)
+    }
+}

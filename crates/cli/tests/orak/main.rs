@@ -1,0 +1,20 @@
+//! The `orak` binary, tested as users run it: real processes, real compilers.
+
+#[macro_use]
+mod support;
+
+mod commands;
+mod conduct;
+mod explore;
+mod files;
+mod fixtures;
+mod interactors;
+mod interruption;
+mod languages;
+mod outward;
+mod packages;
+mod reports;
+mod sandbox;
+mod stones;
+mod suites;
+mod transcripts;

@@ -1,0 +1,56 @@
+//! Our referee and our packages on other judges.
+
+use crate::support::Desk;
+
+/// Joins the interactor and a contestant as a plain pipe runner does, and exits as the interactor did.
+fn piped(arguments: &str, contestant: &str) -> String {
+    format!("rm -f up; mkfifo up; {contestant} < up | orak interactor 28697 {arguments} > up")
+}
+
+#[test]
+fn the_interactor_speaks_each_convention() {
+    let desk = Desk::new();
+    desk.put("1.in", "100 carry-up:travelled:last 5\r\n")
+        .put("1.ans", "")
+        .put("bad.in", "2")
+        .put("feedback/README", "");
+    for (arguments, accepts, rejects) in [
+        ("1.in 1.ans feedback/", 42, 43),
+        ("1.in tout", 0, 1),
+        ("1.in tout 1.ans", 0, 1),
+        ("--n 100", 0, 1),
+        ("1.in", 0, 1),
+    ] {
+        desk.sh(&piped(arguments, "orak solve 28697")).exits(accepts);
+        desk.sh(&piped(arguments, "echo late orakGo")).exits(rejects).says("the position was safe");
+    }
+    assert!(desk.read("feedback/judgemessage.txt").starts_with("you shouted after egg 1"));
+    desk.sh("orak interactor 28697 bad.in tout").exits(3).says("bad.in: line 1: n = 2 is out of range");
+    desk.put("6.in", "6")
+        .sh("echo CY | orak interactor 9660 6.in 1.ans feedback")
+        .exits(43)
+        .says("expected `SK`");
+}
+
+#[test]
+fn exported_packages_accept_the_reference_and_reject_wrong_programs() {
+    need!("gcc", "g++", "rustc");
+    let desk = Desk::new();
+    for (id, format, wrong) in [
+        ("28697", "2025-09", "ignores_swaps.c"),
+        ("31541", "legacy", "off_by_one.cpp"),
+        ("9660", "2025-09", "unsigned_int.c"),
+    ] {
+        desk.sh(&format!("orak export {id} p{id} --format {format}")).exits(0).says("Linux hosts");
+        desk.copy(&format!("{id}/wrong_answer/{wrong}"), wrong)
+            .json(&format!("run p{id} {wrong}"))
+            .gives(&[(wrong, "WA", "")]);
+        desk.sh(&format!("orak check p{id}")).exits(0).says("1 as expected");
+        desk.sh(&format!("p{id}/input_validators/orak/run < p{id}/data/sample/1.in")).exits(42);
+        desk.sh(&format!("echo 0 | p{id}/input_validators/orak/run")).exits(43);
+    }
+    assert!(desk.read("p31541/problem.yaml").contains("output: 32"));
+    desk.sh("orak replay p28697/data/sample/*.interaction --problem p28697").exits(0).says("2 accepted");
+    desk.put("mine/notes", "keep").sh("orak export 9660 mine").exits(2).says("never overwrites");
+    assert_eq!(desk.sh("ls -A mine").out, "notes\n");
+}
