@@ -120,6 +120,7 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     let mut options = running.options();
     suite.apply(&mut options);
     cases.apply(&mut options);
+    options.warm_up = true;
     judge(options, &targets, output, move |judge| judge.run(problem.as_ref(), &contestants))
 }
 

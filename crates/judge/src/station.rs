@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::{Context, Result};
-use orak_sandbox::Launcher;
+use orak_sandbox::{Launcher, Warden};
 
 use crate::interrupt;
 
@@ -17,25 +17,30 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub(crate) struct Station {
     core: usize,
     confine: bool,
+    /// Started ahead of need.
+    spare: Option<Warden>,
     contestant: Option<Launcher>,
     validator: Option<Launcher>,
 }
 
-fn started(slot: &mut Option<Launcher>, confine: bool) -> Result<&mut Launcher> {
-    let launcher =
-        slot.take().map_or_else(|| Launcher::new(confine), Ok).context("cannot set up the sandbox")?;
-    Ok(slot.insert(launcher))
-}
-
 impl Station {
+    fn launcher(&mut self, existing: Option<Launcher>) -> Result<Launcher> {
+        let start = || self.spare.take().map_or_else(|| Warden::start(self.confine, self.core), Ok)?.ready();
+        existing.map_or_else(start, Ok).context("cannot set up the sandbox")
+    }
+
     /// For contestants and compilers.
     pub(crate) fn contestant(&mut self) -> Result<&mut Launcher> {
-        started(&mut self.contestant, self.confine)
+        let existing = self.contestant.take();
+        let launcher = self.launcher(existing)?;
+        Ok(self.contestant.insert(launcher))
     }
 
     /// The contestant's launcher and a validator's, which share a core and nothing else.
     pub(crate) fn both(&mut self) -> Result<(&mut Launcher, &mut Launcher)> {
-        Ok((started(&mut self.contestant, self.confine)?, started(&mut self.validator, self.confine)?))
+        let existing = (self.contestant.take(), self.validator.take());
+        let (contestant, validator) = (self.launcher(existing.0)?, self.launcher(existing.1)?);
+        Ok((self.contestant.insert(contestant), self.validator.insert(validator)))
     }
 
     /// After a failure of ours, so that it cannot spread to the next submission.
@@ -60,10 +65,18 @@ impl Stations {
     pub(crate) fn new(jobs: Option<usize>, confine: bool) -> Result<Self> {
         let cores = orak_sandbox::cores().context("cannot list the cores")?;
         let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, Into::into));
-        let station = |&core| Station { core, confine, contestant: None, validator: None };
+        let station = |&core| Station { core, confine, spare: None, contestant: None, validator: None };
         let mut idle: Vec<Station> = cores.iter().cycle().take(jobs).map(station).collect();
         idle.reverse();
         Ok(Self { idle: Mutex::new(idle) })
+    }
+
+    /// Lets the first station's sandbox set itself up while we read recipes and plan cases.
+    pub(crate) fn warm_up(&self) {
+        if let Some(first) = locked(&self.idle).last_mut() {
+            // If it fails, so does the next attempt, which reports it.
+            first.spare = Warden::start(first.confine, first.core).ok();
+        }
     }
 
     /// Does `work` at one station. No other work may be under way.

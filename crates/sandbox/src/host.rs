@@ -11,12 +11,13 @@ use rustix::fs::{MemfdFlags, OFlags, SealFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-/// The cores that we may use, starting with the current one so that runs side by side spread out.
+/// The cores that we may use, starting after the current one. That one is busy with our own start,
+/// and runs side by side spread out.
 pub fn cores() -> io::Result<Vec<usize>> {
     let allowed = sched_getaffinity(None)?;
     let mut cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
     let current = sched_getcpu();
-    let shift = cores.iter().position(|&core| core == current).unwrap_or(0);
+    let shift = cores.iter().position(|&core| core == current).map_or(0, |index| index + 1);
     cores.rotate_left(shift);
     Ok(cores)
 }

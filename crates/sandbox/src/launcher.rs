@@ -6,29 +6,32 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use tempfile::TempDir;
+
 use crate::channel::Channel;
 use crate::messages::{Ending, Protections, Reply, Request, Sample, Spec};
 use crate::scratch::Scratch;
 use crate::warden;
 
-/// Runs programs one at a time, on the core that its creator was pinned to.
-/// The running binary must call [`crate::serve_if_warden`] first thing in `main`.
-pub struct Launcher {
+/// A warden that is setting itself up. Dropping it ends the warden.
+pub struct Warden {
     channel: Channel,
-    warden: Child,
-    protections: Protections,
-    scratch: Scratch,
+    process: Child,
+    folder: TempDir,
 }
 
-impl Launcher {
-    /// With `confine`, sets up every protection that the host allows; [`Self::protections`] says which.
-    pub fn new(confine: bool) -> io::Result<Self> {
+impl Warden {
+    /// Does not wait, so that the judge can get on with its own start meanwhile. With `confine`, it
+    /// sets up every protection that the host allows. The running binary must call
+    /// [`crate::serve_if_warden`] first thing in `main`.
+    pub fn start(confine: bool, core: usize) -> io::Result<Self> {
         let folder = Scratch::make_folder()?;
-        let (mut channel, far_end) = Channel::pair()?;
+        let (channel, far_end) = Channel::pair()?;
         let settings = warden::SETTINGS.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let warden = Command::new("/proc/self/exe")
+        let process = Command::new("/proc/self/exe")
             .arg0(warden::NAME)
-            .args([if confine { warden::CONFINED } else { warden::FREE }.as_ref(), folder.path().as_os_str()])
+            .args([if confine { warden::CONFINED } else { warden::FREE }, &core.to_string()])
+            .arg(folder.path())
             .env_clear()
             .envs(settings)
             .stdin(far_end)
@@ -37,14 +40,36 @@ impl Launcher {
             // Out of reach of Ctrl-C and of signals to our group, so that it can clean up after them.
             .process_group(0)
             .spawn()?;
-        match channel.receive_surely()? {
-            (Reply::Ready(protections), mut fds) if fds.len() == 1 => {
-                Ok(Self { channel, warden, protections, scratch: Scratch::new(folder, fds.remove(0)) })
-            }
+        Ok(Self { channel, process, folder })
+    }
+
+    pub fn ready(mut self) -> io::Result<Launcher> {
+        match self.channel.receive_surely()? {
+            (Reply::Ready(protections), mut fds) if fds.len() == 1 => Ok(Launcher {
+                scratch: Scratch::new(self.folder.path().into(), fds.remove(0)),
+                warden: self,
+                protections,
+            }),
             (reply, _) => Err(failure(reply)),
         }
     }
+}
 
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.channel.close();
+        let _ = self.process.wait();
+    }
+}
+
+/// Runs programs one at a time, on its warden's core.
+pub struct Launcher {
+    scratch: Scratch,
+    warden: Warden,
+    protections: Protections,
+}
+
+impl Launcher {
     pub fn protections(&self) -> &Protections {
         &self.protections
     }
@@ -60,15 +85,15 @@ impl Launcher {
         stdin: BorrowedFd<'_>,
         stdout: BorrowedFd<'_>,
     ) -> io::Result<Process<'_>> {
-        self.channel.send(&Request::Start(spec), &[stdin, stdout])?;
+        self.warden.channel.send(&Request::Start(spec), &[stdin, stdout])?;
         Ok(Process { launcher: self, over: false, ending: None })
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        self.channel.close();
-        let _ = self.warden.wait();
+        // Unlike the warden, we can undo the modes that a program left.
+        let _ = self.scratch.clear();
     }
 }
 
@@ -104,7 +129,7 @@ impl Process<'_> {
         if self.over {
             return Ok(());
         }
-        match self.launcher.channel.receive() {
+        match self.launcher.warden.channel.receive() {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(()),
             received => self.note(received?.0).map(drop),
         }
@@ -128,7 +153,7 @@ impl Process<'_> {
 
     /// Sends it SIGINT.
     pub fn interrupt(&mut self) -> io::Result<()> {
-        self.launcher.channel.send(&Request::Interrupt, &[])
+        self.launcher.warden.channel.send(&Request::Interrupt, &[])
     }
 
     /// Ends it, unless it has ended by itself.
@@ -141,8 +166,8 @@ impl Process<'_> {
         if self.over {
             return Ok(None);
         }
-        self.launcher.channel.send(request, &[])?;
-        let (reply, _) = self.launcher.channel.receive_surely()?;
+        self.launcher.warden.channel.send(request, &[])?;
+        let (reply, _) = self.launcher.warden.channel.receive_surely()?;
         self.note(reply)
     }
 
@@ -160,7 +185,7 @@ impl Process<'_> {
 /// Becomes readable when the program ends.
 impl AsFd for Process<'_> {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.launcher.channel.as_fd()
+        self.launcher.warden.channel.as_fd()
     }
 }
 

@@ -21,6 +21,9 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("orak runs on Linux only; on Windows, use WSL2");
 
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+compile_error!("orak's system call filter knows x86-64 and AArch64 only");
+
 mod channel;
 mod host;
 mod launcher;
@@ -33,7 +36,7 @@ pub use host::{
     SealedFile, cores, glibc_version, hard_stack_limit, is_system_path, memory_file, pin_to,
     raise_file_limit, set_nonblocking, signal_name, take_stdout, wait_for_io,
 };
-pub use launcher::{Launcher, Process};
+pub use launcher::{Launcher, Process, Warden};
 pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};
 pub use scratch::Scratch;
 pub use ticker::{TICK, Ticker};

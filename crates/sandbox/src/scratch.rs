@@ -11,7 +11,7 @@ use tempfile::TempDir;
 const MOST_ENTRIES: usize = 10_000;
 
 pub struct Scratch {
-    folder: TempDir,
+    path: PathBuf,
     /// Reaches the folder even when it is a tmpfs in the warden's mount namespace.
     ours: PathBuf,
     _handle: OwnedFd,
@@ -23,13 +23,13 @@ impl Scratch {
         tempfile::Builder::new().prefix("orak-").permissions(Permissions::from_mode(0o700)).tempdir_in(parent)
     }
 
-    pub(crate) fn new(folder: TempDir, handle: OwnedFd) -> Self {
-        Self { folder, ours: format!("/proc/self/fd/{}", handle.as_raw_fd()).into(), _handle: handle }
+    pub(crate) fn new(path: PathBuf, handle: OwnedFd) -> Self {
+        Self { path, ours: format!("/proc/self/fd/{}", handle.as_raw_fd()).into(), _handle: handle }
     }
 
     /// The path by which the program knows it.
     pub fn path(&self) -> &Path {
-        self.folder.path()
+        &self.path
     }
 
     /// The path by which we reach it.
@@ -110,7 +110,7 @@ mod tests {
         }
         mkdirat(&deepest, "locked", Mode::empty()).unwrap();
         fs::write(folder.path().join("file"), [0; 100]).unwrap();
-        let scratch = Scratch::new(folder, handle);
+        let scratch = Scratch::new(folder.path().into(), handle);
         assert!(scratch.holds_more_than(99) && !scratch.holds_more_than(100));
         scratch.clear().unwrap();
         assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 0);

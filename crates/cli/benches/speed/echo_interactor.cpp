@@ -9,5 +9,5 @@ int main(int, char **argv) {
         std::cout << rounds << std::endl;
         if (!(std::cin >> answer) || answer != rounds) return 43;
     }
-    return 42;
+    return std::cin >> answer ? 43 : 42;
 }

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 
 pub(crate) fn play(contestant: &str, n: usize, games: usize) -> Result<()> {
-    orak_sandbox::pin_to(orak_sandbox::cores()?[0])?;
+    // The last one is the core that we are on.
+    orak_sandbox::pin_to(orak_sandbox::cores()?.pop().context("no core")?)?;
     let mut line = String::new();
     for _ in 0..games {
         let mut child = Command::new(contestant).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

@@ -11,6 +11,7 @@ mod fixtures;
 mod interactors;
 mod interruption;
 mod languages;
+mod manual;
 mod outward;
 mod packages;
 mod reports;

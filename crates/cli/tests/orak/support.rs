@@ -27,8 +27,11 @@ pub(crate) fn has(tool: &str) -> bool {
     if !found {
         assert!(env::var_os("ORAK_TEST_NO_SKIP").is_none(), "{tool} is missing");
         // Past the harness, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "SKIPPED {}: {tool} is not installed", thread::current().name().unwrap())
-            .unwrap();
+        let _ = writeln!(
+            std::io::stderr(),
+            "SKIPPED {}: {tool} is not installed",
+            thread::current().name().unwrap()
+        );
     }
     found
 }
@@ -247,7 +250,11 @@ pub(crate) fn while_busy(work: impl FnOnce()) {
     let done = AtomicBool::new(false);
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let _done = Done(&done);
         work();

@@ -28,7 +28,7 @@ pub(super) fn play(
         if !sent.is_empty() {
             inlet.send(&sent);
             recorder.note(Side::Judge, now, &sent);
-            contestant.served();
+            contestant.served(now);
             sent.clear();
         }
         if table.is_won() || outlet.open().is_none() {

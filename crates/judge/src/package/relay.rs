@@ -203,7 +203,7 @@ impl Relay<'_> {
             if !bytes.is_empty() || to.inlet.backlog() < backlog {
                 recorder.note(side, now, bytes);
                 from.spoke_at = clock;
-                [from.running(), to.running()].into_iter().flatten().for_each(Watched::served);
+                [from.running(), to.running()].into_iter().flatten().for_each(|watched| watched.served(now));
             }
             from.running().filter(|_| has_ended).map_or(Ok(()), Watched::wait)
         };

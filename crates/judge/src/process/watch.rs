@@ -27,6 +27,7 @@ pub(crate) struct Watched<'a> {
     limits: Limits,
     started: Instant,
     looked: Instant,
+    served: Instant,
     /// The latest look.
     pub(crate) sample: Sample,
     /// Looks in a row, with no word to it in between, that found it waiting on a pipe of ours.
@@ -59,6 +60,7 @@ impl<'a> Watched<'a> {
             limits,
             started,
             looked: started,
+            served: started,
             sample,
             waiting_looks: 0,
             equal_looks: 0,
@@ -87,13 +89,15 @@ impl<'a> Watched<'a> {
     }
 
     /// Notes that we gave it input or took output that it may have been waiting to hand over.
-    pub(crate) fn served(&mut self) {
-        (self.waiting_looks, self.equal_looks) = (0, 0);
+    pub(crate) fn served(&mut self, now: Instant) {
+        (self.waiting_looks, self.equal_looks, self.served) = (0, 0, now);
     }
 
     pub(crate) fn is_due(&self, now: Instant) -> bool {
         // A little early, so that jitter cannot make us skip every other tick.
-        now.duration_since(self.looked) >= TICK * 3 / 4
+        let is_past = |then, ticks: u32| now.duration_since(then) >= TICK * ticks - TICK / 4;
+        // While the dialogue flows it cannot be stuck, so fewer looks will do.
+        is_past(self.looked, if is_past(self.served, 1) { 1 } else { 4 })
     }
 
     /// Samples it if a tick has passed. A wait on our pipes is its own fault only on `its_turn`.

@@ -51,6 +51,12 @@ enum Task {
 impl Judge {
     /// `strangers` are the paths that hold other people's files. No `orak.toml` is read from inside them.
     pub fn new(options: Options, strangers: &[PathBuf]) -> Result<Self> {
+        // With the usual limit, all but the widest runs work anyway.
+        let _ = orak_sandbox::raise_file_limit();
+        let stations = Stations::new(options.jobs, !options.no_sandbox)?;
+        if options.warm_up {
+            stations.warm_up();
+        }
         let mut warnings = Vec::new();
         let users = setting("XDG_CONFIG_HOME")
             .or_else(|| Some(setting("HOME")?.join(".config")))
@@ -79,9 +85,6 @@ impl Judge {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             check_writable(&folder.join("transcript.jsonl"))?;
         }
-        // With the usual limit, all but the widest runs work anyway.
-        let _ = orak_sandbox::raise_file_limit();
-        let stations = Stations::new(options.jobs, !options.no_sandbox)?;
         let (sandbox, errors, done, planned) = Default::default();
         Ok(Self { options, workshop, stations, sandbox, warnings: warnings.into(), errors, done, planned })
     }

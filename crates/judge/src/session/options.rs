@@ -27,6 +27,8 @@ pub struct Options {
     pub allow_read: Vec<PathBuf>,
     /// Set if no report will list single cases, so that those that pass need not be kept.
     pub forget_passed_cases: bool,
+    /// Set if programs will certainly be run, so that the sandbox can be set up at once.
+    pub warm_up: bool,
     pub listener: Option<Box<dyn Listen>>,
 }
 

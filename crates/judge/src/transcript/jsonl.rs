@@ -29,63 +29,75 @@ struct FirstLine<T> {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Line<'a> {
-    Judge(Bytes<'a>),
-    Contestant(Bytes<'a>),
+    #[serde(skip_serializing)]
+    Judge(Bytes),
+    #[serde(skip_serializing)]
+    Contestant(Bytes),
     Truncated,
     Answers(Cow<'a, StoredAnswers>),
     Exit(Cow<'a, ProcessEnd>),
-    Verdict { verdict: Verdict, message: Cow<'a, str> },
+    Verdict {
+        verdict: Verdict,
+        message: Cow<'a, str>,
+    },
 }
 
-#[derive(Serialize, Deserialize)]
-struct Bytes<'a> {
+#[derive(Deserialize)]
+struct Bytes {
     us: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
     base64: Option<String>,
 }
 
 impl Transcript {
     pub(crate) fn write_jsonl(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut buffer =
-            serde_json::to_vec(&FirstLine { format: FORMAT.into(), version: VERSION, header: &self.header })?;
-        buffer.push(b'\n');
-        let mut put = |line: Line<'_>| -> io::Result<()> {
-            serde_json::to_writer(&mut buffer, &line)?;
-            buffer.push(b'\n');
-            out.write_all(&buffer)?;
-            buffer.clear();
-            Ok(())
-        };
+        put(out, &FirstLine { format: FORMAT.into(), version: VERSION, header: &self.header })?;
+        let mut buffer = Vec::new();
         for pass in &self.passes {
             for speech in pass.dialogue.speeches() {
                 for piece in speech.bytes.chunks(LONGEST_SPEECH) {
-                    // JSON spends six bytes on a control character.
-                    let text = std::str::from_utf8(piece)
-                        .ok()
-                        .filter(|text| !text.bytes().any(|byte| byte < b' ' && !b"\n\r\t".contains(&byte)));
-                    let base64 = text.is_none().then(|| BASE64_STANDARD.encode(piece));
-                    let bytes = Bytes { us: speech.micros, text: text.map(Into::into), base64 };
-                    put(if speech.side == Side::Judge {
-                        Line::Judge(bytes)
-                    } else {
-                        Line::Contestant(bytes)
-                    })?;
+                    buffer.clear();
+                    spell(Speech { bytes: piece, ..speech }, &mut buffer)?;
+                    out.write_all(&buffer)?;
                 }
             }
             if pass.dialogue.truncated {
-                put(Line::Truncated)?;
+                put(out, &Line::Truncated)?;
             }
             if let Some(answers) = &pass.answers {
-                put(Line::Answers(Cow::Borrowed(answers)))?;
+                put(out, &Line::Answers(Cow::Borrowed(answers)))?;
             }
-            put(Line::Exit(Cow::Borrowed(&pass.end)))?;
+            put(out, &Line::Exit(Cow::Borrowed(&pass.end)))?;
         }
         self.recorded.iter().try_for_each(|(verdict, message)| {
-            put(Line::Verdict { verdict: *verdict, message: message.into() })
+            put(out, &Line::Verdict { verdict: *verdict, message: message.into() })
         })
     }
+}
+
+fn put(out: &mut dyn Write, line: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    out.write_all(b"\n")
+}
+
+/// A long game has ten thousand of these lines, so their fixed parts are not serialised each time.
+fn spell(Speech { side, bytes, micros, .. }: Speech<'_>, line: &mut Vec<u8>) -> io::Result<()> {
+    line.extend_from_slice(if side == Side::Judge {
+        br#"{"type":"judge","us":"#
+    } else {
+        br#"{"type":"contestant","us":"#
+    });
+    serde_json::to_writer(&mut *line, &micros)?;
+    // JSON spends six bytes on a control character.
+    let is_text = |byte: &u8| *byte >= b' ' || b"\n\r\t".contains(byte);
+    match std::str::from_utf8(bytes).ok().filter(|_| bytes.iter().all(is_text)) {
+        Some(text) => {
+            line.extend_from_slice(br#","text":"#);
+            serde_json::to_writer(&mut *line, text)?;
+        }
+        None => write!(line, r#","base64":"{}""#, BASE64_STANDARD.encode(bytes))?,
+    }
+    line.write_all(b"}\n")
 }
 
 pub(super) fn read(mut reader: impl BufRead) -> Result<Transcript> {
@@ -162,9 +174,9 @@ fn read_header(text: &[u8], line: u32) -> Result<Header, Damage> {
     }
 }
 
-fn hear(pass: &mut Pass, side: Side, said: Bytes<'_>, line: u32) -> Result<(), Damage> {
+fn hear(pass: &mut Pass, side: Side, said: Bytes, line: u32) -> Result<(), Damage> {
     let bytes = match (said.text, said.base64) {
-        (Some(text), None) => text.into_owned().into_bytes(),
+        (Some(text), None) => text.into_bytes(),
         (None, Some(code)) => {
             BASE64_STANDARD.decode(code).map_err(|error| Damage::at(line, format!("bad base64: {error}")))?
         }

@@ -34,16 +34,20 @@ pub(crate) const SETTINGS: [&str; 3] = [setup::LANDLOCK_ABI, setup::NAMESPACES, 
 /// If the judge stops asking for samples, as under Ctrl-Z, the limits are still checked this often.
 const OWN_CHECK: Duration = Duration::from_millis(50);
 
-/// If a [`crate::Launcher`] started this process, serves it and exits. Otherwise returns at once.
+/// If [`crate::Warden::start`] started this process, serves it and exits. Otherwise returns at once.
 pub fn serve_if_warden() {
     let mut arguments = std::env::args_os();
     if arguments.next().is_none_or(|name| name != NAME) {
         return;
     }
-    let (Some(mode), Some(scratch)) = (arguments.next(), arguments.next()) else { std::process::exit(2) };
+    let (mode, core) = (arguments.next(), arguments.next().and_then(|core| core.to_str()?.parse().ok()));
+    let (Some(mode), Some(core), Some(scratch)) = (mode, core, arguments.next()) else {
+        std::process::exit(2)
+    };
     let scratch = Path::new(&scratch);
     let served = setup::take_channel().and_then(|mut channel| {
-        serve(&mut channel, mode == CONFINED, scratch).or_else(|error| channel.send(&failed(&error), &[]))
+        serve(&mut channel, mode == CONFINED, core, scratch)
+            .or_else(|error| channel.send(&failed(&error), &[]))
     });
     setup::remove_scratch(scratch);
     std::process::exit(served.is_err().into());
@@ -53,7 +57,8 @@ fn failed(error: &io::Error) -> Reply {
     Reply::Failed { message: error.to_string(), errno: error.raw_os_error() }
 }
 
-fn serve(channel: &mut Channel, confine: bool, scratch: &Path) -> io::Result<()> {
+fn serve(channel: &mut Channel, confine: bool, core: usize, scratch: &Path) -> io::Result<()> {
+    crate::host::pin_to(core)?;
     let child_events = setup::take_signals()?;
     let confinement = Confinement::enter(confine, scratch)?;
     channel.send(&Reply::Ready(confinement.protections.clone()), &[File::open(scratch)?.as_fd()])?;

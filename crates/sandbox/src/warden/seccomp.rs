@@ -105,11 +105,40 @@ fn refuse(rules: Rules, errno: c_int) -> Result<BpfProgram> {
     compile(rules, SeccompAction::Errno(errno as u32), SeccompAction::Allow)
 }
 
+/// Allows the calls that need no test, and falls through for all others. Given to `seccompiler`,
+/// they would take ten times the instructions, which the kernel is slow to load.
+fn allow_by_ranges() -> BpfProgram {
+    const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xC000_003E } else { 0xC000_00B7 };
+    let mut calls = [ALLOWED, ALLOWED_HERE].concat();
+    calls.sort_unstable();
+    let ranges: Vec<&[c_long]> = calls.chunk_by(|call, next| call + 1 == *next).collect();
+    let step = |code: u32, k: u32, jt: usize, jf: usize| seccompiler::sock_filter {
+        code: code as u16,
+        jt: jt as u8,
+        jf: jf as u8,
+        k,
+    };
+    let load = |offset| step(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
+    assert!(ranges.len() < 120, "a jump must fit in a byte");
+    let mut steps = vec![load(4), step(BPF_JMP | BPF_JEQ, ARCHITECTURE, 0, 2 * ranges.len() + 2), load(0)];
+    for (range, later) in ranges.iter().zip((0..ranges.len()).rev()) {
+        steps.push(step(BPF_JMP | BPF_JGE, range[0] as u32, 0, 2 * later + 2));
+        steps.push(step(
+            BPF_JMP | BPF_JGT,
+            range[range.len() - 1] as u32,
+            usize::from(later == 0),
+            2 * later,
+        ));
+    }
+    steps.push(step(BPF_RET, SECCOMP_RET_ALLOW, 0, 0));
+    steps
+}
+
 /// A call that is not listed seems not to exist, which is what makes C libraries fall back from
 /// `clone3` and `openat2`, whose arguments a filter cannot see.
 pub(super) fn install() -> Result<()> {
     use SeccompCmpOp::{Eq, Ne};
-    let mut allowed: Rules = always(ALLOWED).chain(always(ALLOWED_HERE)).collect();
+    let mut allowed = Rules::new();
     allowed.insert(SYS_clone, all_of([masked(0, FORBIDDEN_CLONE_FLAGS, 0)])?);
     allowed.insert(SYS_prlimit64, all_of([test(0, Eq, 0)])?);
     // These two would aim SIGIO at another process.
@@ -127,7 +156,8 @@ pub(super) fn install() -> Result<()> {
         let harmless = [masked(flags, O_TRUNC, 0), masked(flags, 3, O_WRONLY), masked(flags, 3, O_RDWR)];
         allowed.insert(call, any_of(harmless)?);
     }
-    seccompiler::apply_filter(&compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?)?;
+    let conditional = compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
+    seccompiler::apply_filter(&[allow_by_ranges(), conditional].concat())?;
 
     // These are refused already. This only gives them the error that says what happened.
     let telling = [

@@ -1,0 +1,50 @@
+//! The examples in the READMEs are real, and the manual's links lead somewhere.
+
+use std::fs;
+
+use crate::support::{Desk, repository};
+
+/// A line without its spacing and its measurements.
+fn essence(line: &str) -> Vec<&str> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let is_measurement = |index: usize| words.get(index + 1).is_some_and(|unit| ["ms", "MiB"].contains(unit));
+    (0..words.len()).filter(|&index| !is_measurement(index)).map(|index| words[index]).collect()
+}
+
+#[test]
+fn the_readmes_show_what_orak_prints() {
+    need!("gcc");
+    for name in ["README.md", "README.ko.md"] {
+        let (desk, readme) = (Desk::new(), fs::read_to_string(repository().join(name)).unwrap());
+        desk.copy("", "fixtures");
+        let blocks = readme.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+        let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let ran = desk.sh(command);
+            assert!(ran.code <= 1, "{command}: {}", ran.err);
+            let mut printed = ran.out.lines();
+            for line in shown.lines().filter(|line| !["", "..."].contains(line)) {
+                assert!(
+                    printed.any(|own| essence(own) == essence(line)),
+                    "{command}: no {line:?} in\n{}",
+                    ran.out
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages =
+        pages.chain(["README.md", "README.ko.md", "opponents/README.md"].map(|name| repository().join(name)));
+    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+        }
+    }
+}
