@@ -46,7 +46,7 @@ pub(super) fn play(
             inlet.flush();
             contestant.look(true)?;
         }
-        if contestant.is_stuck() {
+        if contestant.is_stuck() && (inlet.is_open() || !contestant.sample.reads_input) {
             contestant.stop(Stop::Idle);
         }
         if matches!(contestant.stopped_for(), Some(Stop::Idle | Stop::Wall)) {

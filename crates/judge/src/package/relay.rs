@@ -229,10 +229,10 @@ impl Relay<'_> {
         }
         let starves = interactor.is(|watched| watched.is_stuck() && watched.sample.reads_input);
         // A contestant that has closed its output may be waiting for the interactor to notice.
-        let can_still_speak = contestant.outlet.open().is_some();
-        if contestant.is(|watched| {
-            watched.is_stuck() && (has_gone || (starves && can_still_speak) || !watched.sample.reads_input)
-        }) {
+        let can_still_talk = contestant.outlet.open().is_some() && contestant.inlet.is_open();
+        if contestant
+            .is(|watched| watched.is_stuck() && ((starves && can_still_talk) || !watched.sample.reads_input))
+        {
             return self.blame_deadlock(contestant, interactor);
         }
         if interactor.is(|watched| watched.is_stuck() && !watched.sample.reads_input) {

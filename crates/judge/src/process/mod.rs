@@ -13,7 +13,7 @@ use orak_sandbox::{Launcher, Ticker};
 
 pub(crate) use self::end::{ProcessEnd, Stop};
 pub(crate) use self::pipes::{BLOCK, Inlet, Outlet, start_piped};
-pub(crate) use self::watch::Watched;
+pub(crate) use self::watch::{CannotRun, Watched};
 use crate::limits::{Limits, MIB};
 use crate::program::Program;
 

@@ -62,6 +62,12 @@ impl Inlet {
         self.flush();
     }
 
+    /// Once it is closed, a wait on it is not stuck. A child that another of our threads is
+    /// starting holds the pipe open until it execs, so the end of input can come late.
+    pub(crate) fn is_open(&self) -> bool {
+        self.pipe.is_some()
+    }
+
     pub(crate) fn backlog(&self) -> usize {
         self.backlog.len()
     }

@@ -20,6 +20,10 @@ const LONGEST_CHARGE: Duration = Duration::from_millis(100);
 const STUCK_LOOKS: u32 = 3;
 const STUCK_LOOKS_WITH_THREADS: u32 = 15;
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot run {0}")]
+pub(crate) struct CannotRun(String);
+
 pub(crate) struct Watched<'a> {
     pub(super) process: Process<'a>,
     program: &'a Program,
@@ -84,8 +88,8 @@ impl<'a> Watched<'a> {
         self.process.wait().with_context(|| self.cannot_run())
     }
 
-    fn cannot_run(&self) -> String {
-        format!("cannot run {}", shown(self.program.name()))
+    fn cannot_run(&self) -> CannotRun {
+        CannotRun(shown(self.program.name()))
     }
 
     /// Notes that we gave it input or took output that it may have been waiting to hand over.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Outcome, Report};
+use super::{Outcome, Report, failure_rank};
 use crate::files::shown;
 use crate::verdict::Verdict;
 
@@ -90,7 +90,13 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
 
 fn join(mut parts: Vec<Outcome>, narrowed: bool) -> Outcome {
     // The shard with the earliest failure speaks for all. One with no case behind it comes first.
-    let rank = |part: &Outcome| (part.verdict == Verdict::Ac, part.first_failure().map(|case| case.index));
+    let rank = |part: &Outcome| {
+        let told = part.cases.iter().find(|case| case.verdict == part.verdict).map(|case| case.index);
+        (
+            part.verdict == Verdict::Ac,
+            told.map(|index| failure_rank(part.keep_going, part.verdict, index as usize)),
+        )
+    };
     parts.sort_by_key(rank);
     let mut joined = parts.remove(0);
     joined.cases.extend(parts.into_iter().flat_map(|part| part.cases));

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::baseline::{Change, Comparison};
 pub(crate) use self::expectation::{Expectation, PackageVerdict, Rule, glob_matches};
 pub use self::merge::merge;
+pub(crate) use self::outcome::failure_rank;
 pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, Outcome};
 use crate::files::{read_text, shown};
 use crate::verdict::Verdict;

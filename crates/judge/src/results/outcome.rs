@@ -106,6 +106,12 @@ pub struct Explored {
     pub status: String,
 }
 
+/// The lowest decides a submission's verdict: the earliest failure, except that among all cases a
+/// fault of the problem's must not hide behind a contestant's.
+pub(crate) fn failure_rank(keep_going: bool, verdict: Verdict, index: usize) -> (bool, usize) {
+    (!keep_going || verdict != Verdict::Je, index)
+}
+
 impl Outcome {
     pub(crate) fn new(problem: &str, submission: &str, verdict: Verdict, message: String) -> Self {
         Self {
@@ -150,7 +156,7 @@ impl Outcome {
     /// Raises the peaks to these measurements.
     pub(crate) fn measure(&mut self, cpu_ms: f32, memory_kib: u32) {
         (self.cpu_ms, self.memory_kib) = (self.cpu_ms.max(cpu_ms), self.memory_kib.max(memory_kib));
-        self.close_to_limit = self.verdict != Verdict::Tle
+        self.close_to_limit = !matches!(self.verdict, Verdict::Tle | Verdict::Mle)
             && self.limits.is_some_and(|limits| limits.is_close(self.cpu_ms.into()));
     }
 

@@ -14,6 +14,7 @@ use crate::files::{fingerprint, name_of, path_word, read_at_most, shown, walk};
 use crate::interrupt::Interrupted;
 use crate::limits::{Limits, MIB, millis};
 use crate::problem::Problem;
+use crate::process::CannotRun;
 use crate::program::{CompileError, NoToolchain, Program, Recipe, Source, reference_solver};
 use crate::results::{Expectation, Outcome, Shard};
 use crate::station::Station;
@@ -155,8 +156,7 @@ impl Judge {
             Sitting::new(self, entry, &program, limits).play(&mut outcome, station)
         });
         if let Err(error) = judged {
-            let cannot_start = matches!(entry.contestant, Contestant::Command(_))
-                && error.to_string().starts_with("cannot run");
+            let cannot_start = matches!(entry.contestant, Contestant::Command(_)) && error.is::<CannotRun>();
             if error.is::<Interrupted>() || error.is::<NoToolchain>() || cannot_start {
                 return Err(error);
             }

@@ -14,7 +14,7 @@ use crate::files::{fingerprint, path_word, shown};
 use crate::interrupt::{Interrupted, unless_interrupted};
 use crate::limits::Limits;
 use crate::program::Program;
-use crate::results::{CaseResult, Commands, Counterexample, Outcome};
+use crate::results::{CaseResult, Commands, Counterexample, Outcome, failure_rank};
 use crate::station::{Next, Station, locked};
 use crate::text::shell_word;
 use crate::transcript::Store;
@@ -143,9 +143,8 @@ impl<'a> Sitting<'a> {
             locked(&results).push(result);
             judge.done.fetch_add(1, Relaxed);
             let fails = played.ruling.fails();
-            // A fault of the problem's must not hide behind a contestant's.
             let rank = |failure: &Failure| {
-                (!outcome.keep_going || failure.played.ruling.verdict != Verdict::Je, failure.index)
+                failure_rank(outcome.keep_going, failure.played.ruling.verdict, failure.index)
             };
             let failure =
                 (fails || (self.entry.is_replay && count == 1)).then_some(Failure { index, case, played });

@@ -14,6 +14,7 @@ use crate::messages::Spec;
 
 /// The stack may fill the whole memory limit; the margin makes endless recursion MLE every time.
 const STACK_MARGIN: u64 = 8 << 20;
+const BUSY_ATTEMPTS: u32 = 300;
 
 /// Runs `steps` in a child that shares our memory while we wait for it to exec or exit.
 /// `steps` must not allocate, unwind or touch a lock.
@@ -63,6 +64,7 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
         filters.push(seccomp::confine_signals().map_err(io::Error::other)?);
     }
 
+    let mut bound_filters = filters.clone();
     let mut become_program = || -> io::Result<()> {
         for (fd, target) in stdio.iter().zip(0..) {
             // SAFETY: this replaces descriptors in the child's own copy of the table only.
@@ -80,7 +82,8 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
         if let Some(ruleset) = &ruleset {
             landlock::restrict_self(ruleset.as_fd())?;
         }
-        for filter in &mut filters {
+        for (template, filter) in filters.iter().zip(&mut bound_filters) {
+            filter.clone_from_slice(template);
             seccomp::bind_own_id(filter, std::process::id());
             seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
         }
@@ -91,16 +94,21 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
             checked(libc::execve(executable.as_ptr(), argv.as_ptr(), envp.as_ptr())).map(drop)
         }
     };
-    let mut failure = None;
-    let child = vfork(&mut || {
-        failure = become_program().err();
-        127
-    })?;
-    match failure {
-        None => Ok(child),
-        Some(error) => {
-            waitpid(Pid::from_raw(child), WaitOptions::empty())?;
-            Err(error)
+    let mut attempts = 0;
+    loop {
+        let mut failure = None;
+        let child = vfork(&mut || {
+            failure = become_program().err();
+            127
+        })?;
+        let Some(error) = failure else { return Ok(child) };
+        waitpid(Pid::from_raw(child), WaitOptions::empty())?;
+        // A program that the judge has just written stays open for writing in any child that
+        // another of its threads was starting at that moment, until that child execs.
+        attempts += 1;
+        if error.kind() != io::ErrorKind::ExecutableFileBusy || attempts == BUSY_ATTEMPTS {
+            return Err(error);
         }
+        std::thread::sleep(crate::TICK);
     }
 }

@@ -98,7 +98,10 @@ impl<'a> Tree<'a> {
         if self.peak_memory >= self.growth.0 + GROWTH_STEP {
             self.growth = (self.peak_memory, cpu);
         }
-        let growing = cpu < self.growth.1 + GROWTH_PATIENCE && cpu < self.spec.cpu_limit + GROWTH_GRACE;
+        // A garbage collector that is running out of room works for seconds without growing.
+        let may_overflow =
+            cpu < self.growth.1 + GROWTH_PATIENCE || self.peak_memory > self.spec.memory_limit / 2;
+        let growing = may_overflow && cpu < self.spec.cpu_limit + GROWTH_GRACE;
         if self.peak_memory > self.spec.memory_limit {
             self.cap.get_or_insert(Cap::Memory);
         } else if !self.traced
