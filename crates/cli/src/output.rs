@@ -31,6 +31,7 @@ fn look(stream: &impl IsTerminal) -> Look {
 }
 
 pub(crate) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    ensure!(!orak_judge::stdout_was_closed(), "cannot write to stdout: it is closed");
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush()).context("cannot write to stdout")
 }

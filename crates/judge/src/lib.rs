@@ -21,7 +21,7 @@ mod verdict;
 mod viewing;
 mod words;
 
-pub use orak_sandbox::serve_if_warden;
+pub use orak_sandbox::{serve_if_warden, stdout_was_closed};
 
 pub use self::eggs::{Adjustment, Game, GameView, HandGame, Reply, Step, adjust};
 pub use self::files::{check_writable, write_whole};

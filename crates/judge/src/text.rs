@@ -79,7 +79,7 @@ pub(crate) fn shell_word(word: impl AsRef<OsStr>) -> String {
         Ok(text) if snippet(text, usize::MAX) == text => format!("'{}'", text.replace('\'', r"'\''")),
         _ => {
             let spell = |&byte: &u8| {
-                if byte.is_ascii() && is_plain(byte.into()) {
+                if (b' '..=b'~').contains(&byte) && !b"'\\".contains(&byte) {
                     char::from(byte).into()
                 } else {
                     format!("\\x{byte:02X}")

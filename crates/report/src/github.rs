@@ -78,7 +78,11 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
     let mut outcomes: Vec<_> = report.results.iter().collect();
     outcomes.sort_by_key(|outcome| report.passes(outcome));
     for outcome in outcomes.iter().take(MOST_ROWS) {
-        let mark = if report.passes(outcome) { "ok" } else { "**FAIL**" };
+        let mark = match (report.passes(outcome), outcome.is_undecided()) {
+            (false, _) => "**FAIL**",
+            (true, true) => "?",
+            (true, false) => "ok",
+        };
         let [problem, submission, reason] =
             [&outcome.problem, &outcome.submission, &story::reason(outcome)].map(|text| inert(text));
         writeln!(

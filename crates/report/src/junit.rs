@@ -15,6 +15,7 @@ pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let mut status = match (outcome.verdict, report.passes(outcome)) {
             (Verdict::Je, _) => TestCaseStatus::non_success(NonSuccessKind::Error),
             (_, false) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            (_, true) if outcome.is_undecided() => TestCaseStatus::skipped(),
             (_, true) => TestCaseStatus::success(),
         };
         let story: Vec<String> =

@@ -126,9 +126,12 @@ pub(crate) fn summary(report: &Report) -> String {
         .iter()
         .filter(|outcome| outcome.mismatch.is_some() && report.command == "replay")
         .count();
+    let undecided = report.results.iter().filter(|outcome| outcome.is_undecided()).count();
+    let passed = passed.saturating_sub(undecided);
     let parts = [
         (passed > 0 || failed == 0).then(|| format!("{passed} {good}")),
         (failed > 0).then(|| format!("{failed} {bad}")),
+        (undecided > 0).then(|| format!("{undecided} undecided")),
         (errors > 0).then(|| counted(errors, "judge error")),
         (differing > 0).then(|| format!("{differing} differing from the record")),
         (!report.skipped.is_empty()).then(|| format!("{} skipped", report.skipped.len())),

@@ -95,6 +95,7 @@ impl Console<'_> {
         for (outcome, [verdict, problem, submission, time, memory]) in report.results.iter().zip(&rows) {
             let mark = match (report.command == "check", report.passes(outcome)) {
                 (false, _) => (PLAIN, ""),
+                (true, true) if outcome.is_undecided() => (WARY, "?     "),
                 (true, true) => (GOOD, "ok    "),
                 (true, false) => (BAD, "FAIL  "),
             };

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -52,6 +53,24 @@ pub fn glibc_version() -> Option<String> {
     return Some(unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into());
     #[cfg(not(target_env = "gnu"))]
     None
+}
+
+static STDOUT_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+// SAFETY: the loader calls this before `main`. It makes one system call and stores to an atomic.
+#[unsafe(link_section = ".init_array")]
+#[used]
+static NOTE_CLOSED_STDOUT: extern "C" fn() = {
+    extern "C" fn note() {
+        // SAFETY: asking for a descriptor's flags touches no memory.
+        STDOUT_WAS_CLOSED.store(unsafe { libc::fcntl(1, libc::F_GETFD) } < 0, Ordering::Relaxed);
+    }
+    note
+};
+
+/// Whether we were started with no stdout. Rust's runtime hides that by opening `/dev/null` in its place.
+pub fn stdout_was_closed() -> bool {
+    STDOUT_WAS_CLOSED.load(Ordering::Relaxed)
 }
 
 /// Our stdout as a file whose closing the other side sees, with `/dev/null` left in its place.

@@ -34,7 +34,7 @@ mod warden;
 
 pub use host::{
     SealedFile, cores, glibc_version, hard_stack_limit, is_system_path, memory_file, pin_to,
-    raise_file_limit, set_nonblocking, signal_name, take_stdout, wait_for_io,
+    raise_file_limit, set_nonblocking, signal_name, stdout_was_closed, take_stdout, wait_for_io,
 };
 pub use launcher::{Launcher, Process, Warden};
 pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};

@@ -21,7 +21,8 @@ fn a_bare_run_accepts_the_three_reference_solvers() {
 #[test]
 fn wrong_usage_exits_with_2_and_names_the_cause() {
     let desk = Desk::new();
-    desk.put("a.py", "pass")
+    desk.script("crlf.sh", "#!/bin/sh\r\n")
+        .put("a.py", "pass")
         .put("notes.txt", "")
         .put("empty/README", "")
         .put("twice.in", "2\n5\n5\n")
@@ -49,6 +50,7 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
         ("run 28697 --json a.py", "would overwrite a.py"),
         ("run 28697 -- ./gone", "no such program"),
         ("run 28697 -- ./a.py", "not executable"),
+        ("run 28697 -- ./crlf.sh", "Windows line ending"),
         ("run -- true", "needs a PROBLEM"),
         ("run 9660 --n 4", "are for 28697"),
         ("run 31541 --input twice.in", "twice.in: line 3: n = 5 is repeated"),

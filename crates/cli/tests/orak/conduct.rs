@@ -44,7 +44,7 @@ fn racy_endings_give_one_verdict_in_200_runs_on_a_busy_machine() {
                 ("unfinished_word", r#"printf("late\n9"); fflush(stdout); abort();"#, "RE", "SIGABRT"),
                 ("quits", r#"puts("late");"#, "WA", "stopped before the game was over"),
                 ("closes_stdin", r#"close(0); puts("late");"#, "WA", "stopped before the game was over"),
-                ("wins_3", "WIN return 3;", "RE", "you won the game, but then it exited with code 3"),
+                ("wins_3", "WIN return 3;", "RE", "won the game, but then it exited with code 3"),
                 ("wins_more", r#"WIN puts("bye");"#, "WA", "`bye` after the game had ended"),
             ],
         );
@@ -127,7 +127,7 @@ fn stuck_programs_are_told_apart() {
             ("naps", "for (;;) usleep(1000);", "ILE", "wall limit of 2.4 s"),
             ("stops_itself", "raise(SIGSTOP); WIN", "ILE", ""),
             ("spins", "for (;;);", "TLE", "0.2 s"),
-            ("wins_spin", "WIN for (;;);", "TLE", "you won the game, but then"),
+            ("wins_spin", "WIN for (;;);", "TLE", "won the game, but then"),
         ],
     );
     desk.json("run 28697 class/waits_for_egg_1.c class/reads_too_much.c class/pauses.c")

@@ -136,7 +136,7 @@ fn the_convention_is_detected_where_that_is_safe() {
     desk.c("plain.c", &DOUBLE.replace("$AC", "0").replace("$WA", "1"));
     desk.sh("orak run --interactor plain.c --tests t right.c").exits(2).says("--protocol");
     desk.json("run --interactor plain.c --tests t --protocol codejam right.c wrong.c").gives(&both);
-    desk.put("tool.py", "import sys\nprint(sys.argv[1], flush=True)\nsys.exit(int(input()) != 14)");
+    desk.put("tool.py", "import sys\nprint(sys.argv[1], flush=True)\nassert int(input()) == 14");
     desk.json("run --interactor tool.py --test-set 7 right.c wrong.c").gives(&both);
 
     // A header of our own stands in for the user's testlib.h.

@@ -60,6 +60,7 @@ fn an_interrupted_exploration_is_unfinished() {
 fn output_that_cannot_be_written_is_an_error_and_leaves_no_half_file() {
     let desk = Desk::new();
     desk.sh("orak run 9660 > /dev/full").exits(2).says("cannot write to stdout");
+    desk.sh("orak run 9660 >&-").exits(2).says("it is closed");
     desk.sh("orak run 9660 --json /dev/full").exits(2).says("No space left");
     desk.sh("set -o pipefail; orak run 28697 --n 4 --games 9 --json - | true")
         .exits(2)

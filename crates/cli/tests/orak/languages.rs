@@ -129,6 +129,16 @@ fn python() {
 }
 
 #[test]
+fn the_death_of_the_thread_that_does_the_work_is_not_hidden() {
+    need!("python3", "javac");
+    let desk = Desk::new();
+    desk.put("a.py", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()");
+    desk.put("b.java", "class Main { public static void main(String[] a) { new Thread(() -> System.out.println(new long[1 << 27].length)).start(); } }");
+    desk.json("run 9660 a.py b.java")
+        .gives(&[("a.py", "WA", "ZeroDivisionError"), ("b.java", "MLE", "272 MiB")]);
+}
+
+#[test]
 fn pypy() {
     need!("pypy3");
     hold("a.py", PYTHON, "--lang pypy", "did not flush: `late`");

@@ -57,7 +57,9 @@ fn a_missing_failure_shows_only_once_the_shards_are_merged() {
     need!("gcc");
     let desk = Desk::new();
     desk.put("s/9660/wrong_answer/README", "").copy("9660/accepted/mod7.c", "s/9660/wrong_answer/a.c");
-    desk.sh("orak check s --shard 1/2 --json a && orak check s --shard 2/2 --json b").exits(0);
+    desk.sh("orak check s --shard 1/2 --json a && orak check s --shard 2/2 --json b")
+        .exits(0)
+        .says("0 as expected, 1 undecided");
     desk.sh("orak merge a b").exits(1).says("expected WA, got AC");
 }
 
@@ -69,7 +71,10 @@ fn a_mismatch_fails_and_a_broken_suite_is_never_a_pass() {
         .exits(1)
         .says("expected AC, got WA")
         .says("n = 4294967296");
-    desk.sh("mv s/9660/accepted s/9660/acepted; orak check s").exits(2).says("did you mean `accepted`?");
+    desk.put("s/9660/accepted/x.cp", "").sh("orak check s").exits(2).says("x.cp would not be checked");
+    desk.sh("rm s/9660/accepted/x.cp; mv s/9660/accepted s/9660/acepted; orak check s")
+        .exits(2)
+        .says("did you mean `accepted`?");
     desk.sh("mv s/9660/acepted s/9660/good; orak check s")
         .exits(2)
         .says("s/9660/good/d.c would not be checked");

@@ -121,13 +121,14 @@ impl Table {
             (_, None) => Ruling::wrong(
                 "stopped early",
                 format!("you stopped before the game was over: {}", self.whose_turn()),
-            ),
+            )
+            .and(end.quoted_stderr()),
             (_, Some(failure)) if failure.verdict == Verdict::Tle && self.bytes_since_word > FLOOD => {
                 Ruling::new(Verdict::Ole, "it printed white space without end")
             }
             (Turn::Won, Some(failure)) => Ruling {
                 kind: "after winning",
-                message: format!("you won the game, but then {}", failure.message),
+                message: format!("your program won the game, but then {}", failure.message),
                 ..failure
             },
             (_, Some(failure)) if failure.verdict == Verdict::Ile => self.explain_idleness(end, failure),
@@ -159,7 +160,6 @@ impl Table {
             (Turn::Hyeonje, [], false) => {
                 failure.and("after `late`, egg 1 is in basket 1 and nothing is sent about it")
             }
-            (Turn::Hyeonje, [], true) => failure.and("after `first`, you must print 1"),
             _ => failure,
         }
     }
@@ -167,6 +167,9 @@ impl Table {
     fn whose_turn(&self) -> String {
         match self.referee.turn() {
             Turn::Opening => "it was your turn to print `first` or `late`".into(),
+            _ if self.referee.position().baskets().is_empty() => {
+                "it was your turn to put egg 1 into basket 1".into()
+            }
             _ => format!(
                 "it was your turn to place egg {} or shout",
                 self.referee.position().baskets().len() + 1

@@ -28,7 +28,10 @@ pub(super) fn read_yaml<T: DeserializeOwned + Default>(
 ) -> Result<T> {
     let parsed: Result<Option<T>, _> = serde_saphyr::from_str(&change(&read_text(path, 4)?));
     parsed.map(Option::unwrap_or_default).map_err(|error| {
-        let cause = error.without_snippet().to_string();
+        let cause = error
+            .without_snippet()
+            .to_string()
+            .replace(", set DuplicateKeyPolicy in Options if acceptable", "");
         let cause =
             crate::text::snippet(cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause), 300);
         anyhow!("{}: line {}: {cause}", shown(path), error.location().map_or(1, |place| place.line()))

@@ -104,6 +104,8 @@ impl Validator {
             && ["Traceback (most recent call last)", "Exception in thread"]
                 .iter()
                 .any(|sign| end.stderr.contains(sign));
+        // Code Jam's tools do reject with a plain `assert`.
+        let threw = threw && !(self.protocol == Protocol::CodeJam && end.stderr.contains("AssertionError"));
         match (fault, self.protocol, end.exit_code) {
             (Some(fault), ..) => Opinion::Fault(fault),
             (_, Protocol::Kattis, Some(42)) | (_, Protocol::Testlib | Protocol::CodeJam, Some(0)) => {

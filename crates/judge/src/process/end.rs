@@ -75,19 +75,22 @@ impl ProcessEnd {
             if let Some(line) = self.stderr.lines().rfind(names_the_cause) {
                 crash = format!("{crash}: {}", snippet(line, 120));
             }
-            let stderr = excerpt(&self.stderr, 2, 8);
-            Some(Ruling::new(Verdict::Re, crash).and(if stderr.is_empty() {
-                stderr
-            } else {
-                format!("its stderr:\n{stderr}")
-            }))
+            Some(Ruling::new(Verdict::Re, crash).and(self.quoted_stderr()))
         })
+    }
+
+    /// For a message. Empty if it wrote nothing there.
+    pub(crate) fn quoted_stderr(&self) -> String {
+        let quoted = excerpt(&self.stderr, 2, 8);
+        if quoted.is_empty() { quoted } else { format!("its stderr:\n{quoted}") }
     }
 
     pub(crate) fn passed_limit(&self, limits: Limits) -> Option<Ruling> {
         let was = |stop| self.stopped == Some(stop);
-        let was_refused_memory =
-            self.crash().is_some() && OUT_OF_MEMORY.iter().any(|sign| self.stderr.contains(sign));
+        // Java and Python exit with 0 after the thread that did the work has died.
+        let died =
+            self.crash().is_some() || (self.stopped.is_none() && self.stderr.contains("Exception in thread"));
+        let was_refused_memory = died && OUT_OF_MEMORY.iter().any(|sign| self.stderr.contains(sign));
         let (verdict, message) = if was(Stop::Memory)
             || self.memory_kib > limits.memory_bytes() / 1024
             || was_refused_memory
@@ -122,7 +125,7 @@ impl ProcessEnd {
             (Some(text), _) => format!(
                 "you did not flush: `{text}` was still in your output buffer while you waited for input"
             ),
-            (None, true) => "it waited for input when it was its turn to print".into(),
+            (None, true) => "it waited for input, and no more was coming".into(),
             (None, false) if self.stopped == Some(Stop::Idle) => {
                 "it went to sleep, with nothing to wake it in time".into()
             }

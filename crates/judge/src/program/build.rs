@@ -179,9 +179,11 @@ impl Job<'_> {
             bail!("the build ran out of disk space");
         }
         let lines = || text.lines().filter(|line| !line.trim().is_empty());
-        let first = lines()
-            .find(|line| line.to_lowercase().contains("error") && line.contains(':'))
-            .or(lines().next_back());
+        let is_cause = |line: &&str| {
+            line.contains("undefined reference")
+                || (line.to_lowercase().contains("error") && line.contains(':'))
+        };
+        let first = lines().find(is_cause).or(lines().next_back());
         let headline =
             first.map_or("the compiler failed without a word".into(), |line| snippet(line.trim(), 200));
         Ok(Some(format!("{headline}\n{}", excerpt(&text, 20, 3)).trim_end().into()))

@@ -40,6 +40,11 @@ impl Workshop {
                 (false, _) => bail!("cannot run {}: no such program", shown(path)),
             }
         };
+        if script_head(&executable)
+            .is_some_and(|head| head.split('\n').next().is_some_and(|line| line.ends_with('\r')))
+        {
+            bail!("cannot run {}: line 1: its `#!` line has a Windows line ending", shown(name.as_ref()));
+        }
         let typed: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
         needs.command(&typed, &here, 0);
         for word in &words[1..] {

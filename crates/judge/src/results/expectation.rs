@@ -90,6 +90,16 @@ impl Rule {
 }
 
 impl Outcome {
+    /// Only a part was run, and whether it is as expected depends on the rest.
+    pub fn is_undecided(&self) -> bool {
+        let fits = |expected: &str| {
+            expected == self.verdict.to_string() || (expected == "rejected" && self.verdict != Verdict::Ac)
+        };
+        !self.complete
+            && self.mismatch.is_none()
+            && self.expected.as_deref().is_some_and(|expected| !fits(expected))
+    }
+
     /// A part of a run mismatches only where the rest could not put it right.
     pub(super) fn find_mismatch(&self) -> Option<String> {
         let (expected, got) = (self.expected.as_deref()?, self.verdict);

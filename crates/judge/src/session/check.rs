@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::entry::{Contestant, Entry};
 use super::replay::Rerun;
 use super::{Judge, Task};
-use crate::files::{entries, name_of, normalised, shown, walk};
+use crate::files::{entries, extension_of, name_of, normalised, shown, walk};
 use crate::package::examples;
 use crate::problem::{Builtin, Problem, ProblemSource};
 use crate::results::{Expectation, Report, Skipped};
@@ -25,6 +25,9 @@ const FOLDERS: [(&str, &str); 9] = [
     ("compile_error", "CE"),
     ("rejected", "rejected"),
 ];
+
+/// The extensions of files that may lie beside the submissions.
+const NOT_SOURCES: [&str; 11] = ["", "md", "txt", "json", "toml", "yaml", "h", "hpp", "in", "ans", "out"];
 
 fn expectation_of(folder: &Path) -> Option<Expectation> {
     FOLDERS.iter().find(|(name, _)| folder.ends_with(name)).map(|(_, expected)| Expectation::of(expected))
@@ -127,9 +130,18 @@ impl Judge {
             }
             match (problem, expectation_of(&path), near_miss(&path)) {
                 (Some(problem), Some(expectation), _) => {
-                    suite
-                        .transcripts
-                        .extend(walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)));
+                    for file in walk(&path)? {
+                        if Transcript::is_named_like_one(&file) {
+                            suite.transcripts.push(file);
+                        } else if self.workshop.languages.by_extension(&file).is_none()
+                            && !NOT_SOURCES.contains(&&*extension_of(&file))
+                        {
+                            bail!(
+                                "{} would not be checked: orak has no recipe for its language; add one in orak.toml",
+                                shown(&file)
+                            );
+                        }
+                    }
                     suite.verdict_folders.push((problem, path, expectation));
                 }
                 (Some(_), None, Some(meant)) => {

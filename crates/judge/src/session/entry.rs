@@ -127,7 +127,10 @@ impl Entry {
         match &self.contestant {
             Contestant::Reference if flag.is_some() => vec![format!("-- orak solve {}", self.problem.name())],
             Contestant::Reference => Vec::new(),
-            Contestant::File(path) => flag.map(Into::into).into_iter().chain([path_word(path)]).collect(),
+            Contestant::File(path) => {
+                let language = self.language.as_ref().map(|name| format!("--lang {}", shell_word(name)));
+                language.into_iter().chain(flag.map(Into::into)).chain([path_word(path)]).collect()
+            }
             Contestant::Command(_) => vec!["--".into(), self.name.clone()],
         }
     }

@@ -1,18 +1,17 @@
 //! Advice that depends on the contestant's language or on the sandbox, and never on the verdict's facts.
 
 use super::Judge;
+use super::entry::Contestant;
 use super::sitting::Sitting;
 use crate::case::Played;
 use crate::verdict::Verdict;
 
 /// How runtimes report a file that they were not allowed to open.
-const DENIALS: [&str; 9] = [
-    "Permission denied",
-    "permission denied",
-    "PermissionError",
-    "EACCES",
-    "AccessDeniedException",
-    "ModuleNotFoundError",
+const DENIALS: [&str; 5] =
+    ["Permission denied", "permission denied", "PermissionError", "EACCES", "AccessDeniedException"];
+/// How they report one that they could not look for. A source has no such files, but a command may.
+const ABSENCES: [&str; 4] = [
+    "No module named",
     "Cannot find module",
     "Could not find or load main class",
     "error while loading shared libraries",
@@ -20,13 +19,14 @@ const DENIALS: [&str; 9] = [
 const ALLOW_READ: &str = "the sandbox may have refused it a file; --allow-read PATH lets it read one";
 
 impl Judge {
-    fn was_denied(&self, text: &str) -> bool {
+    fn was_denied(&self, text: &str, is_command: bool) -> bool {
+        let signs = DENIALS.iter().chain(ABSENCES.iter().filter(|_| is_command));
         self.sandbox.get().is_some_and(|sandbox| sandbox.confined)
-            && DENIALS.iter().any(|sign| text.contains(sign))
+            && signs.into_iter().any(|sign| text.contains(sign))
     }
 
     pub(super) fn with_build_hint(&self, message: String) -> String {
-        if self.was_denied(&message) { format!("{message}\n{ALLOW_READ}") } else { message }
+        if self.was_denied(&message, false) { format!("{message}\n{ALLOW_READ}") } else { message }
     }
 }
 
@@ -36,6 +36,7 @@ impl Sitting<'_> {
         let flush = || {
             language.and_then(|language| language.flush.as_deref()).unwrap_or("flush stdout after each line")
         };
+        let is_command = matches!(self.entry.contestant, Contestant::Command(_));
         let hint = match played.ruling.verdict {
             Verdict::Ile if end.unflushed.is_some() => Some(format!("hint: {}", flush())),
             Verdict::Ile if end.was_reading && played.ruling.kind != "no newline" => {
@@ -43,7 +44,9 @@ impl Sitting<'_> {
             }
             Verdict::Tle => language.and_then(|language| Some(format!("hint: {}", language.slow.as_ref()?))),
             // If we stopped it, how much of its stderr there is depends on timing.
-            Verdict::Re | Verdict::Wa if end.stopped.is_none() && self.judge.was_denied(&end.stderr) => {
+            Verdict::Re | Verdict::Wa
+                if end.stopped.is_none() && self.judge.was_denied(&end.stderr, is_command) =>
+            {
                 Some(format!("hint: {ALLOW_READ}"))
             }
             _ => None,

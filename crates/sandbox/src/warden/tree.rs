@@ -11,7 +11,8 @@ use crate::messages::{Cap, Ending, MOST_TASKS, Spec, Status};
 /// A program that is out of time but still filling memory runs on, while it grows at least once
 /// in this much CPU time. Otherwise a race would decide between MLE and TLE.
 const GROWTH_PATIENCE: Duration = Duration::from_millis(100);
-const GROWTH_GRACE: Duration = Duration::from_secs(4);
+/// At most this much longer, and as much again for each 512 MiB that it holds.
+const GROWTH_GRACE: Duration = Duration::from_secs(3);
 const GROWTH_STEP: u64 = 4 << 20;
 
 const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
@@ -101,7 +102,8 @@ impl<'a> Tree<'a> {
         // A garbage collector that is running out of room works for seconds without growing.
         let may_overflow =
             cpu < self.growth.1 + GROWTH_PATIENCE || self.peak_memory > self.spec.memory_limit / 2;
-        let growing = may_overflow && cpu < self.spec.cpu_limit + GROWTH_GRACE;
+        let grace = GROWTH_GRACE * (1 + (self.peak_memory >> 29) as u32);
+        let growing = may_overflow && cpu < self.spec.cpu_limit + grace;
         if self.peak_memory > self.spec.memory_limit {
             self.cap.get_or_insert(Cap::Memory);
         } else if !self.traced
