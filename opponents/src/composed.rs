@@ -201,8 +201,8 @@ impl Composed {
         basket.expect("a safe position with an egg left has a safe move")
     }
 
-    /// Carries a content that starts away from the seam, and takes its basket when one more step
-    /// would bring it to rest. A contestant that plays at random soon blocks any fixed plan.
+    /// Carries a content that starts away from the seam, and takes its basket just before it
+    /// would come to rest. A contestant that plays at random soon blocks any fixed plan.
     fn journey(&mut self, position: &Position) -> Option<usize> {
         let (n, ahead) = (position.n(), usize::from(self.style != Style::CarryDown));
         let step = |place| position.beside(place)[ahead];
@@ -210,11 +210,9 @@ impl Composed {
             self.traveller.filter(|&basket| position.is_empty(basket) && is_unsafe(position, basket))
         {
             let next = step(position.place_of(basket));
-            return Some(if position.is_empty(next) && position.is_empty(step(step(next))) {
-                next
-            } else {
-                basket
-            });
+            // The contestant may take the step after hers, and the content must still be loose then.
+            let road = std::iter::successors(Some(next), |&odd| Some(step(step(odd))));
+            return Some(if road.take(3).all(|odd| position.is_empty(odd)) { next } else { basket });
         }
         let margin = (n / 16 + self.random.index(n / 8 + 1) + 4) | 1;
         let start = [n.saturating_sub(margin), margin][ahead];
