@@ -172,7 +172,7 @@ impl Composed {
         }
         let settle = last_chance && ending != Ending::Decoy;
         let any_unsafe = || position.empty_baskets().find(|&basket| is_unsafe(position, basket));
-        target.or_else(|| settle.then(any_unsafe)?).map(Move::Basket)
+        self.loose_traveller(position).or(target).or_else(|| settle.then(any_unsafe)?).map(Move::Basket)
     }
 
     fn safe_basket(&mut self, position: &Position) -> usize {
@@ -201,14 +201,16 @@ impl Composed {
         basket.expect("a safe position with an egg left has a safe move")
     }
 
+    fn loose_traveller(&self, position: &Position) -> Option<usize> {
+        self.traveller.filter(|&basket| position.is_empty(basket) && is_unsafe(position, basket))
+    }
+
     /// Carries a content that starts away from the seam, and takes its basket just before it
     /// would come to rest. A contestant that plays at random soon blocks any fixed plan.
     fn journey(&mut self, position: &Position) -> Option<usize> {
         let (n, ahead) = (position.n(), usize::from(self.style != Style::CarryDown));
         let step = |place| position.beside(place)[ahead];
-        if let Some(basket) =
-            self.traveller.filter(|&basket| position.is_empty(basket) && is_unsafe(position, basket))
-        {
+        if let Some(basket) = self.loose_traveller(position) {
             let next = step(position.place_of(basket));
             // The contestant may take the step after hers, and the content must still be loose then.
             let road = std::iter::successors(Some(next), |&odd| Some(step(step(odd))));

@@ -42,14 +42,12 @@ Examples:
     #[command(after_help = "Example:\n  orak explore 28697 kim.cpp --max-n 14")]
     Explore(Box<Explore>),
     /// Referee transcripts again, or play them against a contestant
-    #[command(
-        after_help = "Examples:\n  orak replay game.jsonl\n  orak replay game.jsonl --against fixed.cpp\n  orak replay game.jsonl --problem guess/"
-    )]
+    #[command(after_help = "Examples:\n  orak replay game.jsonl\n  orak replay game.jsonl --against \
+         fixed.cpp\n  orak replay game.jsonl --problem guess/")]
     Replay(Box<Replay>),
     /// Print a transcript
-    #[command(
-        after_help = "Examples:\n  orak show game.jsonl\n  orak show game.jsonl --format interaction > game.interaction"
-    )]
+    #[command(after_help = "Examples:\n  orak show game.jsonl\n  orak show game.jsonl --format interaction \
+         > game.interaction")]
     Show {
         transcript: PathBuf,
         #[arg(long, value_enum, default_value = "text")]
@@ -59,9 +57,8 @@ Examples:
         problem: Option<PathBuf>,
     },
     /// Hold a suite or a package to its expected verdicts
-    #[command(
-        after_help = "Examples:\n  orak check suite/ --junit report.xml\n  orak check suite/ --shard 2/3 --json shard-2.json"
-    )]
+    #[command(after_help = "Examples:\n  orak check suite/ --junit report.xml\n  orak check suite/ --shard \
+         2/3 --json shard-2.json")]
     Check(Box<Check>),
     /// Join the JSON reports of shards
     #[command(after_help = "Example:\n  orak merge shard-*.json --junit report.xml")]

@@ -23,18 +23,14 @@ mod words;
 
 pub use orak_sandbox::{serve_if_warden, stdout_was_closed};
 
-pub use self::eggs::{Adjustment, Game, GameView, HandGame, Reply, Step, adjust};
+pub use self::eggs::{Adjustment, GameView, HandGame, Reply, adjust};
 pub use self::files::{check_writable, write_whole};
 pub use self::interrupt::interrupt;
-pub use self::limits::Limits;
 pub use self::outward::{PackageFormat, Referee, export};
 pub use self::package::{BareInteractor, Protocol};
 pub use self::problem::{Builtin, ProblemSource};
-pub use self::results::{
-    CaseResult, Change, Commands, Comparison, Counterexample, Explored, Outcome, Report, Sandbox, Shard,
-    Skipped, merge,
-};
-pub use self::session::{Contestants, Diagnosis, Judge, Options, Selection, Toolchain};
+pub use self::results::{Change, Comparison, Outcome, Report, Shard, merge};
+pub use self::session::{Contestants, Diagnosis, Judge, Options, Selection};
 pub use self::text::{counted, printable, snippet};
 pub use self::transcript::{Listen, Side};
 pub use self::verdict::Verdict;

@@ -12,6 +12,7 @@ use crate::case::Played;
 use crate::files::{path_word, shown};
 use crate::limits::Limits;
 use crate::package::{BareInteractor, Config, External};
+use crate::text::snippet;
 use crate::transcript::Transcript;
 use crate::{eggs, stones};
 
@@ -97,7 +98,8 @@ impl Builtin {
         let About { id, title, korean_title, source, rules, limits } = self.about();
         let mut text = format!("{id}: {title} ({korean_title})\nFrom: {source}\n\n{rules}\n");
         text += &format!(
-            "Limits: {} s, {} MiB of memory, {} MiB of output. Slower languages get more: see `orak doctor`.\n\n",
+            "Limits: {} s, {} MiB of memory, {} MiB of output. Slower languages get more: \
+             see `orak doctor`.\n\n",
             limits.time().as_secs(),
             limits.memory_mib,
             limits.output_mib
@@ -116,7 +118,9 @@ impl Builtin {
                 list + &format!("  {name:<12} {meaning}\n")
             });
         }
-        text + "\nIf her ending is never open to her, she makes any unsafe move at the last chance.\nevery-A-B... takes the Ath empty basket, then the Bth, and so on, and then shouts.\n"
+        text + "\nIf her ending is never open to her, she makes any unsafe move at the last \
+            chance.\nevery-A-B... takes the Ath empty basket, then the Bth, and so on, and \
+            then shouts.\n"
     }
 
     /// Referees a recorded case again, with no process.
@@ -164,8 +168,7 @@ impl FromStr for Builtin {
     type Err = anyhow::Error;
 
     fn from_str(id: &str) -> Result<Self> {
-        let unknown =
-            || anyhow!("unknown problem `{}`: orak has 28697, 31541 and 9660", crate::text::snippet(id, 100));
+        let unknown = || anyhow!("unknown problem `{}`: orak has 28697, 31541 and 9660", snippet(id, 100));
         Self::ALL.into_iter().find(|problem| problem.id() == id).ok_or_else(unknown)
     }
 }

@@ -18,7 +18,8 @@ fn races() -> Vec<(&'static str, [String; 2], f64, usize)> {
     let beside_floor = |n, count| [games(n, count), format!("floor --floor ./contestant {n} {count}")];
     let peer = |package: &str, source: &str| {
         format!(
-            "bt run --problem {package} --no-generate --no-bar {package}/submissions/accepted/{source} {package}/data/secret/1.in"
+            "bt run --problem {package} --no-generate --no-bar \
+             {package}/submissions/accepted/{source} {package}/data/secret/1.in"
         )
     };
     let explore = |jobs| format!("orak explore 28697 --max-n 14 --jobs {jobs} -- ./contestant");

@@ -31,11 +31,13 @@ impl fmt::Display for Blunder {
         match *self {
             Self::ChoseFirst { n } if n % 2 == 1 => write!(
                 out,
-                "you chose `first` where `late` would have won\nn = {n} is odd, so whoever shouts after egg 1 wins"
+                "you chose `first` where `late` would have won\nn = {n} is odd, so whoever \
+                 shouts after egg 1 wins"
             ),
             Self::ChoseFirst { n } => write!(
                 out,
-                "you chose `first` where `late` would have won\nafter `first`, Jooyoung keeps the position safe and places egg {n} herself"
+                "you chose `first` where `late` would have won\nafter `first`, Jooyoung keeps \
+                 the position safe and places egg {n} herself"
             ),
             Self::MissedShout { flaw, egg } => {
                 write!(
@@ -55,7 +57,9 @@ impl fmt::Display for Blunder {
             }
             Self::ShoutedWhenSafe { eggs_placed, safe_basket } => write!(
                 out,
-                "you shouted after egg {eggs_placed}, but the position was safe; egg {} in basket {safe_basket} would have kept the win\nas the adjuster, Jooyoung fills the ring so that it survives stage 3",
+                "you shouted after egg {eggs_placed}, but the position was safe; egg {} in \
+                 basket {safe_basket} would have kept the win\nas the adjuster, Jooyoung fills \
+                 the ring so that it survives stage 3",
                 eggs_placed + 1
             ),
         }

@@ -70,7 +70,8 @@ impl Flaw {
                         format!("{found}, between egg {smaller} and a later egg: an ordered triple")
                     }
                     None => format!(
-                        "{found}, between two later eggs; that leaves runs of even length to fill, which forces an ordered triple"
+                        "{found}, between two later eggs; that leaves runs of even length to fill, \
+                         which forces an ordered triple"
                     ),
                 }
             }

@@ -17,4 +17,5 @@ pub(crate) use self::cases::{EggCase, strategies};
 pub(crate) use self::explore::{Explorer, Findings};
 pub(crate) use self::review::review;
 pub(crate) use self::table::Table;
-pub use self::view::{Game, GameView, Step};
+pub(crate) use self::view::Game;
+pub use self::view::GameView;

@@ -147,7 +147,8 @@ impl Table {
         if let Some(word) = self.words.pending() {
             let word = snippet(word, LONGEST_QUOTE);
             let message = format!(
-                "you printed `{word}` with no newline after it, so Jooyoung cannot tell that the word is complete"
+                "you printed `{word}` with no newline after it, so Jooyoung cannot tell that \
+                 the word is complete"
             );
             return Ruling { kind: "no newline", message, ..failure };
         }

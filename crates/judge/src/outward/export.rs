@@ -123,7 +123,8 @@ impl Package<'_> {
         };
         let (memory, output) = (limits.memory_mib, limits.output_mib.max(8));
         format!(
-            "{kind}\nname: \"{title}\"\nuuid: {uuid}\nsource: \"{source}\"\nlicense: unknown\nlimits:\n{time}  memory: {memory}\n  output: {output}\n"
+            "{kind}\nname: \"{title}\"\nuuid: {uuid}\nsource: \"{source}\"\nlicense: \
+             unknown\nlimits:\n{time}  memory: {memory}\n  output: {output}\n"
         )
     }
 
@@ -143,7 +144,13 @@ impl Package<'_> {
     fn program(&self, folder: &str, arguments: &str) -> Result<()> {
         // Archives and uploads often lose the modes, so the build sets them again.
         self.put(&format!("{folder}/build"), "#!/bin/sh\nchmod +x run orak\n")?;
-        self.put(&format!("{folder}/run"), format!("#!/bin/sh\nhere=.\ncase $0 in */*) here=${{0%/*}} ;; esac\nexec \"$here/orak\" interactor {arguments}\n"))?;
+        self.put(
+            &format!("{folder}/run"),
+            format!(
+                "#!/bin/sh\nhere=.\ncase $0 in */*) here=${{0%/*}} ;; esac\nexec \"$here/orak\" \
+                 interactor {arguments}\n"
+            ),
+        )?;
         self.put(&format!("{folder}/README"), hosts() + "\n")?;
         self.put(&format!("{folder}/orak"), fs::read("/proc/self/exe")?)?;
         ["build", "run", "orak"].iter().try_for_each(|name| {

@@ -12,7 +12,7 @@ use crate::files::{read_text, shown};
 use crate::package::Protocol;
 use crate::problem::Builtin;
 use crate::process::ProcessEnd;
-use crate::stones::{Answers, read_input};
+use crate::stones::{Answers, input_text, read_input};
 use crate::verdict::{Ruling, Verdict};
 
 pub struct Referee {
@@ -94,7 +94,7 @@ impl Referee {
     pub fn validate_input(problem: Builtin) -> Result<()> {
         let text = io::read_to_string(io::stdin())?;
         let canonical = match problem.stone_game() {
-            Some(game) => crate::stones::input_text(game, &game.parse_input(&text)?),
+            Some(game) => input_text(game, &game.parse_input(&text)?),
             None => parse_game(&text, &Strategy::PATIENT, 0)
                 .map(|(game, seed)| game_line(&game, seed).into_bytes())?,
         };

@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::DIALOGUE_LIMIT_MIB;
 use crate::files::{entries, read_text, shown};
 use crate::limits::{Limits, millis};
+use crate::text::snippet;
 
 /// Keys that say nothing about judging, or that we read.
 #[rustfmt::skip]
@@ -32,8 +33,7 @@ pub(super) fn read_yaml<T: DeserializeOwned + Default>(
             .without_snippet()
             .to_string()
             .replace(", set DuplicateKeyPolicy in Options if acceptable", "");
-        let cause =
-            crate::text::snippet(cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause), 300);
+        let cause = snippet(cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause), 300);
         anyhow!("{}: line {}: {cause}", shown(path), error.location().map_or(1, |place| place.line()))
     })
 }

@@ -22,11 +22,12 @@ pub(crate) use self::test_case::TestCase;
 pub use self::validator::Protocol;
 use self::validator::Validator;
 use crate::case::{Case, Cases};
-use crate::files::{entries, name_of, shown};
+use crate::files::{entries, is_executable, name_of, shown};
 use crate::limits::Limits;
 use crate::problem::ProblemSource;
 use crate::program::{CompileError, Program, Source, Workshop};
 use crate::station::Station;
+use crate::text::snippet;
 
 /// A validator's own time, unless the contestant's wall limit is longer.
 const VALIDATOR_TIME: Duration = Duration::from_secs(10);
@@ -62,7 +63,7 @@ impl External {
         let config = Config::read(root)?;
         let tests = data::tests(root, &config)?;
         let mut problem = Self {
-            name: crate::text::snippet(name_of(&root.canonicalize()?), 100),
+            name: snippet(name_of(&root.canonicalize()?), 100),
             source: ProblemSource::Package(root.into()),
             limits: config.limits(),
             is_interactive: config.is_interactive,
@@ -95,7 +96,7 @@ impl External {
     ) -> Result<Option<Program>> {
         let role = if self.is_interactive { "interactor" } else { "validator" };
         let mut build = || {
-            if workshop.languages.by_extension(path).is_none() && crate::files::is_executable(path) {
+            if workshop.languages.by_extension(path).is_none() && is_executable(path) {
                 return workshop.command(&[std::path::absolute(path)?.into()]);
             }
             let mut source = Source::read_validator(path, &workshop.languages)?;
@@ -135,7 +136,7 @@ impl External {
             format!(
                 "{} has no test `{}`",
                 self.name,
-                crate::text::snippet(if name.is_empty() { &stem } else { name }, 100)
+                snippet(if name.is_empty() { &stem } else { name }, 100)
             )
         })?;
         Ok(TestCase::new(self.clone(), index))

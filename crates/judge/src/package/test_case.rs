@@ -15,8 +15,8 @@ use super::{External, Test, VALIDATOR_TIME};
 use crate::case::{Case, Played, Seat};
 use crate::files::{read_at_most, sha256, shown};
 use crate::limits::Limits;
-use crate::process::{ProcessEnd, Role, run_batch};
-use crate::text::printable;
+use crate::process::{ProcessEnd, Role, Stop, run_batch};
+use crate::text::{printable, snippet};
 use crate::transcript::{Header, Pass, Side, StoredInput, Transcript};
 use crate::verdict::{Ruling, Verdict};
 
@@ -269,7 +269,7 @@ impl TestCase {
 
 /// Adds what only the dialogue can tell about a contestant that was stopped.
 fn explain(failure: Ruling, pass: &Pass, validator_limits: Limits) -> Ruling {
-    if pass.end.stopped == Some(crate::process::Stop::Deadline) {
+    if pass.end.stopped == Some(Stop::Deadline) {
         return failure.and(format!(
             "the interactor has {} s of its own; --interactor-time-limit changes that",
             validator_limits.time().as_secs_f64()
@@ -281,8 +281,9 @@ fn explain(failure: Ruling, pass: &Pass, validator_limits: Limits) -> Ruling {
         Vec::new()
     };
     match output.rsplit(|&byte| byte == b'\n').next().filter(|line| !line.trim_ascii().is_empty()) {
-        Some(line) if pass.end.unflushed.is_none() => failure
-            .and(format!("your last output, `{}`, has no newline after it", crate::text::snippet(line, 60))),
+        Some(line) if pass.end.unflushed.is_none() => {
+            failure.and(format!("your last output, `{}`, has no newline after it", snippet(line, 60)))
+        }
         _ => failure,
     }
 }

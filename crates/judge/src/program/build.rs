@@ -194,7 +194,8 @@ impl Job<'_> {
         let Some(sample) = &self.recipe.sample else { return Ok(()) };
         match self.cached_or_built(&Source::of_text(self.recipe, "", sample), launcher) {
             Err(error) if error.is::<CompileError>() => bail!(NoToolchain(format!(
-                "the {} toolchain cannot build even an empty program; if it needs other files, name them with --allow-read: {error}",
+                "the {} toolchain cannot build even an empty program; if it needs other files, \
+                 name them with --allow-read: {error}",
                 self.recipe.title
             ))),
             other => other.map(drop),

@@ -35,7 +35,8 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         );
         ensure!(
             report.plan == first.plan,
-            "{name} and {first_name} are from different runs: the submissions, cases, options or orak's version differ"
+            "{name} and {first_name} are from different runs: the submissions, cases, \
+             options or orak's version differ"
         );
     }
     if let Some([(shard, one, _), (_, other, _)]) = shards.windows(2).find(|pair| pair[0].0 == pair[1].0) {

@@ -17,8 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use self::baseline::{Change, Comparison};
 pub(crate) use self::expectation::{Expectation, PackageVerdict, Rule, glob_matches};
 pub use self::merge::merge;
+pub use self::outcome::Outcome;
 pub(crate) use self::outcome::failure_rank;
-pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, Outcome};
+pub(crate) use self::outcome::{CaseResult, Commands, Counterexample, Explored};
 use crate::files::{read_text, shown};
 use crate::verdict::Verdict;
 

@@ -118,7 +118,8 @@ impl Judge {
                 if self.workshop.languages.by_extension(&path).is_some() {
                     let names = FOLDERS.map(|(name, _)| name).join(", ");
                     bail!(
-                        "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is 28697, 31541 or 9660 and EXPECTED one of {names}",
+                        "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM \
+                         is 28697, 31541 or 9660 and EXPECTED one of {names}",
                         shown(&path)
                     );
                 }

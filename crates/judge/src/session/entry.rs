@@ -18,7 +18,7 @@ use crate::process::CannotRun;
 use crate::program::{CompileError, NoToolchain, Program, Recipe, Source, reference_solver};
 use crate::results::{Expectation, Outcome, Shard};
 use crate::station::Station;
-use crate::text::shell_word;
+use crate::text::{printable, shell_word};
 use crate::verdict::Verdict;
 
 /// The stack that programs written for Baekjoon may count on.
@@ -164,7 +164,7 @@ impl Judge {
                 return Err(error);
             }
             outcome.verdict = if error.is::<CompileError>() { Verdict::Ce } else { Verdict::Je };
-            outcome.message = self.with_build_hint(crate::text::printable(format!("{error:#}")));
+            outcome.message = self.with_build_hint(printable(format!("{error:#}")));
             outcome.sum_up(false);
             if outcome.verdict == Verdict::Je {
                 station.reset();
@@ -248,7 +248,11 @@ impl Judge {
         if let Some(hard) =
             orak_sandbox::hard_stack_limit().filter(|&hard| hard < limits.memory_bytes().min(USUAL_STACK))
         {
-            self.warn(format!("this host limits the stack to {} MiB (ulimit -Hs), so deep recursion may be RE here and pass elsewhere", hard / MIB));
+            self.warn(format!(
+                "this host limits the stack to {} MiB (ulimit -Hs), so deep recursion may be RE \
+                 here and pass elsewhere",
+                hard / MIB
+            ));
         }
         limits
     }

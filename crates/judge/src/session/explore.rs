@@ -107,7 +107,8 @@ impl Sitting<'_> {
                 "nondeterministic: it answers one history in two ways, so its {games} won are only a sample"
             ),
             None => format!(
-                "won all {games} that Jooyoung can play: a proof for n = 3 to {max_n}, as it played deterministically"
+                "won all {games} that Jooyoung can play: a proof for n = 3 to {max_n}, as it \
+                 played deterministically"
             ),
         };
         let Some((case, mut played)) = failure else { return Ok(()) };

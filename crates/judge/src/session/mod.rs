@@ -19,15 +19,17 @@ use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::doctor::{Diagnosis, Toolchain};
+pub use self::doctor::Diagnosis;
 use self::entry::Entry;
 pub use self::options::{Contestants, Options, Selection};
 use self::replay::Rerun;
 use crate::files::{check_writable, fingerprint, setting, shown};
 use crate::interrupt::{self, Interrupted};
-use crate::program::{Languages, Workshop};
+use crate::program::{Languages, NoRecipe, Workshop};
 use crate::results::{Outcome, Report, Sandbox, Skipped};
 use crate::station::{Station, Stations, locked};
+use crate::text::printable;
+use crate::verdict::Verdict;
 
 const CONFIG: &str = "orak.toml";
 
@@ -66,7 +68,10 @@ impl Judge {
         if local.is_some()
             && strangers.iter().any(|path| path.canonicalize().is_ok_and(|folder| here.starts_with(folder)))
         {
-            warnings.push(format!("{CONFIG} lies among the submissions, so it was not read; if it is yours, pass --config {CONFIG}"));
+            warnings.push(format!(
+                "{CONFIG} lies among the submissions, so it was not read; if it is yours, pass \
+                 --config {CONFIG}"
+            ));
             local = None;
         }
         let configs: Vec<PathBuf> = users
@@ -110,7 +115,8 @@ impl Judge {
             };
             ensure!(
                 !for_strangers,
-                "this host cannot confine a program: it has no {lack}. If you trust the program, pass --sandbox off"
+                "this host cannot confine a program: it has no {lack}. If you trust the \
+                 program, pass --sandbox off"
             );
             self.warn(format!(
                 "this host has no {lack}, so only the reference solvers run, and they are not confined"
@@ -135,9 +141,7 @@ impl Judge {
                 Task::Recorded(rerun) => self.review(rerun, station),
             });
             if let Ok(outcome) = &mut result {
-                outcome
-                    .cases
-                    .retain(|case| !self.options.forget_passed_cases || case.verdict != crate::Verdict::Ac);
+                outcome.cases.retain(|case| !self.options.forget_passed_cases || case.verdict != Verdict::Ac);
                 outcome.cases.shrink_to_fit();
             }
             results[index].get_or_init(|| result);
@@ -152,11 +156,10 @@ impl Judge {
                 Ok(outcome) => report.results.push(outcome),
                 Err(error) => {
                     // A package may hold solutions in any language, and it is no fault of the user's.
-                    let is_error = !(error.is::<Interrupted>()
-                        || (is_optional && error.is::<crate::program::NoRecipe>()));
+                    let is_error = !(error.is::<Interrupted>() || (is_optional && error.is::<NoRecipe>()));
                     report.skipped.push(Skipped {
                         submission,
-                        reason: crate::text::printable(format!("{error:#}")),
+                        reason: printable(format!("{error:#}")),
                         is_error,
                     });
                 }
@@ -216,7 +219,7 @@ impl Judge {
 }
 
 fn add_once(list: &Mutex<Vec<String>>, line: String) {
-    let (mut list, line) = (locked(list), crate::text::printable(line));
+    let (mut list, line) = (locked(list), printable(line));
     if !list.contains(&line) {
         list.push(line);
     }

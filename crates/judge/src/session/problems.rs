@@ -100,7 +100,11 @@ impl Judge {
         })?;
         interrupt::check()?;
         let slowest = locked(&slowest).with_context(|| {
-            format!("{} states no time limit and has no accepted submission that runs here to derive one from; pass --time-limit", shown(root))
+            format!(
+                "{} states no time limit and has no accepted submission that runs here to \
+                 derive one from; pass --time-limit",
+                shown(root)
+            )
         })?;
         let time_ms = config.derived_time_ms(slowest.into());
         // Without the note, the next run measures again.

@@ -17,8 +17,9 @@ use crate::program::Program;
 use crate::results::{CaseResult, Counterexample, Expectation, Outcome, Report};
 use crate::station::Station;
 use crate::stones::StoneCase;
+use crate::text::snippet;
 use crate::transcript::Transcript;
-use crate::verdict::Verdict;
+use crate::verdict::{Ruling, Verdict};
 
 /// A transcript to referee again, with no contestant process.
 pub(super) struct Rerun {
@@ -37,10 +38,19 @@ fn problem_of(transcript: &Transcript, path: &Path, named: &[Problem], in_suite:
     };
     match named {
         _ if header.external => named.iter().find(is_it).cloned().with_context(|| {
-            format!("its problem, `{}`, has its own validator: name the package with --problem, or give --interactor", crate::text::snippet(&header.problem, 100))
+            format!(
+                "its problem, `{}`, has its own validator: name the package with --problem, or \
+                 give --interactor",
+                snippet(&header.problem, 100)
+            )
         }),
         [problem] if !in_suite => {
-            ensure!(header.problem.is_empty() || header.problem == problem.name(), "it is a transcript of {}, not {}", crate::text::snippet(&header.problem, 100), problem.name());
+            ensure!(
+                header.problem.is_empty() || header.problem == problem.name(),
+                "it is a transcript of {}, not {}",
+                snippet(&header.problem, 100),
+                problem.name()
+            );
             Ok(problem.clone())
         }
         _ => Builtin::of_transcript(transcript, path).context("line 1").map(Problem::Builtin),
@@ -113,7 +123,7 @@ impl Judge {
         let case = Some(&played.transcript.header.case).filter(|case| !case.is_empty()).unwrap_or(&name);
         outcome.cases.push(CaseResult {
             transcript: Some(name.as_str().into()),
-            ..CaseResult::of(&played, crate::text::snippet(case, 1000).into(), 0)
+            ..CaseResult::of(&played, snippet(case, 1000).into(), 0)
         });
         outcome.counterexample = played.ruling.fails().then(|| Counterexample {
             n: played.n,
@@ -142,7 +152,7 @@ fn review_external(
     station: &mut Station,
 ) -> Result<Played> {
     if let Some(broken) = &problem.broken {
-        let ruling = crate::verdict::Ruling::new(Verdict::Je, broken);
+        let ruling = Ruling::new(Verdict::Je, broken);
         return Ok(Played::new(ruling, transcript.header.clone(), transcript.passes.clone()));
     }
     let limits = transcript.header.limits.unwrap_or(problem.limits);

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::entry::{Contestant, Entry, Plan};
 use super::{Contestants, Judge, Task};
 use crate::files::shown;
-use crate::package::examples;
+use crate::package::{Example, examples};
 use crate::problem::{Builtin, Problem, ProblemSource};
 use crate::results::Report;
+use crate::text::counted;
 
 impl Judge {
     /// With no problem, each source's is read from its path, and the reference solvers take all three.
@@ -36,7 +37,7 @@ impl Judge {
             };
             bail!(
                 "there is nothing to judge: no source was found among {}{hint}",
-                crate::text::counted(report.passed_over, "file")
+                counted(report.passed_over, "file")
             );
         }
         self.work(report, &tasks)
@@ -91,8 +92,7 @@ impl Judge {
                             tasks.push(Task::Live(Entry::example(problem, &examples[index], plan)))
                         }
                         Some(index) => {
-                            let example =
-                                crate::package::Example { path: found.path, ..examples[index].clone() };
+                            let example = Example { path: found.path, ..examples[index].clone() };
                             tasks.push(Task::Live(Entry::example(problem, &example, plan)));
                         }
                         None => tasks.push(task(Contestant::File(found.path))),

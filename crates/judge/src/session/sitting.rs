@@ -16,7 +16,7 @@ use crate::limits::Limits;
 use crate::program::Program;
 use crate::results::{CaseResult, Commands, Counterexample, Outcome, failure_rank};
 use crate::station::{Next, Station, locked};
-use crate::text::shell_word;
+use crate::text::{shell_word, snippet};
 use crate::transcript::Store;
 use crate::verdict::Verdict;
 
@@ -107,7 +107,7 @@ impl<'a> Sitting<'a> {
         }
         let transcript = &mut played.transcript;
         transcript.header.problem = self.entry.problem.name().into();
-        transcript.header.submission = crate::text::snippet(&self.entry.name, 1000);
+        transcript.header.submission = snippet(&self.entry.name, 1000);
         transcript.header.limits = Some(self.limits);
         transcript.recorded = Some((played.ruling.verdict, played.ruling.message.clone()));
         let list = if is_asked_for { &self.judge.errors } else { &self.judge.warnings };

@@ -130,8 +130,10 @@ impl Case for StoneCase {
     }
 
     fn advice(&self, verdict: Verdict) -> Option<&'static str> {
-        (verdict == Verdict::Tle && self.generator.as_ref().is_some_and(Generator::in_largest_group)).then_some(
-            "the first failure is in the largest group; our tests are not the original judge's and may be heavier, so --time-limit can allow more",
-        )
+        (verdict == Verdict::Tle && self.generator.as_ref().is_some_and(Generator::in_largest_group))
+            .then_some(
+                "the first failure is in the largest group; our tests are not the original \
+                 judge's and may be heavier, so --time-limit can allow more",
+            )
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use self::store::Store;
 use crate::files::{extension_of, shown};
 use crate::limits::{Limits, MIB};
 use crate::process::ProcessEnd;
-use crate::text::snippet;
+use crate::text::{decode, snippet};
 use crate::verdict::Verdict;
 
 const LARGEST_FILE_MIB: u64 = 256;
@@ -148,7 +148,7 @@ impl Transcript {
         if bytes.len() as u64 > interaction::LARGEST_MIB * MIB {
             bail!("it is larger than the limit of {} MiB for a typed dialogue", interaction::LARGEST_MIB);
         }
-        let text = crate::text::decode(&bytes);
+        let text = decode(&bytes);
         if text.trim_start().starts_with('{') {
             jsonl::read(text.as_bytes())
         } else {

@@ -1,6 +1,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
 use crate::problem::Builtin;
@@ -49,36 +49,57 @@ fn every_cut_is_noticed() {
     }
 }
 
-proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(28697), failure_persistence: None, cases: 1000, ..Config::default() })]
+fn for_all<S: Strategy>(values: S, holds: impl Fn(S::Value)) {
+    let config = Config {
+        rng_seed: RngSeed::Fixed(28697),
+        failure_persistence: None,
+        cases: 1000,
+        ..Config::default()
+    };
+    let test = |value| {
+        holds(value);
+        Ok(())
+    };
+    TestRunner::new(config).run(&values, test).unwrap();
+}
 
-    #[test]
-    fn any_bytes_survive_the_round_trip(speeches in vec((any::<bool>(), vec(any::<u8>(), 1..12), any::<u32>()), 0..8)) {
+#[test]
+fn any_bytes_survive_the_round_trip() {
+    for_all(vec((any::<bool>(), vec(any::<u8>(), 1..12), any::<u32>()), 0..8), |speeches| {
         let original = transcript(&speeches);
-        prop_assert_eq!(Transcript::read(&written(&original)[..]).unwrap(), original);
-    }
+        assert_eq!(Transcript::read(&written(&original)[..]).unwrap(), original);
+    });
+}
 
-    #[test]
-    fn the_interaction_form_keeps_each_sides_words(speeches in vec((any::<bool>(), "[a3 \t\r\n]{0,5}[a3][ \n]?", 0..1u32), 1..8)) {
-        let original = transcript(&speeches.into_iter().map(|(judge, text, at)| (judge, text.into_bytes(), at)).collect::<Vec<_>>());
-        let mut typed = Vec::new();
+fn words(transcript: &Transcript, side: Side) -> Vec<String> {
+    let text = String::from_utf8(transcript.last_pass().dialogue.all_of(side)).unwrap();
+    text.split_whitespace().map(String::from).collect()
+}
+
+#[test]
+fn the_interaction_form_keeps_each_sides_words() {
+    let speech = "[a3 \t\r\n]{0,5}[a3][ \n]?".prop_map(String::into_bytes);
+    for_all(vec((any::<bool>(), speech, Just(0)), 1..8), |speeches| {
+        let (original, mut typed) = (transcript(&speeches), Vec::new());
         original.write_interaction(&mut typed).unwrap();
         let again = Transcript::read(&typed[..]).unwrap();
         for side in [Side::Judge, Side::Contestant] {
-            let words = |from: &Transcript| String::from_utf8(from.last_pass().dialogue.all_of(side)).unwrap().split_whitespace().map(String::from).collect::<Vec<_>>();
-            prop_assert_eq!(words(&again), words(&original));
+            assert_eq!(words(&again, side), words(&original, side));
         }
-    }
+    });
+}
 
-    #[test]
-    fn a_mangled_file_gives_a_ruling_or_a_line(edits in vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), b'0'..=b'9']), 1..4)) {
+#[test]
+fn a_mangled_file_gives_a_ruling_or_a_line() {
+    for_all(vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), b'0'..=b'9']), 1..4), |edits| {
         let mut bytes = written(&sample());
         for (place, byte) in edits {
             let index = place.index(bytes.len());
             bytes[index] = byte;
         }
-        if let Err(error) = Transcript::read(&bytes[..]).and_then(|mut read| Builtin::Eggs.review(&mut read)) {
-            prop_assert!(error.to_string().starts_with("line "), "{error}");
+        if let Err(error) = Transcript::read(&bytes[..]).and_then(|mut read| Builtin::Eggs.review(&mut read))
+        {
+            assert!(error.to_string().starts_with("line "), "{error}");
         }
-    }
+    });
 }

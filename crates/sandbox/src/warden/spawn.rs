@@ -38,7 +38,8 @@ fn trace_me() -> io::Result<()> {
 /// False where the host forbids tracing, or something like `strace -f` traces our children already.
 pub(super) fn can_trace() -> bool {
     let Ok(child) = vfork(&mut || trace_me().is_err().into()) else { return false };
-    matches!(waitpid(Pid::from_raw(child), WaitOptions::empty()), Ok(Some((_, status))) if status.exit_status() == Some(0))
+    let ended = waitpid(Pid::from_raw(child), WaitOptions::empty());
+    matches!(ended, Ok(Some((_, status))) if status.exit_status() == Some(0))
 }
 
 fn c_strings(texts: &[OsString]) -> io::Result<Vec<CString>> {
