@@ -42,11 +42,6 @@ impl Lab {
             ("orakgo/submissions/accepted/contestant.cpp", SOURCES[0].1),
             ("rounds/submissions/accepted/echo.cpp", SOURCES[2].1),
         ];
-        // The peer takes two packages with one id for a mistake.
-        lab.put(
-            "rounds/problem.yaml",
-            &fs::read_to_string(lab.path("rounds/problem.yaml"))?.replacen("-4", "-5", 1),
-        )?;
         for (name, text) in SOURCES.into_iter().chain(tests).chain(submissions) {
             lab.put(name, text)?;
         }

@@ -98,7 +98,9 @@ impl Package<'_> {
 
     fn metadata(&self) -> String {
         let (About { id, title, source, .. }, limits) = (self.problem.about(), self.problem.limits());
-        let hash = fingerprint(["orak", id]);
+        // BAPCtools objects to two folders with one uuid, so it follows from where the package is.
+        let place = self.root.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+        let hash = fingerprint([id.as_bytes(), place.as_os_str().as_encoded_bytes()]);
         let uuid = format!(
             "{}-{}-4{}-8{}-{}",
             &hash[..8],
