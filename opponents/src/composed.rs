@@ -1,20 +1,23 @@
 //! The opponent that plays a style until the moment for her ending comes.
 //!
 //! In a safe position an empty odd basket is always a safe move, and there is an unsafe move
-//! exactly as long as an odd basket is empty. The empty odd baskets are therefore her clock.
+//! exactly as long as an odd basket is empty. So she times her ending by the empty odd baskets.
 
 use orak_games::Random;
 use orak_games::eggs::{Move, Position, Referee};
 
 use crate::Opponent;
 use crate::pool::Pool;
-use crate::strategy::{Ending, Moment, Style};
+use crate::strategy::{GameEnding, Moment, Style};
 
+/// Plays safely in a [`Style`] until the [`Moment`] comes, and then makes her [`GameEnding`].
 pub(crate) struct Composed {
     style: Style,
-    ending: Option<(Ending, Moment)>,
+    ending: Option<(GameEnding, Moment)>,
     random: Random,
+    /// The empty odd baskets.
     odds: Pool,
+    /// The empty even baskets that are safe.
     safe_evens: Pool,
     /// The moves that make her ending.
     targets: Option<Pool>,
@@ -23,8 +26,9 @@ pub(crate) struct Composed {
     safe_evens_left: usize,
     /// The ending is due once `odds_left` is down to this.
     due_at: usize,
-    /// The content that her style carries, and the one that her ending does.
+    /// The basket whose content her style carries along the ring.
     carried: Option<usize>,
+    /// The basket whose content the `carried` ending carries.
     traveller: Option<usize>,
 }
 
@@ -51,6 +55,7 @@ fn is_unsafe(position: &Position, basket: usize) -> bool {
     !position.stays_safe(basket)
 }
 
+/// Whether both baskets beside this one are full, which is the rule if the swaps are ignored.
 fn looks_safe(position: &Position, basket: usize) -> bool {
     position.beside(basket).iter().all(|&side| !position.is_empty(side))
 }
@@ -59,28 +64,28 @@ fn has_neighbours(position: &Position, basket: usize, sides: [bool; 2]) -> bool 
     !is_odd(position, basket) && position.neighbours_of(basket).map(|egg| egg.is_some()) == sides
 }
 
-fn targets(ending: Ending) -> Option<Pool> {
+fn targets(ending: GameEnding) -> Option<Pool> {
     let test: fn(&Position, usize) -> bool = match ending {
-        Ending::Shout => return None,
-        Ending::Travelled => return Some(Pool::new(is_unsafe, Some(Position::swaps_of))),
-        Ending::Unsafe | Ending::Carried => is_unsafe,
-        Ending::Opposite => {
+        GameEnding::Shout => return None,
+        GameEnding::Travelled => return Some(Pool::new(is_unsafe, Some(Position::swaps_of))),
+        GameEnding::Unsafe | GameEnding::Carried => is_unsafe,
+        GameEnding::Opposite => {
             |at, basket| is_unsafe(at, basket) && at.place_of(basket) == (at.n() / 2).next_multiple_of(2)
         }
-        Ending::Lonely => |at, basket| has_neighbours(at, basket, [false, false]),
-        Ending::Left => |at, basket| has_neighbours(at, basket, [true, false]),
-        Ending::Right => |at, basket| has_neighbours(at, basket, [false, true]),
-        Ending::SeamLow => |at, basket| is_unsafe(at, basket) && at.place_of(basket) == 2,
-        Ending::SeamHigh => |at, basket| is_unsafe(at, basket) && at.place_of(basket) == at.n(),
-        Ending::Rim => |at, basket| is_unsafe(at, basket) && (basket == 2 || basket == at.n()),
-        Ending::Disguised => |at, basket| is_unsafe(at, basket) && looks_safe(at, basket),
-        Ending::Decoy => |at, basket| has_neighbours(at, basket, [true, true]) && !looks_safe(at, basket),
+        GameEnding::Lonely => |at, basket| has_neighbours(at, basket, [false, false]),
+        GameEnding::Left => |at, basket| has_neighbours(at, basket, [true, false]),
+        GameEnding::Right => |at, basket| has_neighbours(at, basket, [false, true]),
+        GameEnding::SeamLow => |at, basket| is_unsafe(at, basket) && at.place_of(basket) == 2,
+        GameEnding::SeamHigh => |at, basket| is_unsafe(at, basket) && at.place_of(basket) == at.n(),
+        GameEnding::Rim => |at, basket| is_unsafe(at, basket) && (basket == 2 || basket == at.n()),
+        GameEnding::Disguised => |at, basket| is_unsafe(at, basket) && looks_safe(at, basket),
+        GameEnding::Decoy => |at, basket| has_neighbours(at, basket, [true, true]) && !looks_safe(at, basket),
     };
     Some(Pool::new(test, None))
 }
 
 impl Composed {
-    pub(crate) fn new(style: Style, ending: Option<(Ending, Moment)>, random: Random) -> Self {
+    pub(crate) fn new(style: Style, ending: Option<(GameEnding, Moment)>, random: Random) -> Self {
         let rank: Option<fn(&Position, usize) -> usize> = match style {
             Style::Low => Some(|position, basket| position.n() - basket),
             Style::High => Some(|_, basket| basket),
@@ -102,6 +107,7 @@ impl Composed {
         }
     }
 
+    /// Updates her pools and counts with the eggs placed since her last move.
     fn catch_up(&mut self, position: &Position) {
         if self.eggs_seen == 0 {
             self.start(position);
@@ -141,11 +147,12 @@ impl Composed {
             Some((_, Moment::Middle)) => self.odds_left / 2,
             Some((_, Moment::Sometime)) => self.random.index(self.odds_left),
             // A lonely content needs two empty odd baskets, and a round may fill two more.
-            Some((Ending::Lonely | Ending::Decoy, _)) => 3,
+            Some((GameEnding::Lonely | GameEnding::Decoy, _)) => 3,
             _ => 0,
         };
     }
 
+    /// The move that makes her ending, or leads up to it, if that is due.
     fn end(&mut self, position: &Position) -> Option<Move> {
         let (ending, moment) = self.ending?;
         let late = matches!(moment, Moment::Last | Moment::Brink);
@@ -167,10 +174,10 @@ impl Composed {
             return None;
         }
         let target = targets.pick(position, &mut self.random);
-        if ending == Ending::Carried && !last_chance {
+        if ending == GameEnding::Carried && !last_chance {
             return self.journey(position).map(Move::Basket);
         }
-        let settle = last_chance && ending != Ending::Decoy;
+        let settle = last_chance && ending != GameEnding::Decoy;
         let any_unsafe = || position.empty_baskets().find(|&basket| is_unsafe(position, basket));
         self.loose_traveller(position).or(target).or_else(|| settle.then(any_unsafe)?).map(Move::Basket)
     }
@@ -201,6 +208,7 @@ impl Composed {
         basket.expect("a safe position with an egg left has a safe move")
     }
 
+    /// The carried basket, as long as taking it would be unsafe.
     fn loose_traveller(&self, position: &Position) -> Option<usize> {
         self.traveller.filter(|&basket| position.is_empty(basket) && is_unsafe(position, basket))
     }

@@ -1,5 +1,11 @@
-//! Jooyoung. A right program always beats her, so her job is to find the game that a wrong one
-//! loses. `README.md` says which mistake each strategy catches.
+//! Jooyoung, the judge's player in the egg game. A right program always beats her, so her job is
+//! to find the game that a wrong one loses. `README.md` says which mistake each strategy catches.
+//!
+//! Start at [`default_suite`], a list of [`Game`]s. Each is a ring size and a named [`Strategy`],
+//! and [`Game::opponent`] gives the [`Opponent`] that picks her moves. [`Script`], [`Echo`] and
+//! [`Choices`] are opponents that follow a given list.
+
+#![warn(missing_docs)]
 
 mod composed;
 mod pool;
@@ -13,6 +19,7 @@ pub use scripted::{Choices, Echo, Script};
 pub use strategy::{Strategy, UnknownStrategy};
 pub use suite::{EVERY_GAME_UP_TO, Game, default_suite, every_game, fresh_game, roster, selection};
 
+/// Jooyoung's side of one game.
 pub trait Opponent {
     /// Picks a legal move. It is only called on Jooyoung's turn, with the same game each time.
     fn pick(&mut self, game: &Referee) -> Move;

@@ -5,23 +5,23 @@ use std::collections::BinaryHeap;
 use orak_games::Random;
 use orak_games::eggs::Position;
 
-type Test = fn(&Position, usize) -> bool;
-type Rank = fn(&Position, usize) -> usize;
+type BasketTest = fn(&Position, usize) -> bool;
+type BasketRank = fn(&Position, usize) -> usize;
 
 /// The empty baskets that pass a test. Those that stop passing are dropped when they come up.
 pub(crate) struct Pool {
-    test: Test,
+    test: BasketTest,
     members: Members,
 }
 
 enum Members {
     Unordered { baskets: Vec<usize>, listed: Vec<bool> },
-    Ranked { best_first: BinaryHeap<(usize, usize)>, rank: Rank },
+    Ranked { best_first: BinaryHeap<(usize, usize)>, rank: BasketRank },
 }
 
 impl Pool {
     /// A pool that picks the highest `rank`, or at random without one.
-    pub(crate) fn new(test: Test, rank: Option<Rank>) -> Self {
+    pub(crate) fn new(test: BasketTest, rank: Option<BasketRank>) -> Self {
         let members = match rank {
             Some(rank) => Members::Ranked { best_first: BinaryHeap::new(), rank },
             None => Members::Unordered { baskets: Vec::new(), listed: Vec::new() },

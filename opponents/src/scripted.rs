@@ -11,15 +11,17 @@ fn patient() -> Composed {
     Composed::new(Style::Patient, None, Random::new(0, "off script"))
 }
 
-/// Walks the tree of all games. Choice 0 is a shout and choice `k` the `k`th empty basket;
-/// past the end of the list every choice is 0. Once the contestant has thrown the win away she
-/// just takes it, as that game is the counterexample.
+/// Plays one branch of the tree of all games, given as a list of choices.
+///
+/// Choice 0 is a shout and choice `k` the `k`th empty basket. Past the end of the list she shouts.
+/// Once the contestant has thrown the win away, she drops the list and plays to win.
 pub struct Choices {
     choices: Vec<usize>,
     off_script: Composed,
 }
 
 impl Choices {
+    /// The opponent that makes these choices in order.
     pub fn new(choices: Vec<usize>) -> Self {
         Self { choices, off_script: patient() }
     }
@@ -44,18 +46,20 @@ impl Opponent for Choices {
     }
 }
 
-/// Plays the given moves, good or bad. For one that is taken, and after the last, she is `patient`.
+/// Plays the given moves, good or bad. If a move's basket is full, and after the last move, she
+/// plays safely at random.
 pub struct Script {
     moves: Vec<Move>,
     off_script: Box<dyn Opponent>,
 }
 
 impl Script {
+    /// The opponent that makes these moves in order.
     pub fn new(moves: Vec<Move>) -> Self {
         Self::then(moves, Box::new(patient()))
     }
 
-    /// With another opponent in place of `patient`.
+    /// Like [`new`](Self::new), but `off_script` moves wherever the list does not.
     pub fn then(moves: Vec<Move>, off_script: Box<dyn Opponent>) -> Self {
         Self { moves, off_script }
     }
@@ -80,6 +84,7 @@ pub struct Echo<'a> {
 }
 
 impl<'a> Echo<'a> {
+    /// The opponent that repeats her moves in `record`.
     pub fn new(record: &'a Referee) -> Self {
         Self { record, on_record: true, off_script: patient() }
     }

@@ -45,7 +45,7 @@ named! {
 
 named! {
     /// How she ends her safe play.
-    Ending {
+    GameEnding {
         Shout = "shout", "shouts in a safe position";
         Unsafe = "unsafe", "any unsafe move";
         Lonely = "lonely", "an unsafe move with no neighbour placed";
@@ -74,37 +74,40 @@ named! {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Plan {
-    Composed(Style, Option<(Ending, Moment)>),
+pub(crate) enum StrategyKind {
+    Composed(Style, Option<(GameEnding, Moment)>),
     /// See [`Choices`].
     Choices(Vec<usize>),
 }
 
 /// An opponent by name: `STYLE`, `STYLE:ENDING:MOMENT`, or `every` with choices, as `every-3-0`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Strategy(pub(crate) Plan);
+pub struct Strategy(pub(crate) StrategyKind);
 
 impl Strategy {
-    pub const PATIENT: Self = Self(Plan::Composed(Style::Patient, None));
+    /// Plays any safe basket at random, to the last egg.
+    pub const PATIENT: Self = Self(StrategyKind::Composed(Style::Patient, None));
 
     /// The strategy that makes these [`Choices`].
     pub fn choices(choices: Vec<usize>) -> Self {
-        Self(Plan::Choices(choices))
+        Self(StrategyKind::Choices(choices))
     }
 
+    /// An opponent for one game, which takes its random choices from `random`.
     pub fn opponent(&self, random: Random) -> Box<dyn Opponent> {
         match &self.0 {
-            Plan::Composed(style, ending) => Box::new(Composed::new(*style, *ending, random)),
-            Plan::Choices(choices) => Box::new(Choices::new(choices.clone())),
+            StrategyKind::Composed(style, ending) => Box::new(Composed::new(*style, *ending, random)),
+            StrategyKind::Choices(choices) => Box::new(Choices::new(choices.clone())),
         }
     }
 
     /// Each part of a name, with its words and their meanings.
     pub fn glossary() -> [(&'static str, &'static [(&'static str, &'static str)]); 3] {
-        [("STYLE", Style::MEANINGS), ("ENDING", Ending::MEANINGS), ("MOMENT", Moment::MEANINGS)]
+        [("STYLE", Style::MEANINGS), ("ENDING", GameEnding::MEANINGS), ("MOMENT", Moment::MEANINGS)]
     }
 }
 
+/// A name that no [`Strategy`] has.
 #[derive(Debug, thiserror::Error)]
 #[error("no opponent is called `{0}`; `orak problems 28697` lists them")]
 pub struct UnknownStrategy(String);
@@ -119,11 +122,11 @@ impl FromStr for Strategy {
                 .skip(1)
                 .map(|choice| choice.parse().ok())
                 .collect::<Option<_>>()
-                .map(Plan::Choices),
-            [style] => Some(Plan::Composed(Style::parse(style)?, None)),
-            [style, ending, moment] => Some(Plan::Composed(
+                .map(StrategyKind::Choices),
+            [style] => Some(StrategyKind::Composed(Style::parse(style)?, None)),
+            [style, ending, moment] => Some(StrategyKind::Composed(
                 Style::parse(style)?,
-                Some((Ending::parse(ending)?, Moment::parse(moment)?)),
+                Some((GameEnding::parse(ending)?, Moment::parse(moment)?)),
             )),
             _ => None,
         };
@@ -134,11 +137,11 @@ impl FromStr for Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Plan::Composed(style, None) => out.write_str(style.name()),
-            Plan::Composed(style, Some((ending, moment))) => {
+            StrategyKind::Composed(style, None) => out.write_str(style.name()),
+            StrategyKind::Composed(style, Some((ending, moment))) => {
                 write!(out, "{}:{}:{}", style.name(), ending.name(), moment.name())
             }
-            Plan::Choices(choices) => {
+            StrategyKind::Choices(choices) => {
                 out.write_str("every")?;
                 choices.iter().try_for_each(|choice| write!(out, "-{choice}"))
             }

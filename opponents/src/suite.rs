@@ -5,7 +5,7 @@ use orak_games::eggs::SIZES;
 
 use crate::Opponent;
 use crate::scripted::Choices;
-use crate::strategy::{Ending, Moment, Plan, Strategy, Style};
+use crate::strategy::{GameEnding, Moment, Strategy, StrategyKind, Style};
 
 /// The default suite has every game up to this n.
 pub const EVERY_GAME_UP_TO: usize = 8;
@@ -19,19 +19,24 @@ const MIDDLE: [usize; 13] = [50, 62, 64, 66, 98, 100, 102, 128, 130, 200, 256, 2
 const LARGE: [usize; 9] = [500, 514, 998, 1000, 1002, 1024, 1026, 2000, 2050];
 const HUGE: [usize; 5] = [4096, 4098, 5002, 8192, 8194];
 
+/// A game to be played: a ring size, and how Jooyoung plays on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
+    /// The number of baskets.
     pub n: usize,
+    /// How she plays.
     pub strategy: Strategy,
     /// Tells repeats of a game apart, from 1. Each has its own random choices.
     pub round: usize,
 }
 
 impl Game {
+    /// Round 1 of this strategy on a ring of `n`.
     pub fn new(n: usize, strategy: Strategy) -> Self {
         Self { n, strategy, round: 1 }
     }
 
+    /// The case's name, as in `n100/low:left:last`. From round 2 on, the round follows.
     pub fn name(&self) -> String {
         match self.round {
             1 => format!("n{}/{}", self.n, self.strategy),
@@ -39,25 +44,27 @@ impl Game {
         }
     }
 
+    /// Jooyoung for this game. The seed and the game's name fix her random choices.
     pub fn opponent(&self, seed: u64) -> Box<dyn Opponent> {
         self.strategy.opponent(Random::new(seed, &self.name()))
     }
 }
 
-fn composed(style: Style, ending: Option<(Ending, Moment)>) -> Strategy {
-    Strategy(Plan::Composed(style, ending))
+fn composed(style: Style, ending: Option<(GameEnding, Moment)>) -> Strategy {
+    Strategy(StrategyKind::Composed(style, ending))
 }
 
 fn endless() -> impl Iterator<Item = Strategy> {
     Style::ALL.iter().map(|&style| composed(style, None))
 }
 
-fn endings() -> impl Iterator<Item = (Ending, Moment)> {
-    let all = Moment::ALL.iter().flat_map(|&moment| Ending::ALL.iter().map(move |&ending| (ending, moment)));
+fn endings() -> impl Iterator<Item = (GameEnding, Moment)> {
+    let all =
+        Moment::ALL.iter().flat_map(|&moment| GameEnding::ALL.iter().map(move |&ending| (ending, moment)));
     // These two need room, which is gone later in the game.
     all.filter(|ending| match ending {
-        (Ending::Carried, moment) => matches!(moment, Moment::First | Moment::Middle),
-        (Ending::Opposite, moment) => *moment == Moment::First,
+        (GameEnding::Carried, moment) => matches!(moment, Moment::First | Moment::Middle),
+        (GameEnding::Opposite, moment) => *moment == Moment::First,
         _ => true,
     })
 }
@@ -84,16 +91,18 @@ pub fn roster() -> Vec<Strategy> {
     let mut roster: Vec<Strategy> = endless().collect();
     for ((ending, moment), turn) in endings().filter(|&(_, moment)| moment != Moment::Sometime).zip(0..) {
         let styles = match ending {
-            Ending::Travelled | Ending::Rim | Ending::Carried => &[Style::CarryUp, Style::CarryDown][..],
-            Ending::SeamLow => &[Style::High],
-            Ending::SeamHigh => &[Style::Low],
-            Ending::Disguised | Ending::Decoy => {
+            GameEnding::Travelled | GameEnding::Rim | GameEnding::Carried => {
+                &[Style::CarryUp, Style::CarryDown][..]
+            }
+            GameEnding::SeamLow => &[Style::High],
+            GameEnding::SeamHigh => &[Style::Low],
+            GameEnding::Disguised | GameEnding::Decoy => {
                 &[[Style::Patient, Style::EvensLate, Style::EvensEarly][turn % 3]]
             }
             _ => &[Style::ALL[turn % Style::ALL.len()]],
         };
         // The two carries only differ once she has played for a while.
-        let differ = matches!(moment, Moment::Middle | Moment::Last) || ending == Ending::Carried;
+        let differ = matches!(moment, Moment::Middle | Moment::Last) || ending == GameEnding::Carried;
         let count = if differ { styles.len() } else { 1 };
         roster.extend(styles[..count].iter().map(|&style| composed(style, Some((ending, moment)))));
     }
@@ -136,7 +145,7 @@ pub fn default_suite() -> Vec<Game> {
     deal(all_strategies(), &SMALL);
     let journeys = || {
         [Style::CarryUp, Style::CarryDown]
-            .map(|style| composed(style, Some((Ending::Carried, Moment::First))))
+            .map(|style| composed(style, Some((GameEnding::Carried, Moment::First))))
     };
     deal(roster().into_iter().chain(rotation(0)).chain(rotation(3).skip(25)).collect(), &MIDDLE);
     deal(roster().into_iter().chain(rotation(5).skip(25).take(11)).collect(), &LARGE);

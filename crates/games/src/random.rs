@@ -1,10 +1,13 @@
+//! Seeded random numbers that are the same in every release.
+
 /// SplitMix64. Stored transcripts name generated inputs, so this stream and the way we draw
 /// from it must never change, which no library promises for its ranges and shuffles.
 #[derive(Clone, Debug)]
 pub struct Random(u64);
 
 impl Random {
-    /// An independent stream for each pair, so that cases can be made in any order.
+    /// The stream for a seed and a label, such as a case's name. Each pair has its own stream, so
+    /// cases can be made in any order.
     pub fn new(seed: u64, label: &str) -> Self {
         let mut random = Self(seed);
         for byte in label.bytes() {
@@ -20,6 +23,7 @@ impl Random {
         mixed ^ (mixed >> 31)
     }
 
+    /// A number from `least` to `most`, both included.
     pub fn between(&mut self, least: u64, most: u64) -> u64 {
         let width = u128::from(most - least) + 1;
         least + ((u128::from(self.next()) * width) >> 64) as u64

@@ -1,13 +1,19 @@
 //! The reference solvers. Each file uses only `std` and is a valid submission on its own.
 //! They share no code with the referee, so the two cannot share a bug.
+//!
+//! [`solver`] gives a problem's [`Solver`], to run in this process or to write out as source.
+
+#![warn(missing_docs)]
 
 mod orak_go;
 mod stone_pile;
 mod stone_row;
 
+/// A right program for one built-in problem.
 pub struct Solver {
     /// Solves the problem on stdin and stdout.
     pub main: fn() -> std::io::Result<()>,
+    /// The same program as one file of Rust.
     pub source: &'static str,
 }
 

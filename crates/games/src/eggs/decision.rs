@@ -9,22 +9,29 @@ pub const SEARCH_LIMIT: usize = 24;
 /// With at most this many eggs left, the search always checks the rule.
 const ALWAYS_SEARCHED: usize = 14;
 
+/// Who wins stage 3 with perfect play, and the evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Winner {
-    /// With the egg in each basket of a ring that passed the literal stage 3.
+    /// The position is safe. This full ring, given as the egg in each basket, survives stage 3.
     Adjuster(Vec<usize>),
+    /// The position is unsafe, for this reason.
     Seeker(Flaw),
 }
 
+/// Why [`decide`] named no winner.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DecisionError {
+    /// The exhaustive search was asked for with this many eggs left, more than [`SEARCH_LIMIT`].
     #[error("{0} eggs are left, and the exhaustive search takes at most {SEARCH_LIMIT}")]
     TooManyEggs(usize),
+    /// The named cross-check contradicts the linear rule, which is a bug in orak.
     #[error("the linear rule and {0} disagree about who wins stage 3")]
     Disagreement(&'static str),
 }
 
-/// Decides a position in which egg 1 is down. `exhaustive` insists on the search.
+/// Decides a position in which egg 1 is down, by the linear rule of [`Position`].
+///
+/// An exhaustive search checks the answer when few eggs are left, and always if `exhaustive` is set.
 pub fn decide(position: &Position, exhaustive: bool) -> Result<Winner, DecisionError> {
     let left = position.eggs_left();
     if exhaustive && left > SEARCH_LIMIT {

@@ -7,10 +7,32 @@ use super::position::{Flaw, IllegalMove};
 /// The move that turned a won game into a lost one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blunder {
-    ChoseFirst { n: usize },
-    MissedShout { flaw: Flaw, egg: usize },
-    UnsafeEgg { flaw: Flaw, safe_basket: usize },
-    ShoutedWhenSafe { eggs_placed: usize, safe_basket: usize },
+    /// He opened with `first`, which always loses to right play.
+    ChoseFirst {
+        /// The number of baskets.
+        n: usize,
+    },
+    /// He placed an egg in an unsafe position, where a shout wins.
+    MissedShout {
+        /// Why the position was unsafe.
+        flaw: Flaw,
+        /// The egg that he placed.
+        egg: usize,
+    },
+    /// His own egg made the position unsafe.
+    UnsafeEgg {
+        /// What that egg did.
+        flaw: Flaw,
+        /// A basket that would have kept the position safe.
+        safe_basket: usize,
+    },
+    /// He shouted in a safe position.
+    ShoutedWhenSafe {
+        /// How many eggs were down.
+        eggs_placed: usize,
+        /// A basket that would have kept the win.
+        safe_basket: usize,
+    },
 }
 
 impl Blunder {
@@ -69,20 +91,37 @@ impl fmt::Display for Blunder {
 /// Why the contestant's side of a dialogue is wrong. Words are quoted as the caller gave them.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
+    /// His first word was this, and not `first` or `late`.
     #[error("you opened with `{0}`, where only `first` or `late` will do")]
     BadOpening(String),
+    /// A word was neither a basket number nor a shout.
     #[error("you printed `{word}` for egg {egg}, which is neither a basket from 1 to {n} nor `orakGo`")]
-    NotAMove { word: String, egg: usize, n: usize },
+    NotAMove {
+        /// What he printed.
+        word: String,
+        /// The egg that was due.
+        egg: usize,
+        /// The number of baskets.
+        n: usize,
+    },
+    /// A move was well spelt, but against the rules.
     #[error("your move for egg {egg} breaks a rule: {rule}")]
-    Illegal { egg: usize, rule: IllegalMove },
+    Illegal {
+        /// The egg that was due.
+        egg: usize,
+        /// The rule that the move broke.
+        rule: IllegalMove,
+    },
+    /// He won, and then printed this word.
     #[error("you printed `{0}` after the game had ended")]
     AfterTheEnd(String),
+    /// He kept to the rules and lost stage 3.
     #[error("{0}")]
     Lost(Blunder),
 }
 
 impl Fault {
-    /// Two games fail in the same way when this is equal.
+    /// A short label, such as `missed shout`. Two games fail in the same way when it is equal.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::BadOpening(_) => "bad opening",

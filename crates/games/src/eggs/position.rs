@@ -4,20 +4,37 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+/// The numbers of baskets that the problem allows.
 pub const SIZES: RangeInclusive<usize> = 3..=10_000;
 
+/// A number of baskets outside [`SIZES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("n = {0} is out of range: 28697 has 3 ≤ n ≤ 10000")]
 pub struct SizeError(pub usize);
 
+/// A move that the rules forbid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalMove {
+    /// The number is not from 1 to n.
     #[error("there is no basket {basket}: they are numbered 1 to {n}")]
-    NoSuchBasket { basket: usize, n: usize },
+    NoSuchBasket {
+        /// The number that was named.
+        basket: usize,
+        /// The number of baskets.
+        n: usize,
+    },
+    /// The basket already holds an egg.
     #[error("basket {basket} already holds egg {egg}")]
-    Full { basket: usize, egg: usize },
+    Full {
+        /// The basket that was named.
+        basket: usize,
+        /// The egg that it holds.
+        egg: usize,
+    },
+    /// Egg 1 went into this basket, and not basket 1.
     #[error("egg 1 must go into basket 1, not basket {0}")]
     FirstEggElsewhere(usize),
+    /// A shout came before egg 1.
     #[error("nobody may shout before egg 1 is down")]
     EarlyShout,
 }
@@ -25,15 +42,22 @@ pub enum IllegalMove {
 /// Why a position is unsafe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
+    /// No ring of odd size survives stage 3.
     OddRing {
+        /// The number of baskets.
         n: usize,
     },
     /// `egg` went into an even basket whose content, now at `place`, lacked a placed neighbour.
     EarlyEgg {
+        /// The egg that made the position unsafe.
         egg: usize,
+        /// The basket that it went into.
         basket: usize,
+        /// Where the swaps of stage 3 carry it before its own step.
         place: usize,
+        /// The earlier egg to the left of that place, if there is one.
         left: Option<usize>,
+        /// The earlier egg to the right of that place, if there is one.
         right: Option<usize>,
     },
 }
@@ -85,8 +109,10 @@ impl fmt::Display for Flaw {
     }
 }
 
-/// The eggs placed so far, with their stage-3 steps already taken. A *place* is where the swaps
-/// have carried a basket's content. Places stop moving once the position is unsafe.
+/// The eggs placed so far, with their stage-3 steps already taken.
+///
+/// Each step swaps two *contents*: a basket's egg, or the egg that it has yet to get. A *place* is
+/// where the swaps have carried a content. Places stop moving once the position is unsafe.
 #[derive(Clone, Debug)]
 pub struct Position {
     baskets: Vec<usize>,
@@ -104,6 +130,7 @@ struct Slot {
 }
 
 impl Position {
+    /// A ring of `n` empty baskets.
     pub fn new(n: usize) -> Result<Self, SizeError> {
         if !SIZES.contains(&n) {
             return Err(SizeError(n));
@@ -112,6 +139,7 @@ impl Position {
         Ok(Self { baskets: Vec::with_capacity(n), slots: (0..=n as u16).map(slot).collect(), flaw: None })
     }
 
+    /// The number of baskets, which is also the number of eggs.
     pub fn n(&self) -> usize {
         self.slots.len() - 1
     }
@@ -121,31 +149,37 @@ impl Position {
         &self.baskets
     }
 
+    /// How many eggs are still to be placed.
     pub fn eggs_left(&self) -> usize {
         self.n() - self.baskets.len()
     }
 
-    /// `None` while the position is safe.
+    /// Why the position is unsafe, or `None` while it is safe.
     pub fn flaw(&self) -> Option<Flaw> {
         self.flaw
     }
 
+    /// The egg in this basket. `None` if it is empty or does not exist.
     pub fn egg_in(&self, basket: usize) -> Option<usize> {
         self.slots.get(basket).map(|slot| usize::from(slot.egg)).filter(|&egg| egg != 0)
     }
 
+    /// Whether this basket exists and has no egg.
     pub fn is_empty(&self, basket: usize) -> bool {
         basket != 0 && self.slots.get(basket).is_some_and(|slot| slot.egg == 0)
     }
 
+    /// The empty baskets, lowest first.
     pub fn empty_baskets(&self) -> impl Iterator<Item = usize> {
         (1..=self.n()).filter(|&basket| self.is_empty(basket))
     }
 
+    /// Where the swaps have carried this basket's content.
     pub fn place_of(&self, basket: usize) -> usize {
         self.slots[basket].place_of_content.into()
     }
 
+    /// The basket whose content is now at this place.
     pub fn basket_at(&self, place: usize) -> usize {
         self.slots[place].basket_at_place.into()
     }
@@ -174,6 +208,7 @@ impl Position {
             && (basket % 2 == 1 || self.neighbours_of(basket).iter().all(Option::is_some))
     }
 
+    /// Puts the next egg into `basket`, safe or not. An illegal move changes nothing.
     pub fn place(&mut self, basket: usize) -> Result<(), IllegalMove> {
         let (n, egg) = (self.n(), self.baskets.len() + 1);
         if !(1..=n).contains(&basket) {

@@ -6,9 +6,12 @@ use super::decision::{DecisionError, Winner, decide};
 use super::fault::{Blunder, Fault};
 use super::position::{IllegalMove, Position, SizeError};
 
+/// What a player does on a turn. It displays as the protocol spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
+    /// Puts the next egg into this basket.
     Basket(usize),
+    /// Says `orakGo`, which ends the placing and makes this player the seeker.
     Shout,
 }
 
@@ -32,18 +35,25 @@ impl fmt::Display for Move {
     }
 }
 
+/// Who is to move, or how the game ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Turn {
     /// Hyeonje is to say `first` or `late`.
     Opening,
+    /// The contestant is to move.
     Hyeonje,
+    /// The judge is to move.
     Jooyoung,
+    /// The game is over, and the contestant won.
     Won,
+    /// The contestant lost or broke a rule.
     Failed(Fault),
     /// Our own checks contradict each other, so there is no verdict to give.
     Broken(DecisionError),
 }
 
+/// One game. Ask [`turn`](Self::turn), and give the next move to [`hyeonje_says`](Self::hyeonje_says)
+/// or [`jooyoung_plays`](Self::jooyoung_plays), until the game is over.
 #[derive(Clone, Debug)]
 pub struct Referee {
     position: Position,
@@ -51,12 +61,13 @@ pub struct Referee {
     hyeonje_started: bool,
     hyeonje_moves: Vec<Move>,
     jooyoung_moves: Vec<Move>,
-    /// The latest one, with the number of words that Hyeonje printed before it.
+    /// Hyeonje's latest blunder, with the number of words that he printed before it.
     blunder: Option<(usize, Blunder)>,
     words: usize,
 }
 
 impl Referee {
+    /// A game with `n` baskets, before Hyeonje's opening word.
     pub fn new(n: usize) -> Result<Self, SizeError> {
         Ok(Self {
             position: Position::new(n)?,
@@ -69,10 +80,12 @@ impl Referee {
         })
     }
 
+    /// Who is to move, or how the game ended.
     pub fn turn(&self) -> &Turn {
         &self.turn
     }
 
+    /// The eggs placed so far.
     pub fn position(&self) -> &Position {
         &self.position
     }
@@ -82,11 +95,12 @@ impl Referee {
         self.hyeonje_started
     }
 
+    /// His legal moves so far, without the opening word.
     pub fn hyeonje_moves(&self) -> &[Move] {
         &self.hyeonje_moves
     }
 
-    /// Her moves as sent, so without egg 1 after `late`.
+    /// Her moves as they were sent. Egg 1 after `late` is not sent, so it is not among them.
     pub fn jooyoung_moves(&self) -> &[Move] {
         &self.jooyoung_moves
     }

@@ -11,13 +11,13 @@ use super::stage3::sides;
 /// A full ring that starts with eggs 1, 2, ... in `baskets` and survives stage 3, if any does.
 /// At most 32 eggs may be left.
 pub(super) fn surviving_ring(n: usize, baskets: &[usize]) -> Option<Vec<usize>> {
-    let mut ring = Ring::new(n);
+    let mut ring = SteppedRing::new(n);
     for &basket in baskets {
         ring.step(ring.index_of[basket - 1])?;
     }
     let open: Vec<usize> = (0..n).filter(|&index| !ring.is_done(index)).collect();
     let bit = |index| open.binary_search(&index).map_or(0, |slot| 1 << slot);
-    let mut search = Search {
+    let mut search = SurvivalSearch {
         neighbours: (open.iter().map(|&index| sides(index, n)))
             .map(|(before, after)| [bit(before), bit(after)])
             .collect(),
@@ -33,15 +33,15 @@ pub(super) fn surviving_ring(n: usize, baskets: &[usize]) -> Option<Vec<usize>> 
     Some(ring.egg_from)
 }
 
-/// Stage 3 under way. Contents go by the index of the basket that they started in.
-struct Ring {
+/// A ring part of the way through stage 3. A content is known by the index of its first basket.
+struct SteppedRing {
     content_at: Vec<usize>,
     index_of: Vec<usize>,
     egg_from: Vec<usize>,
     steps: usize,
 }
 
-impl Ring {
+impl SteppedRing {
     fn new(n: usize) -> Self {
         Self { content_at: (0..n).collect(), index_of: (0..n).collect(), egg_from: vec![0; n], steps: 0 }
     }
@@ -66,7 +66,7 @@ impl Ring {
 
 /// A step that passes swaps two done eggs or two waiting ones. The set of waiting places
 /// is thus the whole state, and it fits in one word.
-struct Search {
+struct SurvivalSearch {
     /// For each open place, the bits of its two neighbours; 0 for one that was done at the start.
     neighbours: Vec<[u32; 2]>,
     lost: HashSet<u32>,
@@ -74,7 +74,7 @@ struct Search {
     order: Vec<usize>,
 }
 
-impl Search {
+impl SurvivalSearch {
     fn survives(&mut self, waiting: u32) -> bool {
         if waiting == 0 {
             return true;

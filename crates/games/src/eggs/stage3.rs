@@ -3,8 +3,11 @@
 /// The step at which the seeker wins: `egg` lies between a smaller and a larger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Triple {
+    /// The egg to its left.
     pub left: usize,
+    /// The egg whose step it is.
     pub egg: usize,
+    /// The egg to its right.
     pub right: usize,
 }
 

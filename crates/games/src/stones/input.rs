@@ -1,4 +1,4 @@
-//! The input format of the stone games, both ways.
+//! Reads and writes the input of the stone games.
 
 use std::collections::HashSet;
 use std::io::Write;
@@ -7,14 +7,18 @@ use super::StoneGame;
 
 pub(super) const MOST_QUERIES: u64 = 1_000_000;
 
+/// Where and how an input breaks the problem's format or constraints.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct InputError {
+    /// The line, from 1.
     pub line: usize,
+    /// What is wrong there.
     pub cause: String,
 }
 
 impl StoneGame {
+    /// Writes the input that asks these queries.
     pub fn write_input(self, queries: &[u64], out: &mut impl Write) -> std::io::Result<()> {
         if self == Self::Row {
             writeln!(out, "{}", queries.len())?;

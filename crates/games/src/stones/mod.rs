@@ -7,6 +7,7 @@ mod suite;
 pub use input::InputError;
 pub use suite::Generator;
 
+/// One of the two games. A *query* is a number of stones, and its answer names the winner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StoneGame {
     /// 31541: turn k takes k adjacent stones from a row.
@@ -16,6 +17,7 @@ pub enum StoneGame {
 }
 
 impl StoneGame {
+    /// The most stones that a query may have.
     pub fn largest_n(self) -> u64 {
         match self {
             Self::Row => 10u64.pow(18),
@@ -23,6 +25,7 @@ impl StoneGame {
         }
     }
 
+    /// The word that a right program prints for `n` stones.
     pub fn answer(self, n: u64) -> &'static str {
         match self {
             Self::Row if oracle::first_wins_row(n) => "kidw0124",

@@ -11,14 +11,15 @@ use crate::Random;
 const VERSION: &str = "v1";
 const TOP: u64 = 10u64.pow(18);
 
+/// A named test, which makes its input from a seed.
 #[derive(Clone, Debug)]
 pub struct Generator {
     name: String,
-    recipe: Recipe,
+    pattern: QueryPattern,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Recipe {
+enum QueryPattern {
     One(u64),
     Sample,
     Rising(u64),
@@ -45,23 +46,24 @@ impl Generator {
         self.name.starts_with("group4/")
     }
 
+    /// The test's queries. The same seed always gives the same ones.
     pub fn queries(&self, seed: u64) -> Vec<u64> {
         let mut random = Random::new(seed, &self.name);
-        let mut queries: Vec<u64> = match self.recipe {
-            Recipe::One(n) => return vec![n],
-            Recipe::OneAtRandom(most) => return vec![random.between(1, most)],
-            Recipe::Sample => return vec![1, 4, 8],
-            Recipe::Rising(most) => return (1..=most).collect(),
-            Recipe::Boundaries(most) => return boundaries(most),
-            Recipe::Shuffled(most) => (1..=most).collect(),
-            Recipe::EveryMagnitude(count) => {
+        let mut queries: Vec<u64> = match self.pattern {
+            QueryPattern::One(n) => return vec![n],
+            QueryPattern::OneAtRandom(most) => return vec![random.between(1, most)],
+            QueryPattern::Sample => return vec![1, 4, 8],
+            QueryPattern::Rising(most) => return (1..=most).collect(),
+            QueryPattern::Boundaries(most) => return boundaries(most),
+            QueryPattern::Shuffled(most) => (1..=most).collect(),
+            QueryPattern::EveryMagnitude(count) => {
                 let draw = |_| {
                     let most = TOP >> random.index(60);
                     random.between(most.div_ceil(2), most)
                 };
                 distinct((0..count).map(draw).collect())
             }
-            Recipe::Largest => {
+            QueryPattern::Largest => {
                 // One from each of T equal stretches, so they are distinct.
                 let width = TOP / MOST_QUERIES;
                 (0..MOST_QUERIES).map(|stretch| stretch * width + random.between(1, width)).collect()
@@ -89,21 +91,21 @@ fn boundaries(most: u64) -> Vec<u64> {
 impl StoneGame {
     /// The default suite, smallest first.
     pub fn suite(self) -> Vec<Generator> {
-        let named = |(name, recipe): (&str, Recipe)| Generator { name: name.into(), recipe };
+        let named = |(name, pattern): (&str, QueryPattern)| Generator { name: name.into(), pattern };
         match self {
             Self::Row => [
-                ("sample", Recipe::Sample),
-                ("group1/one", Recipe::One(1)),
-                ("group1/rising", Recipe::Rising(20)),
-                ("group1/shuffled", Recipe::Shuffled(20)),
-                ("group2/boundaries", Recipe::Boundaries(1000)),
-                ("group2/shuffled", Recipe::Shuffled(1000)),
-                ("group3/boundaries", Recipe::Boundaries(500_000)),
-                ("group3/shuffled", Recipe::Shuffled(500_000)),
-                ("group4/top", Recipe::One(TOP)),
-                ("group4/boundaries", Recipe::Boundaries(TOP)),
-                ("group4/magnitudes", Recipe::EveryMagnitude(20_000)),
-                ("group4/largest", Recipe::Largest),
+                ("sample", QueryPattern::Sample),
+                ("group1/one", QueryPattern::One(1)),
+                ("group1/rising", QueryPattern::Rising(20)),
+                ("group1/shuffled", QueryPattern::Shuffled(20)),
+                ("group2/boundaries", QueryPattern::Boundaries(1000)),
+                ("group2/shuffled", QueryPattern::Shuffled(1000)),
+                ("group3/boundaries", QueryPattern::Boundaries(500_000)),
+                ("group3/shuffled", QueryPattern::Shuffled(500_000)),
+                ("group4/top", QueryPattern::One(TOP)),
+                ("group4/boundaries", QueryPattern::Boundaries(TOP)),
+                ("group4/magnitudes", QueryPattern::EveryMagnitude(20_000)),
+                ("group4/largest", QueryPattern::Largest),
             ]
             .map(named)
             .into(),
@@ -113,9 +115,12 @@ impl StoneGame {
                 let sizes = (1..=30)
                     .chain([1000, 1_000_000])
                     .chain([1 << 31, 1 << 32, top].into_iter().flat_map(around));
-                let fixed = sizes.map(|n| named((&format!("n{n}"), Recipe::One(n))));
+                let fixed = sizes.map(|n| named((&format!("n{n}"), QueryPattern::One(n))));
                 fixed
-                    .chain((1..=7).map(|round| named((&format!("random{round}"), Recipe::OneAtRandom(top)))))
+                    .chain(
+                        (1..=7)
+                            .map(|round| named((&format!("random{round}"), QueryPattern::OneAtRandom(top)))),
+                    )
                     .collect()
             }
         }
@@ -123,11 +128,11 @@ impl StoneGame {
 
     /// Case `round` of an endless series of fresh ones.
     pub fn fresh(self, round: usize) -> Generator {
-        let recipe = match self {
-            Self::Row => Recipe::EveryMagnitude(1000),
-            Self::Pile => Recipe::OneAtRandom(self.largest_n() >> (round % 36)),
+        let pattern = match self {
+            Self::Row => QueryPattern::EveryMagnitude(1000),
+            Self::Pile => QueryPattern::OneAtRandom(self.largest_n() >> (round % 36)),
         };
-        Generator { name: format!("stress/{round}"), recipe }
+        Generator { name: format!("stress/{round}"), pattern }
     }
 
     /// The generator that a transcript names.
