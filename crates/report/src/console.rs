@@ -11,21 +11,26 @@ pub(crate) const STRONG: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const WARY: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
+/// How a [`Console`] dresses its text.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Look {
+    /// Whether to use ANSI colours.
     pub colour: bool,
     /// Verdicts also show their Korean names.
     pub korean: bool,
 }
 
+/// Writes text for people. It escapes control characters, and anything that a CI runner would
+/// take for a command.
 pub struct Console<'a> {
     out: &'a mut dyn Write,
     look: Look,
 }
 
 impl<'a> Console<'a> {
+    /// A console that writes to `out`.
     pub fn new(out: &'a mut dyn Write, look: Look) -> Self {
         Self { out, look }
     }
@@ -35,6 +40,7 @@ impl<'a> Console<'a> {
         text.lines().try_for_each(|line| self.line(&[(PLAIN, indent), (PLAIN, line)]))
     }
 
+    /// Writes one line, made of parts that each have a style.
     pub(crate) fn line(&mut self, parts: &[(Style, &str)]) -> io::Result<()> {
         let (mut line, mut is_blank) = (String::new(), true);
         for (style, text) in parts {
@@ -54,17 +60,18 @@ impl<'a> Console<'a> {
         writeln!(self.out)
     }
 
+    /// The verdict's code, with its Korean name if that is wanted.
     pub(crate) fn label(&self, verdict: Verdict) -> String {
         if self.look.korean { format!("{verdict} {}", verdict.korean()) } else { verdict.to_string() }
     }
 }
 
-pub(crate) fn colour_of(verdict: Verdict) -> Style {
+pub(crate) fn verdict_style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Ac => GOOD,
         Verdict::Wa | Verdict::Re => BAD,
         Verdict::Je => AnsiColor::Magenta.on_default().bold(),
-        _ => WARY,
+        _ => CAUTION,
     }
 }
 

@@ -7,6 +7,7 @@ use orak_judge::Diagnosis;
 use crate::console::{BAD, Console, GOOD, PLAIN, STRONG};
 
 impl Console<'_> {
+    /// Writes what the sandbox can enforce on this host, and which languages work.
     pub fn diagnosis(&mut self, diagnosis: &Diagnosis) -> io::Result<()> {
         let sandbox = &diagnosis.sandbox;
         let state = match (sandbox.enabled, sandbox.confined) {
@@ -18,7 +19,7 @@ impl Console<'_> {
         };
         self.line(&[(STRONG, "Sandbox: "), state])?;
         let files = format!("version {} confines file access", sandbox.landlock);
-        for (name, is_on, with, without) in [
+        for (name, is_on, if_on, if_off) in [
             ("Landlock", sandbox.landlock > 0, &*files, "file access is not confined"),
             (
                 "seccomp",
@@ -39,7 +40,7 @@ impl Console<'_> {
                 "processes are counted by polling",
             ),
         ] {
-            self.item(name, is_on, if is_on { with } else { without })?;
+            self.yes_or_no(name, is_on, if is_on { if_on } else { if_off })?;
         }
         if let Some(mib) = diagnosis.stack_limit_mib {
             self.lines("  ", &format!("This host limits the stack to {mib} MiB."))?;
@@ -52,7 +53,7 @@ impl Console<'_> {
                 language.limits.time_ms as f64 / 1000.0,
                 language.limits.memory_mib
             );
-            self.item(&language.name, language.found, &format!("{limits}  {}", language.detail))?;
+            self.yes_or_no(&language.name, language.found, &format!("{limits}  {}", language.detail))?;
         }
         self.blank()?;
         self.line(&[
@@ -61,7 +62,7 @@ impl Console<'_> {
         ])
     }
 
-    fn item(&mut self, name: &str, is_there: bool, detail: &str) -> io::Result<()> {
+    fn yes_or_no(&mut self, name: &str, is_there: bool, detail: &str) -> io::Result<()> {
         self.line(&[
             (PLAIN, &format!("  {name:<11} ")),
             if is_there { (GOOD, "yes  ") } else { (BAD, "no   ") },

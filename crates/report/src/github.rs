@@ -5,39 +5,48 @@ use std::path::Path;
 
 use orak_judge::{Report, printable, snippet};
 
-use crate::story;
+use crate::wording;
 
 /// GitHub drops a summary that is larger than 1 MiB.
 const MOST_ROWS: usize = 300;
 
-fn data(text: &str) -> String {
+/// Escapes the message of a workflow command.
+fn escape_message(text: &str) -> String {
     printable(text).replace('%', "%25").replace('\n', "%0A").replace("##[", r"##\[")
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+/// Escapes the value of a `name=value` pair in a workflow command.
+fn escape_property(text: &str) -> String {
+    escape_message(text).replace(':', "%3A").replace(',', "%2C")
 }
 
-/// `workspace` is the repository's root, to which GitHub wants paths to be relative.
+/// Writes a workflow command for each submission that failed or was not judged, which GitHub shows
+/// on its file. `workspace` is the repository's root, as GitHub wants paths from there.
 pub fn write_annotations(report: &Report, workspace: Option<&Path>, out: &mut dyn Write) -> io::Result<()> {
     let mut annotate = |level: &str, submission: &str, title: &str, message: &str| {
         let absolute = std::path::absolute(submission).unwrap_or_default();
         let file =
             workspace.and_then(|root| absolute.strip_prefix(root).ok()?.to_str()).unwrap_or(submission);
-        writeln!(out, "::{level} file={},title={}::{}", property(file), property(title), data(message))
+        writeln!(
+            out,
+            "::{level} file={},title={}::{}",
+            escape_property(file),
+            escape_property(title),
+            escape_message(message)
+        )
     };
     for outcome in report.results.iter().filter(|outcome| !report.passes(outcome)) {
-        let is_old_news = report
+        let failed_in_baseline = report
             .baseline
             .iter()
             .flat_map(|since| &since.still_failing)
             .any(|old| (&old.problem, &old.submission) == (&outcome.problem, &outcome.submission));
         let title = format!("{} on {}", outcome.verdict, outcome.problem);
         annotate(
-            if is_old_news { "warning" } else { "error" },
+            if failed_in_baseline { "warning" } else { "error" },
             &outcome.submission,
             &title,
-            &story::paragraphs(outcome).join("\n\n"),
+            &wording::paragraphs(outcome).join("\n\n"),
         )?;
     }
     for skipped in &report.skipped {
@@ -52,7 +61,7 @@ pub fn write_annotations(report: &Report, workspace: Option<&Path>, out: &mut dy
 }
 
 /// Text that Markdown and HTML both leave alone. Inside `<code>`, GitHub links no mention or issue either.
-fn inert(text: &str) -> String {
+fn as_code(text: &str) -> String {
     let letters: Vec<char> = snippet(text, 200).chars().collect();
     let is_plain = |index: usize| match letters[index] {
         '_' => {
@@ -69,8 +78,9 @@ fn inert(text: &str) -> String {
     format!("<code>{}</code>", spelt.collect::<String>())
 }
 
+/// Writes the Markdown that GitHub shows on a job's page: the failures first, then the rest.
 pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "\n### orak\n\n{}\n", story::summary(report))?;
+    writeln!(out, "\n### orak\n\n{}\n", wording::summary(report))?;
     writeln!(
         out,
         "| | Verdict | Problem | Submission | Time | Memory | Reason |\n|---|---|---|---|--:|--:|---|"
@@ -84,13 +94,13 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
             (true, false) => "ok",
         };
         let [problem, submission, reason] =
-            [&outcome.problem, &outcome.submission, &story::reason(outcome)].map(|text| inert(text));
+            [&outcome.problem, &outcome.submission, &wording::reason(outcome)].map(|text| as_code(text));
         writeln!(
             out,
             "| {mark} | {} | {problem} | {submission} | {} | {} | {reason} |",
             outcome.verdict,
-            story::time(outcome),
-            story::memory(outcome)
+            wording::time(outcome),
+            wording::memory(outcome)
         )?;
     }
     writeln!(out)?;
@@ -99,8 +109,8 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
         report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
     let notes = more
         .into_iter()
-        .chain(story::notices(report))
-        .chain(report.baseline.iter().flat_map(story::changes))
+        .chain(wording::notices(report))
+        .chain(report.baseline.iter().flat_map(wording::changes))
         .chain(skipped);
-    notes.take(MOST_ROWS).try_for_each(|note| writeln!(out, "- {}", inert(&note)))
+    notes.take(MOST_ROWS).try_for_each(|note| writeln!(out, "- {}", as_code(&note)))
 }

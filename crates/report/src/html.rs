@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use orak_judge::{Outcome, Report, Verdict, printable};
 
-use crate::story;
+use crate::wording;
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -33,20 +33,21 @@ fn has_section(outcome: &Outcome) -> bool {
         || !outcome.exploration.is_empty()
 }
 
+/// Writes the report as one page that loads nothing else.
 pub fn write_html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{HEAD}\n<style>\n{}</style>\n<main>", include_str!("../assets/page.css"))?;
     writeln!(
         out,
         "<h1>orak {}</h1>\n<p>{} Seed {}.</p>",
         escaped(&report.command),
-        escaped(&story::summary(report)),
+        escaped(&wording::summary(report)),
         report.seed
     )?;
     let skipped =
         report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
-    for note in story::notices(report)
+    for note in wording::notices(report)
         .into_iter()
-        .chain(report.baseline.iter().flat_map(story::changes))
+        .chain(report.baseline.iter().flat_map(wording::changes))
         .chain(skipped)
     {
         writeln!(out, r#"<p class="notice">{}</p>"#, escaped(&note))?;
@@ -64,9 +65,9 @@ pub fn write_html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(
             out,
             r#"<td class="number">{}<td class="number">{}<td>{}"#,
-            story::time(outcome),
-            story::memory(outcome),
-            escaped(&story::reason(outcome))
+            wording::time(outcome),
+            wording::memory(outcome),
+            escaped(&wording::reason(outcome))
         )?;
     }
     writeln!(out, "</table>")?;
@@ -77,7 +78,7 @@ pub fn write_html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn section(index: usize, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let place = story::place(outcome).map_or(String::new(), |place| format!(", {place}"));
+    let place = wording::failed_case(outcome).map_or(String::new(), |place| format!(", {place}"));
     writeln!(
         out,
         r#"<section id="result-{index}"><h2>{} {}"#,
@@ -89,7 +90,7 @@ fn section(index: usize, outcome: &Outcome, out: &mut dyn Write) -> io::Result<(
         r#"<small>{}</small></h2><div class="columns"><div>"#,
         escaped(&(outcome.problem.clone() + &place))
     )?;
-    for paragraph in story::paragraphs(outcome) {
+    for paragraph in wording::paragraphs(outcome) {
         writeln!(out, "<pre>{}</pre>", escaped(&paragraph))?;
     }
     for explored in &outcome.exploration {

@@ -7,8 +7,9 @@ use std::time::Duration;
 use orak_judge::{Report, Verdict, printable};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use crate::story;
+use crate::wording;
 
+/// Writes JUnit XML. A rejection is a failure; JE, or a submission that could not be judged, is an error.
 pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
     for outcome in &report.results {
@@ -18,11 +19,11 @@ pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             (_, true) if outcome.is_undecided() => TestCaseStatus::skipped(),
             (_, true) => TestCaseStatus::success(),
         };
-        let story: Vec<String> =
-            story::place(outcome).into_iter().chain(story::paragraphs(outcome)).collect();
+        let description: Vec<String> =
+            wording::failed_case(outcome).into_iter().chain(wording::paragraphs(outcome)).collect();
         status.set_type(outcome.verdict.to_string());
-        status.set_message(printable(format!("{}: {}", outcome.verdict, story::reason(outcome))));
-        status.set_description(printable(story.join("\n\n")));
+        status.set_message(printable(format!("{}: {}", outcome.verdict, wording::reason(outcome))));
+        status.set_description(printable(description.join("\n\n")));
         let mut test = TestCase::new(printable(&outcome.submission), status);
         let seconds = outcome.cases.iter().map(|case| f64::from(case.wall_ms)).sum::<f64>() / 1000.0;
         test.set_classname(printable(&outcome.problem))

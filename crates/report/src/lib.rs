@@ -1,7 +1,13 @@
-//! One [`orak_judge::Report`] as text, JSON, JUnit, HTML and GitHub's annotations.
+//! Writes an [`orak_judge::Report`] for people and for other programs.
+//!
+//! The entry point for a terminal is [`Console::report`], with [`Look`] to choose colour and
+//! language. Each file format has one function: [`write_json`], [`write_junit`] and [`write_html`],
+//! and for GitHub Actions [`write_annotations`] and [`write_step_summary`].
 //!
 //! A report or a transcript may come from a stranger, so each writer makes all text harmless for
 //! its own format, whatever was done to it before.
+
+#![warn(missing_docs)]
 
 mod console;
 mod doctor;
@@ -10,8 +16,8 @@ mod html;
 mod junit;
 mod ring;
 mod show;
-mod story;
 mod text;
+mod wording;
 
 use std::io::{self, Write};
 
@@ -20,6 +26,7 @@ pub use self::github::{write_annotations, write_step_summary};
 pub use self::html::write_html;
 pub use self::junit::write_junit;
 
+/// Writes a report, or any other answer, as indented JSON with a newline at the end.
 pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)

@@ -9,7 +9,7 @@ use crate::console::Console;
 const LARGEST_DRAWN: usize = 32;
 
 impl Console<'_> {
-    /// Draws nothing for a ring that would not fit.
+    /// Draws the game's last position, or nothing if the ring is too large for a terminal.
     pub fn ring(&mut self, game: &GameView) -> io::Result<()> {
         let n = game.n;
         if n > LARGEST_DRAWN {

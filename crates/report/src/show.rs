@@ -4,10 +4,11 @@ use std::io;
 
 use orak_judge::Viewing;
 
-use crate::console::{Console, FAINT, PLAIN, STRONG, colour_of};
-use crate::story::{aligned, dialogue};
+use crate::console::{Console, FAINT, PLAIN, STRONG, verdict_style};
+use crate::wording::{aligned, dialogue};
 
 impl Console<'_> {
+    /// Writes what `orak show` prints: the facts of the case, its dialogue and its verdict.
     pub fn transcript(&mut self, viewing: &Viewing) -> io::Result<()> {
         for (name, value) in viewing.facts() {
             self.line(&[(FAINT, &format!("{name:<11}")), (PLAIN, &value)])?;
@@ -45,7 +46,7 @@ impl Console<'_> {
         let Some((verdict, message)) = &viewing.ruling else { return Ok(()) };
         self.blank()?;
         self.line(&[
-            (colour_of(*verdict), &self.label(*verdict)),
+            (verdict_style(*verdict), &self.label(*verdict)),
             (PLAIN, &format!(" ({})", verdict.english())),
         ])?;
         self.lines("  ", message)

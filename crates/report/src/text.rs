@@ -5,14 +5,15 @@ use std::io;
 use orak_judge::{Outcome, Report, counted};
 use unicode_width::UnicodeWidthStr;
 
-use crate::console::{BAD, Console, FAINT, GOOD, PLAIN, STRONG, WARY, colour_of, padded};
-use crate::story;
+use crate::console::{BAD, CAUTION, Console, FAINT, GOOD, PLAIN, STRONG, padded, verdict_style};
+use crate::wording;
 
 impl Console<'_> {
+    /// Writes each failure in full, then the scoreboard and a closing sentence.
     pub fn report(&mut self, report: &Report) -> io::Result<()> {
         for outcome in &report.results {
-            let has_notes = report.command != "check" && outcome.message.contains('\n');
-            if !report.passes(outcome) || has_notes || !outcome.exploration.is_empty() {
+            let has_more_to_say = report.command != "check" && outcome.message.contains('\n');
+            if !report.passes(outcome) || has_more_to_say || !outcome.exploration.is_empty() {
                 self.details(outcome)?;
             }
         }
@@ -26,7 +27,7 @@ impl Console<'_> {
                 format!("{}: ", skipped.submission)
             };
             self.line(&[
-                (if skipped.is_error { BAD } else { WARY }, "skipped "),
+                (if skipped.is_error { BAD } else { CAUTION }, "skipped "),
                 (PLAIN, &name),
                 (PLAIN, first),
             ])?;
@@ -35,13 +36,13 @@ impl Console<'_> {
         if let Some(comparison) = &report.baseline {
             self.blank()?;
             self.line(&[(STRONG, "Since the baseline:")])?;
-            self.lines("  ", &story::changes(comparison).join("\n"))?;
+            self.lines("  ", &wording::changes(comparison).join("\n"))?;
         }
         self.blank()?;
-        self.line(&[(STRONG, &story::summary(report))])
+        self.line(&[(STRONG, &wording::summary(report))])
     }
 
-    /// Warnings and errors, which belong on stderr.
+    /// Writes the run's warnings and errors, which belong on stderr.
     pub fn notices(&mut self, report: &Report) -> io::Result<()> {
         let unjudged = report.skipped.iter().filter(|skipped| skipped.is_error).map(|skipped| {
             let reason = skipped.reason.lines().next().unwrap_or("");
@@ -51,16 +52,16 @@ impl Console<'_> {
                 format!("error: {}: {reason}", skipped.submission)
             }
         });
-        story::notices(report)
+        wording::notices(report)
             .into_iter()
             .chain(unjudged)
-            .try_for_each(|notice| self.line(&[(WARY, &notice)]))
+            .try_for_each(|notice| self.line(&[(CAUTION, &notice)]))
     }
 
     fn details(&mut self, outcome: &Outcome) -> io::Result<()> {
-        let place = story::place(outcome).map_or(String::new(), |place| format!(", {place}"));
+        let place = wording::failed_case(outcome).map_or(String::new(), |place| format!(", {place}"));
         let heading = format!(": {} on {}{place}", outcome.verdict.english(), outcome.problem);
-        self.line(&[(STRONG, &outcome.submission), (colour_of(outcome.verdict), &heading)])?;
+        self.line(&[(STRONG, &outcome.submission), (verdict_style(outcome.verdict), &heading)])?;
         for explored in &outcome.exploration {
             self.lines(
                 "  ",
@@ -72,7 +73,7 @@ impl Console<'_> {
                 ),
             )?;
         }
-        for paragraph in story::paragraphs(outcome) {
+        for paragraph in wording::paragraphs(outcome) {
             self.lines("  ", &paragraph)?;
             self.blank()?;
         }
@@ -85,8 +86,8 @@ impl Console<'_> {
                 self.label(outcome.verdict),
                 outcome.problem.clone(),
                 outcome.submission.clone(),
-                story::time(outcome),
-                story::memory(outcome),
+                wording::time(outcome),
+                wording::memory(outcome),
             ]
         };
         let rows: Vec<[String; 5]> = report.results.iter().map(cells).collect();
@@ -95,17 +96,17 @@ impl Console<'_> {
         for (outcome, [verdict, problem, submission, time, memory]) in report.results.iter().zip(&rows) {
             let mark = match (report.command == "check", report.passes(outcome)) {
                 (false, _) => (PLAIN, ""),
-                (true, true) if outcome.is_undecided() => (WARY, "?     "),
+                (true, true) if outcome.is_undecided() => (CAUTION, "?     "),
                 (true, true) => (GOOD, "ok    "),
                 (true, false) => (BAD, "FAIL  "),
             };
             self.line(&[
                 mark,
-                (colour_of(outcome.verdict), &padded(verdict, widths[0] + 2)),
+                (verdict_style(outcome.verdict), &padded(verdict, widths[0] + 2)),
                 (PLAIN, &padded(problem, widths[1] + 2)),
                 (STRONG, &padded(submission, widths[2] + 2)),
                 (FAINT, &format!("{time:>0$}  {memory:>1$}  ", widths[3], widths[4])),
-                (PLAIN, &story::reason(outcome)),
+                (PLAIN, &wording::reason(outcome)),
             ])?;
         }
         Ok(())

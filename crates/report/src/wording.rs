@@ -1,4 +1,4 @@
-//! The words that every format uses for a result.
+//! The sentences that describe a result, shared so that every format says the same.
 
 use orak_judge::{Change, Comparison, GameView, Outcome, Report, Side, Verdict, counted};
 
@@ -30,6 +30,7 @@ pub(crate) fn aligned(lines: &[(String, String)]) -> impl Iterator<Item = String
     lines.iter().map(|(said, remark)| format!("{said:<9} {remark}").trim_end().into())
 }
 
+/// The end of the failing dialogue.
 pub(crate) fn last_exchanges(outcome: &Outcome) -> Vec<String> {
     let Some(game) = outcome.game.as_ref().and_then(|game| game.view()) else {
         return outcome.last_lines.clone();
@@ -43,8 +44,8 @@ pub(crate) fn last_exchanges(outcome: &Outcome) -> Vec<String> {
         .collect()
 }
 
-/// "case n40/low, shrunk to n = 6".
-pub(crate) fn place(outcome: &Outcome) -> Option<String> {
+/// Where it failed, such as "case n40/low, shrunk to n = 6".
+pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
     let case = &outcome.first_failure()?.name;
     Some(match outcome.counterexample.as_ref().filter(|example| example.shrunk).map(|example| example.n) {
         Some(Some(n)) => format!("case {case}, shrunk to n = {n}"),
@@ -102,10 +103,12 @@ pub(crate) fn paragraphs(outcome: &Outcome) -> Vec<String> {
     paragraphs
 }
 
+/// The CPU time of the slowest case, or a dash if nothing was measured.
 pub(crate) fn time(outcome: &Outcome) -> String {
     if outcome.memory_kib == 0 { "-".into() } else { format!("{:.0} ms", outcome.cpu_ms) }
 }
 
+/// The most memory that any case used, or a dash if nothing was measured.
 pub(crate) fn memory(outcome: &Outcome) -> String {
     if outcome.memory_kib == 0 {
         "-".into()
