@@ -80,6 +80,7 @@ pub fn take_stdout() -> io::Result<File> {
     Ok(taken.into())
 }
 
+/// Makes reads and writes on this end of a pipe fail with `WouldBlock` instead of waiting.
 pub fn set_nonblocking(pipe: impl AsFd) -> io::Result<()> {
     Ok(rustix::fs::fcntl_setfl(pipe, OFlags::NONBLOCK)?)
 }
@@ -111,6 +112,7 @@ pub fn memory_file() -> io::Result<File> {
 pub struct SealedFile(File);
 
 impl SealedFile {
+    /// Holds what `fill` writes.
     pub fn new(fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<Self> {
         let file = memory_file()?;
         let mut writer = BufWriter::with_capacity(1 << 16, &file);
@@ -130,6 +132,7 @@ impl SealedFile {
     }
 }
 
+/// A name such as `SIGSEGV`, or "signal 40" for a rare one.
 pub fn signal_name(signal: i32) -> String {
     macro_rules! names {
         ($($name:ident)*) => {

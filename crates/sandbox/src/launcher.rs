@@ -9,7 +9,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::channel::Channel;
-use crate::messages::{Ending, Protections, Reply, Request, Sample, Spec};
+use crate::messages::{Ending, Protections, Request, Sample, Spec, WardenMessage};
 use crate::scratch::Scratch;
 use crate::warden;
 
@@ -43,9 +43,10 @@ impl Warden {
         Ok(Self { channel, process, folder })
     }
 
+    /// Waits until the warden has set itself up.
     pub fn ready(mut self) -> io::Result<Launcher> {
         match self.channel.receive_surely()? {
-            (Reply::Ready(protections), mut fds) if fds.len() == 1 => Ok(Launcher {
+            (WardenMessage::Ready(protections), mut fds) if fds.len() == 1 => Ok(Launcher {
                 scratch: Scratch::new(self.folder.path().into(), fds.remove(0)),
                 warden: self,
                 protections,
@@ -70,10 +71,12 @@ pub struct Launcher {
 }
 
 impl Launcher {
+    /// What the host allowed the warden to set up.
     pub fn protections(&self) -> &Protections {
         &self.protections
     }
 
+    /// The folder that its programs may write to.
     pub fn scratch(&self) -> &Scratch {
         &self.scratch
     }
@@ -97,9 +100,9 @@ impl Drop for Launcher {
     }
 }
 
-fn failure(reply: Reply) -> io::Error {
+fn failure(reply: WardenMessage) -> io::Error {
     match reply {
-        Reply::Failed { message, errno } => io::Error::new(
+        WardenMessage::Failed { message, errno } => io::Error::new(
             errno.map_or(io::ErrorKind::Other, |errno| io::Error::from_raw_os_error(errno).kind()),
             message,
         ),
@@ -120,6 +123,7 @@ impl Process<'_> {
         self.ending.as_ref()
     }
 
+    /// The folder that it may write to.
     pub fn scratch(&self) -> &Scratch {
         &self.launcher.scratch
     }
@@ -138,7 +142,7 @@ impl Process<'_> {
     /// `None` once it has ended. Waits that are longer than `horizon` count as endless.
     pub fn sample(&mut self, horizon: Duration) -> io::Result<Option<Sample>> {
         match self.ask(&Request::Sample { horizon })? {
-            Some(Reply::Sample(sample)) => Ok(Some(sample)),
+            Some(WardenMessage::Sample(sample)) => Ok(Some(sample)),
             other => other.map_or(Ok(None), |reply| Err(failure(reply))),
         }
     }
@@ -146,7 +150,7 @@ impl Process<'_> {
     /// The short lines of text that lie at the start of a block of its memory, as unflushed output does.
     pub fn buffered_lines(&mut self) -> io::Result<Vec<Vec<u8>>> {
         match self.ask(&Request::BufferedLines)? {
-            Some(Reply::BufferedLines(lines)) => Ok(lines),
+            Some(WardenMessage::BufferedLines(lines)) => Ok(lines),
             other => other.map_or(Ok(Vec::new()), |reply| Err(failure(reply))),
         }
     }
@@ -162,7 +166,7 @@ impl Process<'_> {
         self.ending.clone().ok_or_else(|| io::Error::other("the program did not start"))
     }
 
-    fn ask(&mut self, request: &Request) -> io::Result<Option<Reply>> {
+    fn ask(&mut self, request: &Request) -> io::Result<Option<WardenMessage>> {
         if self.over {
             return Ok(None);
         }
@@ -171,11 +175,11 @@ impl Process<'_> {
         self.note(reply)
     }
 
-    fn note(&mut self, reply: Reply) -> io::Result<Option<Reply>> {
-        self.over = matches!(reply, Reply::Ended(_) | Reply::Failed { .. });
+    fn note(&mut self, reply: WardenMessage) -> io::Result<Option<WardenMessage>> {
+        self.over = matches!(reply, WardenMessage::Ended(_) | WardenMessage::Failed { .. });
         match reply {
-            Reply::Ended(ending) => self.ending = Some(ending),
-            Reply::Failed { .. } => return Err(failure(reply)),
+            WardenMessage::Ended(ending) => self.ending = Some(ending),
+            WardenMessage::Failed { .. } => return Err(failure(reply)),
             answer => return Ok(Some(answer)),
         }
         Ok(None)

@@ -1,5 +1,9 @@
 //! Starts, confines, measures and ends processes. All `unsafe` and all platform code is here.
 //!
+//! The entry point is [`Warden::start`], which gives a [`Launcher`] once the warden is ready.
+//! [`Launcher::start`] turns a [`Spec`] into a running [`Process`]. That gives a [`Sample`] on
+//! request and an [`Ending`] at last. The binary must call [`serve_if_warden`] first thing in `main`.
+//!
 //! ```text
 //! judge thread ── socket ── warden ── program ── its children
 //! ```
@@ -17,6 +21,7 @@
 //! that depends on the dialogue. An `Err` here is always our failure; the program's is an [`Ending`].
 
 #![allow(unsafe_code)]
+#![warn(missing_docs, unnameable_types)]
 
 #[cfg(not(target_os = "linux"))]
 compile_error!("orak runs on Linux only; on Windows, use WSL2");

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 const MOST_ENTRIES: usize = 10_000;
 
+/// A launcher's scratch folder, which is its programs' working directory.
 pub struct Scratch {
     path: PathBuf,
     /// Reaches the folder even when it is a tmpfs in the warden's mount namespace.
@@ -57,6 +58,7 @@ impl Scratch {
         false
     }
 
+    /// Removes everything in it.
     pub fn clear(&self) -> io::Result<()> {
         empty_folder(&self.ours)
     }

@@ -4,6 +4,7 @@
 use std::time::Duration;
 use std::{io, mem, ptr};
 
+/// The time between two ticks of a [`Ticker`].
 pub const TICK: Duration = Duration::from_millis(10);
 
 /// While it lives, any blocking call of this thread fails with `Interrupted` within a [`TICK`].
@@ -12,6 +13,7 @@ pub struct Ticker(libc::timer_t);
 extern "C" fn do_nothing(_: libc::c_int) {}
 
 impl Ticker {
+    /// Starts ticking for the calling thread.
     pub fn start() -> io::Result<Self> {
         let period = libc::timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() };
         // SAFETY: all-zero values are valid for these C structs, each pointer is to a live local,

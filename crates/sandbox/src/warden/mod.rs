@@ -23,7 +23,7 @@ use self::stderr::Stderr;
 use self::tree::Tree;
 use crate::channel::Channel;
 use crate::host::wait_for_io;
-use crate::messages::{Reply, Request, Spec};
+use crate::messages::{Request, Spec, WardenMessage};
 
 pub(crate) const NAME: &str = "orak-warden";
 pub(crate) const CONFINED: &str = "confined";
@@ -35,6 +35,10 @@ pub(crate) const SETTINGS: [&str; 3] = [setup::LANDLOCK_ABI, setup::NAMESPACES, 
 const OWN_CHECK: Duration = Duration::from_millis(50);
 
 /// If [`crate::Warden::start`] started this process, serves it and exits. Otherwise returns at once.
+///
+/// Call it first thing in `main`, before any thread is started or any file is opened: a warden
+/// forks, and closes the descriptors that it inherited. A warden that finds a second thread does
+/// not serve, and [`crate::Warden::ready`] says why.
 pub fn serve_if_warden() {
     let mut arguments = std::env::args_os();
     if arguments.next().is_none_or(|name| name != NAME) {
@@ -53,15 +57,16 @@ pub fn serve_if_warden() {
     std::process::exit(served.is_err().into());
 }
 
-fn failed(error: &io::Error) -> Reply {
-    Reply::Failed { message: error.to_string(), errno: error.raw_os_error() }
+fn failed(error: &io::Error) -> WardenMessage {
+    WardenMessage::Failed { message: error.to_string(), errno: error.raw_os_error() }
 }
 
 fn serve(channel: &mut Channel, confine: bool, core: usize, scratch: &Path) -> io::Result<()> {
+    setup::require_one_thread()?;
     crate::host::pin_to(core)?;
     let child_events = setup::take_signals()?;
     let confinement = Confinement::enter(confine, scratch)?;
-    channel.send(&Reply::Ready(confinement.protections.clone()), &[File::open(scratch)?.as_fd()])?;
+    channel.send(&WardenMessage::Ready(confinement.protections.clone()), &[File::open(scratch)?.as_fd()])?;
     loop {
         // Any other request was meant for a program that has ended since.
         if let (Request::Start(spec), fds) = channel.receive_surely()? {
@@ -79,7 +84,7 @@ fn run(
     confinement: &Confinement,
     spec: &Spec,
     fds: Vec<OwnedFd>,
-) -> io::Result<Reply> {
+) -> io::Result<WardenMessage> {
     let [stdin, stdout] =
         <[OwnedFd; 2]>::try_from(fds).map_err(|_| io::Error::other("too many open files"))?;
     let streams = Streams::of(&stdin, &stdout)?;
@@ -112,11 +117,11 @@ fn run(
                         confinement.protections.confines(),
                     );
                     if !tree.has_ended() {
-                        channel.send(&Reply::Sample(sample), &[])?;
+                        channel.send(&WardenMessage::Sample(sample), &[])?;
                     }
                 }
                 Request::BufferedLines => {
-                    channel.send(&Reply::BufferedLines(buffers::lines(&tree.processes())), &[])?
+                    channel.send(&WardenMessage::BufferedLines(buffers::lines(&tree.processes())), &[])?
                 }
                 Request::Interrupt => tree.interrupt(),
                 Request::Stop | Request::Start(_) => break,
@@ -127,7 +132,7 @@ fn run(
         }
     }
     tree.end_all();
-    Ok(Reply::Ended(tree.ending(stderr.finish())))
+    Ok(WardenMessage::Ended(tree.ending(stderr.finish())))
 }
 
 /// Turns a C-style return value into a result.

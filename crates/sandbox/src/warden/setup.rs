@@ -67,13 +67,26 @@ pub(super) fn lower(resource: Resource, value: u64) -> rustix::io::Result<()> {
     setrlimit(resource, Rlimit { current: limit, maximum: limit })
 }
 
+/// Forking is sound only while no other thread can hold a lock.
+pub(super) fn require_one_thread() -> io::Result<()> {
+    if std::fs::read_dir("/proc/self/task")?.count() > 1 {
+        return Err(io::Error::other("`serve_if_warden` must be called before any thread is started"));
+    }
+    Ok(())
+}
+
 /// Takes the socket from stdin, and closes every file that the user's shell left open.
 pub(super) fn take_channel() -> io::Result<Channel> {
     let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
     let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
     for fd in open.into_iter().filter(|&fd| fd > 2) {
-        // SAFETY: nothing in this process owns a descriptor above 2 yet.
-        unsafe { libc::close(fd) };
+        // SAFETY: a descriptor that would outlive an exec was inherited, so nothing here owns it.
+        // Those that Rust opens are all marked close-on-exec, and are left alone.
+        unsafe {
+            if libc::fcntl(fd, libc::F_GETFD) == 0 {
+                libc::close(fd);
+            }
+        }
     }
     // SAFETY: the launcher made descriptor 0 our socket, and the warden never uses it as stdin.
     Ok(Channel::new(unsafe { OwnedFd::from_raw_fd(0) }))

@@ -17,16 +17,20 @@ const STACK_MARGIN: u64 = 8 << 20;
 const BUSY_ATTEMPTS: u32 = 300;
 
 /// Runs `steps` in a child that shares our memory while we wait for it to exec or exit.
-/// `steps` must not allocate, unwind or touch a lock.
-fn vfork(mut steps: &mut dyn FnMut() -> c_int) -> io::Result<i32> {
+///
+/// # Safety
+///
+/// `steps` must not allocate, unwind or touch a lock, and must fit in 32 KiB of stack. The calling
+/// process must have one thread and no signal handler that could run in the child.
+unsafe fn vfork(mut steps: &mut dyn FnMut() -> c_int) -> io::Result<i32> {
     extern "C" fn enter(steps: *mut c_void) -> c_int {
         // SAFETY: `vfork` passes a pointer to its own `steps`, and is suspended until we are done with it.
         unsafe { (*steps.cast::<&mut dyn FnMut() -> c_int>())() }
     }
     let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the child gets the aligned top of a stack that outlives its use of our memory. Our
-    // only thread is suspended meanwhile, and no signal handler is installed that could run there.
+    // SAFETY: the child gets the aligned top of a stack that outlives its use of our memory. The
+    // caller promises that nothing else runs meanwhile.
     checked(unsafe { libc::clone(enter, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut steps).cast()) })
 }
 
@@ -37,7 +41,8 @@ fn trace_me() -> io::Result<()> {
 
 /// False where the host forbids tracing, or something like `strace -f` traces our children already.
 pub(super) fn can_trace() -> bool {
-    let Ok(child) = vfork(&mut || trace_me().is_err().into()) else { return false };
+    // SAFETY: the child makes one system call. A warden has one thread and blocks every signal.
+    let Ok(child) = (unsafe { vfork(&mut || trace_me().is_err().into()) }) else { return false };
     let ended = waitpid(Pid::from_raw(child), WaitOptions::empty());
     matches!(ended, Ok(Some((_, status))) if status.exit_status() == Some(0))
 }
@@ -98,10 +103,14 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
     let mut attempts = 0;
     loop {
         let mut failure = None;
-        let child = vfork(&mut || {
-            failure = become_program().err();
-            127
-        })?;
+        // SAFETY: `become_program` only makes system calls, on data that was prepared above. A
+        // warden has one thread and has reset every signal handler.
+        let child = unsafe {
+            vfork(&mut || {
+                failure = become_program().err();
+                127
+            })
+        }?;
         let Some(error) = failure else { return Ok(child) };
         waitpid(Pid::from_raw(child), WaitOptions::empty())?;
         // A program that the judge has just written stays open for writing in any child that
