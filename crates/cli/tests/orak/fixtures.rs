@@ -1,12 +1,13 @@
 //! The project's own suite.
 
-use crate::support::{Desk, list, repository};
+use crate::snapshot::assert_reports;
+use crate::support::{Desk, list};
 
 #[test]
 fn every_fixture_gets_its_verdict() {
     need!("gcc", "g++", "python3");
     let desk = Desk::new();
-    let report = desk.json(&format!("check '{}/fixtures'", repository().display())).exits(0).report();
+    let report = assert_reports(desk.copy(".", "fixtures"), "check", "check fixtures", 0);
     assert!(
         list(&report["results"])
             .iter()
@@ -14,6 +15,25 @@ fn every_fixture_gets_its_verdict() {
             .count()
             >= 25
     );
+}
+
+/// `check` says little about a failure that was expected, and `run` tells it in full.
+#[test]
+fn failures_are_told_as_in_the_snapshots() {
+    need!("gcc", "g++", "python3");
+    let desk = Desk::new();
+    desk.copy(".", "fixtures");
+    for (name, arguments) in [
+        ("run-28697", "28697 fixtures/28697/{*_exceeded,rejected,run_time_error,wrong_answer}"),
+        ("run-31541", "31541 fixtures/31541/wrong_answer"),
+        // Not the one that is too slow: the case at which it fails depends on the machine.
+        ("run-9660", "9660 fixtures/9660/{*_error,memory_limit_exceeded,wrong_answer}"),
+        ("run-courier", "fixtures/packages/courier{,/submissions/wrong_answer}"),
+        ("run-guess", "fixtures/packages/guess{,/submissions/{*_error,*_exceeded,wrong_answer}}"),
+        ("run-halve", "fixtures/packages/halve{,/submissions/wrong_answer}"),
+    ] {
+        assert_reports(&desk, name, &format!("run {arguments}"), 1);
+    }
 }
 
 #[test]

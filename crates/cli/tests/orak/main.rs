@@ -16,6 +16,7 @@ mod outward;
 mod packages;
 mod reports;
 mod sandbox;
+mod snapshot;
 mod stones;
 mod suites;
 mod transcripts;
