@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use crate::support::{Desk, Ran, list, text, without_measurements};
 
 /// Patterns of what varies, each with its replacement.
-const MASKS: [(&str, &str); 7] = [
+const MASKS: [(&str, &str); 8] = [
     // The scoreboard's two columns of measurements, with the padding that depends on them.
     (r"  +(\d+ ms +[\d.]+ MiB|- +-)  ", "  [time and memory]  "),
     (r" \(close to the time limit\)", ""),
@@ -25,6 +25,8 @@ const MASKS: [(&str, &str); 7] = [
     (r#"(?m)main\.c:\d+:\d+: error: .*?(" type=|$)"#, "[compiler's error]$1"),
     (r#"ZeroDivisionError: [a-z ]+"#, "ZeroDivisionError: [Python's words]"),
     (r"(?m)^( *)\|([^<\n]|<[^/]|\n *\|)*", "$1| [quoted output]"),
+    // A guess that is sent while the interactor exits may or may not be recorded.
+    (r"(out of guesses\n\n *last exchanges .*:)(\n +[<>&].*)+", "$1 [depends on timing]"),
 ];
 
 /// It counts up to n, so the first case that it fails depends on the machine's speed.
