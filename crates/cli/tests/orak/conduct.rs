@@ -131,6 +131,7 @@ fn stuck_programs_are_told_apart() {
         ],
     );
     desk.json("run 28697 class/waits_for_egg_1.c class/reads_too_much.c class/pauses.c")
+        .gives(&[("waits_for_egg_1.c", "ILE", ""), ("reads_too_much.c", "ILE", ""), ("pauses.c", "ILE", "")])
         .never_says("did not flush");
     // A limit that the test would never sit through shows that the verdict does not wait for it.
     desk.sh("timeout 60 orak run 28697 class/no_flush.c --time-limit 1000").exits(1).says("fflush(stdout)");

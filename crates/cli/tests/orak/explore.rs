@@ -41,7 +41,8 @@ fn a_nondeterministic_contestant_is_sampled_and_gets_no_proof() {
         .exits(0)
         .never_says("proof")
         .result();
-    assert!(list(&result["exploration"]).iter().all(|row| row["status"] == "nondeterministic"));
+    let statuses: Vec<&str> = list(&result["exploration"]).iter().map(|row| text(&row["status"])).collect();
+    assert_eq!(statuses, ["nondeterministic"; 8]);
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn a_config_adds_a_language_but_never_from_among_the_submissions() {
     desk.copy("formats/orak-1.toml", "orak.toml").put("class/a.sh", "echo SK");
     desk.sh("orak run 9660 class --case n1").exits(0);
     desk.sh("mv orak.toml class; orak run 9660 class").exits(2).says("nothing to judge");
-    desk.sh("cd class; orak run 9660 .").exits(2);
+    desk.sh("cd class; orak run 9660 .").exits(2).says("nothing to judge");
     desk.sh("cd class; orak run 9660 . --case n1 --config orak.toml").exits(0);
     desk.put("orak.toml", "[languages.c]\n\nbuidl = []\n")
         .sh("orak run 9660")
@@ -233,8 +233,8 @@ fn builds_are_cached_by_content_flags_and_compiler_and_limited() {
     let built_at = || desk.sh(&format!("{run} --json -")).exits(1).result()["message"].clone();
     compiler("1").put("a.toy", ": 1");
     config("-O1");
-    desk.sh(&format!("for i in 1 2 3 4; do {run} > $i.out & done; wait; grep -l '^WA' ?.out | wc -l"))
-        .says("4");
+    let racing = desk.sh(&format!("for i in 1 2 3 4; do {run} > $i.out & done; wait; grep -l '^WA' ?.out"));
+    assert_eq!(racing.out, "1.out\n2.out\n3.out\n4.out\n", "{}", racing.err);
     let mut seen = vec![built_at()];
     assert_eq!(built_at(), seen[0]);
     for change in 0..3 {
@@ -255,6 +255,5 @@ fn a_compiler_that_eats_memory_is_stopped() {
     Desk::new()
         .put("a.c", "#include \"/dev/zero\"\n")
         .sh("ulimit -v 6000000; orak run 9660 a.c --json -")
-        .gives(&[("a.c", "CE", "")])
-        .says("memory");
+        .gives(&[("a.c", "CE", "the build was stopped: it needed more than the memory limit of 2048 MiB")]);
 }

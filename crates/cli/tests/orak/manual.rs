@@ -23,7 +23,7 @@ fn the_readmes_show_what_orak_prints() {
         for example in examples {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let ran = desk.sh(command);
-            assert!(ran.code <= 1, "{command}: {}", ran.err);
+            assert!(matches!(ran.code, 0 | 1), "{command} ended with {}: {}", ran.code, ran.err);
             let mut printed = ran.out.lines();
             for line in shown.lines().filter(|line| !["", "..."].contains(line)) {
                 assert!(

@@ -90,7 +90,7 @@ fn the_largest_test_is_recorded_small_and_shrinks_to_one_query() {
     desk.copy("31541/wrong_answer/table_too_short.cpp", "a.cpp").copy("31541/accepted/runs.cpp", "b.cpp");
     let report = desk.json("run 31541 a.cpp b.cpp --case group4/largest --record all").exits(1).report();
     assert!(
-        report["results"][1]["memory_kib"].as_u64() < Some(12_000),
+        report["results"][1]["memory_kib"].as_u64().unwrap() < 12_000,
         "the judge's memory is not the contestant's"
     );
     for (index, code) in [(0, 1), (1, 0)] {

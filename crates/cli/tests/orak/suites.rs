@@ -26,7 +26,9 @@ fn one_seed_gives_one_report_at_any_jobs_and_over_any_shards() {
         desk.put(&format!("{index}.json"), &ran.out);
         list(&ran.report()["results"][0]["cases"]).len()
     });
-    assert!(shares[0] - shares[2] <= 1, "{shares:?}");
+    let planned = list(&whole["results"][0]["cases"]).len();
+    assert_eq!(shares.iter().sum::<usize>(), planned);
+    assert!(shares.iter().all(|share| share.abs_diff(planned / 3) <= 1), "{shares:?}");
     assert_eq!(
         whole,
         without_measurements(

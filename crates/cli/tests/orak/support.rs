@@ -174,8 +174,10 @@ impl Ran {
         let report = self.report();
         let mut wrong = Vec::new();
         for (name, verdict, words) in expected {
-            let result =
-                list(&report["results"]).iter().find(|result| text(&result["submission"]).ends_with(name));
+            // Whole parts of the path, so that `late_crash.c` does not stand in for `crash.c`.
+            let result = list(&report["results"])
+                .iter()
+                .find(|result| Path::new(text(&result["submission"])).ends_with(name));
             let result = result.unwrap_or_else(|| panic!("no result for {name}\n{}", self.err));
             let odd_case = list(&result["cases"])
                 .iter()

@@ -4,11 +4,11 @@ use crate::support::{Desk, fixture, list, text};
 
 #[test]
 fn a_wrong_program_is_fixed_with_only_the_commands_that_orak_printed() {
-    need!("gcc");
+    need!("gcc", "git");
     let desk = Desk::new();
     let ran = desk
         .copy("28697/wrong_answer/ignores_swaps.c", "kim.c")
-        .sh("git init -q . 2>/dev/null; orak run 28697 kim.c")
+        .sh("git init -q . && orak run 28697 kim.c")
         .exits(1);
     let ran = ran
         .says("egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won");
@@ -26,7 +26,7 @@ fn a_wrong_program_is_fixed_with_only_the_commands_that_orak_printed() {
         .sh(&ran.printed("repeat:"))
         .exits(0)
         .says("at its move 1");
-    desk.sh("git status --short 2>/dev/null").never_says(".orak");
+    assert_eq!(desk.sh("git status --short").exits(0).out, "?? kim.c\n");
 }
 
 #[test]
