@@ -46,8 +46,14 @@ pub fn is_system_path(path: &Path) -> bool {
     crate::warden::SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
-/// The version of the C library that we run on, if that is glibc.
+/// The version of the host's C library, if that is glibc and this binary needs it. A static binary does not.
 pub fn glibc_version() -> Option<String> {
+    // `cfg` cannot tell, because only the last crate is compiled with the flag for static linking.
+    // SAFETY: the function takes no pointer, and only reads what the kernel passed to this process.
+    let loader_address = unsafe { libc::getauxval(libc::AT_BASE) };
+    if loader_address == 0 {
+        return None;
+    }
     #[cfg(target_env = "gnu")]
     // SAFETY: the function returns a pointer to a static C string.
     return Some(unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into());

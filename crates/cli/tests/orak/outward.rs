@@ -54,3 +54,12 @@ fn exported_packages_accept_the_reference_and_reject_wrong_programs() {
     desk.put("mine/notes", "keep").sh("orak export 9660 mine").exits(2).says("never overwrites");
     assert_eq!(desk.sh("ls -A mine").out, "notes\n");
 }
+
+/// `.ci/try-wheel` holds the static binary to the opposite.
+#[test]
+#[cfg(all(target_env = "gnu", not(target_feature = "crt-static")))]
+fn a_dynamic_binary_names_the_glibc_that_its_exports_need() {
+    let desk = Desk::new();
+    let glibc = desk.sh("getconf GNU_LIBC_VERSION").exits(0).out;
+    desk.sh("orak export 9660 p").exits(0).says(&format!("Linux hosts with {} or later.", glibc.trim()));
+}

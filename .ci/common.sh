@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Each starts by reading it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools=${ORAK_CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/orak-ci}
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
+# It must be able to read the rustdoc JSON of the oldest Rust, so raise the two together.
+semver_checks=0.45.0
+export tools oldest_rust semver_checks
+
+# Last, so that Debian's JDK is used and not the one that comes with Kotlin.
+export PATH=$PATH:$tools/bin:$tools/conda/bin:$tools/node_modules/.bin
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+step() { printf '\n== %s\n' "$*"; }
