@@ -1,9 +1,10 @@
 const { recommended } = require("@eslint/js").configs;
+const { browser } = require("globals");
 
 module.exports = [
   recommended,
   {
     files: ["**/*.js"],
-    languageOptions: { sourceType: "script", globals: { document: "readonly", setTimeout: "readonly" } },
+    languageOptions: { sourceType: "script", globals: browser },
   },
 ];
