@@ -12,7 +12,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const LARGEST_MESSAGE: usize = 1 << 18;
-const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+/// The kernel's limit for one message.
+const MOST_DESCRIPTORS: usize = 253;
+const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS));
 
 pub(crate) struct Channel {
     socket: OwnedFd,
@@ -35,14 +37,17 @@ impl Channel {
     }
 
     pub(crate) fn send(&self, message: &impl Serialize, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
-        let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        self.send_bytes(&postcard::to_stdvec(message).map_err(io::Error::other)?, fds)
+    }
+
+    pub(crate) fn send_bytes(&self, bytes: &[u8], fds: &[BorrowedFd<'_>]) -> io::Result<()> {
         let mut space = [MaybeUninit::uninit(); FD_SPACE];
         let mut control = SendAncillaryBuffer::new(&mut space);
-        if !fds.is_empty() {
-            control.push(SendAncillaryMessage::ScmRights(fds));
+        if !fds.is_empty() && !control.push(SendAncillaryMessage::ScmRights(fds)) {
+            return Err(io::Error::other("too many files for one program"));
         }
         retry_on_intr(|| {
-            net::sendmsg(&self.socket, &[IoSlice::new(&bytes)], &mut control, net::SendFlags::NOSIGNAL)
+            net::sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, net::SendFlags::NOSIGNAL)
         })?;
         Ok(())
     }

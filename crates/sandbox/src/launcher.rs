@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use crate::channel::Channel;
 use crate::messages::{Ending, Protections, Request, Sample, Spec, WardenMessage};
+use crate::options::StartOptions;
 use crate::scratch::Scratch;
 use crate::warden;
 
@@ -88,7 +89,20 @@ impl Launcher {
         stdin: BorrowedFd<'_>,
         stdout: BorrowedFd<'_>,
     ) -> io::Result<Process<'_>> {
-        self.warden.channel.send(&Request::Start(spec), &[stdin, stdout])?;
+        self.start_with(spec, StartOptions::default(), stdin, stdout)
+    }
+
+    /// Like [`Self::start`], with further settings.
+    pub fn start_with(
+        &mut self,
+        spec: Spec,
+        options: StartOptions<'_>,
+        stdin: BorrowedFd<'_>,
+        stdout: BorrowedFd<'_>,
+    ) -> io::Result<Process<'_>> {
+        let StartOptions { descriptors, settings } = options;
+        let request = Request::Start { spec, settings, passed: descriptors.len() };
+        self.warden.channel.send(&request, &[&[stdin, stdout], &descriptors[..]].concat())?;
         Ok(Process { launcher: self, over: false, ending: None })
     }
 }

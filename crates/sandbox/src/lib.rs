@@ -33,6 +33,7 @@ mod channel;
 mod host;
 mod launcher;
 mod messages;
+mod options;
 mod scratch;
 mod ticker;
 mod warden;
@@ -43,6 +44,7 @@ pub use host::{
 };
 pub use launcher::{Launcher, Process, Warden};
 pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};
+pub use options::StartOptions;
 pub use scratch::Scratch;
 pub use ticker::{TICK, Ticker};
 pub use warden::serve_if_warden;

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::options::StartSettings;
+
 /// The most processes and threads that a program may have at once.
 pub const MOST_TASKS: usize = 128;
 
@@ -109,8 +111,12 @@ pub struct Ending {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Request {
-    /// Comes with the program's stdin and stdout.
-    Start(Spec),
+    /// Comes with the program's stdin, its stdout and `passed` further descriptors.
+    Start {
+        spec: Spec,
+        settings: StartSettings,
+        passed: usize,
+    },
     /// A wait that is longer than `horizon` counts as one without end.
     Sample {
         horizon: Duration,

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-use super::tree::{Tree, threads};
+use super::tree::Tree;
+use super::usage::threads;
 use crate::messages::Sample;
 
 /// Threads of the JVM that wake on timers but never run the program's code, by the start of their names.

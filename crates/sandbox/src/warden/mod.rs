@@ -4,11 +4,13 @@ mod activity;
 mod buffers;
 mod landlock;
 mod namespaces;
+mod python;
 mod seccomp;
 mod setup;
 mod spawn;
 mod stderr;
 mod tree;
+mod usage;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,21 +20,33 @@ use std::time::{Duration, Instant};
 
 use self::activity::Streams;
 pub(crate) use self::landlock::SYSTEM_FOLDERS;
+use self::python::ForkServers;
 use self::setup::Confinement;
 use self::stderr::Stderr;
 use self::tree::Tree;
 use crate::channel::Channel;
 use crate::host::wait_for_io;
-use crate::messages::{Request, Spec, WardenMessage};
+use crate::messages::{Ending, Request, Spec, WardenMessage};
+use crate::options::StartSettings;
 
 pub(crate) const NAME: &str = "orak-warden";
 pub(crate) const CONFINED: &str = "confined";
 pub(crate) const FREE: &str = "free";
 /// Variables that make the warden act as it would on an older or stricter host.
-pub(crate) const SETTINGS: [&str; 3] = [setup::LANDLOCK_ABI, setup::NAMESPACES, setup::TRACING];
+pub(crate) const SETTINGS: [&str; 4] =
+    [setup::LANDLOCK_ABI, setup::NAMESPACES, setup::TRACING, python::SETTING];
 
 /// If the judge stops asking for samples, as under Ctrl-Z, the limits are still checked this often.
 const OWN_CHECK: Duration = Duration::from_millis(50);
+
+/// What a warden sets up once, and uses for every program.
+#[derive(Clone, Copy)]
+struct WardenParts<'a> {
+    confinement: &'a Confinement,
+    /// Readable when a child has news.
+    child_events: &'a File,
+    scratch: &'a Path,
+}
 
 /// If [`crate::Warden::start`] started this process, serves it and exits. Otherwise returns at once.
 ///
@@ -67,12 +81,17 @@ fn serve(channel: &mut Channel, confine: bool, core: usize, scratch: &Path) -> i
     let child_events = setup::take_signals()?;
     let confinement = Confinement::enter(confine, scratch)?;
     channel.send(&WardenMessage::Ready(confinement.protections.clone()), &[File::open(scratch)?.as_fd()])?;
+    let parts = WardenParts { confinement: &confinement, child_events: &child_events, scratch };
+    let mut fork_servers = ForkServers::new(parts);
     loop {
         // Any other request was meant for a program that has ended since.
-        if let (Request::Start(spec), fds) = channel.receive_surely()? {
-            let reply =
-                run(channel, &child_events, &confinement, &spec, fds).unwrap_or_else(|error| failed(&error));
-            channel.send(&reply, &[])?;
+        if let (Request::Start { spec, settings, passed }, fds) = channel.receive_surely()? {
+            let ending = if fds.len() == 2 + passed {
+                run(channel, parts, &mut fork_servers, &spec, &settings, fds)
+            } else {
+                Err(io::Error::other("too many open files"))
+            };
+            channel.send(&ending.map_or_else(|error| failed(&error), WardenMessage::Ended), &[])?;
         }
     }
 }
@@ -80,17 +99,45 @@ fn serve(channel: &mut Channel, confine: bool, core: usize, scratch: &Path) -> i
 /// Runs one program to its end. However this returns, dropping the tree has ended the program.
 fn run(
     channel: &mut Channel,
-    mut child_events: &File,
-    confinement: &Confinement,
+    parts: WardenParts<'_>,
+    fork_servers: &mut ForkServers<'_>,
     spec: &Spec,
-    fds: Vec<OwnedFd>,
-) -> io::Result<WardenMessage> {
-    let [stdin, stdout] =
-        <[OwnedFd; 2]>::try_from(fds).map_err(|_| io::Error::other("too many open files"))?;
-    let streams = Streams::of(&stdin, &stdout)?;
+    settings: &StartSettings,
+    mut fds: Vec<OwnedFd>,
+) -> io::Result<Ending> {
+    let confinement = parts.confinement;
+    let streams = Streams::of(&fds[0], &fds[1])?;
     let (mut stderr, stderr_writer) = Stderr::new()?;
-    let mut tree = Tree::new(spec, confinement.protections.tracing);
-    tree.adopt(spawn::spawn(spec, [stdin, stdout, stderr_writer], confinement)?);
+    fds.insert(2, stderr_writer);
+    fork_servers.tidy(spec);
+    let forked = settings.python_preload.as_ref().and_then(|preload| fork_servers.fork(spec, preload, &fds));
+    let mut tree = Tree::new(spec, confinement.protections.tracing, fork_servers.processes());
+    if let Some((child, start_cost)) = forked {
+        tree.adopt_forked(child, start_cost);
+    } else {
+        let descriptors: Vec<_> = fds.iter().map(AsFd::as_fd).collect();
+        tree.adopt(spawn::spawn(spec, &descriptors, &spawn::filters(spec, confinement)?, confinement)?);
+    }
+    // The other side sees a pipe close only when our copy is closed too.
+    drop(fds);
+    watch(channel, parts, &mut tree, &streams, &mut stderr)?;
+    tree.end_all();
+    let ending = tree.ending(stderr.finish());
+    if let Some((_, start_cost)) = forked {
+        fork_servers.charge(ending.cpu.saturating_sub(start_cost.cpu));
+    }
+    Ok(ending)
+}
+
+/// Serves the program and the judge's requests, until the program ends or is to be stopped.
+fn watch(
+    channel: &mut Channel,
+    parts: WardenParts<'_>,
+    tree: &mut Tree<'_>,
+    streams: &Streams,
+    stderr: &mut Stderr,
+) -> io::Result<()> {
+    let WardenParts { confinement, mut child_events, .. } = parts;
     let mut checked = Instant::now();
     while !tree.has_ended() {
         let (stderr_fd, pause) = stderr.interest();
@@ -110,9 +157,9 @@ fn run(
                     checked = Instant::now();
                     let processes = tree.check_limits();
                     let sample = activity::sample(
-                        &tree,
+                        tree,
                         &processes,
-                        &streams,
+                        streams,
                         horizon,
                         confinement.protections.confines(),
                     );
@@ -124,15 +171,14 @@ fn run(
                     channel.send(&WardenMessage::BufferedLines(buffers::lines(&tree.processes())), &[])?
                 }
                 Request::Interrupt => tree.interrupt(),
-                Request::Stop | Request::Start(_) => break,
+                Request::Stop | Request::Start { .. } => break,
             }
         } else if checked.elapsed() >= OWN_CHECK {
             checked = Instant::now();
             tree.check_limits();
         }
     }
-    tree.end_all();
-    Ok(WardenMessage::Ended(tree.ending(stderr.finish())))
+    Ok(())
 }
 
 /// Turns a C-style return value into a result.

@@ -2,11 +2,13 @@
 
 use std::ffi::{CString, OsString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::{io, mem, ptr};
 
 use rustix::process::{Pid, Resource, WaitOptions, waitpid};
+
+use seccompiler::BpfProgram;
 
 use super::setup::{Confinement, lower};
 use super::{checked, landlock, seccomp};
@@ -55,13 +57,8 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
 }
 
-pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement) -> io::Result<i32> {
-    let (executable, directory) =
-        (CString::new(spec.executable.as_bytes())?, CString::new(spec.directory.as_bytes())?);
-    let (arguments, environment) = (c_strings(&spec.arguments)?, c_strings(&spec.environment)?);
-    let (argv, envp) = (pointers(&arguments), pointers(&environment));
-    let ruleset =
-        confinement.landlock.as_ref().map(|landlock| landlock.ruleset(&spec.readable)).transpose()?;
+/// The filters that this program needs beyond the warden's own. They are not yet bound to its id.
+pub(super) fn filters(spec: &Spec, confinement: &Confinement) -> io::Result<Vec<BpfProgram>> {
     let mut filters = Vec::new();
     if spec.is_build && confinement.protections.seccomp {
         filters.extend(seccomp::for_builds().map_err(io::Error::other)?);
@@ -69,13 +66,37 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
     if confinement.must_filter_signals() {
         filters.push(seccomp::confine_signals().map_err(io::Error::other)?);
     }
+    Ok(filters)
+}
 
-    let mut bound_filters = filters.clone();
-    let mut become_program = || -> io::Result<()> {
-        for (fd, target) in stdio.iter().zip(0..) {
-            // SAFETY: this replaces descriptors in the child's own copy of the table only.
-            checked(unsafe { libc::dup2(fd.as_raw_fd(), target) })?;
+/// Starts the program with `descriptors` as its 0, 1, 2 and so on, and returns its id.
+pub(super) fn spawn(
+    spec: &Spec,
+    descriptors: &[BorrowedFd<'_>],
+    filters: &[BpfProgram],
+    confinement: &Confinement,
+) -> io::Result<i32> {
+    let (executable, directory) =
+        (CString::new(spec.executable.as_bytes())?, CString::new(spec.directory.as_bytes())?);
+    let (arguments, environment) = (c_strings(&spec.arguments)?, c_strings(&spec.environment)?);
+    let (argv, envp) = (pointers(&arguments), pointers(&environment));
+    let ruleset =
+        confinement.landlock.as_ref().map(|landlock| landlock.ruleset(&spec.readable)).transpose()?;
+    // One that has a target's number would be overwritten before its turn, so it is copied higher up.
+    let lowest_free = descriptors.len() as c_int;
+    let (mut sources, mut copies) = (Vec::new(), Vec::new());
+    for descriptor in descriptors {
+        if descriptor.as_raw_fd() < lowest_free {
+            let copy = rustix::io::fcntl_dupfd_cloexec(descriptor, lowest_free)?;
+            sources.push(copy.as_raw_fd());
+            copies.push(copy);
+        } else {
+            sources.push(descriptor.as_raw_fd());
         }
+    }
+
+    let mut bound_filters = filters.to_vec();
+    let mut become_program = || -> io::Result<()> {
         rustix::process::setpgid(None, None)?;
         rustix::process::chdir(directory.as_c_str())?;
         lower(Resource::Stack, spec.memory_limit.saturating_add(STACK_MARGIN))?;
@@ -92,6 +113,11 @@ pub(super) fn spawn(spec: &Spec, stdio: [OwnedFd; 3], confinement: &Confinement)
             filter.clone_from_slice(template);
             seccomp::bind_own_id(filter, std::process::id());
             seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+        }
+        // Last, because the ruleset may have a target's number.
+        for (&source, target) in sources.iter().zip(0..) {
+            // SAFETY: this replaces descriptors in the child's own copy of the table only.
+            checked(unsafe { libc::dup2(source, target) })?;
         }
         // SAFETY: a zeroed `sigset_t` is the empty set, and both lists are null-terminated
         // pointers to C strings that outlive the call.

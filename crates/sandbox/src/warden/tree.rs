@@ -1,11 +1,12 @@
 //! A program's processes: finding them, adding up what they use, and ending them.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
 use std::time::Duration;
-use std::{fs, mem};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
+use super::usage::{children, file_memory, memory, own_cpu, reaped_cpu, threads};
 use crate::messages::{Cap, Ending, MOST_TASKS, Spec, Status};
 
 /// A program that is out of time but still filling memory runs on, while it grows at least once
@@ -15,15 +16,28 @@ const GROWTH_PATIENCE: Duration = Duration::from_millis(100);
 const GROWTH_GRACE: Duration = Duration::from_secs(3);
 const GROWTH_STEP: u64 = 4 << 20;
 
-const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
+pub(super) const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
     | libc::PTRACE_O_TRACEEXEC;
 
+/// What a forked program would have used on top, had it started afresh. It is charged all the same.
+#[derive(Clone, Copy, Default)]
+pub(super) struct StartCost {
+    pub(super) cpu: Duration,
+    /// The server's resident code. A child maps only the part that it runs again.
+    pub(super) file_memory: u64,
+}
+
 pub(super) struct Tree<'a> {
     spec: &'a Spec,
     traced: bool,
+    /// Our children that are no part of the program.
+    fork_servers: Vec<i32>,
+    start_cost: StartCost,
+    /// The part of the start's file memory that the first process lacked when we last looked.
+    unmapped_memory: u64,
     /// The first process, until it is reaped and its id may be reused.
     root: Option<i32>,
     status: Option<Status>,
@@ -44,10 +58,13 @@ pub(super) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn new(spec: &'a Spec, traced: bool) -> Self {
+    pub(super) fn new(spec: &'a Spec, traced: bool, fork_servers: Vec<i32>) -> Self {
         Self {
             spec,
             traced,
+            fork_servers,
+            start_cost: StartCost::default(),
+            unmapped_memory: 0,
             root: None,
             status: None,
             cap: None,
@@ -64,6 +81,15 @@ impl<'a> Tree<'a> {
 
     pub(super) fn adopt(&mut self, root: i32) {
         self.root = Some(root);
+    }
+
+    /// Takes over a fork server's child, which is running with its tracing options set.
+    pub(super) fn adopt_forked(&mut self, root: i32, start_cost: StartCost) {
+        self.adopt(root);
+        self.tasks.insert(root);
+        self.start_cost = start_cost;
+        // The wait for the child may have used up the signal of its first event.
+        self.handle_events();
     }
 
     /// The program is over once its first process has exited or a cap is passed.
@@ -95,7 +121,9 @@ impl<'a> Tree<'a> {
         let processes = self.processes();
         self.live_cpu.extend(processes.iter().filter_map(|&process| Some((process, own_cpu(process)?))));
         let cpu = self.cpu();
-        self.peak_memory = self.peak_memory.max(memory(&processes, self.peak_memory));
+        self.note_unmapped_memory();
+        let known_peak = self.peak_memory.saturating_sub(self.unmapped_memory);
+        self.peak_memory = self.peak_memory.max(memory(&processes, known_peak) + self.unmapped_memory);
         if self.peak_memory >= self.growth.0 + GROWTH_STEP {
             self.growth = (self.peak_memory, cpu);
         }
@@ -116,11 +144,23 @@ impl<'a> Tree<'a> {
         processes
     }
 
+    fn note_unmapped_memory(&mut self) {
+        if let Some(root) = self.root
+            && self.start_cost.file_memory > 0
+        {
+            // A process that is past its last stop has no memory left to compare.
+            match file_memory(root) {
+                0 => {}
+                mapped => self.unmapped_memory = self.start_cost.file_memory.saturating_sub(mapped),
+            }
+        }
+    }
+
     pub(super) fn cpu(&self) -> Duration {
         // Each total can miss something: ours an untraced child that lived between two looks,
         // the kernel's a child whose parent ignored SIGCHLD.
         let seen: Duration = self.live_cpu.values().chain(self.gone_cpu.values()).sum();
-        seen.max(reaped_cpu().saturating_sub(self.reaped_cpu_before))
+        self.start_cost.cpu + seen.max(reaped_cpu().saturating_sub(self.reaped_cpu_before))
     }
 
     pub(super) fn interrupt(&self) {
@@ -131,16 +171,39 @@ impl<'a> Tree<'a> {
         while !self.has_ended() && self.handle_event(libc::WNOHANG) == Some(true) {}
     }
 
-    /// Kills until no child is left. A traced task cannot fork meanwhile without stopping for us.
+    /// Kills until no child is left but the fork servers. A traced task cannot fork meanwhile without stopping for us.
     pub(super) fn end_all(&mut self) {
         self.ending_all = true;
         self.kill_group();
         while let Some(handled) = self.handle_event(libc::WNOHANG) {
-            if !handled {
-                signal_each(self.processes(), Signal::KILL);
-                self.handle_event(0);
+            if handled {
+                continue;
             }
+            let eldest = self.eldest_processes();
+            if eldest.is_empty() && !self.fork_servers.is_empty() {
+                break;
+            }
+            signal_each(self.processes().into_iter().chain(eldest), Signal::KILL);
+            self.handle_event(0);
         }
+    }
+
+    /// The children of the fork servers, and our other children. Every process of the program is
+    /// one of these or below one.
+    fn eldest_processes(&self) -> Vec<i32> {
+        // In this order, because the children of a server that dies meanwhile become ours.
+        let mut found: Vec<i32> = self.fork_servers.iter().flat_map(|&server| children(server)).collect();
+        found.extend(children(std::process::id() as i32));
+        found.retain(|process| !self.fork_servers.contains(process));
+        found
+    }
+
+    /// Collects a fork server that something has killed, without charging the program for it.
+    fn bury_fork_server(&mut self, server: i32) {
+        let before = reaped_cpu();
+        let _ = waitpid(Pid::from_raw(server), WaitOptions::empty());
+        self.reaped_cpu_before += reaped_cpu().saturating_sub(before);
+        self.fork_servers.retain(|&other| other != server);
     }
 
     fn kill_group(&self) {
@@ -172,6 +235,10 @@ impl<'a> Tree<'a> {
         if task == 0 {
             return Some(false);
         }
+        if exited && self.fork_servers.contains(&task) {
+            self.bury_fork_server(task);
+            return Some(true);
+        }
         if exited {
             self.live_cpu.remove(&task);
             self.gone_cpu.extend(own_cpu(task).map(|cpu| (task, cpu)));
@@ -189,7 +256,8 @@ impl<'a> Tree<'a> {
             self.resume(task, libc::WSTOPSIG(status), status >> 16);
         } else if reported == task {
             self.tasks.remove(&task);
-            self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
+            let unmapped = if self.root == Some(task) { self.unmapped_memory } else { 0 };
+            self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024 + unmapped);
             if self.root.take_if(|root| *root == task).is_some() {
                 self.status = Some(match libc::WIFEXITED(status) {
                     true => Status::Exited(libc::WEXITSTATUS(status)),
@@ -205,8 +273,15 @@ impl<'a> Tree<'a> {
         if self.tasks.len() > MOST_TASKS && !self.ending_all {
             self.cap.get_or_insert(Cap::Tasks);
         }
-        if self.ending_all || self.cap.is_some() {
+        // Only forked programs stop as they exit. No signal gets a task out of that stop.
+        let is_exiting = event == libc::PTRACE_EVENT_EXIT;
+        if (self.ending_all || self.cap.is_some()) && !is_exiting {
             return signal_each([task], Signal::KILL);
+        }
+        if self.root == Some(task) && is_exiting {
+            self.note_unmapped_memory();
+        } else if self.root == Some(task) && event == libc::PTRACE_EVENT_EXEC {
+            (self.start_cost.file_memory, self.unmapped_memory) = (0, 0);
         }
         // SAFETY: `task` is in a stop of ours. The two requests that write do so to live locals
         // of the types that they expect; the others take plain numbers.
@@ -245,78 +320,4 @@ fn signal_each(processes: impl IntoIterator<Item = i32>, signal: Signal) {
         // It fails only for a process that is gone.
         let _ = kill_process(process, signal);
     }
-}
-
-/// The CPU time of a process's own threads. `None` for a thread's id.
-fn own_cpu(process: i32) -> Option<Duration> {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // The kernel's encoding of a process's scheduler clock, as in `clock_getcpuclockid`.
-    let clock = (!process << 3) | 2;
-    // SAFETY: the pointer is to a live local.
-    (unsafe { libc::clock_gettime(clock, &mut time) } == 0)
-        .then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-}
-
-fn reaped_cpu() -> Duration {
-    // SAFETY: a zeroed `rusage` is valid, and the pointer is to a live local.
-    let usage = unsafe {
-        let mut usage: libc::rusage = mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
-    };
-    [usage.ru_utime, usage.ru_stime]
-        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
-        .iter()
-        .sum()
-}
-
-pub(super) fn threads(process: i32) -> Vec<i32> {
-    let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
-}
-
-fn children(process: i32) -> Vec<i32> {
-    let list = |thread| fs::read_to_string(format!("/proc/{process}/task/{thread}/children")).ok();
-    let lists: String = threads(process).into_iter().filter_map(list).collect();
-    lists.split_whitespace().filter_map(|child| child.parse().ok()).collect()
-}
-
-/// The memory of all these processes together. A result of at most `known_peak` may be too high.
-fn memory(processes: &[i32], known_peak: u64) -> u64 {
-    let resident = |process: &i32| {
-        let pages = |file: String| {
-            fs::read_to_string(file).ok()?.split(' ').nth(1)?.parse().ok().filter(|&pages: &u64| pages > 0)
-        };
-        // Once the first thread has exited, only the others show the process's memory.
-        let by_thread = || {
-            threads(*process)
-                .into_iter()
-                .find_map(|thread| pages(format!("/proc/{process}/task/{thread}/statm")))
-        };
-        pages(format!("/proc/{process}/statm")).or_else(by_thread).unwrap_or(0)
-            * rustix::param::page_size() as u64
-    };
-    let total = processes.iter().map(resident).sum();
-    if processes.len() == 1 || total <= known_peak {
-        return total;
-    }
-    // Pages that a fork or a vfork left shared must count once, which is slower to work out.
-    let proportional = |process: &i32| {
-        let Ok(rollup) = fs::read_to_string(format!("/proc/{process}/smaps_rollup")) else {
-            return resident(process);
-        };
-        let kib = rollup
-            .lines()
-            .find_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next()?.parse::<u64>().ok());
-        kib.unwrap_or(0) * 1024
-    };
-    let has_own_memory = |&(index, &process): &(usize, &i32)| {
-        // SAFETY: comparing address spaces, kind 1, takes no pointer.
-        processes[..index]
-            .iter()
-            .all(|&other| unsafe { libc::syscall(libc::SYS_kcmp, process, other, 1, 0usize, 0usize) } != 0)
-    };
-    // Sorted out first: if a vforked child execs in between, its new memory is what we read.
-    let distinct: Vec<_> = processes.iter().enumerate().filter(has_own_memory).collect();
-    distinct.into_iter().map(|(_, process)| proportional(process)).sum()
 }
