@@ -9,8 +9,9 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::limits::MIB;
+use crate::model::MIB;
 use crate::text;
 
 /// A draft beside the file that `path` leads to. `None` for a device or a pipe, which must not be replaced.
@@ -33,6 +34,7 @@ fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     Ok(Some((draft.map_err(|error| io::Error::from(error.kind()))?, target)))
 }
 
+/// Fails if [`write_whole`] could not write this file, so that the user learns of it before any work is done.
 pub fn check_writable(path: &Path) -> Result<()> {
     draft_for(path).map(drop).with_context(|| format!("cannot write {}", shown(path)))
 }
@@ -78,11 +80,18 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Everything below a folder but folders, by name. Links to folders are listed, not followed.
 pub(crate) fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    // A folder that is missing, or is a file, must be an error.
+    fs::read_dir(folder).with_context(|| format!("cannot read {}", shown(folder)))?;
+    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut found = Vec::new();
-    for path in entries(folder)? {
-        match path.is_dir() && !path.is_symlink() {
-            true => found.extend(walk(&path)?),
-            false => found.push(path),
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let entry = entry.map_err(|error| {
+            let context = format!("cannot read {}", shown(error.path().unwrap_or(folder)));
+            let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("its links form a loop"));
+            anyhow::Error::from(cause).context(context)
+        })?;
+        if !entry.file_type().is_dir() {
+            found.push(entry.into_path());
         }
     }
     Ok(found)

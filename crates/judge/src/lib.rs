@@ -1,37 +1,51 @@
 //! The judge: builds submissions, plays cases, gives verdicts, and records, replays, shrinks and
-//! explores games. Each command of [`Judge`] yields one [`Report`].
+//! explores games.
+//!
+//! The entry point is [`Judge`]. It is made from [`Options`], is told a problem ([`ProblemSource`]
+//! or [`ProblemChoice`]) and [`Contestants`], and yields a [`Report`] with one [`Outcome`] for each
+//! submission. [`Viewing`] opens a transcript to be looked at.
+//!
+//! The modules stand in layers, which `docs/architecture.md` lists and `tests/layers.rs` enforces.
 
-mod case;
-mod eggs;
+#![warn(missing_docs, unnameable_types)]
+
+mod builtin;
+mod catalog;
+mod exec;
 mod files;
+mod formats;
+mod globs;
 mod interrupt;
-mod limits;
-mod outward;
-mod package;
+mod judge;
+mod model;
 mod problem;
-mod process;
 mod program;
 mod results;
 mod session;
-mod station;
-mod stones;
+mod sync;
+mod task;
 mod text;
 mod transcript;
-mod verdict;
 mod viewing;
 mod words;
 
 pub use orak_sandbox::{serve_if_warden, stdout_was_closed};
 
-pub use self::eggs::{Adjustment, GameView, HandGame, Reply, adjust};
+pub use self::builtin::eggs::{Adjustment, GameView, HandGame, Reply, Step, adjust};
+pub use self::builtin::{Builtin, PackageFormat, StandaloneReferee, StandaloneReferee as Referee, export};
+pub use self::catalog::{ProblemChoice, ProblemSource};
 pub use self::files::{check_writable, write_whole};
+pub use self::formats::BareInteractor;
 pub use self::interrupt::interrupt;
-pub use self::outward::{PackageFormat, Referee, export};
-pub use self::package::{BareInteractor, Protocol};
-pub use self::problem::{Builtin, ProblemSource};
-pub use self::results::{Change, Comparison, Outcome, Report, Shard, merge};
-pub use self::session::{Contestants, Diagnosis, Judge, Options, Selection};
+pub use self::judge::Judge;
+pub use self::model::{Limits, Verdict};
+pub use self::problem::Selection;
+pub use self::results::{
+    CaseResult, Change, CommandKind, Commands, Comparison, Counterexample, Explored, GameRecord, Outcome,
+    Report, SandboxStatus, Shard, Skipped, merge,
+};
+pub use self::session::{Contestants, Diagnosis, Options, Toolchain};
+pub use self::task::Protocol;
 pub use self::text::{counted, printable, snippet};
 pub use self::transcript::{Listen, Side};
-pub use self::verdict::Verdict;
 pub use self::viewing::Viewing;

@@ -5,43 +5,46 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::eggs::Game;
+use crate::builtin::{Builtin, Rules, stones};
+use crate::catalog::ProblemSource;
 use crate::files::shown;
-use crate::problem::{Builtin, ProblemSource};
-use crate::stones;
+use crate::formats::is_package;
+use crate::model::Verdict;
+use crate::results::GameRecord;
 use crate::text::snippet;
 use crate::transcript::{Side, Transcript};
-use crate::verdict::Verdict;
 
+/// A transcript, opened to be looked at. No program is run for it.
 pub struct Viewing {
     transcript: Transcript,
     problem: Option<Builtin>,
     /// The recorded verdict and message or, for a typed dialogue, ours.
     pub ruling: Option<(Verdict, String)>,
-    pub game: Option<Game>,
+    /// The game, if it is one of 28697.
+    pub game: Option<GameRecord>,
 }
 
 impl Viewing {
+    /// Reads either form of transcript. `source` names the problem of a typed dialogue.
     pub fn open(path: &Path, source: Option<&ProblemSource>) -> Result<Self> {
         let problem = if let Some(ProblemSource::Builtin(problem)) = source { Some(*problem) } else { None };
-        let mut transcript = Transcript::open(path)?;
+        let transcript = Transcript::open(path)?;
         let mut ruling = transcript.recorded.clone();
         // A typed dialogue in a package is that package's, and only its validator could judge it.
-        let in_package = ruling.is_none()
-            && std::path::absolute(path)?.ancestors().any(|folder| folder.join("problem.yaml").exists());
+        let in_package = ruling.is_none() && std::path::absolute(path)?.ancestors().any(is_package);
         if problem.is_none() && (transcript.header.external || in_package || source.is_some()) {
             return Ok(Self { transcript, problem, ruling, game: None });
         }
         let problem = problem
             .map_or_else(|| Builtin::of_transcript(&transcript, path), Ok)
             .with_context(|| shown(path))?;
-        let played = problem.review(&mut transcript).with_context(|| shown(path))?;
+        let played = problem.review(transcript).with_context(|| shown(path))?;
         ruling.get_or_insert((played.ruling.verdict, played.ruling.message));
         Ok(Self {
             transcript: played.transcript,
             problem: Some(problem),
             ruling,
-            game: played.table.map(|table| table.game()),
+            game: played.detail.and_then(|detail| detail.record()),
         })
     }
 
@@ -75,6 +78,7 @@ impl Viewing {
             .collect()
     }
 
+    /// The start and the end of the contestant's stderr.
     pub fn stderr(&self) -> &str {
         &self.transcript.last_pass().end.stderr
     }
@@ -86,8 +90,9 @@ impl Viewing {
         }
     }
 
+    /// Writes it in the ICPC `.interaction` form.
     pub fn write_interaction(mut self, out: &mut dyn Write) -> io::Result<()> {
-        if let Some(game) = self.problem.and_then(Builtin::stone_game) {
+        if let Some(Rules::Stones(game)) = self.problem.map(Builtin::rules) {
             stones::expand(game, &mut self.transcript).map_err(io::Error::other)?;
         }
         self.transcript.write_interaction(out)

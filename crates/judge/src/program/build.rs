@@ -7,16 +7,15 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use orak_sandbox::{Launcher, memory_file};
+use anyhow::{Context, Result, anyhow};
 
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tool::Tool;
-use super::{Program, Workshop, java, search_path};
+use super::{Builder, Program, java, search_path};
+use crate::exec::{Invocation, Launcher, memory_file, run_batch};
 use crate::files::{fingerprint, name_of};
-use crate::limits::Limits;
-use crate::process::{self, Role};
+use crate::model::{Limits, Role};
 use crate::text::{excerpt, printable, snippet};
 
 const BUILD_LIMITS: Limits = Limits { time_ms: 30_000, memory_mib: 2048, output_mib: 64 };
@@ -24,28 +23,45 @@ const BUILD_LIMITS: Limits = Limits { time_ms: 30_000, memory_mib: 2048, output_
 const SCRIPT_TOOLS: [&str; 3] = ["cc", "c++", "python3"];
 const WORK: &str = "build";
 
-/// The source is at fault. It holds the message for CE.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct CompileError(pub(crate) String);
+/// Why there is no program.
+#[derive(Debug)]
+pub(crate) enum BuildError {
+    /// The source is at fault. It holds the message for CE.
+    Source(String),
+    /// The toolchain is missing or broken, so there is no verdict.
+    Toolchain(String),
+    /// orak itself failed, or was interrupted.
+    Other(anyhow::Error),
+}
 
-/// Our host is at fault, so there is no verdict.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct NoToolchain(pub(crate) String);
+impl<E: Into<anyhow::Error>> From<E> for BuildError {
+    fn from(error: E) -> Self {
+        Self::Other(error.into())
+    }
+}
 
-impl Workshop {
+impl BuildError {
+    /// For a caller to which all three kinds are alike.
+    pub(crate) fn into_anyhow(self) -> anyhow::Error {
+        match self {
+            Self::Source(message) | Self::Toolchain(message) => anyhow!(message),
+            Self::Other(error) => error,
+        }
+    }
+}
+
+impl Builder {
     /// `limits` can only raise the usual ones.
     pub(crate) fn build(
         &self,
         source: &Source<'_>,
         limits: Option<Limits>,
         launcher: &mut Launcher,
-    ) -> Result<Program> {
+    ) -> Result<Program, BuildError> {
         let scripted = Recipe::scripted(source.files.contains_key(Path::new("build")));
         let recipe = source.recipe.unwrap_or(&scripted);
         let tools = match source.recipe {
-            Some(recipe) => self.toolchain(recipe)?,
+            Some(recipe) => self.toolchain(recipe).map_err(BuildError::Toolchain)?,
             None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),
         };
         let usual_ms = recipe.build_seconds.map_or(BUILD_LIMITS.time_ms, |seconds| 1000 * u64::from(seconds));
@@ -54,40 +70,37 @@ impl Workshop {
             memory_mib: BUILD_LIMITS.memory_mib.max(limits.map_or(0, |asked| asked.memory_mib)),
             ..BUILD_LIMITS
         };
-        let job = Job { workshop: self, recipe, tools: &tools, limits };
+        let job = BuildJob { builder: self, recipe, tools: &tools, limits };
         let entry = match job.cached_or_built(source, launcher) {
-            Err(error) if error.is::<CompileError>() => {
+            Err(error @ BuildError::Source(_)) => {
                 job.check_toolchain(launcher)?;
                 return Err(error);
             }
             entry => entry?,
         };
         if source.recipe.is_none() && !entry.join("run").is_file() {
-            bail!(CompileError("there is no `run` file after the build".into()));
+            return Err(BuildError::Source("there is no `run` file after the build".into()));
         }
         let mut class = source.class.clone();
         if class.is_none() && recipe.run.iter().any(|word| word.contains("{class}")) {
-            class =
-                Some(java::main_class(&entry)?.ok_or(CompileError("no class has a `main` method".into()))?);
+            class = Some(
+                java::main_class(&entry)?.ok_or(BuildError::Source("no class has a `main` method".into()))?,
+            );
         }
-        let mut program =
-            job.program(&recipe.run, source, &entry, &[("{class}", &class.unwrap_or_default())]);
-        program.readable.push(entry.clone());
-        program.language = source.recipe.cloned();
-        program.folder = Some(entry);
-        Ok(program)
+        let mut invocation =
+            job.invocation(&recipe.run, source, &entry, &[("{class}", &class.unwrap_or_default())]);
+        invocation.readable.push(entry.clone());
+        invocation.folder = Some(entry);
+        Ok(Program { invocation, language: source.recipe.cloned() })
     }
 
-    pub(crate) fn toolchain(&self, recipe: &Recipe) -> Result<Vec<Arc<Tool>>, NoToolchain> {
+    /// The programs that a recipe needs. `Err` says which is missing, and how to install it.
+    pub(crate) fn toolchain(&self, recipe: &Recipe) -> Result<Vec<Arc<Tool>>, String> {
         let find = |name| {
             let advice =
                 if recipe.install.is_empty() { String::new() } else { format!(" ({})", recipe.install) };
-            let missing = || {
-                NoToolchain(format!(
-                    "{} needs `{name}`, which is not on the PATH: install it{advice}",
-                    recipe.title
-                ))
-            };
+            let missing =
+                || format!("{} needs `{name}`, which is not on the PATH: install it{advice}", recipe.title);
             self.tools.find(name, &self.languages).ok_or_else(missing)
         };
         recipe.tools().into_iter().map(find).collect()
@@ -103,24 +116,24 @@ impl Recipe {
     }
 }
 
-struct Job<'a> {
-    workshop: &'a Workshop,
+struct BuildJob<'a> {
+    builder: &'a Builder,
     recipe: &'a Recipe,
     tools: &'a [Arc<Tool>],
     limits: Limits,
 }
 
-impl Job<'_> {
-    fn cached_or_built(&self, source: &Source<'_>, launcher: &mut Launcher) -> Result<PathBuf> {
+impl BuildJob<'_> {
+    fn cached_or_built(&self, source: &Source<'_>, launcher: &mut Launcher) -> Result<PathBuf, BuildError> {
         let Recipe { build, standards, env, .. } = self.recipe;
         let compilers = self.tools.iter().filter(|_| !build.is_empty()).map(|tool| tool.identity());
         // An unconfined build could read anything, so a confined run must not reuse it.
-        let access = (launcher.protections().confines(), &self.workshop.allow_read);
+        let access = (launcher.protections().confines(), &self.builder.allow_read);
         let settings =
             format!("{:?}", (build, standards, env, &source.units, access, compilers.collect::<Vec<_>>()));
         let contents =
             source.files.iter().flat_map(|(name, bytes)| [name.as_os_str().as_encoded_bytes(), bytes]);
-        let cache = self.workshop.cache()?;
+        let cache = self.builder.cache()?;
         let entry = cache.entry(&fingerprint(contents.chain([settings.as_bytes()])));
         if entry.is_dir() {
             return Ok(entry);
@@ -129,11 +142,14 @@ impl Job<'_> {
         let mut complaint = None;
         for standard in standards.iter().map(String::as_str).chain(standards.is_empty().then_some("")) {
             match self.attempt(source, standard, launcher)? {
-                None => return cache.store(&launcher.scratch().ours().join(WORK), &entry).map(|()| entry),
+                None => {
+                    cache.store(&launcher.scratch().ours().join(WORK), &entry)?;
+                    return Ok(entry);
+                }
                 Some(message) => complaint.get_or_insert(message),
             };
         }
-        bail!(CompileError(complaint.unwrap_or_default()))
+        Err(BuildError::Source(complaint.unwrap_or_default()))
     }
 
     /// Builds in the scratch folder. Returns the compiler's complaint, if it has one.
@@ -142,7 +158,7 @@ impl Job<'_> {
         source: &Source<'_>,
         standard: &str,
         launcher: &mut Launcher,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<String>, BuildError> {
         launcher.scratch().clear()?;
         for (name, bytes) in &source.files {
             let path = launcher.scratch().ours().join(WORK).join(name);
@@ -154,19 +170,13 @@ impl Job<'_> {
             return Ok(None);
         }
         let folder = launcher.scratch().path().join(WORK);
-        let mut compiler = self.program(&self.recipe.build, source, &folder, &[("{standard}", standard)]);
+        let mut compiler = self.invocation(&self.recipe.build, source, &folder, &[("{standard}", standard)]);
         compiler.directory = Some(folder);
         let mut stdout = memory_file()?;
-        let end = process::run_batch(
-            launcher,
-            &compiler,
-            Role::Compiler,
-            self.limits,
-            &File::open("/dev/null")?,
-            &stdout,
-        )?;
+        let end =
+            run_batch(launcher, &compiler, Role::Compiler, self.limits, &File::open("/dev/null")?, &stdout)?;
         if let Some(limit) = end.passed_limit(self.limits) {
-            bail!(CompileError(format!("the build was stopped: {}", limit.message)));
+            return Err(BuildError::Source(format!("the build was stopped: {}", limit.message)));
         }
         if end.exit_code == Some(0) {
             return Ok(None);
@@ -176,7 +186,7 @@ impl Job<'_> {
         stdout.take(4096).read_to_end(&mut printed)?;
         let text = end.stderr + &printable(printed);
         if text.contains("No space left on device") {
-            bail!("the build ran out of disk space");
+            return Err(anyhow!("the build ran out of disk space").into());
         }
         let lines = || text.lines().filter(|line| !line.trim().is_empty());
         let is_cause = |line: &&str| {
@@ -190,10 +200,10 @@ impl Job<'_> {
     }
 
     /// A compiler that rejects even the recipe's sample is broken, and must not hand out CEs.
-    fn check_toolchain(&self, launcher: &mut Launcher) -> Result<()> {
+    fn check_toolchain(&self, launcher: &mut Launcher) -> Result<(), BuildError> {
         let Some(sample) = &self.recipe.sample else { return Ok(()) };
         match self.cached_or_built(&Source::of_text(self.recipe, "", sample), launcher) {
-            Err(error) if error.is::<CompileError>() => bail!(NoToolchain(format!(
+            Err(BuildError::Source(error)) => Err(BuildError::Toolchain(format!(
                 "the {} toolchain cannot build even an empty program; if it needs other files, \
                  name them with --allow-read: {error}",
                 self.recipe.title
@@ -203,13 +213,13 @@ impl Job<'_> {
     }
 
     /// Fills in one of the recipe's commands.
-    fn program(
+    fn invocation(
         &self,
         command: &[String],
         source: &Source<'_>,
         folder: &Path,
         more: &[(&str, &str)],
-    ) -> Program {
+    ) -> Invocation {
         let unit = |name: &PathBuf| {
             if name_of(name).starts_with(['-', '@']) { Path::new(".").join(name) } else { name.clone() }
         };
@@ -236,15 +246,15 @@ impl Job<'_> {
             .tools
             .iter()
             .flat_map(|tool| &tool.readable)
-            .chain(&self.workshop.allow_read)
+            .chain(&self.builder.allow_read)
             .cloned()
             .collect();
-        Program {
+        Invocation {
             executable: arguments[0].clone().into(),
             arguments,
             environment,
             readable,
-            ..Program::default()
+            ..Invocation::default()
         }
     }
 }

@@ -5,6 +5,8 @@ use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
 use tempfile::TempDir;
 
 use crate::files::{setting, shown, walk};
@@ -17,9 +19,7 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub(crate) fn open() -> Result<Self> {
-        let usual = setting("ORAK_CACHE_DIR")
-            .or_else(|| Some(setting("XDG_CACHE_HOME")?.join("orak")))
-            .or_else(|| Some(setting("HOME")?.join(".cache/orak")));
+        let usual = setting("ORAK_CACHE_DIR").or_else(|| Some(Xdg::new().ok()?.cache_dir().join("orak")));
         let writable = |root: PathBuf| {
             DirBuilder::new().recursive(true).mode(0o700).create(&root).ok()?;
             tempfile::tempfile_in(&root).ok()?;

@@ -11,7 +11,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head};
-use super::{Program, Workshop, search_path};
+use super::{Builder, Program, search_path};
+use crate::exec::Invocation;
 use crate::files::{entries, extension_of, name_of, read_text, setting, shown};
 
 const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
@@ -24,11 +25,11 @@ const INTERPRETERS: [&str; 11] =
     ["python", "pypy", "node", "java", "ruby", "perl", "php", "lua", "deno", "bun", "source"];
 const DEEPEST_SCRIPT: usize = 4;
 
-impl Workshop {
+impl Builder {
     pub(crate) fn command(&self, words: &[OsString]) -> Result<Program> {
         let name = words.first().context("nothing follows `--`")?;
         let here = std::env::current_dir().context("cannot find the current folder")?;
-        let mut needs = Needs { workshop: self, here: &here, readable: Vec::new(), tools: Vec::new() };
+        let mut needs = Needs { builder: self, here: &here, readable: Vec::new(), tools: Vec::new() };
         let Some(mut executable) = needs.program(name.as_ref(), 0) else {
             let path = Path::new(name);
             match (path.is_file(), path.components().count()) {
@@ -71,15 +72,9 @@ impl Workshop {
         let path = search_path(&needs.tools, setting("PATH").unwrap_or_default().as_os_str());
         let readable =
             beyond_system(needs.readable).into_iter().chain(self.allow_read.iter().cloned()).collect();
-        Ok(Program {
-            executable,
-            arguments,
-            environment: vec![path],
-            readable,
-            directory: Some(here),
-            language,
-            ..Program::default()
-        })
+        let (environment, directory) = (vec![path], Some(here));
+        let invocation = Invocation { executable, arguments, environment, readable, directory, folder: None };
+        Ok(Program { invocation, language })
     }
 }
 
@@ -90,7 +85,7 @@ fn is_bare_script(path: &Path) -> bool {
 }
 
 struct Needs<'a> {
-    workshop: &'a Workshop,
+    builder: &'a Builder,
     here: &'a Path,
     readable: Vec<PathBuf>,
     tools: Vec<Arc<Tool>>,
@@ -99,7 +94,7 @@ struct Needs<'a> {
 impl Needs<'_> {
     /// Finds a program, and adds what it needs to start.
     fn program(&mut self, name: &Path, depth: usize) -> Option<PathBuf> {
-        let Workshop { languages, tools, .. } = self.workshop;
+        let Builder { languages, tools, .. } = self.builder;
         if let Some(tool) = name
             .to_str()
             .filter(|name| languages.tools.contains_key(*name))
@@ -174,7 +169,7 @@ impl Needs<'_> {
     /// The file that an interpreter is told to run: one nearby, or a source anywhere.
     fn script_file(&self, word: &str, nearby: Vec<PathBuf>) -> Option<PathBuf> {
         let path = Path::new(word);
-        let is_program = self.workshop.languages.by_extension(path).is_some()
+        let is_program = self.builder.languages.by_extension(path).is_some()
             || ["sh", "jar"].contains(&&*extension_of(path));
         nearby.into_iter().chain(is_program.then(|| self.here.join(path))).find(|file| file.is_file())
     }
@@ -220,8 +215,13 @@ impl Needs<'_> {
 }
 
 /// The reference solver: our own binary, through the same pipes and sandbox as anyone's.
-pub(crate) fn reference_solver(problem: &str) -> Result<Program> {
+pub(crate) fn reference_solver(problem: &str) -> Result<Invocation> {
     let executable = std::env::current_exe().context("cannot find orak's own binary")?;
     let arguments = ["orak", "solve", problem].map(|word| OsStr::new(word).into()).into();
-    Ok(Program { readable: beyond_system(grants(&executable)), executable, arguments, ..Program::default() })
+    Ok(Invocation {
+        readable: beyond_system(grants(&executable)),
+        executable,
+        arguments,
+        ..Invocation::default()
+    })
 }

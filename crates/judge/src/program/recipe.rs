@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::files::{extension_of, read_text, shown};
-use crate::limits::{Limits, millis};
+use crate::model::{Limits, millis};
 
 const CONFIG_VERSION: u32 = 1;
 

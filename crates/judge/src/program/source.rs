@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::java;
 use super::recipe::{Languages, Recipe};
 use crate::files::{entries, extension_of, name_of, read_at_most, shown, walk};
-use crate::limits::MIB;
+use crate::model::MIB;
 use crate::text::decode;
 
-const LARGEST_SOURCE_MIB: u64 = 1;
+pub(crate) const LARGEST_SOURCE_MIB: u64 = 1;
 /// A validator's folder may hold binaries and data.
 const LARGEST_FOLDER_MIB: u64 = 128;
 

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use orak_sandbox::is_system_path;
-
 use super::recipe::{Languages, ToolRecipe};
-use crate::files::{entries, is_executable, name_of, setting, stamp};
-use crate::station::locked;
+use crate::exec::is_system_path;
+use crate::files::{entries, name_of, stamp};
+use crate::sync::locked;
 
 /// The parts of an installation that hold its code. The rest, such as `~/.cargo`, may hold secrets.
 const LIBRARIES: [&str; 5] = ["lib", "lib64", "libexec", "include", "pyvenv.cfg"];
@@ -93,15 +92,7 @@ fn ask(tool: &Path, arguments: &[String]) -> Option<(String, String)> {
 
 /// Finds a program as a shell would.
 pub(super) fn on_path(name: impl AsRef<Path>) -> Option<PathBuf> {
-    let name = name.as_ref();
-    let found = if name.as_os_str().as_encoded_bytes().contains(&b'/') {
-        Some(name.into()).filter(|path: &PathBuf| is_executable(path))
-    } else {
-        std::env::split_paths(&setting("PATH")?)
-            .map(|folder| folder.join(name))
-            .find(|path| is_executable(path))
-    };
-    std::path::absolute(found?).ok()
+    std::path::absolute(which::which(name.as_ref()).ok()?).ok()
 }
 
 pub(super) fn resolved(path: &Path) -> PathBuf {

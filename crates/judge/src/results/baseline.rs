@@ -10,22 +10,33 @@ use super::{Outcome, Report};
 const SLOWER_BY_FACTOR: f32 = 2.0;
 const SLOWER_BY_MS: f32 = 50.0;
 
+/// What changed since an earlier report.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Comparison {
+    /// Passed then, and fail now.
     pub broke: Vec<Change>,
+    /// Fail, and are not in the earlier report.
     pub new_failures: Vec<Change>,
+    /// Failed then, and pass now.
     pub fixed: Vec<Change>,
+    /// Still pass, but take much longer.
     pub slower: Vec<Change>,
+    /// Fail in both.
     pub still_failing: Vec<Change>,
     /// In the earlier report only.
     pub gone: Vec<Change>,
 }
 
+/// One submission, then and now.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
+    /// The name of its problem.
     pub problem: String,
+    /// Its own name.
     pub submission: String,
+    /// Its verdict or its time then.
     pub before: Option<String>,
+    /// Its verdict or its time now.
     pub after: Option<String>,
 }
 
@@ -45,6 +56,7 @@ fn slowest(before: &Outcome, after: &Outcome) -> (f32, f32) {
 }
 
 impl Report {
+    /// Fills in [`Self::baseline`]. From then on, only what is newly wrong makes the run fail.
     pub fn compare_with(&mut self, earlier: &Report) {
         let mut before: HashMap<_, _> =
             earlier.results.iter().map(|outcome| (key(outcome), outcome)).collect();

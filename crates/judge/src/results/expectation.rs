@@ -1,23 +1,91 @@
 //! What a submission in a suite or a package should get.
 
-use glob::{MatchOptions, Pattern};
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::outcome::{CaseResult, Outcome};
-use crate::verdict::Verdict;
+use crate::globs::PathPattern;
+use crate::model::Verdict;
+
+/// The names of the folders that say what their submissions should get.
+pub(crate) const VERDICT_FOLDERS: [(&str, Expected); 9] = [
+    ("accepted", Expected::Verdict(Verdict::Ac)),
+    ("wrong_answer", Expected::Verdict(Verdict::Wa)),
+    ("time_limit_exceeded", Expected::Verdict(Verdict::Tle)),
+    ("idleness_limit_exceeded", Expected::Verdict(Verdict::Ile)),
+    ("memory_limit_exceeded", Expected::Verdict(Verdict::Mle)),
+    ("output_limit_exceeded", Expected::Verdict(Verdict::Ole)),
+    ("run_time_error", Expected::Verdict(Verdict::Re)),
+    ("compile_error", Expected::Verdict(Verdict::Ce)),
+    ("rejected", Expected::Rejected),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Expected {
+    Verdict(Verdict),
+    /// Any verdict that is the contestant's fault.
+    Rejected,
+    /// A package's own name for it. Only its rules give that a meaning.
+    Named(String),
+}
+
+impl Expected {
+    pub(crate) fn of_folder(name: &str) -> Option<Self> {
+        VERDICT_FOLDERS.into_iter().find(|(known, _)| *known == name).map(|(_, expected)| expected)
+    }
+
+    /// From the text that a report stores.
+    fn parse(text: &str) -> Self {
+        let known = VERDICT_FOLDERS.into_iter().map(|(_, expected)| expected);
+        let mut known = known.chain([Self::Verdict(Verdict::Je)]);
+        known.find(|expected| expected.to_string() == text).unwrap_or_else(|| Self::Named(text.into()))
+    }
+
+    fn is_met_by(&self, verdict: Verdict) -> bool {
+        match self {
+            Self::Verdict(expected) => *expected == verdict,
+            Self::Rejected => !matches!(verdict, Verdict::Ac | Verdict::Je),
+            Self::Named(_) => false,
+        }
+    }
+}
+
+impl From<Verdict> for Expected {
+    fn from(verdict: Verdict) -> Self {
+        Self::Verdict(verdict)
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Verdict(verdict) => verdict.fmt(out),
+            Self::Rejected => out.pad("rejected"),
+            Self::Named(name) => out.pad(name),
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
-    /// A verdict, `rejected`, or a package's folder.
-    pub(crate) expected: String,
+    pub(crate) expected: Expected,
     /// A package's requirements. If there are any, they alone decide.
     pub(crate) rules: Vec<Rule>,
 }
 
 impl Expectation {
-    pub(crate) fn of(expected: impl ToString) -> Self {
-        Self { expected: expected.to_string(), rules: Vec::new() }
+    pub(crate) fn of(expected: impl Into<Expected>) -> Self {
+        Self { expected: expected.into(), rules: Vec::new() }
     }
+}
+
+/// How a result stands against what was expected of it.
+enum Standing {
+    Met,
+    /// The cases so far do not meet it, but further ones could.
+    NotYet(String),
+    Broken(String),
 }
 
 /// The four verdicts that the package format knows.
@@ -46,7 +114,7 @@ impl PackageVerdict {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rule {
     /// The tests or groups that it is about, if not all.
-    pub(crate) cases: Option<String>,
+    pub(crate) cases: Option<PathPattern>,
     pub(crate) permitted: Vec<PackageVerdict>,
     pub(crate) required: Vec<PackageVerdict>,
     pub(crate) message: Option<String>,
@@ -54,10 +122,10 @@ pub(crate) struct Rule {
 
 impl Rule {
     pub(crate) fn covers(&self, case: &CaseResult) -> bool {
-        self.cases.as_ref().is_none_or(|pattern| glob_matches(pattern, &case.name))
+        self.cases.as_ref().is_none_or(|pattern| pattern.matches(&case.name))
     }
 
-    fn breach(&self, cases: &[CaseResult], saw_all: bool) -> Option<String> {
+    fn standing(&self, cases: &[CaseResult]) -> Standing {
         let covered = || cases.iter().filter(|case| self.covers(case));
         let is_in = |list: &[PackageVerdict], case: &CaseResult| {
             PackageVerdict::of(case.verdict).is_some_and(|own| list.contains(&own))
@@ -65,66 +133,101 @@ impl Rule {
         let names = |list: &[PackageVerdict]| {
             list.iter().map(|own| format!("{own:?}").to_uppercase()).collect::<Vec<_>>().join(" or ")
         };
-        let scope = self.cases.as_ref().map_or(String::new(), |pattern| format!(" in {pattern}"));
+        let scope = self.cases.as_ref().map_or(String::new(), |pattern| format!(" in {}", pattern.as_str()));
         if let Some(case) = covered().find(|case| !self.permitted.is_empty() && !is_in(&self.permitted, case))
         {
-            return Some(format!(
+            return Standing::Broken(format!(
                 "{} got {}, where only {} is permitted",
                 case.name,
                 case.verdict,
                 names(&self.permitted)
             ));
         }
-        if saw_all && !self.required.is_empty() && !covered().any(|case| is_in(&self.required, case)) {
-            return Some(format!("no case{scope} got {}", names(&self.required)));
+        if !self.required.is_empty() && !covered().any(|case| is_in(&self.required, case)) {
+            return Standing::NotYet(format!("no case{scope} got {}", names(&self.required)));
         }
-        let said = |text: &&String| {
-            covered()
-                .any(|case| case.feedback.as_ref().is_some_and(|feedback| feedback.contains(text.as_str())))
-        };
-        self.message
-            .as_ref()
-            .filter(|text| saw_all && !said(text))
-            .map(|text| format!("no judge message{scope} contains `{text}`"))
+        if let Some(text) = &self.message
+            && !covered().any(|case| case.feedback.as_ref().is_some_and(|said| said.contains(text.as_str())))
+        {
+            return Standing::NotYet(format!("no judge message{scope} contains `{text}`"));
+        }
+        Standing::Met
     }
 }
 
 impl Outcome {
     /// Only a part was run, and whether it is as expected depends on the rest.
     pub fn is_undecided(&self) -> bool {
-        let fits = |expected: &str| {
-            expected == self.verdict.to_string() || (expected == "rejected" && self.verdict != Verdict::Ac)
-        };
-        !self.complete
-            && self.mismatch.is_none()
-            && self.expected.as_deref().is_some_and(|expected| !fits(expected))
+        !self.complete && self.mismatch.is_none() && matches!(self.standing(), Standing::NotYet(_))
     }
 
     /// A part of a run mismatches only where the rest could not put it right.
     pub(super) fn find_mismatch(&self) -> Option<String> {
-        let (expected, got) = (self.expected.as_deref()?, self.verdict);
-        let differs = format!("expected {expected}, got {got}");
-        let is_final = matches!(got, Verdict::Ce | Verdict::Je);
-        if !self.rules.is_empty() && !is_final {
-            let breach = self.rules.iter().find_map(|rule| rule.breach(&self.cases, self.complete))?;
-            return Some(format!("{differs}: {breach}"));
+        match self.standing() {
+            Standing::Broken(reason) => Some(reason),
+            Standing::NotYet(reason) if self.complete => Some(reason),
+            Standing::NotYet(_) | Standing::Met => None,
         }
-        let fits = expected == got.to_string()
-            || (expected == "rejected" && self.rules.is_empty() && !matches!(got, Verdict::Ac | Verdict::Je));
-        (!fits && (self.complete || is_final || ["AC", "CE"].contains(&expected))).then_some(differs)
+    }
+
+    fn standing(&self) -> Standing {
+        let Some(expected) = self.expected.as_deref().map(Expected::parse) else { return Standing::Met };
+        let differs = format!("expected {expected}, got {}", self.verdict);
+        let had_no_chance = matches!(self.verdict, Verdict::Ce | Verdict::Je);
+        if !self.rules.is_empty() {
+            return if had_no_chance { Standing::Broken(differs) } else { self.standing_by_rules(&differs) };
+        }
+        if expected.is_met_by(self.verdict) {
+            Standing::Met
+        } else if had_no_chance || matches!(expected, Expected::Verdict(Verdict::Ac | Verdict::Ce)) {
+            Standing::Broken(differs)
+        } else {
+            Standing::NotYet(differs)
+        }
+    }
+
+    /// The first rule that is certainly broken decides. `differs` starts the reason.
+    fn standing_by_rules(&self, differs: &str) -> Standing {
+        let mut standing = Standing::Met;
+        for rule in &self.rules {
+            match rule.standing(&self.cases) {
+                Standing::Met => {}
+                Standing::NotYet(reason) if !self.complete => {
+                    standing = Standing::NotYet(format!("{differs}: {reason}"));
+                }
+                Standing::NotYet(reason) | Standing::Broken(reason) => {
+                    return Standing::Broken(format!("{differs}: {reason}"));
+                }
+            }
+        }
+        standing
     }
 }
 
-/// The package format's globs: `*` stays within a name, braces list choices, and a folder
-/// stands for all that is in it.
-pub(crate) fn glob_matches(pattern: &str, path: &str) -> bool {
-    if let Some((before, rest)) = pattern.rsplit_once('{')
-        && let Some((choices, after)) = rest.split_once('}')
-    {
-        return choices.split(',').any(|choice| glob_matches(&format!("{before}{choice}{after}"), path));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A part of a run, in which a package's slow submission has had one case.
+    fn shard_of_slow_submission(verdict: Verdict) -> Outcome {
+        let outcome = serde_json::json!({
+            "problem": "p", "submission": "slow.py", "verdict": verdict, "message": "", "expected": "TLE",
+            "rules": [{"permitted": ["AC", "TLE"], "required": ["TLE"]}],
+            "cases": [{"name": "1", "verdict": verdict, "message": "", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1}],
+        });
+        serde_json::from_value(outcome).unwrap()
     }
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-    let mut ancestors = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
-    Pattern::new(pattern.trim_end_matches('/'))
-        .is_ok_and(|pattern| ancestors.any(|part| pattern.matches_with(part, options)))
+
+    #[test]
+    fn a_part_is_undecided_only_until_its_rule_is_met_or_broken() {
+        for (verdict, is_undecided, mismatches) in
+            [(Verdict::Ac, true, false), (Verdict::Ile, false, false), (Verdict::Wa, false, true)]
+        {
+            let outcome = shard_of_slow_submission(verdict);
+            assert_eq!(
+                (outcome.is_undecided(), outcome.find_mismatch().is_some()),
+                (is_undecided, mismatches)
+            );
+        }
+    }
 }

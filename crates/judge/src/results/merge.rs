@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Outcome, Report, failure_rank};
+use super::{Outcome, Report, Scope, failure_rank};
 use crate::files::shown;
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
+/// Reads the JSON reports of all shards of one run, and joins them.
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let mut shards = Vec::new();
     for path in paths {
@@ -71,12 +72,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             }
         }
     }
+    let scope = if merged.narrowed { Scope::Narrowed } else { Scope::WholeSuite };
     // A submission that some shard skipped has no verdict, and is among the skipped.
-    merged.results = parts
-        .into_iter()
-        .filter(|part| part.len() == shard_count)
-        .map(|part| join(part, merged.narrowed))
-        .collect();
+    merged.results =
+        parts.into_iter().filter(|part| part.len() == shard_count).map(|part| join(part, scope)).collect();
     (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
     Ok(merged)
 }
@@ -89,7 +88,7 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
     }
 }
 
-fn join(mut parts: Vec<Outcome>, narrowed: bool) -> Outcome {
+fn join(mut parts: Vec<Outcome>, scope: Scope) -> Outcome {
     // The shard with the earliest failure speaks for all. One with no case behind it comes first.
     let rank = |part: &Outcome| {
         let told = part.cases.iter().find(|case| case.verdict == part.verdict).map(|case| case.index);
@@ -107,6 +106,6 @@ fn join(mut parts: Vec<Outcome>, narrowed: bool) -> Outcome {
     {
         joined.cases.truncate(failure + 1);
     }
-    joined.sum_up(narrowed);
+    joined.sum_up(scope);
     joined
 }

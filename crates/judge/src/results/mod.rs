@@ -11,22 +11,21 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
-use orak_sandbox::Protections;
 use serde::{Deserialize, Serialize};
 
 pub use self::baseline::{Change, Comparison};
-pub(crate) use self::expectation::{Expectation, PackageVerdict, Rule, glob_matches};
+pub(crate) use self::expectation::{Expectation, Expected, PackageVerdict, Rule, VERDICT_FOLDERS};
 pub use self::merge::merge;
-pub use self::outcome::Outcome;
-pub(crate) use self::outcome::failure_rank;
-pub(crate) use self::outcome::{CaseResult, Commands, Counterexample, Explored};
+pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameRecord, Outcome};
+pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
 use crate::files::{read_text, shown};
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
 const FORMAT: &str = "orak-report";
 const VERSION: u64 = 1;
 const LARGEST_REPORT_MIB: u64 = 1024;
 
+/// The results of one command.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     format: String,
@@ -34,10 +33,13 @@ pub struct Report {
     /// `run`, `explore`, `replay` or `check`. A merged report keeps that of its shards.
     #[serde(default)]
     pub command: String,
+    /// The value of `--seed`.
     pub seed: u64,
+    /// The part of the run that this is, if it is one.
     pub shard: Option<Shard>,
     /// False for a part of a run, so that a part never reads as a full AC.
     pub complete: bool,
+    /// Whether Ctrl-C cut it short.
     #[serde(default)]
     pub interrupted: bool,
     /// Only some cases were asked for.
@@ -48,7 +50,8 @@ pub struct Report {
     pub(crate) plan: String,
     /// `None` if nothing was run.
     #[serde(default)]
-    pub sandbox: Option<Sandbox>,
+    pub sandbox: Option<SandboxStatus>,
+    /// What people should know, though it does not keep the run from passing.
     #[serde(default)]
     pub warnings: Vec<String>,
     /// What we were asked to do and could not, apart from judging.
@@ -57,16 +60,46 @@ pub struct Report {
     /// Files in the folders that are not submissions.
     #[serde(default)]
     pub passed_over: usize,
+    /// The submissions that got no verdict.
     pub skipped: Vec<Skipped>,
+    /// One for each submission or transcript that did.
     pub results: Vec<Outcome>,
+    /// What changed since an earlier report, if one was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Comparison>,
+}
+
+/// The command that made a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CommandKind {
+    /// `orak run`.
+    Run,
+    /// `orak explore`.
+    Explore,
+    /// `orak replay`.
+    Replay,
+    /// `orak check`.
+    Check,
+}
+
+impl CommandKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Explore => "explore",
+            Self::Replay => "replay",
+            Self::Check => "check",
+        }
+    }
 }
 
 /// A submission with no verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skipped {
+    /// Its name.
     pub submission: String,
+    /// Why it got none.
     pub reason: String,
     /// Whether this keeps the run from passing.
     #[serde(default)]
@@ -75,23 +108,19 @@ pub struct Skipped {
 
 /// The protections that were in force.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sandbox {
+pub struct SandboxStatus {
     /// Whether it was asked for.
     pub enabled: bool,
     /// Whether programs were kept from the user's files, the network and other processes.
     pub confined: bool,
     /// The Landlock version in use, or 0.
     pub landlock: u32,
+    /// Whether system calls were filtered.
     pub seccomp: bool,
+    /// Whether programs had their own user, process and mount namespaces.
     pub namespaces: bool,
+    /// Whether forks were traced, which makes the count of processes exact.
     pub tracing: bool,
-}
-
-impl Sandbox {
-    pub(crate) fn new(enabled: bool, protections: &Protections) -> Self {
-        let &Protections { landlock, seccomp, namespaces, tracing } = protections;
-        Self { enabled, confined: protections.confines(), landlock, seccomp, namespaces, tracing }
-    }
 }
 
 /// Part `index`, from 1, of `count`.
@@ -102,7 +131,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Cases are dealt in turn. Suites run from small to large, so the shards get equal work.
+    /// CaseList are dealt in turn. Suites run from small to large, so the shards get equal work.
     pub(crate) fn holds(self, case: usize) -> bool {
         case % self.count + 1 == self.index
     }
@@ -130,10 +159,23 @@ impl fmt::Display for Shard {
 }
 
 impl Report {
-    pub(crate) fn new(command: &str, seed: u64) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, command: command.into(), seed, ..Self::default() }
+    pub(crate) fn new(command: CommandKind, seed: u64) -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            command: command.name().into(),
+            seed,
+            ..Self::default()
+        }
     }
 
+    /// What [`Self::command`] names. One that this orak does not know counts as `run`.
+    pub fn kind(&self) -> CommandKind {
+        let others = [CommandKind::Explore, CommandKind::Replay, CommandKind::Check];
+        others.into_iter().find(|kind| kind.name() == self.command).unwrap_or(CommandKind::Run)
+    }
+
+    /// Reads a JSON report.
     pub fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Label {
@@ -154,9 +196,9 @@ impl Report {
         read().with_context(|| shown(path))
     }
 
-    /// The highest that applies.
+    /// The command's exit status: the highest that applies.
     pub fn exit_code(&self) -> u8 {
-        let disagrees = |outcome: &Outcome| self.command == "replay" && outcome.mismatch.is_some();
+        let disagrees = |outcome: &Outcome| self.kind() == CommandKind::Replay && outcome.mismatch.is_some();
         let is_rejected = match &self.baseline {
             Some(comparison) => !comparison.broke.is_empty() || !comparison.new_failures.is_empty(),
             None => self.results.iter().any(|outcome| !self.passes(outcome)),
@@ -178,6 +220,7 @@ impl Report {
     /// As expected, in a `check`; accepted, anywhere else.
     pub fn passes(&self, outcome: &Outcome) -> bool {
         outcome.mismatch.is_none()
-            && (outcome.verdict == Verdict::Ac || (self.command == "check" && outcome.verdict != Verdict::Je))
+            && (outcome.verdict == Verdict::Ac
+                || (self.kind() == CommandKind::Check && outcome.verdict != Verdict::Je))
     }
 }

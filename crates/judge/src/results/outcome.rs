@@ -5,21 +5,24 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::expectation::{Expectation, Rule};
-use crate::eggs::Game;
-use crate::limits::Limits;
+use crate::model::{Limits, Verdict};
 use crate::text::counted;
-use crate::verdict::Verdict;
 
+/// One submission's result on one problem.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
+    /// The name of the problem.
     pub problem: String,
+    /// Its path, its command, or `reference`.
     pub submission: String,
+    /// That of its first failing case, or AC.
     pub verdict: Verdict,
     /// Its first line stands alone.
     pub message: String,
     /// False if cases were left out that could have changed the verdict.
     #[serde(default)]
     pub complete: bool,
+    /// Under `check`: a verdict's code, `rejected`, or a package's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -27,15 +30,19 @@ pub struct Outcome {
     /// How the result differs from what was expected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mismatch: Option<String>,
+    /// The recipe whose allowance it got.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    /// The limits that it ran under.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<Limits>,
     /// The most of any case.
     #[serde(default)]
     pub cpu_ms: f32,
+    /// The most of any case.
     #[serde(default)]
     pub memory_kib: u32,
+    /// Whether a case took more than 80% of the time limit.
     #[serde(default)]
     pub close_to_limit: bool,
     /// The cases asked for, over all shards.
@@ -43,33 +50,44 @@ pub struct Outcome {
     pub(crate) planned_cases: usize,
     #[serde(default)]
     pub(crate) keep_going: bool,
+    /// The smallest failing case that was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
     /// The game that the message is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game: Option<Game>,
+    pub game: Option<GameRecord>,
     /// The end of any other dialogue. How two processes interleave varies, so it is not stored.
     #[serde(skip)]
     pub last_lines: Vec<String>,
+    /// How to see the failure again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commands: Option<Commands>,
+    /// For `explore`: what was covered at each size.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exploration: Vec<Explored>,
+    /// In suite order.
     pub cases: Vec<CaseResult>,
 }
 
-/// Compact, because a class of 500 has 400,000 of them.
+/// The result of one case. It is compact, because a class of 500 has 400,000 of them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
+    /// As `--case` matches it.
     pub name: Arc<str>,
     /// Its place in the suite, from 0.
     #[serde(default)]
     pub(crate) index: u32,
+    /// The verdict on this case alone.
     pub verdict: Verdict,
+    /// The reason for it.
     pub message: Box<str>,
+    /// The CPU time of its slowest pass.
     pub cpu_ms: f32,
+    /// The time that all its passes took.
     pub wall_ms: f32,
+    /// The peak of its resident memory.
     pub memory_kib: u32,
+    /// Where its transcript was saved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Box<str>>,
     /// A validator's `judgemessage.txt`, where a rule asks about it.
@@ -77,10 +95,13 @@ pub struct CaseResult {
     pub(crate) feedback: Option<Box<str>>,
 }
 
+/// The failing case that a report shows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
+    /// Its size, or the query that was answered wrongly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub n: Option<u64>,
+    /// Where its transcript was saved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
     /// Whether it is smaller than the case that failed first.
@@ -91,19 +112,62 @@ pub struct Counterexample {
 /// Commands to paste into a shell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Commands {
+    /// Prints the transcript.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub show: Option<String>,
+    /// Referees the transcript again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
+    /// Plays the case again against the submission as it then is.
     pub repeat: String,
 }
 
+/// The games of one size.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explored {
+    /// The size.
     pub n: usize,
+    /// How many were played.
     pub games: u64,
     /// `complete`, `refuted`, `nondeterministic` or `unfinished`.
     pub status: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExplorationStatus {
+    /// Every game was played and won.
+    Complete,
+    Refuted,
+    /// The games were won, but the same game may go otherwise next time.
+    Nondeterministic,
+    Unfinished,
+}
+
+impl Explored {
+    pub(crate) fn new(n: usize, games: u64, status: ExplorationStatus) -> Self {
+        let status = match status {
+            ExplorationStatus::Complete => "complete",
+            ExplorationStatus::Refuted => "refuted",
+            ExplorationStatus::Nondeterministic => "nondeterministic",
+            ExplorationStatus::Unfinished => "unfinished",
+        };
+        Self { n, games, status: status.into() }
+    }
+}
+
+/// A game of 28697 as a report keeps it. [`Self::view`] works out the rest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameRecord {
+    pub(crate) n: usize,
+    /// What both sides said after n, in turn order, with a space between words.
+    pub(crate) words: String,
+}
+
+/// How much of a problem's suite the user asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    WholeSuite,
+    Narrowed,
 }
 
 /// The lowest decides a submission's verdict: the earliest failure, except that among all cases a
@@ -113,12 +177,13 @@ pub(crate) fn failure_rank(keep_going: bool, verdict: Verdict, index: usize) -> 
 }
 
 impl Outcome {
-    pub(crate) fn new(problem: &str, submission: &str, verdict: Verdict, message: String) -> Self {
+    /// Accepted, until a case says otherwise.
+    pub(crate) fn new(problem: &str, submission: &str) -> Self {
         Self {
             problem: problem.into(),
             submission: submission.into(),
-            verdict,
-            message,
+            verdict: Verdict::Ac,
+            message: String::new(),
             complete: true,
             expected: None,
             rules: Vec::new(),
@@ -139,17 +204,19 @@ impl Outcome {
         }
     }
 
+    /// The first line of the message.
     pub fn headline(&self) -> &str {
         self.message.lines().next().unwrap_or("")
     }
 
+    /// The first case that was not accepted.
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict != Verdict::Ac)
     }
 
     pub(crate) fn expect(&mut self, expectation: Option<Expectation>) {
         if let Some(Expectation { expected, rules }) = expectation {
-            (self.expected, self.rules) = (Some(expected), rules);
+            (self.expected, self.rules) = (Some(expected.to_string()), rules);
         }
     }
 
@@ -160,14 +227,13 @@ impl Outcome {
             && self.limits.is_some_and(|limits| limits.is_close(self.cpu_ms.into()));
     }
 
-    /// Works out what follows from the cases, which must be in suite order. `narrowed`: the plan
-    /// itself was only a part of the suite.
-    pub(crate) fn sum_up(&mut self, narrowed: bool) {
+    /// Works out what follows from the cases, which must be in suite order.
+    pub(crate) fn sum_up(&mut self, scope: Scope) {
         let played = self.cases.len();
         let in_order = self.cases.iter().zip(0..).all(|(case, index)| case.index == index);
         let is_settled = self.verdict != Verdict::Ac && !self.keep_going && in_order;
-        self.complete =
-            !narrowed && (played == self.planned_cases || is_settled || self.verdict == Verdict::Ce);
+        self.complete = scope == Scope::WholeSuite
+            && (played == self.planned_cases || is_settled || self.verdict == Verdict::Ce);
         (self.cpu_ms, self.memory_kib) = (0.0, 0);
         for index in 0..played {
             self.measure(self.cases[index].cpu_ms, self.cases[index].memory_kib);

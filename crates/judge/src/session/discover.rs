@@ -5,26 +5,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::Judge;
+use super::Session;
 use crate::files::{entries, is_executable, normalised, path_word, shown};
 use crate::results::{Report, Skipped};
 
-pub(super) struct Found {
+pub(super) struct FoundSource {
     pub(super) path: PathBuf,
     /// The user named this very file, not only a folder that holds it.
     pub(super) is_named: bool,
 }
 
-impl Judge {
+impl Session {
     /// Each source once, in the order given. Anything else in a folder is counted in `report`.
-    pub(super) fn discover(&self, paths: &[PathBuf], report: &mut Report) -> Result<Vec<Found>> {
+    pub(super) fn discover(&self, paths: &[PathBuf], report: &mut Report) -> Result<Vec<FoundSource>> {
         let mut found = Vec::new();
         for path in paths.iter().map(|path| normalised(path)) {
             if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
                 self.scan(&path, &path.canonicalize()?, &mut found, report);
-            } else if self.options.language.is_some() || self.workshop.languages.by_extension(&path).is_some()
+            } else if self.options.language.is_some()
+                || self.facilities.builder.languages.by_extension(&path).is_some()
             {
-                found.push(Found { path, is_named: true });
+                found.push(FoundSource { path, is_named: true });
             } else if paths.len() > 1 {
                 // As from `class/*`.
                 report.passed_over += 1;
@@ -46,7 +47,7 @@ impl Judge {
         Ok(found)
     }
 
-    pub(super) fn scan(&self, folder: &Path, root: &Path, found: &mut Vec<Found>, report: &mut Report) {
+    pub(super) fn scan(&self, folder: &Path, root: &Path, found: &mut Vec<FoundSource>, report: &mut Report) {
         let mut refuse = |path: &Path, reason: String| {
             report.skipped.push(Skipped { submission: shown(path), reason, is_error: true })
         };
@@ -57,7 +58,7 @@ impl Judge {
         for path in paths.iter().map(|path| normalised(path)) {
             if path.is_dir() && !path.is_symlink() {
                 self.scan(&path, root, found, report);
-            } else if self.workshop.languages.by_extension(&path).is_none() || !path.is_file() {
+            } else if self.facilities.builder.languages.by_extension(&path).is_none() || !path.is_file() {
                 report.passed_over += 1;
             } else if path.is_symlink() && !path.canonicalize().is_ok_and(|target| target.starts_with(root)) {
                 // Its compile errors would quote whatever file it points at.
@@ -66,7 +67,7 @@ impl Judge {
                         .into();
                 report.skipped.push(Skipped { submission: shown(&path), reason, is_error: true });
             } else {
-                found.push(Found { path, is_named: false });
+                found.push(FoundSource { path, is_named: false });
             }
         }
     }

@@ -5,44 +5,49 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Judge;
+use super::Session;
+use crate::exec::{self, Worker};
 use crate::files::shown;
-use crate::limits::{Limits, MIB};
-use crate::problem::Builtin;
+use crate::model::{Limits, MIB};
 use crate::program::Recipe;
-use crate::results::Sandbox;
+use crate::results::SandboxStatus;
 use crate::text::snippet;
 
+/// What this machine has.
 #[derive(Debug, Serialize)]
 pub struct Diagnosis {
-    pub sandbox: Sandbox,
+    /// The protections that it allows.
+    pub sandbox: SandboxStatus,
     /// The host's hard limit, if it has one.
     pub stack_limit_mib: Option<u64>,
     /// `None` if builds cannot be kept between runs.
     pub cache: Option<String>,
+    /// One for each recipe.
     pub languages: Vec<Toolchain>,
 }
 
+/// Whether a language can be judged here.
 #[derive(Clone, Debug, Serialize)]
 pub struct Toolchain {
+    /// As `--lang` names it.
     pub name: String,
     /// With its allowance, on 28697.
     pub limits: Limits,
+    /// Whether its tools are installed.
     pub found: bool,
     /// Its version and path, or what to install.
     pub detail: String,
 }
 
-impl Judge {
-    pub fn doctor(&self) -> Result<Diagnosis> {
-        let sandbox = self.stations.at_one(|station| {
-            Ok(Sandbox::new(!self.options.no_sandbox, station.contestant()?.protections()))
-        })?;
+impl Session {
+    /// Each language's allowance is shown on `example_limits`.
+    pub(crate) fn doctor(&self, example_limits: Limits) -> Result<Diagnosis> {
+        let sandbox = self.facilities.workers.at_one(Worker::sandbox_status)?;
         let recipes: Vec<(&Recipe, OnceLock<Toolchain>)> =
-            self.workshop.languages.all().map(|recipe| (recipe, OnceLock::new())).collect();
-        self.stations.each(recipes.len(), |index, _| {
+            self.facilities.builder.languages.all().map(|recipe| (recipe, OnceLock::new())).collect();
+        self.facilities.workers.each(recipes.len(), |index, _| {
             let (recipe, slot) = &recipes[index];
-            let tools = self.workshop.toolchain(recipe);
+            let tools = self.facilities.builder.toolchain(recipe);
             let detail = match tools.as_deref() {
                 Ok([tool, ..]) => {
                     let version = tool
@@ -52,19 +57,19 @@ impl Judge {
                     format!("{} ({})", snippet(version.unwrap_or("unknown version"), 70), shown(&tool.path))
                 }
                 Ok([]) => "needs no tool".into(),
-                Err(missing) => missing.to_string(),
+                Err(missing) => missing.clone(),
             };
             slot.get_or_init(|| Toolchain {
                 name: recipe.name.clone(),
-                limits: recipe.allow(Builtin::Eggs.limits()),
+                limits: recipe.allow(example_limits),
                 found: tools.is_ok(),
                 detail,
             });
         })?;
         Ok(Diagnosis {
             sandbox,
-            stack_limit_mib: orak_sandbox::hard_stack_limit().map(|bytes| bytes / MIB),
-            cache: self.workshop.cache()?.lasting_root().map(shown),
+            stack_limit_mib: exec::hard_stack_limit().map(|bytes| bytes / MIB),
+            cache: self.facilities.builder.cache()?.lasting_root().map(shown),
             languages: recipes.into_iter().filter_map(|(_, slot)| slot.into_inner()).collect(),
         })
     }

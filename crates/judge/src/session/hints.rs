@@ -1,10 +1,10 @@
 //! Advice that depends on the contestant's language or on the sandbox, and never on the verdict's facts.
 
-use super::Judge;
-use super::entry::Contestant;
-use super::sitting::Sitting;
-use crate::case::Played;
-use crate::verdict::Verdict;
+use super::Session;
+use super::play::SubmissionRun;
+use super::submission::Contestant;
+use crate::model::Verdict;
+use crate::problem::Played;
 
 /// How runtimes report a file that they were not allowed to open.
 const DENIALS: [&str; 5] =
@@ -18,10 +18,10 @@ const ABSENCES: [&str; 4] = [
 ];
 const ALLOW_READ: &str = "the sandbox may have refused it a file; --allow-read PATH lets it read one";
 
-impl Judge {
+impl Session {
     fn was_denied(&self, text: &str, is_command: bool) -> bool {
         let signs = DENIALS.iter().chain(ABSENCES.iter().filter(|_| is_command));
-        self.sandbox.get().is_some_and(|sandbox| sandbox.confined)
+        self.facilities.sandbox().is_some_and(|sandbox| sandbox.confined)
             && signs.into_iter().any(|sign| text.contains(sign))
     }
 
@@ -30,13 +30,13 @@ impl Judge {
     }
 }
 
-impl Sitting<'_> {
+impl SubmissionRun<'_> {
     pub(super) fn add_hints(&self, played: &mut Played) {
         let (end, language) = (&played.transcript.last_pass().end, self.program.language.as_ref());
         let flush = || {
             language.and_then(|language| language.flush.as_deref()).unwrap_or("flush stdout after each line")
         };
-        let is_command = matches!(self.entry.contestant, Contestant::Command(_));
+        let is_command = matches!(self.submission.contestant, Contestant::Command(_));
         let hint = match played.ruling.verdict {
             Verdict::Ile if end.unflushed.is_some() => Some(format!("hint: {}", flush())),
             Verdict::Ile if end.was_reading && played.ruling.kind != "no newline" => {
@@ -45,7 +45,7 @@ impl Sitting<'_> {
             Verdict::Tle => language.and_then(|language| Some(format!("hint: {}", language.slow.as_ref()?))),
             // If we stopped it, how much of its stderr there is depends on timing.
             Verdict::Re | Verdict::Wa
-                if end.stopped.is_none() && self.judge.was_denied(&end.stderr, is_command) =>
+                if end.stopped.is_none() && self.session.was_denied(&end.stderr, is_command) =>
             {
                 Some(format!("hint: {ALLOW_READ}"))
             }

@@ -1,226 +1,193 @@
 //! One command from start to finish: finding the submissions, judging them side by side, and
-//! gathering the report.
+//! gathering the report. It knows problems only as `dyn Problem`.
 
 mod check;
+mod config;
 mod discover;
 mod doctor;
-mod entry;
+mod explain;
 mod explore;
 mod hints;
 mod options;
-mod problems;
+mod plan;
+mod play;
 mod replay;
 mod run;
-mod sitting;
+mod submission;
+mod time_limit;
 
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-pub use self::doctor::Diagnosis;
-use self::entry::Entry;
-pub use self::options::{Contestants, Options, Selection};
-use self::replay::Rerun;
-use crate::files::{check_writable, fingerprint, setting, shown};
+pub use self::doctor::{Diagnosis, Toolchain};
+pub use self::options::{Contestants, Options};
+use self::replay::SavedTranscript;
+use self::submission::Submission;
+use crate::exec::{self, Worker, WorkerPool};
+use crate::files::{check_writable, fingerprint, shown};
 use crate::interrupt::{self, Interrupted};
-use crate::program::{Languages, NoRecipe, Workshop};
-use crate::results::{Outcome, Report, Sandbox, Skipped};
-use crate::station::{Station, Stations, locked};
+use crate::model::Verdict;
+use crate::problem::{Catalog, Facilities, Trust};
+use crate::program::{Builder, Languages, NoRecipe};
+use crate::results::{Outcome, Report, Skipped};
 use crate::text::printable;
-use crate::verdict::Verdict;
 
-const CONFIG: &str = "orak.toml";
-
-pub struct Judge {
+pub(crate) struct Session {
     options: Options,
-    workshop: Workshop,
-    stations: Stations,
-    sandbox: OnceLock<Sandbox>,
-    warnings: Mutex<Vec<String>>,
-    errors: Mutex<Vec<String>>,
-    done: AtomicUsize,
-    planned: AtomicUsize,
+    pub(crate) facilities: Facilities,
+    catalog: &'static dyn Catalog,
 }
 
 /// One line of the scoreboard, still to be worked out.
-enum Task {
-    Live(Entry),
-    Recorded(Rerun),
+enum WorkItem {
+    Live(Box<Submission>),
+    Recorded(SavedTranscript),
 }
 
-impl Judge {
-    /// `strangers` are the paths that hold other people's files. No `orak.toml` is read from inside them.
-    pub fn new(options: Options, strangers: &[PathBuf]) -> Result<Self> {
+impl From<Submission> for WorkItem {
+    fn from(submission: Submission) -> Self {
+        Self::Live(Box::new(submission))
+    }
+}
+
+impl WorkItem {
+    fn submission(&self) -> Option<&Submission> {
+        match self {
+            Self::Live(submission) => Some(submission),
+            Self::Recorded(_) => None,
+        }
+    }
+
+    /// The entry for an item that got no verdict.
+    fn skipped(&self, error: &anyhow::Error) -> Skipped {
+        let (submission, is_example) = match self {
+            Self::Live(submission) => (submission.name.clone(), submission.example.is_some()),
+            Self::Recorded(saved) => (shown(&saved.path), false),
+        };
+        // A package may hold solutions in any language, and that is no fault of the user's.
+        let is_excused = error.is::<Interrupted>() || (is_example && error.is::<NoRecipe>());
+        Skipped { submission, reason: printable(format!("{error:#}")), is_error: !is_excused }
+    }
+}
+
+impl Session {
+    pub(crate) fn new(
+        options: Options,
+        strangers: &[PathBuf],
+        catalog: &'static dyn Catalog,
+    ) -> Result<Self> {
         // With the usual limit, all but the widest runs work anyway.
-        let _ = orak_sandbox::raise_file_limit();
-        let stations = Stations::new(options.jobs, !options.no_sandbox)?;
+        let _ = exec::raise_file_limit();
+        let workers = WorkerPool::new(options.jobs, !options.no_sandbox)?;
         if options.warm_up {
-            stations.warm_up();
+            workers.warm_up();
         }
-        let mut warnings = Vec::new();
-        let users = setting("XDG_CONFIG_HOME")
-            .or_else(|| Some(setting("HOME")?.join(".config")))
-            .map(|folder| folder.join("orak").join(CONFIG));
-        let mut local = Some(PathBuf::from(CONFIG)).filter(|path| options.config.is_none() && path.is_file());
-        let here = Path::new(".").canonicalize().unwrap_or_default();
-        if local.is_some()
-            && strangers.iter().any(|path| path.canonicalize().is_ok_and(|folder| here.starts_with(folder)))
-        {
-            warnings.push(format!(
-                "{CONFIG} lies among the submissions, so it was not read; if it is yours, pass \
-                 --config {CONFIG}"
-            ));
-            local = None;
+        let configs = config::find(options.config.as_deref(), strangers);
+        let languages = Languages::load(&configs.files)?;
+        if let Some(name) = &options.language {
+            languages.named(name)?;
         }
-        let configs: Vec<PathBuf> = users
-            .filter(|path| path.is_file())
-            .into_iter()
-            .chain(local)
-            .chain(options.config.clone())
-            .collect();
-        let languages = Languages::load(&configs)?;
-        options.language.as_deref().map(|name| languages.named(name)).transpose()?;
         let readable =
             |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", shown(path)));
-        let workshop =
-            Workshop::new(languages, options.allow_read.iter().map(readable).collect::<Result<_>>()?);
+        let builder =
+            Builder::new(languages, options.allow_read.iter().map(readable).collect::<Result<_>>()?);
         if let Some(folder) = &options.record {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             check_writable(&folder.join("transcript.jsonl"))?;
         }
-        let (sandbox, errors, done, planned) = Default::default();
-        Ok(Self { options, workshop, stations, sandbox, warnings: warnings.into(), errors, done, planned })
-    }
-
-    /// Cases done, and cases planned if that can be known.
-    pub fn progress(&self) -> (usize, Option<usize>) {
-        (self.done.load(Relaxed), Some(self.planned.load(Relaxed)).filter(|&planned| planned > 0))
-    }
-
-    fn warn(&self, warning: String) {
-        add_once(&self.warnings, warning);
-    }
-
-    /// Finds out what the host can enforce, and refuses strangers' programs if that is not enough.
-    fn enter_sandbox(&self, station: &mut Station, for_strangers: bool) -> Result<()> {
-        let protections = station.contestant()?.protections();
-        let sandbox = self.sandbox.get_or_init(|| Sandbox::new(!self.options.no_sandbox, protections));
-        if sandbox.enabled && !sandbox.confined {
-            let lack = if sandbox.landlock == 0 {
-                "Landlock, which needs Linux 5.13 and must be enabled"
-            } else {
-                "seccomp"
-            };
-            ensure!(
-                !for_strangers,
-                "this host cannot confine a program: it has no {lack}. If you trust the \
-                 program, pass --sandbox off"
-            );
-            self.warn(format!(
-                "this host has no {lack}, so only the reference solvers run, and they are not confined"
-            ));
+        let facilities = Facilities::new(builder, workers);
+        if let Some(warning) = configs.warning {
+            facilities.warnings.add(warning);
         }
-        Ok(())
+        Ok(Self { options, facilities, catalog })
     }
 
-    /// Works through the tasks and completes `report`.
-    fn work(&self, mut report: Report, tasks: &[Task]) -> Result<Report> {
-        let entries =
-            || tasks.iter().filter_map(|task| if let Task::Live(entry) = task { Some(entry) } else { None });
-        if entries().next().is_some() {
-            self.stations
-                .at_one(|station| self.enter_sandbox(station, entries().any(Entry::is_strangers)))?;
+    /// Works through the items and completes `report`.
+    fn work(&self, mut report: Report, items: &[WorkItem]) -> Result<Report> {
+        let Facilities { workers, progress, .. } = &self.facilities;
+        let submissions: Vec<&Submission> = items.iter().filter_map(WorkItem::submission).collect();
+        if !submissions.is_empty() {
+            let are_all_ours = submissions.iter().all(|submission| submission.is_reference());
+            let trust = if are_all_ours { Trust::Ours } else { Trust::Strangers };
+            workers.at_one(|worker| self.facilities.enter_sandbox(worker, trust))?;
         }
-        self.planned.fetch_add(entries().map(|entry| entry.plan.share(self.options.shard)).sum(), Relaxed);
-        let results: Vec<OnceLock<Result<Outcome>>> = tasks.iter().map(|_| OnceLock::new()).collect();
-        self.stations.each(tasks.len(), |index, station| {
-            let mut result = interrupt::check().map_err(Into::into).and_then(|()| match &tasks[index] {
-                Task::Live(entry) => self.judge(entry, station),
-                Task::Recorded(rerun) => self.review(rerun, station),
-            });
-            if let Ok(outcome) = &mut result {
-                outcome.cases.retain(|case| !self.options.forget_passed_cases || case.verdict != Verdict::Ac);
-                outcome.cases.shrink_to_fit();
-            }
-            results[index].get_or_init(|| result);
+        progress.plan(submissions.iter().map(|submission| submission.plan.share(self.options.shard)).sum());
+        let results: Vec<OnceLock<Result<Outcome>>> = items.iter().map(|_| OnceLock::new()).collect();
+        workers.each(items.len(), |index, worker| {
+            results[index].get_or_init(|| self.work_on(&items[index], worker));
         })?;
-
-        for (task, result) in tasks.iter().zip(results.into_iter().filter_map(OnceLock::into_inner)) {
-            let (submission, is_optional) = match task {
-                Task::Live(entry) => (entry.name.clone(), entry.is_example),
-                Task::Recorded(rerun) => (shown(&rerun.path), false),
-            };
+        for (item, result) in items.iter().zip(results.into_iter().filter_map(OnceLock::into_inner)) {
             match result {
                 Ok(outcome) => report.results.push(outcome),
-                Err(error) => {
-                    // A package may hold solutions in any language, and it is no fault of the user's.
-                    let is_error = !(error.is::<Interrupted>() || (is_optional && error.is::<NoRecipe>()));
-                    report.skipped.push(Skipped {
-                        submission,
-                        reason: printable(format!("{error:#}")),
-                        is_error,
-                    });
-                }
+                Err(error) => report.skipped.push(item.skipped(&error)),
             }
         }
+        self.describe_run(&mut report, items);
+        Ok(report)
+    }
+
+    fn work_on(&self, item: &WorkItem, worker: &mut Worker) -> Result<Outcome> {
+        interrupt::check()?;
+        let mut outcome = match item {
+            WorkItem::Live(submission) => self.judge(submission, worker)?,
+            WorkItem::Recorded(saved) => self.review(saved, worker)?,
+        };
+        if self.options.forget_passed_cases {
+            outcome.cases.retain(|case| case.verdict != Verdict::Ac);
+        }
+        outcome.cases.shrink_to_fit();
+        Ok(outcome)
+    }
+
+    /// Fills in what the report says about the run as a whole.
+    fn describe_run(&self, report: &mut Report, items: &[WorkItem]) {
         report.shard = self.options.shard;
         report.interrupted = interrupt::check().is_err();
         report.narrowed |= !self.options.selection.is_everything();
         report.complete = !report.interrupted && !report.narrowed && report.shard.is_none();
-        report.plan = self.plan_of(&report.command, tasks);
-        report.sandbox = self.sandbox.get().cloned();
-        report.warnings = std::mem::take(&mut locked(&self.warnings));
+        report.plan = self.fingerprint_of_run(&report.command, items);
+        report.sandbox = self.facilities.sandbox().cloned();
+        report.warnings = self.facilities.warnings.take();
         report.warnings.sort();
-        report.errors = std::mem::take(&mut locked(&self.errors));
-        Ok(report)
+        report.errors = self.facilities.errors.take();
     }
 
     /// What shards must agree on in order to be merged.
-    fn plan_of(&self, command: &str, tasks: &[Task]) -> String {
-        let Options {
-            seed,
-            keep_going,
-            selection,
-            time_limit,
-            memory_limit_mib,
-            interactor_time_limit,
-            language,
-            no_shrink,
-            no_sandbox,
-            ..
-        } = &self.options;
+    fn fingerprint_of_run(&self, command: &str, items: &[WorkItem]) -> String {
+        let options = &self.options;
         let settings = (
             env!("CARGO_PKG_VERSION"),
             command,
-            seed,
-            keep_going,
-            selection,
-            time_limit,
-            memory_limit_mib,
-            interactor_time_limit,
-            language,
-            no_shrink,
-            no_sandbox,
+            options.seed,
+            options.keep_going,
+            &options.selection,
+            options.time_limit,
+            options.memory_limit_mib,
+            options.interactor_time_limit,
+            &options.language,
+            options.no_shrink,
+            options.no_sandbox,
         );
-        let tasks = tasks.iter().map(|task| match task {
-            Task::Live(entry) => format!(
+        let items = items.iter().map(|item| match item {
+            WorkItem::Live(submission) => format!(
                 "{} {} {} {:?}",
-                entry.problem.name(),
-                entry.identity(),
-                entry.plan.share(None),
-                entry.expectation
+                submission.problem.name(),
+                submission.identity(),
+                submission.plan.share(None),
+                submission.expectation
             ),
-            Task::Recorded(rerun) => shown(&rerun.path),
+            WorkItem::Recorded(saved) => shown(&saved.path),
         });
-        fingerprint(tasks.chain([format!("{settings:?}")]))[..16].into()
+        fingerprint(items.chain([format!("{settings:?}")]))[..16].into()
     }
-}
 
-fn add_once(list: &Mutex<Vec<String>>, line: String) {
-    let (mut list, line) = (locked(list), printable(line));
-    if !list.contains(&line) {
-        list.push(line);
+    /// "28697, 31541 or 9660", for messages.
+    fn builtin_names(&self) -> String {
+        let mut names: Vec<String> =
+            self.catalog.builtins().iter().map(|problem| problem.name().into()).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} or {last}", names.join(", "))
     }
 }

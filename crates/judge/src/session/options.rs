@@ -4,78 +4,72 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::files::path_word;
+use anyhow::{Context, Result};
+
+use crate::files::{path_word, shown};
+use crate::problem::Selection;
 use crate::results::Shard;
 use crate::text::shell_word;
 use crate::transcript::Listen;
 
+/// How to judge. Most fields stand for a flag of `orak run`, and the default is that flag's absence.
 #[derive(Default)]
 pub struct Options {
+    /// The same seed and contestant give the same games.
     pub seed: u64,
+    /// How many cases run at once. The default is one for each core.
     pub jobs: Option<usize>,
+    /// Plays every case, also after one has failed.
     pub keep_going: bool,
+    /// Which cases to play.
     pub selection: Selection,
+    /// Plays only this part of them.
     pub shard: Option<Shard>,
+    /// Replaces the CPU time limit and the language's allowance.
     pub time_limit: Option<Duration>,
+    /// Replaces the memory limit and the language's allowance.
     pub memory_limit_mib: Option<u64>,
+    /// An interactor's or a validator's own time for one case.
     pub interactor_time_limit: Option<Duration>,
+    /// The recipe for every submission, whatever its extension.
     pub language: Option<String>,
+    /// Recipes to use in place of `./orak.toml`.
     pub config: Option<PathBuf>,
+    /// A folder for the transcript of every case.
     pub record: Option<PathBuf>,
+    /// Reports the first failure as it was found.
     pub no_shrink: bool,
+    /// Runs builds and contestants unconfined.
     pub no_sandbox: bool,
+    /// What builds and contestants may read too.
     pub allow_read: Vec<PathBuf>,
     /// Set if no report will list single cases, so that those that pass need not be kept.
     pub forget_passed_cases: bool,
     /// Set if programs will certainly be run, so that the sandbox can be set up at once.
     pub warm_up: bool,
+    /// Is told each dialogue as it happens.
     pub listener: Option<Box<dyn Listen>>,
-}
-
-/// Which cases to play. The default is the whole suite.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Selection {
-    pub sizes: Vec<usize>,
-    pub opponents: Vec<String>,
-    pub games: Option<usize>,
-    pub moves: Option<Vec<String>>,
-    pub input: Option<PathBuf>,
-    pub case_globs: Vec<String>,
-    pub stress: Option<Duration>,
 }
 
 /// Who is to be judged.
 #[derive(Clone, Debug)]
 pub enum Contestants {
+    /// Our own solver or, for a package, its accepted submissions.
     Reference,
     /// Sources, and folders of them.
     Paths(Vec<PathBuf>),
+    /// A program and its arguments, run as they are.
     Command(Vec<OsString>),
 }
 
-impl Selection {
-    pub(super) fn picks_games(&self) -> bool {
-        !self.sizes.is_empty() || !self.opponents.is_empty() || self.games.is_some() || self.moves.is_some()
-    }
-
-    pub(super) fn is_everything(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// The flags that make the same cases again, apart from `--case`.
-    pub(super) fn words(&self) -> Vec<String> {
-        let list = |flag: &str, items: Vec<String>| {
-            (!items.is_empty()).then(|| format!("{flag} {}", shell_word(items.join(","))))
-        };
-        let words = [
-            list("--n", self.sizes.iter().map(usize::to_string).collect()),
-            list("--opponent", self.opponents.clone()),
-            list("--moves", self.moves.clone().unwrap_or_default()),
-            self.games.map(|games| format!("--games {games}")),
-            self.input.as_ref().map(|input| format!("--input {}", path_word(input))),
-            self.stress.map(|time| format!("--stress {}", time.as_secs_f64())),
-        ];
-        words.into_iter().flatten().collect()
+impl Contestants {
+    /// Fails if a path that the user named is not there.
+    pub(crate) fn check_readable(&self) -> Result<()> {
+        let Self::Paths(paths) = self else { return Ok(()) };
+        for path in paths {
+            path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        }
+        Ok(())
     }
 }
 

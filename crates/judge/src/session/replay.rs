@@ -1,182 +1,177 @@
 //! `orak replay`: a transcript refereed again, or played again against a live contestant.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::entry::Plan;
-use super::{Contestants, Judge, Task};
-use crate::case::{Case, Cases, Played, Seat};
-use crate::eggs::EggCase;
+use super::submission::Purpose;
+use super::time_limit::TimedProblem;
+use super::{Contestants, Session, WorkItem};
+use crate::exec::Worker;
 use crate::files::{normalised, shown, walk};
-use crate::package::External;
-use crate::problem::{Builtin, Problem, ProblemSource};
+use crate::problem::{Attempt, CaseList, Plan, Played, Problem};
 use crate::program::Program;
-use crate::results::{CaseResult, Counterexample, Expectation, Outcome, Report};
-use crate::station::Station;
-use crate::stones::StoneCase;
+use crate::results::{CaseResult, CommandKind, Counterexample, Expectation, Outcome, Report, Scope};
 use crate::text::snippet;
 use crate::transcript::Transcript;
-use crate::verdict::{Ruling, Verdict};
 
 /// A transcript to referee again, with no contestant process.
-pub(super) struct Rerun {
+pub(super) struct SavedTranscript {
     pub(super) path: PathBuf,
-    /// The problems that the user named. A transcript can pick among them, but never name its own validator.
-    pub(super) problems: Arc<[Problem]>,
+    pub(super) known: KnownProblems,
     /// For a typed dialogue, which records no verdict.
     pub(super) fallback: Option<Expectation>,
-    pub(super) in_suite: bool,
 }
 
-fn problem_of(transcript: &Transcript, path: &Path, named: &[Problem], in_suite: bool) -> Result<Problem> {
-    let header = &transcript.header;
-    let is_it = |problem: &&Problem| {
-        matches!(problem, Problem::External(_)) && (!in_suite || problem.name() == header.problem)
-    };
-    match named {
-        _ if header.external => named.iter().find(is_it).cloned().with_context(|| {
-            format!(
-                "its problem, `{}`, has its own validator: name the package with --problem, or \
-                 give --interactor",
-                snippet(&header.problem, 100)
-            )
-        }),
-        [problem] if !in_suite => {
-            ensure!(
-                header.problem.is_empty() || header.problem == problem.name(),
-                "it is a transcript of {}, not {}",
-                snippet(&header.problem, 100),
-                problem.name()
-            );
-            Ok(problem.clone())
-        }
-        _ => Builtin::of_transcript(transcript, path).context("line 1").map(Problem::Builtin),
-    }
+/// The problems that a transcript may be about, beside the built-in ones. It can pick among them,
+/// but never name a validator of its own.
+#[derive(Clone)]
+pub(super) enum KnownProblems {
+    /// The user says that it is about this one.
+    Named(Arc<dyn Problem>),
+    /// A suite's packages, which go by their names.
+    Listed(Arc<[Arc<dyn Problem>]>),
 }
 
-impl Judge {
-    pub fn replay(
-        &self,
-        paths: &[PathBuf],
-        problem: Option<&ProblemSource>,
-        against: Option<&Contestants>,
-    ) -> Result<Report> {
+impl Session {
+    /// The named files, and the transcripts in the named folders, each once.
+    pub(crate) fn find_transcripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for path in paths.iter().map(|path| normalised(path)) {
-            match path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
-                true => {
-                    files.extend(walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)))
-                }
-                false => files.push(path),
+            if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
+                files.extend(walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)));
+            } else {
+                files.push(path);
             }
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.clone()));
         ensure!(!files.is_empty(), "there is no transcript to replay");
-        let problems: Arc<[Problem]> =
-            problem.map(|source| self.open(source, against.is_some())).into_iter().collect::<Result<_>>()?;
-        let mut report = Report::new("replay", self.options.seed);
-        let Some(contestants) = against else {
-            let rerun = |path| {
-                Task::Recorded(Rerun { path, problems: problems.clone(), fallback: None, in_suite: false })
-            };
-            return self.work(report, &files.into_iter().map(rerun).collect::<Vec<_>>());
-        };
-
-        let mut by_problem: BTreeMap<String, (Problem, Cases)> = BTreeMap::new();
-        for path in &files {
-            let mut transcript = Transcript::open(path)?;
-            let problem = problem_of(&transcript, path, &problems, false).with_context(|| shown(path))?;
-            let case = live_case(&problem, &mut transcript, path).with_context(|| shown(path))?;
-            by_problem.entry(problem.name().into()).or_insert((problem, Vec::new())).1.push(case);
-        }
-        let mut tasks = Vec::new();
-        for (problem, cases) in by_problem.into_values() {
-            tasks.extend(self.tasks(&problem, contestants, &Plan::Cases(cases.into()), &mut report)?);
-        }
-        for task in &mut tasks {
-            if let Task::Live(entry) = task {
-                entry.is_replay = true;
-            }
-        }
-        self.work(report, &tasks)
+        Ok(files)
     }
 
-    pub(super) fn review(&self, rerun: &Rerun, station: &mut Station) -> Result<Outcome> {
-        let (mut transcript, name) = (Transcript::open(&rerun.path)?, shown(&rerun.path));
-        let problem =
-            problem_of(&transcript, &rerun.path, &rerun.problems, rerun.in_suite).context(name.clone())?;
-        let (recorded, limits) = (transcript.recorded.take(), transcript.header.limits);
-        let played = match &problem {
-            Problem::Builtin(problem) => problem.review(&mut transcript),
-            Problem::External(problem) => review_external(problem, &transcript, &rerun.path, station),
+    pub(crate) fn replay(
+        &self,
+        files: Vec<PathBuf>,
+        problem: Option<Arc<dyn Problem>>,
+        against: Option<&Contestants>,
+    ) -> Result<Report> {
+        let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
+        let mut report = Report::new(CommandKind::Replay, self.options.seed);
+        let items = match against {
+            Some(contestants) => self.live_replays(&files, &known, contestants, &mut report)?,
+            None => {
+                let saved = |path| SavedTranscript { path, known: known.clone(), fallback: None };
+                files.into_iter().map(saved).map(WorkItem::Recorded).collect()
+            }
         };
-        let played = played.context(name.clone())?;
+        self.work(report, &items)
+    }
 
-        let mut outcome = Outcome::new(problem.name(), &name, Verdict::Ac, String::new());
-        outcome.tell_of(&played);
-        outcome.expect(recorded.map(|(verdict, _)| Expectation::of(verdict)).or(rerun.fallback.clone()));
-        (outcome.limits, outcome.planned_cases) = (limits, 1);
-        let case = Some(&played.transcript.header.case).filter(|case| !case.is_empty()).unwrap_or(&name);
-        outcome.cases.push(CaseResult {
-            transcript: Some(name.as_str().into()),
-            ..CaseResult::of(&played, snippet(case, 1000).into(), 0)
-        });
-        outcome.counterexample = played.ruling.fails().then(|| Counterexample {
-            n: played.n,
-            transcript: Some(name.clone()),
-            shrunk: false,
-        });
-        outcome.sum_up(false);
-        if let (Some(mismatch), Some(recorded)) =
-            (&mut outcome.mismatch, outcome.expected.as_ref().filter(|_| limits.is_some()))
-        {
-            *mismatch = format!(
-                "the verdict differs from the recorded one: expected {recorded}, got {}",
-                outcome.verdict
-            );
+    /// For each problem, each contestant against all of its transcripts.
+    fn live_replays(
+        &self,
+        files: &[PathBuf],
+        known: &KnownProblems,
+        contestants: &Contestants,
+        report: &mut Report,
+    ) -> Result<Vec<WorkItem>> {
+        let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, CaseList)> = BTreeMap::new();
+        for path in files {
+            let transcript = Transcript::open(path)?;
+            let problem = self.problem_of(&transcript, path, known).with_context(|| shown(path))?;
+            let case = problem.clone().recorded_case(transcript, path).with_context(|| shown(path))?;
+            by_problem.entry(problem.name().into()).or_insert((problem, Vec::new())).1.push(case);
+        }
+        let mut items = Vec::new();
+        for (problem, cases) in by_problem.into_values() {
+            let (timed, plan) = (self.with_time_limit(problem)?, Plan::Cases(cases.into()));
+            for mut submission in self.submissions(&timed, contestants, &plan, report)? {
+                submission.purpose = Purpose::Replaying;
+                items.push(submission.into());
+            }
+        }
+        Ok(items)
+    }
+
+    fn problem_of(
+        &self,
+        transcript: &Transcript,
+        path: &Path,
+        known: &KnownProblems,
+    ) -> Result<Arc<dyn Problem>> {
+        let header = &transcript.header;
+        if header.external {
+            let problem = match known {
+                KnownProblems::Named(problem) => Some(problem),
+                KnownProblems::Listed(problems) => problems.iter().find(|own| own.name() == header.problem),
+            };
+            return problem.filter(|problem| problem.is_external()).cloned().with_context(|| {
+                format!(
+                    "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor",
+                    snippet(&header.problem, 100)
+                )
+            });
+        }
+        let KnownProblems::Named(problem) = known else {
+            return self.catalog.of_transcript(transcript, path).context("line 1");
+        };
+        ensure!(
+            header.problem.is_empty() || header.problem == problem.name(),
+            "it is a transcript of {}, not {}",
+            snippet(&header.problem, 100),
+            problem.name()
+        );
+        Ok(problem.clone())
+    }
+
+    pub(super) fn review(&self, saved: &SavedTranscript, worker: &mut Worker) -> Result<Outcome> {
+        let (mut transcript, name) = (Transcript::open(&saved.path)?, shown(&saved.path));
+        let problem = self.problem_of(&transcript, &saved.path, &saved.known).context(name.clone())?;
+        let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
+        let recorded_limits = transcript.header.limits;
+        let mut attempt = Attempt {
+            worker,
+            program: &Program::default(),
+            limits: recorded_limits.unwrap_or(TimedProblem::unmeasured(problem.clone()).limits),
+            judge_time_limit: self.options.interactor_time_limit,
+            records: false,
+            passed_the_rest: false,
+            listener: None,
+        };
+        let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
+
+        let mut outcome = outcome_of_review(problem.name(), &name, &played);
+        outcome.limits = recorded_limits;
+        outcome.expect(recorded.map(Expectation::of).or(saved.fallback.clone()));
+        outcome.sum_up(Scope::WholeSuite);
+        if let (Some(mismatch), Some(recorded)) = (&mut outcome.mismatch, recorded) {
+            let got = outcome.verdict;
+            *mismatch = format!("the verdict differs from the recorded one: expected {recorded}, got {got}");
         }
         // Its one case belongs to the first shard.
-        outcome.cases.retain(|_| self.options.shard.is_none_or(|shard| shard.holds(0)));
+        if self.options.shard.is_some_and(|shard| !shard.holds(0)) {
+            outcome.cases.clear();
+        }
         Ok(outcome)
     }
 }
 
-fn review_external(
-    problem: &Arc<External>,
-    transcript: &Transcript,
-    path: &Path,
-    station: &mut Station,
-) -> Result<Played> {
-    if let Some(broken) = &problem.broken {
-        let ruling = Ruling::new(Verdict::Je, broken);
-        return Ok(Played::new(ruling, transcript.header.clone(), transcript.passes.clone()));
+/// A transcript stands in the report as a submission with one case.
+fn outcome_of_review(problem: &str, file: &str, played: &Played) -> Outcome {
+    let mut outcome = Outcome::new(problem, file);
+    outcome.describe(played);
+    outcome.planned_cases = 1;
+    let recorded_case = &played.transcript.header.case;
+    let case = snippet(if recorded_case.is_empty() { file } else { recorded_case }, 1000);
+    outcome
+        .cases
+        .push(CaseResult { transcript: Some(file.into()), ..CaseResult::of(played, case.into(), 0) });
+    if played.ruling.fails() {
+        outcome.counterexample =
+            Some(Counterexample { n: played.n, transcript: Some(file.into()), shrunk: false });
     }
-    let limits = transcript.header.limits.unwrap_or(problem.limits);
-    let mut seat = Seat {
-        station,
-        program: &Program::default(),
-        limits,
-        records: false,
-        passed_the_rest: false,
-        listener: None,
-    };
-    problem.case_named(&transcript.header.case, path)?.review(&mut seat, transcript)
-}
-
-fn live_case(problem: &Problem, transcript: &mut Transcript, path: &Path) -> Result<Arc<dyn Case>> {
-    let builtin = match problem {
-        Problem::External(problem) => {
-            return Ok(Arc::new(problem.case_named(&transcript.header.case, path)?));
-        }
-        Problem::Builtin(builtin) => builtin,
-    };
-    if let Some(game) = builtin.stone_game() {
-        return Ok(Arc::new(StoneCase::recorded(game, &shown(path), transcript)?));
-    }
-    let Some(table) = builtin.review(transcript)?.table else { bail!("it holds no game") };
-    Ok(Arc::new(EggCase::echo(&shown(path), table.referee().clone(), transcript.header.seed)))
+    outcome
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::limits::MIB;
+use crate::model::MIB;
 use crate::text::printable;
 use crate::words::is_space;
 
@@ -10,13 +10,17 @@ use crate::words::is_space;
 const MOST_BYTES: usize = 64 * MIB as usize;
 const MOST_TURNS: usize = 1_000_000;
 
+/// Who is speaking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
+    /// The interactor, or the input of a batch problem.
     Judge,
+    /// The program that is being judged.
     Contestant,
 }
 
 impl Side {
+    /// The sign that starts its lines in a typed dialogue.
     pub fn marker(self) -> char {
         match self {
             Self::Judge => '<',
@@ -27,14 +31,16 @@ impl Side {
 
 /// Someone who follows the cases as they are played.
 pub trait Listen: Send + Sync {
+    /// Called before each case.
     fn starts(&self, submission: &str, case: &str);
+    /// Called with bytes as they pass, which may end in the middle of a line.
     fn said(&self, side: Side, bytes: &[u8]);
 }
 
 pub(crate) type Listener = dyn Listen;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Entry {
+struct SpeechEnd {
     side: Side,
     end: u32,
     micros: u32,
@@ -45,7 +51,7 @@ struct Entry {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Dialogue {
     bytes: Vec<u8>,
-    entries: Vec<Entry>,
+    entries: Vec<SpeechEnd>,
     pub(crate) truncated: bool,
 }
 
@@ -74,12 +80,12 @@ impl Dialogue {
 
     pub(crate) fn push(&mut self, Speech { side, bytes, micros, line }: Speech<'_>) {
         self.bytes.extend_from_slice(bytes);
-        self.entries.push(Entry { side, end: self.bytes.len() as u32, micros, line });
+        self.entries.push(SpeechEnd { side, end: self.bytes.len() as u32, micros, line });
     }
 
     pub(crate) fn speeches(&self) -> impl Iterator<Item = Speech<'_>> {
         let mut start = 0;
-        self.entries.iter().map(move |&Entry { side, end, micros, line }| {
+        self.entries.iter().map(move |&SpeechEnd { side, end, micros, line }| {
             let bytes = &self.bytes[std::mem::replace(&mut start, end as usize)..end as usize];
             Speech { side, bytes, micros, line }
         })

@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Damage, LONGEST_LINE_MIB, Pass, Side, Speech, Transcript};
-use crate::limits::MIB;
-use crate::process::ProcessEnd;
+use crate::model::{MIB, ProcessEnd};
 use crate::text::snippet;
 
 pub(super) const LARGEST_MIB: u64 = 64;

@@ -9,9 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::{Damage, Header, LONGEST_LINE_MIB, Pass, Side, Speech, StoredAnswers, Transcript};
-use crate::limits::MIB;
-use crate::process::ProcessEnd;
-use crate::verdict::Verdict;
+use crate::model::{MIB, ProcessEnd, Verdict};
 
 const FORMAT: &str = "orak-transcript";
 const VERSION: u64 = 1;

@@ -19,10 +19,8 @@ pub(crate) use self::dialogue::{Dialogue, Speech};
 pub use self::dialogue::{Listen, Side};
 pub(crate) use self::store::Store;
 use crate::files::{extension_of, shown};
-use crate::limits::{Limits, MIB};
-use crate::process::ProcessEnd;
+use crate::model::{Limits, MIB, ProcessEnd, Verdict};
 use crate::text::{decode, snippet};
-use crate::verdict::Verdict;
 
 const LARGEST_FILE_MIB: u64 = 256;
 const LONGEST_LINE_MIB: u64 = 1;
@@ -92,6 +90,10 @@ pub(crate) struct Pass {
 }
 
 impl Pass {
+    pub(crate) fn new(dialogue: Dialogue, end: ProcessEnd) -> Self {
+        Self { dialogue, end, ..Self::default() }
+    }
+
     /// Adds a batch contestant's whole output.
     pub(crate) fn record_output(&mut self, stdout: &mut File) -> std::io::Result<()> {
         let mut output = Vec::new();

@@ -20,9 +20,7 @@ fn tame(name: &str) -> String {
     let keep =
         |letter: char| if letter.is_ascii_alphanumeric() || "._-".contains(letter) { letter } else { '_' };
     let tamed: String = name.trim_start_matches(['.', '-']).chars().map(keep).take(80).collect();
-    let reversible = !name.contains('_')
-        && tamed == name.replace(['/', ':'], "_")
-        && (!name.contains(':') || name.starts_with('n'));
+    let reversible = !name.contains('_') && tamed == name.replace('/', "_");
     if reversible { tamed } else { format!("{tamed}-{}", &fingerprint([name])[..8]) }
 }
 

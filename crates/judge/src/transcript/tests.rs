@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
-use crate::problem::Builtin;
+use crate::builtin::Builtin;
 
 fn transcript(speeches: &[(bool, Vec<u8>, u32)]) -> Transcript {
     let mut dialogue = Dialogue::default();
@@ -97,8 +97,7 @@ fn a_mangled_file_gives_a_ruling_or_a_line() {
             let index = place.index(bytes.len());
             bytes[index] = byte;
         }
-        if let Err(error) = Transcript::read(&bytes[..]).and_then(|mut read| Builtin::Eggs.review(&mut read))
-        {
+        if let Err(error) = Transcript::read(&bytes[..]).and_then(|read| Builtin::Eggs.review(read)) {
             assert!(error.to_string().starts_with("line "), "{error}");
         }
     });

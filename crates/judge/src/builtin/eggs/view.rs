@@ -1,0 +1,92 @@
+//! A game as reports show it.
+
+use orak_games::eggs::{Fault, Move, Referee, Turn, first_triple};
+use serde::Serialize;
+
+use crate::results::GameRecord;
+use crate::transcript::Side;
+
+/// One word of a game.
+#[derive(Debug)]
+pub struct Step {
+    /// Who said it.
+    pub side: Side,
+    /// A basket, `orakGo`, the opening, or whatever broke a rule.
+    pub word: String,
+    /// The egg that this word placed.
+    pub egg: Option<usize>,
+}
+
+/// All that a report needs in order to tell and to draw a game.
+#[derive(Debug, Serialize)]
+pub struct GameView {
+    /// The number of baskets.
+    pub n: usize,
+    /// Every word after n.
+    #[serde(skip)]
+    pub steps: Vec<Step>,
+    /// The step that lost the game.
+    #[serde(skip)]
+    pub losing_step: Option<usize>,
+    /// What would have won in place of the losing step.
+    pub winning_move: Option<String>,
+    /// The baskets of eggs 1, 2, ...
+    pub baskets: Vec<usize>,
+    /// Whether the contestant chose `first`.
+    pub hyeonje_started: bool,
+    /// The first egg that left the adjuster no way to win.
+    pub unsafe_egg: Option<usize>,
+    /// The egg that Hyeonje placed, or was to place, with the move that lost.
+    pub losing_egg: Option<usize>,
+    /// The egg in each basket once the adjuster has filled them, if the game got as far as stage 3.
+    pub ring: Option<Vec<usize>>,
+    /// The ordered triple at which stage 3 stops.
+    pub triple: Option<[usize; 3]>,
+    /// Whether someone shouted before the last egg.
+    pub ended_by_shout: bool,
+}
+
+impl GameRecord {
+    /// `None` if the words are not a game, as in a report that was edited.
+    pub fn view(&self) -> Option<GameView> {
+        let mut referee = Referee::new(self.n).ok()?;
+        let (mut steps, mut own_steps) = (Vec::new(), Vec::new());
+        for word in self.words.split(' ').filter(|word| !word.is_empty()) {
+            let placed = referee.position().baskets().len();
+            let side = if *referee.turn() == Turn::Jooyoung {
+                referee.jooyoung_plays(Move::parse(word)?).ok()?;
+                Side::Judge
+            } else {
+                own_steps.push((steps.len(), placed + 1));
+                referee.hyeonje_says(word);
+                Side::Contestant
+            };
+            let egg = (referee.position().baskets().len() > placed).then_some(placed + 1);
+            steps.push(Step { side, word: word.into(), egg });
+        }
+        let position = referee.position();
+        let losing = referee.losing_word().and_then(|word| own_steps.get(word));
+        let reached_stage_3 =
+            matches!(referee.turn(), Turn::Won | Turn::Failed(Fault::Lost(_) | Fault::AfterTheEnd(_)));
+        let ring = reached_stage_3.then(|| position.completion());
+        Some(GameView {
+            n: self.n,
+            losing_step: losing.map(|&(step, _)| step),
+            losing_egg: losing.map(|&(_, egg)| egg),
+            winning_move: match referee.turn() {
+                Turn::Failed(Fault::Lost(blunder)) => Some(blunder.winning_move()),
+                _ => None,
+            },
+            baskets: position.baskets().into(),
+            hyeonje_started: referee.hyeonje_started(),
+            unsafe_egg: position.flaw().map(|flaw| flaw.egg()),
+            triple: ring
+                .as_deref()
+                .and_then(first_triple)
+                .map(|triple| [triple.left, triple.egg, triple.right]),
+            ended_by_shout: reached_stage_3 && position.eggs_left() > 0,
+            ring,
+            steps,
+        })
+    }
+}

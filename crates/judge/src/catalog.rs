@@ -1,0 +1,111 @@
+//! From the user's name for a problem to its implementation. Only this module knows them all.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use crate::builtin::Builtin;
+use crate::files::shown;
+use crate::formats::{self, BareInteractor};
+use crate::problem::{Catalog, Facilities, Problem};
+use crate::task::{Task, TaskRunner};
+use crate::transcript::Transcript;
+
+/// A problem as the user names it.
+#[derive(Clone, Debug)]
+pub enum ProblemSource {
+    /// One that orak ships.
+    Builtin(Builtin),
+    /// A contest's package, whose format is detected.
+    Package(PathBuf),
+    /// An interactor and its tests, with no package around them.
+    Interactor(BareInteractor),
+}
+
+impl ProblemSource {
+    /// What a word of a command line names. A bare id is always the problem. `None`: a submission.
+    pub fn recognise(word: &Path) -> Result<Option<Self>> {
+        let number =
+            word.to_str().filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
+        match number.map(str::parse) {
+            Some(Ok(problem)) => Ok(Some(Self::Builtin(problem))),
+            _ if formats::is_package(word) => Ok(Some(Self::Package(word.into()))),
+            Some(Err(unknown)) if !word.exists() => Err(unknown),
+            _ => Ok(None),
+        }
+    }
+
+    /// Like [`Self::recognise`], where only a problem will do.
+    pub fn require(word: &Path) -> Result<Self> {
+        match Self::recognise(word)? {
+            Some(source) => Ok(source),
+            None => bail!(
+                "unknown problem `{}`: give 28697, 31541, 9660 or a folder with a problem.yaml",
+                shown(word)
+            ),
+        }
+    }
+}
+
+/// A problem of any kind. [`ProblemSource`] converts into it, and each other kind has a constructor here.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ProblemChoice(ProblemKind);
+
+#[derive(Clone, Debug)]
+enum ProblemKind {
+    Builtin(Builtin),
+    Package(PathBuf),
+    Interactor(BareInteractor),
+}
+
+impl From<ProblemSource> for ProblemChoice {
+    fn from(source: ProblemSource) -> Self {
+        Self(match source {
+            ProblemSource::Builtin(problem) => ProblemKind::Builtin(problem),
+            ProblemSource::Package(root) => ProblemKind::Package(root),
+            ProblemSource::Interactor(interactor) => ProblemKind::Interactor(interactor),
+        })
+    }
+}
+
+impl ProblemChoice {
+    /// Reads the problem's files and builds its programs.
+    pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        match &self.0 {
+            ProblemKind::Builtin(builtin) => Ok(builtin.problem()),
+            ProblemKind::Package(root) => AllProblems.open_package(root, facilities),
+            ProblemKind::Interactor(bare) => runnable(bare.load(&facilities.builder.languages)?, facilities),
+        }
+    }
+}
+
+fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+    Ok(Arc::new(TaskRunner::prepare(task, facilities)?))
+}
+
+/// The built-in problems, and packages in every format that we read.
+pub(crate) struct AllProblems;
+
+impl Catalog for AllProblems {
+    fn builtins(&self) -> Vec<Arc<dyn Problem>> {
+        Builtin::ALL.map(Builtin::problem).into()
+    }
+
+    fn named_in(&self, path: &Path) -> Option<Arc<dyn Problem>> {
+        Builtin::named_in(path).map(Builtin::problem)
+    }
+
+    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Arc<dyn Problem>> {
+        Builtin::of_transcript(transcript, path).map(Builtin::problem)
+    }
+
+    fn is_package(&self, folder: &Path) -> bool {
+        formats::is_package(folder)
+    }
+
+    fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        runnable(formats::load_package(root)?, facilities)
+    }
+}

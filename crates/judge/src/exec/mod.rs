@@ -1,0 +1,38 @@
+//! Running programs: the workers, the clocks of a running program, and the drivers for a batch run
+//! and for a dialogue. Only this module names the sandbox crate, so that another platform can follow.
+
+mod batch;
+mod in_process;
+mod invocation;
+mod pipes;
+mod recorder;
+mod relay;
+mod stuck;
+mod watch;
+mod workers;
+
+pub(crate) use orak_sandbox::{
+    Launcher, SealedFile, glibc_version, hard_stack_limit, is_system_path, memory_file, raise_file_limit,
+    take_stdout,
+};
+
+pub(crate) use self::batch::run_batch;
+pub(crate) use self::in_process::{GameState, InProcessJudge, play_in_process};
+pub(crate) use self::invocation::Invocation;
+pub(crate) use self::pipes::BLOCK;
+pub(crate) use self::relay::{Contender, Relay, Relayed};
+pub(crate) use self::watch::CannotRun;
+pub(crate) use self::workers::{Next, Worker, WorkerPool};
+
+#[cfg(test)]
+mod tests {
+    use crate::model;
+
+    #[test]
+    fn the_model_agrees_with_this_platform() {
+        assert_eq!(model::MOST_TASKS, orak_sandbox::MOST_TASKS);
+        for signal in 1..64 {
+            assert_eq!(model::signal_name(signal), orak_sandbox::signal_name(signal));
+        }
+    }
+}

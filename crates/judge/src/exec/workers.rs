@@ -1,0 +1,169 @@
+//! Where programs run. A worker is one job of `--jobs`: a core, and the launchers pinned to it.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use anyhow::{Context, Result};
+use orak_sandbox::{Launcher, Protections, Warden};
+
+use crate::interrupt;
+use crate::results::SandboxStatus;
+use crate::sync::locked;
+
+/// A launcher runs one program at a time, in a sandbox that it shares with no other.
+pub(crate) struct Worker {
+    core: usize,
+    confine: bool,
+    /// Started ahead of need.
+    spare: Option<Warden>,
+    /// The contestant's, the validator's, and then any others.
+    launchers: Vec<Launcher>,
+}
+
+impl Worker {
+    /// The first `count` launchers, which are set up when they are first needed.
+    pub(super) fn launchers(&mut self, count: usize) -> Result<&mut [Launcher]> {
+        while self.launchers.len() < count {
+            let warden = self.spare.take().map_or_else(|| Warden::start(self.confine, self.core), Ok);
+            self.launchers.push(warden.and_then(Warden::ready).context("cannot set up the sandbox")?);
+        }
+        Ok(&mut self.launchers[..count])
+    }
+
+    /// For contestants and compilers.
+    pub(crate) fn contestant(&mut self) -> Result<&mut Launcher> {
+        Ok(&mut self.launchers(1)?[0])
+    }
+
+    /// For interactors, validators and checkers.
+    pub(crate) fn validator(&mut self) -> Result<&mut Launcher> {
+        Ok(&mut self.launchers(2)?[1])
+    }
+
+    /// The protections that the host has given this worker's programs.
+    pub(crate) fn sandbox_status(&mut self) -> Result<SandboxStatus> {
+        let enabled = self.confine;
+        let protections = self.contestant()?.protections();
+        let &Protections { landlock, seccomp, namespaces, tracing } = protections;
+        Ok(SandboxStatus {
+            enabled,
+            confined: protections.confines(),
+            landlock,
+            seccomp,
+            namespaces,
+            tracing,
+        })
+    }
+
+    /// After a failure of ours, so that it cannot spread to the next submission.
+    pub(crate) fn reset(&mut self) {
+        self.launchers.clear();
+    }
+}
+
+pub(crate) struct WorkerPool {
+    idle: Mutex<Vec<Worker>>,
+}
+
+/// What a job tells `spread`.
+#[derive(PartialEq)]
+pub(crate) enum Next {
+    Go,
+    /// Start no later job. Earlier ones still finish.
+    Stop,
+}
+
+impl WorkerPool {
+    pub(crate) fn new(jobs: Option<usize>, confine: bool) -> Result<Self> {
+        let cores = orak_sandbox::cores().context("cannot list the cores")?;
+        let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, Into::into));
+        let worker = |&core| Worker { core, confine, spare: None, launchers: Vec::new() };
+        let mut idle: Vec<Worker> = cores.iter().cycle().take(jobs).map(worker).collect();
+        idle.reverse();
+        Ok(Self { idle: Mutex::new(idle) })
+    }
+
+    /// Lets the first worker's sandbox set itself up while we read recipes and plan cases.
+    pub(crate) fn warm_up(&self) {
+        if let Some(first) = locked(&self.idle).last_mut() {
+            // If it fails, so does the next attempt, which reports it.
+            first.spare = Warden::start(first.confine, first.core).ok();
+        }
+    }
+
+    /// Does `work` at one worker. No other work may be under way.
+    pub(crate) fn at_one<T: Send>(&self, work: impl FnOnce(&mut Worker) -> Result<T> + Send) -> Result<T> {
+        let worker = locked(&self.idle).pop().context("no job is free")?;
+        thread::scope(|scope| joined(scope.spawn(|| self.occupy(worker, work))))
+    }
+
+    /// Does jobs `0..count` in order, each at one worker. No other work may be under way.
+    /// A worker with no job left becomes free for [`Self::spread`].
+    pub(crate) fn each(&self, count: usize, job: impl Fn(usize, &mut Worker) + Sync) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let drain = |worker: &mut Worker| {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            indices.take_while(|&index| index < count).for_each(|index| job(index, worker));
+            Ok(())
+        };
+        let workers: Vec<Worker> = (0..count).map_while(|_| locked(&self.idle).pop()).collect();
+        thread::scope(|scope| {
+            let threads: Vec<_> =
+                workers.into_iter().map(|worker| scope.spawn(|| self.occupy(worker, drain))).collect();
+            threads.into_iter().try_for_each(joined)
+        })
+    }
+
+    /// Gives a thread of its own to a worker, and frees the worker afterwards.
+    fn occupy<T>(&self, mut worker: Worker, work: impl FnOnce(&mut Worker) -> Result<T>) -> Result<T> {
+        let result = orak_sandbox::pin_to(worker.core)
+            .context("cannot pin to a core")
+            .and_then(|()| work(&mut worker));
+        locked(&self.idle).push(worker);
+        result
+    }
+
+    /// Starts jobs `0..count` in order, at `own` and at every worker that is or becomes free.
+    pub(crate) fn spread(
+        &self,
+        own: &mut Worker,
+        count: usize,
+        job: &(dyn Fn(usize, &mut Worker) -> Result<Next> + Sync),
+    ) -> Result<()> {
+        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
+        let step = |worker: &mut Worker| -> Result<bool> {
+            let index = next.fetch_add(1, Relaxed);
+            if index >= end.load(Relaxed) {
+                return Ok(false);
+            }
+            let outcome = interrupt::check().map_err(Into::into).and_then(|()| job(index, worker));
+            if !matches!(outcome, Ok(Next::Go)) {
+                end.fetch_min(index, Relaxed);
+            }
+            outcome.map(|_| true)
+        };
+        let drain = |worker: &mut Worker| {
+            while step(worker)? {}
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let mut helpers = Vec::new();
+            let own_result = loop {
+                while helpers.len() + 1 < end.load(Relaxed).saturating_sub(next.load(Relaxed)) {
+                    let Some(worker) = locked(&self.idle).pop() else { break };
+                    helpers.push(scope.spawn(|| self.occupy(worker, drain)));
+                }
+                match step(own) {
+                    Ok(true) => {}
+                    done => break done.map(drop),
+                }
+            };
+            helpers.into_iter().map(joined).fold(own_result, Result::and)
+        })
+    }
+}
+
+fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

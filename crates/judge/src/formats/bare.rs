@@ -1,0 +1,154 @@
+//! An interactor and a folder of tests, with no package around them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::files::{entries, extension_of, name_of, path_word, read_text, shown, walk};
+use crate::model::Limits;
+use crate::problem::{CommandWords, Terms};
+use crate::program::Languages;
+use crate::task::{DIALOGUE_LIMIT_MIB, Group, Member, Protocol, Task, TaskKind, Test, ValidatorSource};
+use crate::text::{shell_word, snippet};
+
+const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
+const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "a", "out", "ok"];
+const NOT_TESTS: [&str; 6] = ["md", "yaml", "desc", "interaction", "jsonl", "h"];
+
+/// An interactor and its tests, with no package around them.
+#[derive(Clone, Debug)]
+pub struct BareInteractor {
+    /// A source, a folder that is one program, or an executable.
+    pub interactor: PathBuf,
+    /// The folder of its tests.
+    pub tests: Option<PathBuf>,
+    /// CaseList that are one argument each, as Code Jam's test sets are.
+    pub test_sets: Vec<String>,
+    /// A testlib checker to run after it has accepted.
+    pub checker: Option<PathBuf>,
+    /// Its convention. `None` has it detected from the source.
+    pub protocol: Option<Protocol>,
+}
+
+impl BareInteractor {
+    fn words(&self) -> Vec<String> {
+        let paths = [
+            ("--interactor", Some(&self.interactor)),
+            ("--tests", self.tests.as_ref()),
+            ("--checker", self.checker.as_ref()),
+        ];
+        let mut words: Vec<String> = paths
+            .into_iter()
+            .filter_map(|(flag, path)| Some(format!("{flag} {}", path_word(path?))))
+            .collect();
+        words.extend(self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
+        words.extend(self.protocol.map(|protocol| format!("--protocol {}", protocol.name())));
+        words
+    }
+
+    /// Goes only by signs that leave no doubt, because exit code 0 means AC in one protocol and JE in another.
+    fn detect_protocol(&self, languages: &Languages) -> Result<Protocol> {
+        let path = std::path::absolute(&self.interactor)?;
+        let files = if path.is_dir() { walk(&path)? } else { vec![path.clone()] };
+        let mut text = String::new();
+        for source in files.iter().filter(|file| languages.by_extension(file).is_some()) {
+            text += &read_text(source, 1)?;
+        }
+        let includes = |name: &str| {
+            text.lines().any(|line| {
+                line.trim_start().starts_with('#') && line.contains("include") && line.contains(name)
+            })
+        };
+        if includes("testlib.h") || self.checker.is_some() {
+            return Ok(Protocol::Testlib);
+        }
+        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+        let headers: Vec<PathBuf> = entries(folder)?
+            .into_iter()
+            .filter(|file| extension_of(file).starts_with('h') && includes(&name_of(file)))
+            .collect();
+        for header in headers {
+            text += &read_text(&header, 1)?;
+        }
+        let is_about_exits = |line: &&str| {
+            ["exit", "return", "ac", "wa"].iter().any(|word| line.to_lowercase().contains(word))
+        };
+        let mentions = |code: &str| {
+            text.lines()
+                .filter(is_about_exits)
+                .any(|line| line.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == code))
+        };
+        match (mentions("42") && mentions("43"), self.test_sets.is_empty()) {
+            (true, _) => Ok(Protocol::Kattis),
+            (false, false) => Ok(Protocol::CodeJam),
+            (false, true) => bail!(
+                "cannot tell which convention {} follows: set --protocol to testlib, kattis or codejam",
+                shown(&self.interactor)
+            ),
+        }
+    }
+
+    fn tests(&self) -> Result<Group> {
+        let mut all = Group::default();
+        for set in &self.test_sets {
+            let name = format!("set{}", snippet(set, 40)).into();
+            let test = Test { name, validator_arguments: vec![set.clone()], ..Test::default() };
+            all.members.push(Member::Test(test.into()));
+        }
+        if let Some(folder) = &self.tests {
+            all.members.extend(tests_in(folder)?.members);
+        }
+        ensure!(!all.members.is_empty(), "--interactor needs --tests DIR, or --test-set for a Code Jam tool");
+        Ok(all)
+    }
+
+    /// `languages` tell which files are sources, where the convention must be detected.
+    pub(crate) fn load(&self, languages: &Languages) -> Result<Task> {
+        for path in [&self.interactor].into_iter().chain(&self.checker) {
+            path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        }
+        let tests = self.tests()?;
+        let protocol = self.protocol.map_or_else(|| self.detect_protocol(languages), Ok)?;
+        ensure!(
+            self.checker.is_none() || protocol == Protocol::Testlib,
+            "--checker goes with the testlib protocol only"
+        );
+        Ok(Task {
+            name: snippet(name_of(&self.interactor), 100),
+            command_words: CommandWords { for_run: self.words(), for_replay: self.words() },
+            terms: Terms::plain(LIMITS),
+            kind: TaskKind::Interactive,
+            most_passes: 1,
+            tests,
+            validator: Some(ValidatorSource::new(self.interactor.clone(), protocol)),
+            checker: self.checker.clone().map(|path| ValidatorSource::new(path, protocol)),
+            examples: None,
+            warnings: Vec::new(),
+        })
+    }
+}
+
+/// The `.in` files below a folder or, if there are none, all files but answers. Inner folders are groups.
+fn tests_in(given: &Path) -> Result<Group> {
+    let folder = std::path::absolute(given)?;
+    let mut inputs = walk(&folder)?;
+    let has_in_files = inputs.iter().any(|file| extension_of(file) == "in");
+    inputs.retain(|file| match &*extension_of(file) {
+        other if has_in_files => other == "in",
+        other => !ANSWER_EXTENSIONS.contains(&other) && !NOT_TESTS.contains(&other) && file.is_file(),
+    });
+    ensure!(!inputs.is_empty(), "there is no test in {}", shown(given));
+    // So that test 2 comes before test 10.
+    inputs.sort_by_cached_key(|file| (file.parent().map(Path::to_owned), name_of(file).len()));
+    let mut all = Group::default();
+    for input in inputs {
+        let answer = ANSWER_EXTENSIONS
+            .iter()
+            .map(|extension| input.with_extension(extension))
+            .find(|file| file.is_file());
+        let relative = input.strip_prefix(&folder)?;
+        let name = shown(&if has_in_files { relative.with_extension("") } else { relative.into() });
+        all.append_by_name(Test { name: name.into(), input: Some(input), answer, ..Test::default() });
+    }
+    Ok(all)
+}

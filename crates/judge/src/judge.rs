@@ -1,0 +1,95 @@
+//! The crate's entry point: it opens the problem that the user names, and hands it to a session.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::builtin::Builtin;
+use crate::catalog::{AllProblems, ProblemChoice, ProblemSource};
+use crate::problem::Problem;
+use crate::results::Report;
+use crate::session::{Contestants, Diagnosis, Options, Session};
+
+/// Carries out the commands that judge. Each yields one [`Report`], and only one may be under way at a time.
+///
+/// The running binary must call [`crate::serve_if_warden`] first thing in `main`.
+pub struct Judge {
+    session: Session,
+}
+
+impl Judge {
+    /// `strangers` are the paths that hold other people's files. No `orak.toml` is read from inside them.
+    pub fn new(options: Options, strangers: &[PathBuf]) -> Result<Self> {
+        Ok(Self { session: Session::new(options, strangers, &AllProblems)? })
+    }
+
+    /// Cases done, and cases planned if that can be known. Any thread may ask while a command runs.
+    pub fn progress(&self) -> (usize, Option<usize>) {
+        self.session.facilities.progress.read()
+    }
+
+    fn open(&self, problem: Option<&ProblemChoice>) -> Result<Option<Arc<dyn Problem>>> {
+        problem.map(|problem| problem.open(&self.session.facilities)).transpose()
+    }
+
+    /// [`Self::run_problem`], for the kinds of problem that a [`ProblemSource`] can name.
+    pub fn run(&self, problem: Option<&ProblemSource>, contestants: &Contestants) -> Result<Report> {
+        self.run_problem(problem.cloned().map(Into::into).as_ref(), contestants)
+    }
+
+    /// `orak run`. With no problem, each source's is read from its path, and the reference solvers
+    /// take all three.
+    pub fn run_problem(&self, problem: Option<&ProblemChoice>, contestants: &Contestants) -> Result<Report> {
+        // Before a package is built and timed.
+        contestants.check_readable()?;
+        self.session.run(self.open(problem)?, contestants)
+    }
+
+    /// [`Self::explore_problem`], for a built-in problem.
+    pub fn explore(&self, problem: Builtin, contestants: &Contestants, max_n: usize) -> Result<Report> {
+        self.explore_problem(&ProblemSource::Builtin(problem).into(), contestants, max_n)
+    }
+
+    /// `orak explore`: plays every game up to the size `max_n`.
+    pub fn explore_problem(
+        &self,
+        problem: &ProblemChoice,
+        contestants: &Contestants,
+        max_n: usize,
+    ) -> Result<Report> {
+        self.session.explore(problem.open(&self.session.facilities)?, contestants, max_n)
+    }
+
+    /// [`Self::replay_problem`], for the kinds of problem that a [`ProblemSource`] can name.
+    pub fn replay(
+        &self,
+        paths: &[PathBuf],
+        problem: Option<&ProblemSource>,
+        against: Option<&Contestants>,
+    ) -> Result<Report> {
+        self.replay_problem(paths, problem.cloned().map(Into::into).as_ref(), against)
+    }
+
+    /// `orak replay`: referees transcripts, or folders of them, again. With `against`, plays their
+    /// cases against live contestants instead. A problem that is not built in must be named.
+    pub fn replay_problem(
+        &self,
+        paths: &[PathBuf],
+        problem: Option<&ProblemChoice>,
+        against: Option<&Contestants>,
+    ) -> Result<Report> {
+        let transcripts = Session::find_transcripts(paths)?;
+        self.session.replay(transcripts, self.open(problem)?, against)
+    }
+
+    /// `orak check`: holds a suite or a package to its expected verdicts.
+    pub fn check(&self, folder: &Path) -> Result<Report> {
+        self.session.check(folder)
+    }
+
+    /// `orak doctor`: the toolchains and the protections that this machine has.
+    pub fn doctor(&self) -> Result<Diagnosis> {
+        self.session.doctor(Builtin::Eggs.limits())
+    }
+}

@@ -1,7 +1,0 @@
-//! Our problems on other judges.
-
-mod export;
-mod referee;
-
-pub use self::export::{PackageFormat, export};
-pub use self::referee::Referee;

@@ -1,0 +1,112 @@
+//! One case of any problem, and what comes of playing it.
+
+use std::any::Any;
+use std::fs::File;
+use std::io::Seek;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::exec::{self, Invocation, Worker, memory_file};
+use crate::model::{Limits, ProcessEnd, Role, Ruling, Verdict};
+use crate::program::Program;
+use crate::results::GameRecord;
+use crate::transcript::{Header, Listener, Pass, Transcript};
+
+pub(crate) trait Case: Send + Sync {
+    fn name(&self) -> &Arc<str>;
+
+    /// Runs the contestant once. Whatever it does wrong is told in the ruling. An `Err` means that
+    /// orak itself failed, or was interrupted.
+    fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played>;
+
+    /// Called for a submission's first failure. Gives a smaller case that has been played and that
+    /// failed in the same way, if it finds one.
+    fn shrink(&self, _failed: &Played, _attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
+        Ok(None)
+    }
+
+    /// What to tell someone whose first failure is this case.
+    fn advice(&self, _verdict: Verdict) -> Option<&'static str> {
+        None
+    }
+
+    /// What its transcript's file is named after.
+    fn file_stem(&self) -> String {
+        self.name().to_string()
+    }
+
+    /// The flags of `orak run` that play this case, for one that is in no suite.
+    fn selecting_flags(&self) -> Option<String> {
+        None
+    }
+}
+
+pub(crate) type CaseList = Vec<Arc<dyn Case>>;
+
+/// All that playing a case needs: a contestant, a worker to run it on, and the user's wishes.
+pub(crate) struct Attempt<'a> {
+    pub(crate) worker: &'a mut Worker,
+    pub(crate) program: &'a Program,
+    pub(crate) limits: Limits,
+    /// The user's limit on an interactor's or a validator's own time.
+    pub(crate) judge_time_limit: Option<Duration>,
+    /// Whether a transcript is wanted even if the case passes.
+    pub(crate) records: bool,
+    /// Whether it has passed every earlier case of the default suite.
+    pub(crate) passed_the_rest: bool,
+    pub(crate) listener: Option<&'a Listener>,
+}
+
+impl Attempt<'_> {
+    /// Runs the contestant on a file. Returns how it ended, and its output from the start.
+    pub(crate) fn run_batch(&mut self, contestant: &Invocation, stdin: &File) -> Result<(ProcessEnd, File)> {
+        let mut stdout = memory_file()?;
+        let launcher = self.worker.contestant()?;
+        let end = exec::run_batch(launcher, contestant, Role::Contestant, self.limits, stdin, &stdout)?;
+        stdout.rewind()?;
+        Ok((end, stdout))
+    }
+
+    /// Whether anyone will look at the dialogue of a case that got this ruling.
+    pub(crate) fn needs_dialogue(&self, ruling: &Ruling) -> bool {
+        ruling.fails() || self.records || self.listener.is_some()
+    }
+}
+
+/// What a problem keeps about a played case for its own use, such as the state of its referee.
+pub(crate) trait CaseDetail: Any + Send {
+    /// The game, for a report that can draw it. It is asked for only if the report tells of this case.
+    fn record(&self) -> Option<GameRecord> {
+        None
+    }
+}
+
+pub(crate) struct Played {
+    pub(crate) ruling: Ruling,
+    pub(crate) transcript: Transcript,
+    /// The size of the case, or the query that was answered wrongly.
+    pub(crate) n: Option<u64>,
+    pub(crate) detail: Option<Box<dyn CaseDetail>>,
+    /// A validator's `judgemessage.txt`.
+    pub(crate) feedback: String,
+}
+
+impl Played {
+    pub(crate) fn new(ruling: Ruling, header: Header, passes: Vec<Pass>) -> Self {
+        Self {
+            ruling,
+            transcript: Transcript { header, passes, recorded: None },
+            n: None,
+            detail: None,
+            feedback: String::new(),
+        }
+    }
+
+    /// The detail, for the problem that put it there.
+    pub(crate) fn detail_as<T: CaseDetail>(&self) -> Option<&T> {
+        let detail: &dyn Any = self.detail.as_deref()?;
+        detail.downcast_ref()
+    }
+}

@@ -1,0 +1,32 @@
+//! Playing every game that a problem allows. Which game comes next depends on how the last one
+//! went, so the problem leads, and the session only plays what it is given.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Case, Played};
+use crate::exec::{Worker, WorkerPool};
+use crate::results::Explored;
+
+pub(crate) trait Exploration: Send + Sync {
+    /// Stops at the first failure. An interruption is no error: the coverage is then not complete.
+    fn explore(&self, player: &dyn Player, worker: &mut Worker) -> Result<Coverage>;
+}
+
+/// Plays cases against one contestant, and keeps the progress and the peaks of time and memory.
+pub(crate) trait Player: Sync {
+    fn play(&self, case: &dyn Case, worker: &mut Worker) -> Result<Played>;
+
+    /// For spreading the games over the cores.
+    fn workers(&self) -> &WorkerPool;
+}
+
+/// What an exploration covered, and what it found.
+pub(crate) struct Coverage {
+    pub(crate) rows: Vec<Explored>,
+    pub(crate) is_complete: bool,
+    /// What may be claimed, if there is no failure.
+    pub(crate) summary: String,
+    pub(crate) failure: Option<(Arc<dyn Case>, Played)>,
+}

@@ -1,0 +1,111 @@
+//! What all parts of one command share: builds, workers, progress and notices.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+
+use anyhow::{Result, ensure};
+
+use crate::exec::{Worker, WorkerPool};
+use crate::program::Builder;
+use crate::results::SandboxStatus;
+use crate::sync::locked;
+use crate::text::printable;
+
+/// Whose programs are about to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trust {
+    /// Only our reference solvers.
+    Ours,
+    Strangers,
+}
+
+pub(crate) struct Facilities {
+    pub(crate) builder: Builder,
+    pub(crate) workers: WorkerPool,
+    pub(crate) progress: CaseCounter,
+    pub(crate) warnings: Notices,
+    /// What we were asked to do and could not, apart from judging.
+    pub(crate) errors: Notices,
+    sandbox: OnceLock<SandboxStatus>,
+}
+
+impl Facilities {
+    pub(crate) fn new(builder: Builder, workers: WorkerPool) -> Self {
+        Self {
+            builder,
+            workers,
+            progress: CaseCounter::default(),
+            warnings: Notices::default(),
+            errors: Notices::default(),
+            sandbox: OnceLock::new(),
+        }
+    }
+
+    /// Finds out what the host can enforce, and refuses strangers' programs if that is not enough.
+    /// It must be called before any program is built or run.
+    pub(crate) fn enter_sandbox(&self, worker: &mut Worker, trust: Trust) -> Result<()> {
+        let status = worker.sandbox_status()?;
+        let sandbox = self.sandbox.get_or_init(|| status);
+        if !sandbox.enabled || sandbox.confined {
+            return Ok(());
+        }
+        let lack = if sandbox.landlock == 0 {
+            "Landlock, which needs Linux 5.13 and must be enabled"
+        } else {
+            "seccomp"
+        };
+        ensure!(
+            trust == Trust::Ours,
+            "this host cannot confine a program: it has no {lack}. If you trust the program, pass --sandbox off"
+        );
+        self.warnings.add(format!(
+            "this host has no {lack}, so only the reference solvers run, and they are not confined"
+        ));
+        Ok(())
+    }
+
+    /// `None` if nothing has been run.
+    pub(crate) fn sandbox(&self) -> Option<&SandboxStatus> {
+        self.sandbox.get()
+    }
+}
+
+/// The figures behind the progress bar.
+#[derive(Default)]
+pub(crate) struct CaseCounter {
+    done: AtomicUsize,
+    planned: AtomicUsize,
+}
+
+impl CaseCounter {
+    pub(crate) fn plan(&self, cases: usize) {
+        self.planned.fetch_add(cases, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, cases: usize) {
+        self.done.fetch_add(cases, Relaxed);
+    }
+
+    /// Cases done, and cases planned if that can be known.
+    pub(crate) fn read(&self) -> (usize, Option<usize>) {
+        let planned = self.planned.load(Relaxed);
+        (self.done.load(Relaxed), (planned > 0).then_some(planned))
+    }
+}
+
+/// Lines for the report, each kept once.
+#[derive(Default)]
+pub(crate) struct Notices(Mutex<Vec<String>>);
+
+impl Notices {
+    pub(crate) fn add(&self, line: impl AsRef<str>) {
+        let (mut lines, line) = (locked(&self.0), printable(line.as_ref()));
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+
+    pub(crate) fn take(&self) -> Vec<String> {
+        std::mem::take(&mut locked(&self.0))
+    }
+}

@@ -1,0 +1,96 @@
+//! What every problem is to the rest of the judge: the [`Problem`] and [`Case`] traits.
+
+mod case;
+mod example;
+mod exploration;
+mod facilities;
+mod selection;
+mod terms;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Played};
+pub(crate) use self::example::Example;
+pub(crate) use self::exploration::{Coverage, Exploration, Player};
+pub(crate) use self::facilities::{Facilities, Trust};
+pub use self::selection::Selection;
+pub(crate) use self::selection::{Plan, Planned};
+pub(crate) use self::terms::{Constants, Terms, TimeDerivation, TimeLimit};
+use crate::exec::Invocation;
+use crate::transcript::Transcript;
+
+/// A problem that is ready to be judged.
+pub(crate) trait Problem: Send + Sync {
+    /// As reports and transcripts call it.
+    fn name(&self) -> &str;
+
+    fn terms(&self) -> &Terms;
+
+    /// How a command line names it, for the commands that a failure's report offers.
+    fn command_words(&self) -> CommandWords;
+
+    /// Whether the user brought it. A transcript of such a problem replays only if they name it again.
+    fn is_external(&self) -> bool;
+
+    /// The cases that `selection` asks for. The caller applies `--case` to them.
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned>;
+
+    /// Every game up to a size, for `orak explore`.
+    fn exploration(self: Arc<Self>, _max_n: usize, _seed: u64) -> Result<Arc<dyn Exploration>> {
+        bail!("only 28697 is a game that can be explored; `orak run {}` judges this one", self.name())
+    }
+
+    /// Referees a transcript again. `attempt` has no contestant to run. `path` is where the transcript
+    /// was read from, which is all that names the test of a typed dialogue.
+    fn review(
+        self: Arc<Self>,
+        transcript: Transcript,
+        path: &Path,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played>;
+
+    /// The case that a transcript recorded, to be played against a live contestant.
+    fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>>;
+
+    /// Our own solver, if we ship one.
+    fn reference_solver(&self) -> Result<Option<Invocation>> {
+        Ok(None)
+    }
+
+    /// The submissions that come with it. `None` if its format has no place for any.
+    fn examples(&self) -> Result<Option<&[Example]>> {
+        Ok(None)
+    }
+
+    /// Why nothing can be judged, such as a validator that did not build. Each submission gets JE.
+    fn defect(&self) -> Option<&str> {
+        None
+    }
+}
+
+/// Words of a shell command, already quoted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CommandWords {
+    pub(crate) for_run: Vec<String>,
+    /// Empty if a transcript is enough to tell the problem.
+    pub(crate) for_replay: Vec<String>,
+}
+
+/// Finds problems that the user has not named one by one: from a path, a transcript or a suite.
+pub(crate) trait Catalog: Send + Sync {
+    /// The problems that need no files, in the order in which reports list them.
+    fn builtins(&self) -> Vec<Arc<dyn Problem>>;
+
+    /// The built-in problem that a source's path names.
+    fn named_in(&self, path: &Path) -> Option<Arc<dyn Problem>>;
+
+    /// The built-in problem that a transcript is about.
+    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Arc<dyn Problem>>;
+
+    fn is_package(&self, folder: &Path) -> bool;
+
+    fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
+}

@@ -1,0 +1,104 @@
+//! Which cases the user wants, and what a problem makes of that.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Case, CaseList, Exploration};
+use crate::files::path_word;
+use crate::results::Shard;
+use crate::text::shell_word;
+
+/// Which cases to play. The default is the whole suite.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    /// Only games with these numbers of baskets.
+    pub sizes: Vec<usize>,
+    /// Only games against these opponents.
+    pub opponents: Vec<String>,
+    /// How many of each game.
+    pub games: Option<usize>,
+    /// One game, with these moves for Jooyoung.
+    pub moves: Option<Vec<String>>,
+    /// One batch input of the user's own.
+    pub input: Option<PathBuf>,
+    /// Only cases whose names match one of these patterns.
+    pub case_globs: Vec<String>,
+    /// Fresh cases, until one fails or this time is up.
+    pub stress: Option<Duration>,
+}
+
+/// What a submission is to play.
+#[derive(Clone)]
+pub(crate) enum Plan {
+    Cases(Arc<CaseList>),
+    /// Fresh cases by their number, from 1, until the time is up.
+    Stress(Arc<dyn Fn(usize) -> Arc<dyn Case> + Send + Sync>, Duration),
+    Explore(Arc<dyn Exploration>),
+}
+
+impl Plan {
+    pub(crate) fn of(cases: impl IntoIterator<Item = impl Case + 'static>) -> Self {
+        Self::Cases(Arc::new(cases.into_iter().map(|case| Arc::new(case) as Arc<dyn Case>).collect()))
+    }
+
+    /// How many cases fall to this shard; 0 if that cannot be known.
+    pub(crate) fn share(&self, shard: Option<Shard>) -> usize {
+        match (self, shard) {
+            (Self::Cases(cases), None) => cases.len(),
+            (Self::Cases(cases), Some(shard)) => (0..cases.len()).filter(|&index| shard.holds(index)).count(),
+            (Self::Stress(..) | Self::Explore(_), _) => 0,
+        }
+    }
+}
+
+/// A problem's answer to a selection.
+pub(crate) enum Planned {
+    Fits(Plan),
+    /// The selection is about another problem. That is an error only if no other problem is being judged.
+    Misfit(String),
+}
+
+impl Selection {
+    pub(crate) fn is_everything(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The misfit, if there are flags that pick egg games.
+    pub(crate) fn refuse_games(&self, problem: &str) -> Option<Planned> {
+        let picks_games = !self.sizes.is_empty()
+            || !self.opponents.is_empty()
+            || self.games.is_some()
+            || self.moves.is_some();
+        picks_games.then(|| {
+            Planned::Misfit(format!("--n, --opponent, --games and --moves are for 28697, not {problem}"))
+        })
+    }
+
+    /// The misfit, if there is an `--input`.
+    pub(crate) fn refuse_input(&self, problem: &str) -> Option<Planned> {
+        self.input.as_ref().map(|_| Planned::Misfit(format!("--input is for 31541 and 9660, not {problem}")))
+    }
+
+    /// The misfit, if there is a `--stress`.
+    pub(crate) fn refuse_stress(&self, problem: &str) -> Option<Planned> {
+        let reason = format!("--stress needs a problem that can make fresh cases, which {problem} cannot");
+        self.stress.map(|_| Planned::Misfit(reason))
+    }
+
+    /// The flags that make the same cases again, apart from `--case`.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let list = |flag: &str, items: Vec<String>| {
+            (!items.is_empty()).then(|| format!("{flag} {}", shell_word(items.join(","))))
+        };
+        let words = [
+            list("--n", self.sizes.iter().map(usize::to_string).collect()),
+            list("--opponent", self.opponents.clone()),
+            list("--moves", self.moves.clone().unwrap_or_default()),
+            self.games.map(|games| format!("--games {games}")),
+            self.input.as_ref().map(|input| format!("--input {}", path_word(input))),
+            self.stress.map(|time| format!("--stress {}", time.as_secs_f64())),
+        ];
+        words.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! What a problem asks of a submission, apart from right answers.
+
+use std::path::PathBuf;
+
+use crate::model::Limits;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Terms {
+    pub(crate) time: TimeLimit,
+    pub(crate) memory_mib: u64,
+    pub(crate) output_mib: u64,
+    /// Whether slower languages get more time and memory. A package's limits are exact.
+    pub(crate) has_allowances: bool,
+    pub(crate) code_limit_kib: Option<u64>,
+    /// These can only raise the usual limits of a build.
+    pub(crate) build_limits: Option<Limits>,
+    /// For the problem's own programs only.
+    pub(crate) constants: Constants,
+}
+
+impl Terms {
+    /// These limits, plus each language's allowance, and nothing else.
+    pub(crate) fn plain(limits: Limits) -> Self {
+        Self {
+            time: TimeLimit::Stated { ms: limits.time_ms },
+            memory_mib: limits.memory_mib,
+            output_mib: limits.output_mib,
+            has_allowances: true,
+            code_limit_kib: None,
+            build_limits: None,
+            constants: Constants::default(),
+        }
+    }
+
+    pub(crate) fn limits_with_time(&self, time_ms: u64) -> Limits {
+        Limits { time_ms, memory_mib: self.memory_mib, output_mib: self.output_mib }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TimeLimit {
+    Stated {
+        ms: u64,
+    },
+    /// It follows from how long the problem's own submissions take.
+    Derived(TimeDerivation),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TimeDerivation {
+    pub(crate) multiplier: f64,
+    /// The limit is a whole number of these.
+    pub(crate) step_ms: u64,
+    /// The result holds until a file below this folder changes.
+    pub(crate) root: PathBuf,
+}
+
+impl TimeDerivation {
+    /// The limit, given the slowest run of a submission that must not time out.
+    pub(crate) fn time_ms(&self, slowest_ms: f64) -> u64 {
+        let steps = (slowest_ms * self.multiplier / self.step_ms as f64).ceil() as u64;
+        steps.max(1) * self.step_ms
+    }
+}
+
+/// Marks in a problem's own files, such as `{{name}}`, each with the text that replaces it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Constants(pub(crate) Vec<(String, String)>);
+
+impl Constants {
+    pub(crate) fn apply(&self, text: &str) -> String {
+        self.0.iter().fold(text.into(), |text, (mark, value)| text.replace(mark, value))
+    }
+}

@@ -1,0 +1,114 @@
+//! What the user is told of a failure: its smallest form, and the commands that show it again.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::play::{DecidingCase, SubmissionRun};
+use super::submission::Purpose;
+use crate::exec::Worker;
+use crate::files::{path_word, shown};
+use crate::globs;
+use crate::interrupt::unless_interrupted;
+use crate::model::Verdict;
+use crate::problem::{Attempt, Case, Plan, Played};
+use crate::results::{Commands, Counterexample, Outcome};
+use crate::text::shell_word;
+
+const LAST_LINES: usize = 8;
+
+impl Outcome {
+    /// Makes this case the one that the outcome's verdict, message and dialogue are about.
+    pub(super) fn describe(&mut self, played: &Played) {
+        (self.verdict, self.message) = (played.ruling.verdict, played.ruling.message.clone());
+        self.game = played.detail.as_ref().and_then(|detail| detail.record());
+        if self.game.is_none() {
+            self.last_lines = played.transcript.last_lines(LAST_LINES);
+        }
+    }
+}
+
+impl SubmissionRun<'_> {
+    /// Shrinks the failure, and tells the user what happened and how to see it again.
+    pub(super) fn explain(
+        &self,
+        failure: DecidingCase,
+        outcome: &mut Outcome,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let DecidingCase { index, case, played } = failure;
+        let mut shrunk = self.shrink(&*case, &played, worker)?;
+        let transcript = match &mut shrunk {
+            Some(smaller) => {
+                self.add_hints(smaller);
+                self.save(smaller, &format!("{}/shrunk", case.file_stem()))
+            }
+            None => {
+                let result = outcome.cases.iter().find(|result| result.index as usize == index);
+                result.and_then(|result| result.transcript.as_deref()).map(PathBuf::from)
+            }
+        };
+        let smallest = shrunk.as_ref().unwrap_or(&played);
+        outcome.describe(smallest);
+        if let Some(advice) = case.advice(outcome.verdict) {
+            outcome.message = format!("{}\n{advice}", outcome.message);
+        }
+        outcome.counterexample = Some(Counterexample {
+            n: smallest.n,
+            transcript: transcript.as_deref().map(shown),
+            shrunk: shrunk.is_some(),
+        });
+        outcome.commands = Some(match &transcript {
+            Some(path) => self.commands_for_transcript(&path_word(path)),
+            None => Commands { show: None, replay: None, repeat: self.command_to_run_again(&*case) },
+        });
+        Ok(())
+    }
+
+    fn shrink(&self, case: &dyn Case, failed: &Played, worker: &mut Worker) -> Result<Option<Played>> {
+        let options = &self.session.options;
+        if options.no_shrink || self.is_timing() || failed.ruling.verdict == Verdict::Je {
+            return Ok(None);
+        }
+        let passed_the_rest = options.selection.is_everything() && options.shard.is_none();
+        let mut attempt = Attempt { passed_the_rest, listener: None, ..self.attempt(worker) };
+        Ok(unless_interrupted(case.shrink(failed, &mut attempt))?.flatten())
+    }
+
+    fn commands_for_transcript(&self, file: &str) -> Commands {
+        let (problem, running) = (&self.submission.problem, self.session.options.running_words());
+        let replay = [vec![format!("replay {file}")], problem.command_words().for_replay].concat();
+        // Refereeing again runs a program only if the problem brings one.
+        let validator_words = if problem.is_external() { running.clone() } else { Vec::new() };
+        Commands {
+            show: Some(format!("orak show {file}")),
+            repeat: command_line(&[replay.clone(), running, self.submission.words(Some("--against"))]),
+            replay: Some(command_line(&[replay, validator_words])),
+        }
+    }
+
+    /// For a failure whose transcript could not be saved.
+    fn command_to_run_again(&self, case: &dyn Case) -> String {
+        let options = &self.session.options;
+        let mut cases = options.selection.words();
+        cases.push(format!("--seed {}", options.seed));
+        match self.submission.plan {
+            Plan::Explore(_) => cases.extend(case.selecting_flags()),
+            Plan::Cases(_) if self.submission.purpose != Purpose::Replaying => {
+                cases.push(format!("--case {}", shell_word(globs::escape(case.name()))));
+            }
+            Plan::Cases(_) | Plan::Stress(..) => {}
+        }
+        command_line(&[
+            vec!["run".into()],
+            self.submission.problem.command_words().for_run,
+            cases,
+            options.running_words(),
+            self.submission.words(None),
+        ])
+    }
+}
+
+fn command_line(parts: &[Vec<String>]) -> String {
+    format!("orak {}", parts.concat().join(" "))
+}

@@ -1,0 +1,292 @@
+//! One submission to one problem: from its source to its outcome.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Session;
+use super::play::SubmissionRun;
+use super::time_limit::{MEASURING_LIMIT, TimedProblem};
+use crate::exec::{self, CannotRun, Worker};
+use crate::files::{fingerprint, name_of, path_word, read_at_most, shown, walk};
+use crate::interrupt::Interrupted;
+use crate::model::{Limits, MIB, Verdict, millis};
+use crate::problem::{Example, Plan, Problem};
+use crate::program::{BuildError, LARGEST_SOURCE_MIB, Program, Recipe, Source};
+use crate::results::{Expectation, Outcome, Scope};
+use crate::text::{printable, shell_word};
+
+/// The stack that contest programs may count on.
+const USUAL_STACK: u64 = 128 * MIB;
+
+#[derive(Clone)]
+pub(super) enum Contestant {
+    Reference,
+    File(PathBuf),
+    Command(Vec<OsString>),
+}
+
+/// Why a submission is being played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Judging,
+    /// Its cases are transcripts, all of which are to be played.
+    Replaying,
+    /// To derive a time limit: all cases, under a generous limit, with nothing saved or shown.
+    Timing,
+}
+
+pub(super) struct Submission {
+    pub(super) problem: Arc<dyn Problem>,
+    problem_limits: Limits,
+    pub(super) contestant: Contestant,
+    /// As reports call it.
+    pub(super) name: String,
+    pub(super) plan: Plan,
+    pub(super) purpose: Purpose,
+    pub(super) expectation: Option<Expectation>,
+    /// Set for one of the problem's own submissions.
+    pub(super) example: Option<Example>,
+    identity: OnceLock<String>,
+}
+
+impl Submission {
+    pub(super) fn new(timed: &TimedProblem, contestant: Contestant, plan: &Plan) -> Self {
+        let name = match &contestant {
+            Contestant::Reference => "reference".into(),
+            Contestant::File(path) => shown(path),
+            Contestant::Command(words) => words.iter().map(shell_word).collect::<Vec<_>>().join(" "),
+        };
+        Self {
+            problem: timed.problem.clone(),
+            problem_limits: timed.limits,
+            contestant,
+            name,
+            plan: plan.clone(),
+            purpose: Purpose::Judging,
+            expectation: None,
+            example: None,
+            identity: OnceLock::new(),
+        }
+    }
+
+    /// It is held to the example's expectation only if the caller sets that too.
+    pub(super) fn of_example(timed: &TimedProblem, example: &Example, plan: &Plan) -> Self {
+        Self {
+            example: Some(example.clone()),
+            ..Self::new(timed, Contestant::File(example.path.clone()), plan)
+        }
+    }
+
+    pub(super) fn is_reference(&self) -> bool {
+        matches!(self.contestant, Contestant::Reference)
+    }
+
+    /// The language that its problem states for it.
+    pub(super) fn stated_language(&self) -> Option<&str> {
+        self.example.as_ref()?.language.as_deref()
+    }
+
+    /// A hash of its name and its source.
+    pub(super) fn identity(&self) -> &str {
+        self.identity.get_or_init(|| {
+            let files = match &self.contestant {
+                Contestant::File(path) if path.is_dir() => walk(path).unwrap_or_default(),
+                Contestant::File(path) => vec![path.clone()],
+                _ => Vec::new(),
+            };
+            let contents = files
+                .iter()
+                .filter(|file| file.is_file())
+                .filter_map(|file| read_at_most(file, LARGEST_SOURCE_MIB).ok());
+            fingerprint(contents.chain([self.name.clone().into_bytes()]))
+        })
+    }
+
+    /// A short name for the folder of its transcripts.
+    pub(super) fn file_name(&self) -> String {
+        match &self.contestant {
+            Contestant::Reference => self.name.clone(),
+            Contestant::File(path) => name_of(path),
+            Contestant::Command(_) => "command".into(),
+        }
+    }
+
+    /// The end of a command line that names it. `flag` comes before a file.
+    pub(super) fn words(&self, flag: Option<&str>) -> Vec<String> {
+        match &self.contestant {
+            Contestant::Reference if flag.is_some() => vec![format!("-- orak solve {}", self.problem.name())],
+            Contestant::Reference => Vec::new(),
+            Contestant::File(path) => {
+                let language = self.stated_language().map(|name| format!("--lang {}", shell_word(name)));
+                [language, flag.map(Into::into), Some(path_word(path))].into_iter().flatten().collect()
+            }
+            Contestant::Command(_) => vec!["--".into(), self.name.clone()],
+        }
+    }
+}
+
+/// A contestant whose files have been read, but not built.
+enum Unbuilt<'a> {
+    Reference,
+    Source(Source<'a>),
+    Command(Box<Program>),
+}
+
+/// A contestant that can be started.
+struct Built {
+    program: Program,
+    /// The language whose allowance it gets.
+    allowance: Option<Recipe>,
+}
+
+impl Session {
+    /// `Err` means no verdict, for a reason that the user must put right.
+    pub(super) fn judge(&self, submission: &Submission, worker: &mut Worker) -> Result<Outcome> {
+        let mut outcome = self.blank_outcome(submission);
+        let unbuilt = self.read(submission)?;
+        let (verdict, message) = match self.build(submission, unbuilt, worker) {
+            Ok(built) => match self.play_built(submission, &built, &mut outcome, worker) {
+                Ok(()) => return Ok(outcome),
+                Err(error) => (Verdict::Je, judge_error(submission, error)?),
+            },
+            Err(BuildError::Source(complaint)) => (Verdict::Ce, complaint),
+            Err(BuildError::Toolchain(reason)) => return Err(anyhow!(reason)),
+            Err(BuildError::Other(error)) => (Verdict::Je, judge_error(submission, error)?),
+        };
+        (outcome.verdict, outcome.message) = (verdict, self.with_build_hint(printable(message)));
+        outcome.sum_up(Scope::WholeSuite);
+        if verdict == Verdict::Je {
+            worker.reset();
+        }
+        self.facilities.progress.advance(submission.plan.share(self.options.shard));
+        Ok(outcome)
+    }
+
+    fn blank_outcome(&self, submission: &Submission) -> Outcome {
+        let mut outcome = Outcome::new(submission.problem.name(), &submission.name);
+        outcome.planned_cases = submission.plan.share(None);
+        outcome.expect(submission.expectation.clone());
+        outcome.keep_going =
+            self.options.keep_going || !outcome.rules.is_empty() || submission.purpose != Purpose::Judging;
+        outcome
+    }
+
+    fn language_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
+        self.options.language.as_deref().or(submission.stated_language())
+    }
+
+    fn read(&self, submission: &Submission) -> Result<Unbuilt<'_>> {
+        Ok(match &submission.contestant {
+            Contestant::Reference => Unbuilt::Reference,
+            Contestant::File(path) => Unbuilt::Source(self.read_source(submission, path)?),
+            Contestant::Command(words) => Unbuilt::Command(self.facilities.builder.command(words)?.into()),
+        })
+    }
+
+    fn read_source(&self, submission: &Submission, path: &Path) -> Result<Source<'_>> {
+        let mut source =
+            Source::read(path, &self.facilities.builder.languages, self.language_of(submission))?;
+        if let Some(example) = &submission.example {
+            if let Some(entry_point) = &example.entry_point {
+                source.enter_at(entry_point);
+            }
+            source.rewrite(|text| submission.problem.terms().constants.apply(text));
+        }
+        Ok(source)
+    }
+
+    fn build(
+        &self,
+        submission: &Submission,
+        unbuilt: Unbuilt<'_>,
+        worker: &mut Worker,
+    ) -> Result<Built, BuildError> {
+        let (builder, problem) = (&self.facilities.builder, &submission.problem);
+        if let Some(defect) = problem.defect() {
+            return Err(anyhow!("{defect}").into());
+        }
+        match unbuilt {
+            Unbuilt::Source(source) => {
+                if let Some(most) = problem.terms().code_limit_kib
+                    && source.size() > most * 1024
+                {
+                    let complaint =
+                        format!("the source is larger than the package's code limit of {most} KiB");
+                    return Err(BuildError::Source(complaint));
+                }
+                let program = builder.build(&source, problem.terms().build_limits, worker.contestant()?)?;
+                Ok(Built { allowance: program.language.clone(), program })
+            }
+            Unbuilt::Command(mut program) => {
+                let mut allowance = None;
+                if let Some(name) = self.language_of(submission) {
+                    allowance = Some(builder.languages.named(name)?.clone());
+                    program.language.clone_from(&allowance);
+                }
+                Ok(Built { program: *program, allowance })
+            }
+            Unbuilt::Reference => {
+                let invocation =
+                    problem.reference_solver()?.context("the problem has no reference solver")?;
+                Ok(Built { program: Program { invocation, language: None }, allowance: None })
+            }
+        }
+    }
+
+    fn play_built(
+        &self,
+        submission: &Submission,
+        built: &Built,
+        outcome: &mut Outcome,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let limits = self.limits(submission, built.allowance.as_ref());
+        self.warn_of_small_stack(limits);
+        outcome.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
+        outcome.limits = Some(limits);
+        SubmissionRun::new(self, submission, &built.program, limits).play(outcome, worker)
+    }
+
+    fn limits(&self, submission: &Submission, language: Option<&Recipe>) -> Limits {
+        let mut limits = submission.problem_limits;
+        if let Some(language) = language
+            && submission.problem.terms().has_allowances
+        {
+            limits = language.allow(limits);
+        }
+        let time = if submission.purpose == Purpose::Timing {
+            Some(MEASURING_LIMIT)
+        } else {
+            self.options.time_limit
+        };
+        if let Some(time) = time {
+            limits.time_ms = millis(time.as_secs_f64());
+        }
+        limits.memory_mib = self.options.memory_limit_mib.unwrap_or(limits.memory_mib);
+        limits
+    }
+
+    fn warn_of_small_stack(&self, limits: Limits) {
+        if let Some(hard) = exec::hard_stack_limit()
+            && hard < limits.memory_bytes().min(USUAL_STACK)
+        {
+            self.facilities.warnings.add(format!(
+                "this host limits the stack to {} MiB (ulimit -Hs), so deep recursion may be RE here and \
+                 pass elsewhere",
+                hard / MIB
+            ));
+        }
+    }
+}
+
+/// The message of a JE, or the error itself if the submission is to get no verdict at all.
+fn judge_error(submission: &Submission, error: anyhow::Error) -> Result<String> {
+    let is_users_command = matches!(submission.contestant, Contestant::Command(_));
+    if error.is::<Interrupted>() || (is_users_command && error.is::<CannotRun>()) {
+        return Err(error);
+    }
+    Ok(format!("{error:#}"))
+}

@@ -1,0 +1,94 @@
+//! The validator's scratch folder, where it leaves its messages and the input of the next pass.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::exec::Launcher;
+use crate::model::ProcessEnd;
+use crate::text::printable;
+
+const FEEDBACK: &str = "feedback";
+const NEXT_PASS: &str = "nextpass.in";
+const PASS_INPUT: &str = "pass.in";
+const LONGEST_MESSAGE: u64 = 1 << 14;
+
+/// A file by the two paths that lead to it. They differ for the scratch folder, which may be
+/// mounted only in the validator's sandbox.
+#[derive(Clone)]
+pub(super) struct SharedPath {
+    pub(super) for_validator: PathBuf,
+    pub(super) for_us: PathBuf,
+}
+
+impl SharedPath {
+    pub(super) fn outside_scratch(path: &Path) -> Self {
+        Self { for_validator: path.into(), for_us: path.into() }
+    }
+
+    fn join(&self, name: &str) -> Self {
+        Self { for_validator: self.for_validator.join(name), for_us: self.for_us.join(name) }
+    }
+}
+
+/// It lasts for all passes of one test.
+pub(super) struct FeedbackFolder {
+    scratch: SharedPath,
+}
+
+impl FeedbackFolder {
+    /// Empties the scratch folder of the validator's launcher.
+    pub(super) fn create(launcher: &Launcher) -> Result<Self> {
+        let scratch = launcher.scratch();
+        scratch.clear()?;
+        fs::create_dir(scratch.ours().join(FEEDBACK))?;
+        Ok(Self {
+            scratch: SharedPath { for_validator: scratch.path().into(), for_us: scratch.ours().into() },
+        })
+    }
+
+    /// The argument of a Kattis validator, which must end in a slash.
+    pub(super) fn argument(&self) -> PathBuf {
+        self.scratch.for_validator.join(FEEDBACK).join("")
+    }
+
+    /// Where a testlib interactor writes for the checker.
+    pub(super) fn tout(&self) -> SharedPath {
+        self.scratch.join("tout")
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.scratch.for_us.join(FEEDBACK).join(name)
+    }
+
+    pub(super) fn asks_for_another_pass(&self) -> bool {
+        self.file(NEXT_PASS).is_file()
+    }
+
+    /// Moves the next pass's input out of the folder, so that the validator must write it anew to get another.
+    pub(super) fn take_next_input(&self) -> Result<SharedPath> {
+        let input = self.scratch.join(PASS_INPUT);
+        fs::rename(self.file(NEXT_PASS), &input.for_us)?;
+        Ok(input)
+    }
+
+    /// The end of a file in the folder. Empty if the validator did not write it.
+    pub(super) fn message(&self, name: &str) -> String {
+        let read = || -> io::Result<Vec<u8>> {
+            let (mut file, mut bytes) = (File::open(self.file(name))?, Vec::new());
+            file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(LONGEST_MESSAGE)))?;
+            file.read_to_end(&mut bytes).map(|_| bytes)
+        };
+        printable(read().unwrap_or_default())
+    }
+
+    /// All of the validator's messages or, if there are none, its stderr.
+    pub(super) fn all_said(&self, validator: &ProcessEnd) -> String {
+        let messages = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"]
+            .map(|name| self.message(name))
+            .join("\n");
+        if messages.trim().is_empty() { validator.stderr.clone() } else { messages }
+    }
+}

@@ -1,0 +1,51 @@
+//! A batch contestant's stdin. It is a sealed copy in memory, so that the contestant can size, map
+//! and reopen it without being allowed near the package.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+
+use crate::exec::SealedFile;
+use crate::files::shown;
+use crate::model::MIB;
+use crate::sync::locked;
+
+/// A smaller input is quicker to copy again than to keep a descriptor for.
+const SMALLEST_KEPT: u64 = MIB / 4;
+const MOST_KEPT: u64 = 128 * MIB;
+
+/// The copies of large tests, made once for all submissions.
+#[derive(Default)]
+pub(super) struct SealedInputs(Mutex<KeptInputs>);
+
+#[derive(Default)]
+struct KeptInputs {
+    copies: HashMap<PathBuf, SealedFile>,
+    bytes: u64,
+}
+
+impl SealedInputs {
+    /// For a file that does not change during the run.
+    pub(super) fn open(&self, path: &Path) -> Result<File> {
+        if let Some(copy) = locked(&self.0).copies.get(path) {
+            return Ok(copy.open()?);
+        }
+        let copy = sealed_copy(path)?;
+        let stdin = copy.open()?;
+        let (size, mut kept) = (stdin.metadata()?.len(), locked(&self.0));
+        if size >= SMALLEST_KEPT && kept.bytes + size <= MOST_KEPT {
+            kept.bytes += size;
+            kept.copies.insert(path.into(), copy);
+        }
+        Ok(stdin)
+    }
+}
+
+pub(super) fn sealed_copy(path: &Path) -> Result<SealedFile> {
+    SealedFile::new(|out| io::copy(&mut File::open(path)?, out).map(drop))
+        .with_context(|| format!("cannot read {}", shown(path)))
+}

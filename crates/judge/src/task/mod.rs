@@ -1,0 +1,120 @@
+//! A problem that is given as files. Each format loads into a [`Task`], which is plain data, and
+//! [`TaskRunner`] makes a [`crate::problem::Problem`] of any task.
+
+mod default_validator;
+mod feedback;
+mod inputs;
+mod pass;
+mod runner;
+mod test_case;
+mod validator;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use self::default_validator::CompareFlags;
+pub(crate) use self::runner::TaskRunner;
+pub use self::validator::Protocol;
+use crate::problem::{CommandWords, Example, Terms};
+
+/// Contest systems do not hold a dialogue to the usual output limit.
+pub(crate) const DIALOGUE_LIMIT_MIB: u64 = 256;
+
+pub(crate) struct Task {
+    pub(crate) name: String,
+    pub(crate) command_words: CommandWords,
+    pub(crate) terms: Terms,
+    pub(crate) kind: TaskKind,
+    /// How often the validator may have the contestant run on one test. Above 1 for a multi-pass problem.
+    pub(crate) most_passes: usize,
+    pub(crate) tests: Group,
+    /// `None` for the default validator, which compares the output with the answer.
+    pub(crate) validator: Option<ValidatorSource>,
+    /// Runs after a testlib interactor has accepted.
+    pub(crate) checker: Option<ValidatorSource>,
+    /// `None` if the format has no place for any. An `Err` matters only to a command that needs them.
+    pub(crate) examples: Option<anyhow::Result<Vec<Example>>>,
+    /// What the problem asks for that we leave out, though that changes no verdict.
+    pub(crate) warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TaskKind {
+    /// The contestant reads the test, and the validator then reads its output.
+    Batch,
+    /// The validator reads the test, and talks with the contestant.
+    Interactive,
+}
+
+/// A validator, an interactor or a checker that is still to be built.
+#[derive(Clone, Debug)]
+pub(crate) struct ValidatorSource {
+    /// A source, a folder that is one program, or an executable.
+    pub(crate) path: PathBuf,
+    pub(crate) protocol: Protocol,
+    /// Its own limits, where the problem states them.
+    pub(crate) time: Option<Duration>,
+    pub(crate) memory_mib: Option<u64>,
+}
+
+impl ValidatorSource {
+    pub(crate) fn new(path: PathBuf, protocol: Protocol) -> Self {
+        Self { path, protocol, time: None, memory_mib: None }
+    }
+}
+
+/// Tests and inner groups, in the order in which they are played.
+#[derive(Default)]
+pub(crate) struct Group {
+    /// Its path in the tree, such as `secret/large`. Empty for the root.
+    pub(crate) name: String,
+    pub(crate) members: Vec<Member>,
+}
+
+pub(crate) enum Member {
+    Test(Arc<Test>),
+    Group(Group),
+}
+
+impl Group {
+    /// Puts a test last, inside the groups that its name gives. A group's tests must come together.
+    pub(crate) fn append_by_name(&mut self, test: Test) {
+        let skipped = if self.name.is_empty() { 0 } else { self.name.len() + 1 };
+        let Some(slash) = test.name[skipped..].find('/') else {
+            return self.members.push(Member::Test(test.into()));
+        };
+        let name = &test.name[..skipped + slash];
+        match self.members.last_mut() {
+            Some(Member::Group(last)) if last.name == name => last.append_by_name(test),
+            _ => {
+                let mut inner = Self { name: name.into(), members: Vec::new() };
+                inner.append_by_name(test);
+                self.members.push(Member::Group(inner));
+            }
+        }
+    }
+
+    /// Every test below it, in order.
+    pub(crate) fn all_tests(&self) -> Vec<&Arc<Test>> {
+        let mut tests = Vec::new();
+        for member in &self.members {
+            match member {
+                Member::Test(test) => tests.push(test),
+                Member::Group(group) => tests.extend(group.all_tests()),
+            }
+        }
+        tests
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Test {
+    /// Including its groups, such as `secret/large/3`.
+    pub(crate) name: Arc<str>,
+    /// Absolute, like the answer. `None` for a test that is only an argument to the interactor.
+    pub(crate) input: Option<PathBuf>,
+    pub(crate) answer: Option<PathBuf>,
+    pub(crate) validator_arguments: Vec<String>,
+    pub(crate) contestant_arguments: Vec<String>,
+}

@@ -1,0 +1,150 @@
+//! One run of the contestant on a test, and what the validator makes of it.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::feedback::{FeedbackFolder, SharedPath};
+use super::inputs::sealed_copy;
+use super::validator::Validator;
+use super::{TaskKind, TaskRunner, Test};
+use crate::exec::{Contender, Invocation, Relay, Relayed, memory_file, run_batch};
+use crate::model::{ProcessEnd, Role, Ruling};
+use crate::problem::Attempt;
+use crate::transcript::{Dialogue, Pass, Side};
+
+pub(super) struct PassRunner<'a> {
+    pub(super) runner: &'a TaskRunner,
+    pub(super) test: &'a Test,
+    /// The test's input or, after the first pass, what the validator wrote.
+    pub(super) input: Option<SharedPath>,
+    /// Stands in for the contestant when a transcript is refereed again.
+    pub(super) recorded: Option<&'a Pass>,
+}
+
+pub(super) struct PlayedPass {
+    pub(super) pass: Pass,
+    /// It is copied into the dialogue only if someone will look at it.
+    pub(super) batch_output: Option<File>,
+}
+
+pub(super) struct ValidatedPass {
+    pub(super) played: PlayedPass,
+    pub(super) ruling: Ruling,
+}
+
+impl PassRunner<'_> {
+    pub(super) fn run(
+        &self,
+        validator: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<ValidatedPass> {
+        match self.runner.task.kind {
+            TaskKind::Batch => self.run_batch(validator, folder, attempt),
+            TaskKind::Interactive => self.run_interactive(validator, folder, attempt),
+        }
+    }
+
+    fn contestant(&self, attempt: &Attempt<'_>) -> Invocation {
+        attempt.program.invocation.with(self.test.contestant_arguments.iter().map(Into::into), &[])
+    }
+
+    fn input_for_validator(&self) -> Option<&Path> {
+        self.input.as_ref().map(|input| input.for_validator.as_path())
+    }
+
+    fn validator_call(&self, validator: &Validator, folder: &FeedbackFolder) -> Invocation {
+        let Test { answer, validator_arguments, .. } = self.test;
+        validator.invocation(self.input_for_validator(), answer.as_deref(), folder, validator_arguments)
+    }
+
+    /// Runs a batch contestant, or takes its recorded pass. Returns the pass, and its output from the start.
+    pub(super) fn run_batch_contestant(&self, attempt: &mut Attempt<'_>) -> Result<(Pass, File)> {
+        if let Some(pass) = self.recorded {
+            let mut stdout = memory_file()?;
+            stdout.write_all(&pass.dialogue.all_of(Side::Contestant))?;
+            stdout.rewind()?;
+            return Ok((Pass::new(Dialogue::default(), pass.end.clone()), stdout));
+        }
+        let input = &self.input.as_ref().context("a batch test has no input")?.for_us;
+        let is_first_pass = self.test.input.as_ref() == Some(input);
+        let stdin =
+            if is_first_pass { self.runner.inputs.open(input)? } else { sealed_copy(input)?.open()? };
+        let (end, stdout) = attempt.run_batch(&self.contestant(attempt), &stdin)?;
+        Ok((Pass::new(Dialogue::default(), end), stdout))
+    }
+
+    fn run_batch(
+        &self,
+        validator: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<ValidatedPass> {
+        let (pass, stdout) = self.run_batch_contestant(attempt)?;
+        let ruling = match pass.end.failure(attempt.limits) {
+            Some(failure) => failure,
+            None => {
+                let end = run_alone(validator, &self.validator_call(validator, folder), &stdout, attempt)?;
+                let opinion = validator.opinion(&end, validator.limits(attempt), false);
+                validator.ruling(&opinion, &folder.all_said(&end))
+            }
+        };
+        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling })
+    }
+
+    fn run_interactive(
+        &self,
+        interactor: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<ValidatedPass> {
+        let (contestant, interactor_limits) = (self.contestant(attempt), interactor.limits(attempt));
+        let relay = Relay {
+            interactor: &self.validator_call(interactor, folder),
+            interactor_limits,
+            opinion: &|end, input_ended| interactor.opinion(end, interactor_limits, input_ended),
+            limits: attempt.limits,
+            listener: attempt.listener,
+        };
+        let contender = self.recorded.map_or(Contender::Live(&contestant), Contender::Recorded);
+        let Relayed { pass, interactor: end, opinion, contestant_failure } =
+            relay.run(attempt.worker, &contender)?;
+        let mut ruling =
+            contestant_failure.unwrap_or_else(|| interactor.ruling(&opinion, &folder.all_said(&end)));
+        if let Some(checker) = &self.runner.checker
+            && !ruling.fails()
+        {
+            ruling = self.run_checker(checker, folder, attempt)?;
+        }
+        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: None }, ruling })
+    }
+
+    /// A testlib checker reads what the interactor wrote to `tout`.
+    fn run_checker(
+        &self,
+        checker: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Ruling> {
+        let nothing = Path::new("/dev/null");
+        let input = self.input_for_validator().context("a checker needs an input")?;
+        let answer = self.test.answer.as_deref().unwrap_or(nothing);
+        let call = checker.invocation(Some(input), Some(answer), folder, &[]);
+        let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;
+        Ok(checker.ruling(&checker.opinion(&end, checker.limits(attempt), false), &end.stderr))
+    }
+}
+
+/// Runs a validator with no contestant beside it, and drops its stdout.
+fn run_alone(
+    validator: &Validator,
+    call: &Invocation,
+    stdin: &File,
+    attempt: &mut Attempt<'_>,
+) -> Result<ProcessEnd> {
+    let limits = validator.limits(attempt);
+    run_batch(attempt.worker.validator()?, call, Role::Validator, limits, stdin, &memory_file()?)
+}

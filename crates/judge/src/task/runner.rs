@@ -1,0 +1,160 @@
+//! A task with its programs built.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::inputs::SealedInputs;
+use super::test_case::TestCase;
+use super::validator::Validator;
+use super::{Task, TaskKind, Test, ValidatorSource};
+use crate::exec::{Invocation, Worker};
+use crate::files::{is_executable, name_of, shown};
+use crate::model::{Ruling, Verdict};
+use crate::problem::{
+    Attempt, Case, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection, Terms, Trust,
+};
+use crate::program::{BuildError, Builder, Source};
+use crate::text::snippet;
+use crate::transcript::Transcript;
+
+pub(crate) struct TaskRunner {
+    pub(super) task: Task,
+    /// `None` for the default validator.
+    pub(super) validator: Option<Validator>,
+    pub(super) checker: Option<Validator>,
+    pub(super) inputs: SealedInputs,
+    defect: Option<String>,
+}
+
+impl TaskRunner {
+    /// Builds the task's own programs. One that does not build is no error here, but the runner's defect.
+    pub(crate) fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
+        for warning in &task.warnings {
+            facilities.warnings.add(warning);
+        }
+        let mut runner =
+            Self { task, validator: None, checker: None, inputs: SealedInputs::default(), defect: None };
+        facilities.workers.at_one(|worker| {
+            facilities.enter_sandbox(worker, Trust::Strangers)?;
+            let role = match runner.task.kind {
+                TaskKind::Batch => "validator",
+                TaskKind::Interactive => "interactor",
+            };
+            if let Some(source) = runner.task.validator.clone() {
+                runner.validator = runner.build_validator(source, role, &facilities.builder, worker)?;
+            }
+            if let Some(source) = runner.task.checker.clone() {
+                runner.checker = runner.build_validator(source, "checker", &facilities.builder, worker)?;
+            }
+            Ok(())
+        })?;
+        Ok(runner)
+    }
+
+    /// `None` if it does not build, which is then noted as the defect.
+    fn build_validator(
+        &mut self,
+        source: ValidatorSource,
+        role: &'static str,
+        builder: &Builder,
+        worker: &mut Worker,
+    ) -> Result<Option<Validator>> {
+        let name = format!("the {role} {}", shown(&source.path));
+        match build_own_program(&source.path, &self.task.terms, builder, worker) {
+            Ok(invocation) => Ok(Some(Validator::new(source, role, invocation))),
+            Err(BuildError::Source(complaint)) => {
+                self.defect = Some(format!("{name} does not build: {complaint}"));
+                Ok(None)
+            }
+            Err(error) => Err(error.into_anyhow().context(name)),
+        }
+    }
+
+    /// The test that a transcript was recorded on. A typed dialogue goes by its file's name.
+    fn recorded_test(self: Arc<Self>, transcript: &Transcript, path: &Path) -> Result<TestCase> {
+        let (recorded, stem) = (&transcript.header.case, name_of(&path.with_extension("")));
+        let is_it = |test: &&Arc<Test>| match recorded.is_empty() {
+            true => test.name.rsplit('/').next() == Some(&stem),
+            false => *test.name == **recorded,
+        };
+        let test = self.task.tests.all_tests().into_iter().find(is_it).cloned().with_context(|| {
+            let wanted = if recorded.is_empty() { &stem } else { recorded };
+            format!("{} has no test `{}`", self.task.name, snippet(wanted, 100))
+        })?;
+        Ok(TestCase::new(self, test))
+    }
+}
+
+/// Builds a program that comes with the problem.
+fn build_own_program(
+    path: &Path,
+    terms: &Terms,
+    builder: &Builder,
+    worker: &mut Worker,
+) -> Result<Invocation, BuildError> {
+    if builder.languages.by_extension(path).is_none() && is_executable(path) {
+        return Ok(builder.command(&[std::path::absolute(path)?.into()])?.invocation);
+    }
+    let mut source = Source::read_validator(path, &builder.languages)?;
+    source.rewrite(|text| terms.constants.apply(text));
+    let invocation = builder.build(&source, terms.build_limits, worker.contestant()?)?.invocation;
+    Ok(if path.is_dir() { invocation.in_own_folder() } else { invocation })
+}
+
+impl Problem for TaskRunner {
+    fn name(&self) -> &str {
+        &self.task.name
+    }
+
+    fn terms(&self) -> &Terms {
+        &self.task.terms
+    }
+
+    fn command_words(&self) -> CommandWords {
+        self.task.command_words.clone()
+    }
+
+    fn is_external(&self) -> bool {
+        true
+    }
+
+    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {
+        let name = self.name();
+        let misfit = selection.refuse_games(name).or(selection.refuse_input(name));
+        if let Some(misfit) = misfit.or(selection.refuse_stress(name)) {
+            return Ok(misfit);
+        }
+        let tests = self.task.tests.all_tests().into_iter();
+        Ok(Planned::Fits(Plan::of(tests.map(|test| TestCase::new(self.clone(), test.clone())))))
+    }
+
+    fn review(
+        self: Arc<Self>,
+        transcript: Transcript,
+        path: &Path,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played> {
+        if let Some(defect) = &self.defect {
+            return Ok(Played::new(Ruling::new(Verdict::Je, defect), transcript.header, transcript.passes));
+        }
+        self.recorded_test(&transcript, path)?.review(attempt, transcript)
+    }
+
+    fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
+        Ok(Arc::new(self.recorded_test(&transcript, path)?))
+    }
+
+    fn examples(&self) -> Result<Option<&[Example]>> {
+        match &self.task.examples {
+            None => Ok(None),
+            Some(Ok(examples)) => Ok(Some(examples)),
+            Some(Err(error)) => Err(anyhow!("{error:#}")),
+        }
+    }
+
+    fn defect(&self) -> Option<&str> {
+        self.defect.as_deref()
+    }
+}

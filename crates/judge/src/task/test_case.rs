@@ -1,0 +1,152 @@
+//! One test of a task, over all its passes.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::feedback::{FeedbackFolder, SharedPath};
+use super::pass::{PassRunner, PlayedPass, ValidatedPass};
+use super::validator::Validator;
+use super::{CompareFlags, TaskRunner, Test};
+use crate::files::{read_at_most, sha256};
+use crate::model::{Opinion, Ruling, Verdict};
+use crate::problem::{Attempt, Case, Played};
+use crate::transcript::{Header, Pass, StoredInput, Transcript};
+
+const LARGEST_TEST_MIB: u64 = 1024;
+
+pub(super) struct TestCase {
+    runner: Arc<TaskRunner>,
+    test: Arc<Test>,
+}
+
+/// What came of all passes.
+struct JudgedPasses {
+    ruling: Ruling,
+    passes: Vec<PlayedPass>,
+    feedback: String,
+}
+
+impl Case for TestCase {
+    fn name(&self) -> &Arc<str> {
+        &self.test.name
+    }
+
+    fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
+        self.judge(attempt, None)
+    }
+}
+
+impl TestCase {
+    pub(super) fn new(runner: Arc<TaskRunner>, test: Arc<Test>) -> Self {
+        Self { runner, test }
+    }
+
+    fn digest(&self) -> Result<Option<String>> {
+        match &self.test.input {
+            Some(input) => Ok(Some(sha256(&read_at_most(input, LARGEST_TEST_MIB)?))),
+            None => Ok(None),
+        }
+    }
+
+    /// Feeds the validator the recorded contestant's side again.
+    pub(super) fn review(&self, attempt: &mut Attempt<'_>, transcript: Transcript) -> Result<Played> {
+        ensure!(
+            transcript.passes.iter().all(|pass| !pass.dialogue.truncated),
+            "the dialogue was too long to be stored whole; replay it --against a program"
+        );
+        if let Some(recorded) = &transcript.header.input {
+            ensure!(
+                self.digest()?.as_ref() == Some(&recorded.sha256),
+                "line 1: the test `{}` has changed since this was recorded",
+                self.name()
+            );
+        }
+        let mut played = self.judge(attempt, Some(&transcript.passes))?;
+        played.transcript.passes = transcript.passes;
+        Ok(played)
+    }
+
+    /// With `recorded`, no contestant runs: those passes stand in for it.
+    fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
+        let JudgedPasses { ruling, passes, feedback } = match &self.runner.validator {
+            Some(validator) => self.judge_with(validator, attempt, recorded)?,
+            None => self.judge_by_default(attempt, recorded)?,
+        };
+        let mut header = Header { external: true, case: self.name().to_string(), ..Header::default() };
+        if ruling.fails() || attempt.records {
+            header.input = self.digest()?.map(|sha256| StoredInput { generator: None, sha256 });
+        }
+        let mut kept = Vec::new();
+        for PlayedPass { mut pass, batch_output } in passes {
+            if let Some(mut output) = batch_output
+                && recorded.is_none()
+                && attempt.needs_dialogue(&ruling)
+            {
+                pass.record_output(&mut output)?;
+                pass.tell(attempt.listener);
+            }
+            kept.push(pass);
+        }
+        Ok(Played { feedback, ..Played::new(ruling, header, kept) })
+    }
+
+    fn first_pass<'a>(&'a self, recorded: Option<&'a [Pass]>) -> PassRunner<'a> {
+        PassRunner {
+            runner: &self.runner,
+            test: &self.test,
+            input: self.test.input.as_deref().map(SharedPath::outside_scratch),
+            recorded: recorded.and_then(<[Pass]>::first),
+        }
+    }
+
+    fn judge_by_default(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<JudgedPasses> {
+        let (pass, mut stdout) = self.first_pass(recorded).run_batch_contestant(attempt)?;
+        let ruling = match pass.end.failure(attempt.limits) {
+            Some(failure) => failure,
+            None => {
+                let answer = self.test.answer.as_deref().context("the test has no answer")?;
+                let (answer, mut output) = (read_at_most(answer, LARGEST_TEST_MIB)?, Vec::new());
+                stdout.read_to_end(&mut output)?;
+                CompareFlags::parse(&self.test.validator_arguments)?.compare(&answer, &output)
+            }
+        };
+        let passes = vec![PlayedPass { pass, batch_output: Some(stdout) }];
+        Ok(JudgedPasses { ruling, passes, feedback: String::new() })
+    }
+
+    fn judge_with(
+        &self,
+        validator: &Validator,
+        attempt: &mut Attempt<'_>,
+        recorded: Option<&[Pass]>,
+    ) -> Result<JudgedPasses> {
+        let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
+        let most_passes = self.runner.task.most_passes;
+        let (mut pass_runner, mut passes) = (self.first_pass(recorded), Vec::new());
+        let fault = |what: &str| validator.ruling(&Opinion::Fault(what.into()), "");
+        let ruling = loop {
+            let ValidatedPass { played, ruling } = pass_runner.run(validator, &folder, attempt)?;
+            passes.push(played);
+            match (folder.asks_for_another_pass(), ruling.verdict) {
+                (true, Verdict::Wa) => break fault("it rejected, and yet asked for another pass"),
+                (true, Verdict::Ac) if passes.len() >= most_passes => {
+                    break fault("it asked for more passes than the problem allows");
+                }
+                (true, Verdict::Ac) => {}
+                _ if most_passes > 1 && ruling.fails() => {
+                    break ruling.and(format!("this was in pass {}", passes.len()));
+                }
+                _ => break ruling,
+            }
+            pass_runner.input = Some(folder.take_next_input()?);
+            if let Some(all) = recorded {
+                let next = all.get(passes.len());
+                pass_runner.recorded =
+                    Some(next.context("the validator asks for a pass that is not in the transcript")?);
+            }
+        };
+        Ok(JudgedPasses { ruling, passes, feedback: folder.message("judgemessage.txt") })
+    }
+}
