@@ -46,6 +46,6 @@ pub use self::results::{
 };
 pub use self::session::{Contestants, Diagnosis, Options, Toolchain};
 pub use self::task::Protocol;
-pub use self::text::{counted, printable, snippet};
+pub use self::text::{counted, printable, shortened, snippet};
 pub use self::transcript::{Listen, Side};
 pub use self::viewing::Viewing;

@@ -70,6 +70,21 @@ pub(crate) fn excerpt(text: &str, head: usize, tail: usize) -> String {
     lines.iter().map(|line| format!("| {}", snippet(line.trim_end(), 200))).collect::<Vec<_>>().join("\n")
 }
 
+/// Text of about `most` bytes at most: its two ends, and between them a line that marks the cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.into();
+    }
+    let (mut head, mut tail) = (most / 2, text.len() - most / 2);
+    while !text.is_char_boundary(head) {
+        head -= 1;
+    }
+    while !text.is_char_boundary(tail) {
+        tail += 1;
+    }
+    format!("{}\n[... {} bytes cut ...]\n{}", &text[..head], tail - head, &text[tail..])
+}
+
 /// One word of a command that can be pasted into a shell.
 pub(crate) fn shell_word(word: impl AsRef<OsStr>) -> String {
     let bytes = word.as_ref().as_encoded_bytes();

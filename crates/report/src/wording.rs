@@ -1,6 +1,6 @@
 //! The sentences that describe a result, shared so that every format says the same.
 
-use orak_judge::{Change, Comparison, GameView, Outcome, Report, Side, Verdict, counted};
+use orak_judge::{Change, Comparison, GameView, Outcome, Report, Side, Verdict, counted, snippet};
 
 const LAST_EXCHANGES: usize = 8;
 
@@ -57,10 +57,29 @@ pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
 /// The reason in a line.
 pub(crate) fn reason(outcome: &Outcome) -> String {
     let close = if outcome.close_to_limit { " (close to the time limit)" } else { "" };
+    let reason = format!("{}{close}{}", outcome.headline(), effort(outcome));
     match &outcome.mismatch {
-        Some(mismatch) => format!("{mismatch}; {}{close}", outcome.headline()),
-        None => format!("{}{close}", outcome.headline()),
+        Some(mismatch) => format!("{mismatch}; {reason}"),
+        None => reason,
     }
+}
+
+/// For an accepted run, the most exchanges and what the judge said, by which people check a query budget.
+fn effort(outcome: &Outcome) -> String {
+    let Some(case) = outcome.busiest_case().filter(|_| outcome.verdict == Verdict::Ac) else {
+        return String::new();
+    };
+    let (mut text, mut place) = (String::new(), format!(" on case {}", case.name));
+    if let Some(exchanges) = case.exchanges {
+        text = format!("; at most {} (case {})", counted(exchanges as usize, "exchange"), case.name);
+        place.clear();
+    }
+    if let Some(said) = &case.judge_message {
+        let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let last_lines = lines[lines.len().saturating_sub(3)..].join(" / ");
+        text += &format!("; the judge said{place}: {}", snippet(last_lines, 160));
+    }
+    text
 }
 
 /// All that there is to say, in paragraphs of plain text.

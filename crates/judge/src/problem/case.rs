@@ -81,6 +81,12 @@ pub(crate) trait CaseDetail: Any + Send {
     fn record(&self) -> Option<GameRecord> {
         None
     }
+
+    /// How many moves the contestant made, for a referee that can tell them from what it printed
+    /// after it had lost.
+    fn moves_heard(&self) -> Option<usize> {
+        None
+    }
 }
 
 pub(crate) struct Played {
@@ -91,6 +97,8 @@ pub(crate) struct Played {
     pub(crate) detail: Option<Box<dyn CaseDetail>>,
     /// A validator's `judgemessage.txt`.
     pub(crate) feedback: String,
+    /// All that the problem's own judge said about the case, also if it accepted.
+    pub(crate) judge_message: String,
 }
 
 impl Played {
@@ -101,7 +109,19 @@ impl Played {
             n: None,
             detail: None,
             feedback: String::new(),
+            judge_message: String::new(),
         }
+    }
+
+    /// The number of lines that the contestant sent. `None` for a batch problem.
+    pub(crate) fn exchanges(&self) -> Option<usize> {
+        let was_cut_off = matches!(self.ruling.verdict, Verdict::Wa | Verdict::Je);
+        if was_cut_off && let Some(moves) = self.detail.as_ref().and_then(|detail| detail.moves_heard()) {
+            return Some(moves);
+        }
+        let dialogues = self.transcript.passes.iter().filter(|pass| pass.is_interactive());
+        let lines = |pass: &Pass| pass.dialogue.contestant_lines(if was_cut_off { pass.unheard } else { 0 });
+        dialogues.map(lines).reduce(|sum, lines| sum + lines)
     }
 
     /// The detail, for the problem that put it there.

@@ -87,6 +87,12 @@ pub struct CaseResult {
     pub wall_ms: f32,
     /// The peak of its resident memory.
     pub memory_kib: u32,
+    /// The number of lines that the contestant sent. `None` for a batch problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exchanges: Option<u32>,
+    /// What the problem's own judge said, also if it accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_message: Option<Box<str>>,
     /// Where its transcript was saved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<Box<str>>,
@@ -212,6 +218,19 @@ impl Outcome {
     /// The first case that was not accepted.
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict != Verdict::Ac)
+    }
+
+    /// The first of the cases with the most exchanges or, for a batch problem, with a judge's message.
+    pub fn busiest_case(&self) -> Option<&CaseResult> {
+        let telling =
+            self.cases.iter().filter(|case| case.exchanges.is_some() || case.judge_message.is_some());
+        telling.rev().max_by_key(|case| case.exchanges)
+    }
+
+    /// Drops the cases that the text report does not mention, to save memory.
+    pub(crate) fn forget_passed_cases(&mut self) {
+        let busiest = self.busiest_case().map(|case| case.index);
+        self.cases.retain(|case| case.verdict != Verdict::Ac || Some(case.index) == busiest);
     }
 
     pub(crate) fn expect(&mut self, expectation: Option<Expectation>) {

@@ -28,7 +28,6 @@ use self::submission::Submission;
 use crate::exec::{self, Worker, WorkerPool};
 use crate::files::{check_writable, fingerprint, shown};
 use crate::interrupt::{self, Interrupted};
-use crate::model::Verdict;
 use crate::problem::{Catalog, Facilities, Trust};
 use crate::program::{Builder, Languages, NoRecipe};
 use crate::results::{Outcome, Report, Skipped};
@@ -135,7 +134,7 @@ impl Session {
             WorkItem::Recorded(saved) => self.review(saved, worker)?,
         };
         if self.options.forget_passed_cases {
-            outcome.cases.retain(|case| case.verdict != Verdict::Ac);
+            outcome.forget_passed_cases();
         }
         outcome.cases.shrink_to_fit();
         Ok(outcome)

@@ -16,11 +16,14 @@ use crate::problem::{Attempt, Case, Plan, Played};
 use crate::program::Program;
 use crate::results::{CaseResult, Outcome, Scope, Shard, failure_rank};
 use crate::sync::locked;
-use crate::text::snippet;
+use crate::text::{shortened, snippet};
 use crate::transcript::Store;
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
+
+/// A report keeps this many bytes of a judge's message.
+const LONGEST_JUDGE_MESSAGE: usize = 1024;
 
 /// One submission, built and with its limits settled.
 pub(super) struct SubmissionRun<'a> {
@@ -68,6 +71,7 @@ impl Tally {
 impl CaseResult {
     pub(super) fn of(played: &Played, name: Arc<str>, index: usize) -> Self {
         let ends = || played.transcript.passes.iter().map(|pass| &pass.end);
+        let said = played.judge_message.trim();
         Self {
             name,
             index: index as u32,
@@ -76,6 +80,8 @@ impl CaseResult {
             cpu_ms: ends().map(|end| end.cpu_ms).fold(0.0, f64::max) as f32,
             wall_ms: ends().map(|end| end.wall_ms).sum::<f64>() as f32,
             memory_kib: ends().map(|end| end.memory_kib).max().unwrap_or(0) as u32,
+            exchanges: played.exchanges().map(|lines| lines as u32),
+            judge_message: (!said.is_empty()).then(|| shortened(said, LONGEST_JUDGE_MESSAGE).into()),
             transcript: None,
             feedback: None,
         }

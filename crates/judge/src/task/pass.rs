@@ -33,6 +33,8 @@ pub(super) struct PlayedPass {
 pub(super) struct ValidatedPass {
     pub(super) played: PlayedPass,
     pub(super) ruling: Ruling,
+    /// What the validator and the checker said.
+    pub(super) said: String,
 }
 
 impl PassRunner<'_> {
@@ -84,15 +86,17 @@ impl PassRunner<'_> {
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
         let (pass, stdout) = self.run_batch_contestant(attempt)?;
+        let mut said = String::new();
         let ruling = match pass.end.failure(attempt.limits) {
             Some(failure) => failure,
             None => {
                 let end = run_alone(validator, &self.validator_call(validator, folder), &stdout, attempt)?;
                 let opinion = validator.opinion(&end, validator.limits(attempt), false);
-                validator.ruling(&opinion, &folder.all_said(&end))
+                said = folder.all_said(&end);
+                validator.ruling(&opinion, &said)
             }
         };
-        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling })
+        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
     }
 
     fn run_interactive(
@@ -112,29 +116,30 @@ impl PassRunner<'_> {
         let contender = self.recorded.map_or(Contender::Live(&contestant), Contender::Recorded);
         let Relayed { pass, interactor: end, opinion, contestant_failure } =
             relay.run(attempt.worker, &contender)?;
-        let mut ruling =
-            contestant_failure.unwrap_or_else(|| interactor.ruling(&opinion, &folder.all_said(&end)));
+        let mut said = folder.all_said(&end);
+        let mut ruling = contestant_failure.unwrap_or_else(|| interactor.ruling(&opinion, &said));
         if let Some(checker) = &self.runner.checker
             && !ruling.fails()
         {
-            ruling = self.run_checker(checker, folder, attempt)?;
+            let (checked, checker_said) = self.run_checker(checker, folder, attempt)?;
+            (ruling, said) = (checked, format!("{}\n{checker_said}", said.trim_end()));
         }
-        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: None }, ruling })
+        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: None }, ruling, said })
     }
 
-    /// A testlib checker reads what the interactor wrote to `tout`.
+    /// A testlib checker reads what the interactor wrote to `tout`. Returns what it said, too.
     fn run_checker(
         &self,
         checker: &Validator,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
-    ) -> Result<Ruling> {
+    ) -> Result<(Ruling, String)> {
         let nothing = Path::new("/dev/null");
         let input = self.input_for_validator().context("a checker needs an input")?;
         let answer = self.test.answer.as_deref().unwrap_or(nothing);
         let call = checker.invocation(Some(input), Some(answer), folder, &[]);
         let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;
-        Ok(checker.ruling(&checker.opinion(&end, checker.limits(attempt), false), &end.stderr))
+        Ok((checker.ruling(&checker.opinion(&end, checker.limits(attempt), false), &end.stderr), end.stderr))
     }
 }
 

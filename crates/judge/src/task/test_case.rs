@@ -26,6 +26,7 @@ struct JudgedPasses {
     ruling: Ruling,
     passes: Vec<PlayedPass>,
     feedback: String,
+    judge_message: String,
 }
 
 impl Case for TestCase {
@@ -70,7 +71,7 @@ impl TestCase {
 
     /// With `recorded`, no contestant runs: those passes stand in for it.
     fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
-        let JudgedPasses { ruling, passes, feedback } = match &self.runner.validator {
+        let JudgedPasses { ruling, passes, feedback, judge_message } = match &self.runner.validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
@@ -89,7 +90,7 @@ impl TestCase {
             }
             kept.push(pass);
         }
-        Ok(Played { feedback, ..Played::new(ruling, header, kept) })
+        Ok(Played { feedback, judge_message, ..Played::new(ruling, header, kept) })
     }
 
     fn first_pass<'a>(&'a self, recorded: Option<&'a [Pass]>) -> PassRunner<'a> {
@@ -113,7 +114,7 @@ impl TestCase {
             }
         };
         let passes = vec![PlayedPass { pass, batch_output: Some(stdout) }];
-        Ok(JudgedPasses { ruling, passes, feedback: String::new() })
+        Ok(JudgedPasses { ruling, passes, feedback: String::new(), judge_message: String::new() })
     }
 
     fn judge_with(
@@ -126,9 +127,11 @@ impl TestCase {
         let most_passes = self.runner.task.most_passes;
         let (mut pass_runner, mut passes) = (self.first_pass(recorded), Vec::new());
         let fault = |what: &str| validator.ruling(&Opinion::Fault(what.into()), "");
+        let mut judge_message;
         let ruling = loop {
-            let ValidatedPass { played, ruling } = pass_runner.run(validator, &folder, attempt)?;
+            let ValidatedPass { played, ruling, said } = pass_runner.run(validator, &folder, attempt)?;
             passes.push(played);
+            judge_message = said;
             match (folder.asks_for_another_pass(), ruling.verdict) {
                 (true, Verdict::Wa) => break fault("it rejected, and yet asked for another pass"),
                 (true, Verdict::Ac) if passes.len() >= most_passes => {
@@ -147,6 +150,6 @@ impl TestCase {
                     Some(next.context("the validator asks for a pass that is not in the transcript")?);
             }
         };
-        Ok(JudgedPasses { ruling, passes, feedback: folder.message("judgemessage.txt") })
+        Ok(JudgedPasses { ruling, passes, feedback: folder.message("judgemessage.txt"), judge_message })
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct Dialogue {
     bytes: Vec<u8>,
     entries: Vec<SpeechEnd>,
     pub(crate) truncated: bool,
+    /// The lines that the contestant sent after the record had stopped.
+    unrecorded_lines: usize,
 }
 
 pub(crate) struct Speech<'a> {
@@ -62,10 +64,17 @@ pub(crate) struct Speech<'a> {
     pub(crate) line: u32,
 }
 
+fn count_newlines(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
+}
+
 impl Dialogue {
     /// Records live bytes. What one side says without a pause of a millisecond is one entry.
     pub(crate) fn record(&mut self, side: Side, at: Duration, bytes: &[u8]) {
         self.truncated |= self.bytes.len() + bytes.len() > MOST_BYTES || self.entries.len() >= MOST_TURNS;
+        if self.truncated && side == Side::Contestant {
+            self.unrecorded_lines += count_newlines(bytes);
+        }
         if self.truncated || bytes.is_empty() {
             return;
         }
@@ -97,6 +106,16 @@ impl Dialogue {
             .map(|speech| speech.bytes)
             .collect::<Vec<_>>()
             .concat()
+    }
+
+    /// How many lines the contestant sent, without its last `ignored` bytes. A line counts without its newline too.
+    pub(crate) fn contestant_lines(&self, ignored: usize) -> usize {
+        let output = self.all_of(Side::Contestant);
+        if self.truncated {
+            return count_newlines(&output) + self.unrecorded_lines;
+        }
+        let output = &output[..output.len().saturating_sub(ignored)];
+        count_newlines(output) + usize::from(output.last().is_some_and(|&byte| byte != b'\n'))
     }
 
     /// Calls `visit` with each line, as printable text. A word is never cut by the other side's turn.

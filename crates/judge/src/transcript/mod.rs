@@ -87,6 +87,11 @@ pub(crate) struct Pass {
     pub(crate) dialogue: Dialogue,
     pub(crate) answers: Option<StoredAnswers>,
     pub(crate) end: ProcessEnd,
+    /// How many bytes at the end of the contestant's output the interactor never read. Whether a
+    /// rejected contestant gets to send them is a race, so reports leave them out. It is not stored.
+    pub(crate) unheard: usize,
+    /// Whether the dialogue is only a batch contestant's input and output. It is not stored.
+    pub(crate) is_batch: bool,
 }
 
 impl Pass {
@@ -94,8 +99,13 @@ impl Pass {
         Self { dialogue, end, ..Self::default() }
     }
 
+    pub(crate) fn is_interactive(&self) -> bool {
+        !self.is_batch && self.answers.is_none() && self.dialogue.speeches().next().is_some()
+    }
+
     /// Adds a batch contestant's whole output.
     pub(crate) fn record_output(&mut self, stdout: &mut File) -> std::io::Result<()> {
+        self.is_batch = true;
         let mut output = Vec::new();
         stdout.rewind()?;
         stdout.read_to_end(&mut output)?;

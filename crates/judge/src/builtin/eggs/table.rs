@@ -209,4 +209,13 @@ impl CaseDetail for Table {
     fn record(&self) -> Option<GameRecord> {
         Some(self.game())
     }
+
+    fn moves_heard(&self) -> Option<usize> {
+        let has_opened = self.referee.hyeonje_started() || !self.referee.position().baskets().is_empty();
+        Some(
+            usize::from(has_opened)
+                + self.referee.hyeonje_moves().len()
+                + usize::from(self.offence.is_some()),
+        )
+    }
 }
