@@ -27,6 +27,11 @@ impl PathPattern {
         &self.text
     }
 
+    /// Whether it matches this very path, and not only a folder above it.
+    pub(crate) fn matches_itself(&self, path: &str) -> bool {
+        self.matcher.as_ref().is_some_and(|matcher| matcher.is_match(path))
+    }
+
     pub(crate) fn matches(&self, path: &str) -> bool {
         let Some(matcher) = &self.matcher else { return false };
         let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);

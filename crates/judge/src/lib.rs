@@ -21,6 +21,7 @@ mod model;
 mod problem;
 mod program;
 mod results;
+mod scoring;
 mod session;
 mod sync;
 mod task;
@@ -44,6 +45,7 @@ pub use self::results::{
     CaseResult, Change, CommandKind, Commands, Comparison, Counterexample, Explored, GameRecord, Outcome,
     Report, SandboxStatus, Shard, Skipped, merge,
 };
+pub use self::scoring::{GroupResult, format_score};
 pub use self::session::{Contestants, Diagnosis, Options, Toolchain};
 pub use self::task::Protocol;
 pub use self::text::{counted, printable, shortened, snippet};

@@ -8,6 +8,7 @@ use crate::files::{entries, extension_of, name_of, path_word, read_text, shown, 
 use crate::model::Limits;
 use crate::problem::{CommandWords, Terms};
 use crate::program::Languages;
+use crate::scoring::{Objective, Worth};
 use crate::task::{DIALOGUE_LIMIT_MIB, Group, Member, Protocol, Task, TaskKind, Test, ValidatorSource};
 use crate::text::{shell_word, snippet};
 
@@ -92,7 +93,12 @@ impl BareInteractor {
         let mut all = Group::default();
         for set in &self.test_sets {
             let name = format!("set{}", snippet(set, 40)).into();
-            let test = Test { name, validator_arguments: vec![set.clone()], ..Test::default() };
+            let test = Test {
+                name,
+                validator_arguments: vec![set.clone()],
+                worth: Worth::Unstated,
+                ..Test::default()
+            };
             all.members.push(Member::Test(test.into()));
         }
         if let Some(folder) = &self.tests {
@@ -120,6 +126,8 @@ impl BareInteractor {
             kind: TaskKind::Interactive,
             most_passes: 1,
             tests,
+            objective: Some(Objective::Unstated),
+            grader: None,
             validator: Some(ValidatorSource::new(self.interactor.clone(), protocol)),
             checker: self.checker.clone().map(|path| ValidatorSource::new(path, protocol)),
             examples: None,
@@ -148,7 +156,13 @@ fn tests_in(given: &Path) -> Result<Group> {
             .find(|file| file.is_file());
         let relative = input.strip_prefix(&folder)?;
         let name = shown(&if has_in_files { relative.with_extension("") } else { relative.into() });
-        all.append_by_name(Test { name: name.into(), input: Some(input), answer, ..Test::default() });
+        all.append_by_name(Test {
+            name: name.into(),
+            input: Some(input),
+            answer,
+            worth: Worth::Unstated,
+            ..Test::default()
+        });
     }
     Ok(all)
 }

@@ -1,11 +1,13 @@
 //! The values that all other modules speak in: verdicts, limits, and how a process ended. No I/O.
 
+mod award;
 mod ending;
 mod limits;
 mod role;
 mod signals;
 mod verdict;
 
+pub(crate) use self::award::Award;
 #[cfg(test)]
 pub(crate) use self::ending::MOST_TASKS;
 pub(crate) use self::ending::{ProcessEnd, Stop};

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Award;
+
 /// The result of a case, or of a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -69,11 +71,13 @@ pub(crate) struct Ruling {
     pub(crate) kind: &'static str,
     /// Its first line stands alone in a scoreboard. It holds no measurement, so runs compare equal.
     pub(crate) message: String,
+    /// The score that the judge gave, if any.
+    pub(crate) award: Option<Award>,
 }
 
 impl Ruling {
     pub(crate) fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, kind: "", message: message.into() }
+        Self { verdict, kind: "", message: message.into(), award: None }
     }
 
     pub(crate) fn accepted() -> Self {

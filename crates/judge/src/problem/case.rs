@@ -12,6 +12,7 @@ use crate::exec::{self, Invocation, Worker, memory_file};
 use crate::model::{Limits, ProcessEnd, Role, Ruling, Verdict};
 use crate::program::Program;
 use crate::results::GameRecord;
+use crate::scoring::{Mark, Worth};
 use crate::transcript::{Header, Listener, Pass, Transcript};
 
 pub(crate) trait Case: Send + Sync {
@@ -30,6 +31,16 @@ pub(crate) trait Case: Send + Sync {
     /// What to tell someone whose first failure is this case.
     fn advice(&self, _verdict: Verdict) -> Option<&'static str> {
         None
+    }
+
+    /// What it can earn.
+    fn worth(&self) -> Worth {
+        Worth::Ignored
+    }
+
+    /// The name of the first case that is the same test. Of all those, only one need be played.
+    fn original(&self) -> &Arc<str> {
+        self.name()
     }
 
     /// What its transcript's file is named after.
@@ -97,6 +108,8 @@ pub(crate) struct Played {
     pub(crate) detail: Option<Box<dyn CaseDetail>>,
     /// A validator's `judgemessage.txt`.
     pub(crate) feedback: String,
+    /// `None` for a case that has no worth.
+    pub(crate) mark: Option<Mark>,
     /// All that the problem's own judge said about the case, also if it accepted.
     pub(crate) judge_message: String,
 }
@@ -109,6 +122,7 @@ impl Played {
             n: None,
             detail: None,
             feedback: String::new(),
+            mark: None,
             judge_message: String::new(),
         }
     }

@@ -19,7 +19,8 @@ pub(crate) use self::facilities::{Facilities, Trust};
 pub use self::selection::Selection;
 pub(crate) use self::selection::{Plan, Planned};
 pub(crate) use self::terms::{Constants, Terms, TimeDerivation, TimeLimit};
-use crate::exec::Invocation;
+use crate::exec::{Invocation, Worker};
+use crate::scoring::{Grade, Mark, Scheme};
 use crate::transcript::Transcript;
 
 /// A problem that is ready to be judged.
@@ -63,6 +64,16 @@ pub(crate) trait Problem: Send + Sync {
     /// The submissions that come with it. `None` if its format has no place for any.
     fn examples(&self) -> Result<Option<&[Example]>> {
         Ok(None)
+    }
+
+    /// How the results of its own cases add up. `None` for a pass-fail problem.
+    fn scheme(&self) -> Option<&Arc<Scheme>> {
+        None
+    }
+
+    /// Runs its own grader on the results of a group's members. Called only if the scheme asks for one.
+    fn grade(&self, _arguments: &[String], _members: &[Mark], _worker: &mut Worker) -> Result<Grade> {
+        bail!("{} has no grader", self.name())
     }
 
     /// Why nothing can be judged, such as a validator that did not build. Each submission gets JE.

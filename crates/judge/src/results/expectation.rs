@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use super::outcome::{CaseResult, Outcome};
-use crate::globs::PathPattern;
+use super::outcome::Outcome;
+use super::rule::Rule;
 use crate::model::Verdict;
 
 /// The names of the folders that say what their submissions should get.
@@ -81,126 +79,66 @@ impl Expectation {
 }
 
 /// How a result stands against what was expected of it.
-enum Standing {
+pub(super) enum Compliance {
     Met,
     /// The cases so far do not meet it, but further ones could.
     NotYet(String),
     Broken(String),
 }
 
-/// The four verdicts that the package format knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub(crate) enum PackageVerdict {
-    Ac,
-    Wa,
-    Tle,
-    Rte,
-}
-
-impl PackageVerdict {
-    fn of(verdict: Verdict) -> Option<Self> {
-        match verdict {
-            Verdict::Ac => Some(Self::Ac),
-            Verdict::Wa | Verdict::Ole => Some(Self::Wa),
-            Verdict::Tle | Verdict::Ile => Some(Self::Tle),
-            Verdict::Re | Verdict::Mle => Some(Self::Rte),
-            Verdict::Ce | Verdict::Je => None,
-        }
-    }
-}
-
-/// An empty list asks for nothing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Rule {
-    /// The tests or groups that it is about, if not all.
-    pub(crate) cases: Option<PathPattern>,
-    pub(crate) permitted: Vec<PackageVerdict>,
-    pub(crate) required: Vec<PackageVerdict>,
-    pub(crate) message: Option<String>,
-}
-
-impl Rule {
-    pub(crate) fn covers(&self, case: &CaseResult) -> bool {
-        self.cases.as_ref().is_none_or(|pattern| pattern.matches(&case.name))
-    }
-
-    fn standing(&self, cases: &[CaseResult]) -> Standing {
-        let covered = || cases.iter().filter(|case| self.covers(case));
-        let is_in = |list: &[PackageVerdict], case: &CaseResult| {
-            PackageVerdict::of(case.verdict).is_some_and(|own| list.contains(&own))
-        };
-        let names = |list: &[PackageVerdict]| {
-            list.iter().map(|own| format!("{own:?}").to_uppercase()).collect::<Vec<_>>().join(" or ")
-        };
-        let scope = self.cases.as_ref().map_or(String::new(), |pattern| format!(" in {}", pattern.as_str()));
-        if let Some(case) = covered().find(|case| !self.permitted.is_empty() && !is_in(&self.permitted, case))
-        {
-            return Standing::Broken(format!(
-                "{} got {}, where only {} is permitted",
-                case.name,
-                case.verdict,
-                names(&self.permitted)
-            ));
-        }
-        if !self.required.is_empty() && !covered().any(|case| is_in(&self.required, case)) {
-            return Standing::NotYet(format!("no case{scope} got {}", names(&self.required)));
-        }
-        if let Some(text) = &self.message
-            && !covered().any(|case| case.feedback.as_ref().is_some_and(|said| said.contains(text.as_str())))
-        {
-            return Standing::NotYet(format!("no judge message{scope} contains `{text}`"));
-        }
-        Standing::Met
-    }
-}
-
 impl Outcome {
     /// Only a part was run, and whether it is as expected depends on the rest.
     pub fn is_undecided(&self) -> bool {
-        !self.complete && self.mismatch.is_none() && matches!(self.standing(), Standing::NotYet(_))
+        !self.complete && self.mismatch.is_none() && matches!(self.compliance(), Compliance::NotYet(_))
     }
 
     /// A part of a run mismatches only where the rest could not put it right.
     pub(super) fn find_mismatch(&self) -> Option<String> {
-        match self.standing() {
-            Standing::Broken(reason) => Some(reason),
-            Standing::NotYet(reason) if self.complete => Some(reason),
-            Standing::NotYet(_) | Standing::Met => None,
+        match self.compliance() {
+            Compliance::Broken(reason) => Some(reason),
+            Compliance::NotYet(reason) if self.complete => Some(reason),
+            Compliance::NotYet(_) | Compliance::Met => None,
         }
     }
 
-    fn standing(&self) -> Standing {
-        let Some(expected) = self.expected.as_deref().map(Expected::parse) else { return Standing::Met };
+    fn compliance(&self) -> Compliance {
+        let Some(expected) = self.expected.as_deref().map(Expected::parse) else { return Compliance::Met };
         let differs = format!("expected {expected}, got {}", self.verdict);
         let had_no_chance = matches!(self.verdict, Verdict::Ce | Verdict::Je);
         if !self.rules.is_empty() {
-            return if had_no_chance { Standing::Broken(differs) } else { self.standing_by_rules(&differs) };
+            if self.verdict == Verdict::Ce && self.rules.iter().all(|rule| rule.permits_ce) {
+                return Compliance::Met;
+            }
+            return if had_no_chance {
+                Compliance::Broken(differs)
+            } else {
+                self.compliance_with_rules(&differs)
+            };
         }
         if expected.is_met_by(self.verdict) {
-            Standing::Met
+            Compliance::Met
         } else if had_no_chance || matches!(expected, Expected::Verdict(Verdict::Ac | Verdict::Ce)) {
-            Standing::Broken(differs)
+            Compliance::Broken(differs)
         } else {
-            Standing::NotYet(differs)
+            Compliance::NotYet(differs)
         }
     }
 
     /// The first rule that is certainly broken decides. `differs` starts the reason.
-    fn standing_by_rules(&self, differs: &str) -> Standing {
-        let mut standing = Standing::Met;
+    fn compliance_with_rules(&self, differs: &str) -> Compliance {
+        let mut compliance = Compliance::Met;
         for rule in &self.rules {
-            match rule.standing(&self.cases) {
-                Standing::Met => {}
-                Standing::NotYet(reason) if !self.complete => {
-                    standing = Standing::NotYet(format!("{differs}: {reason}"));
+            match rule.compliance(self) {
+                Compliance::Met => {}
+                Compliance::NotYet(reason) if !self.complete => {
+                    compliance = Compliance::NotYet(format!("{differs}: {reason}"));
                 }
-                Standing::NotYet(reason) | Standing::Broken(reason) => {
-                    return Standing::Broken(format!("{differs}: {reason}"));
+                Compliance::NotYet(reason) | Compliance::Broken(reason) => {
+                    return Compliance::Broken(format!("{differs}: {reason}"));
                 }
             }
         }
-        standing
+        compliance
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::score::score_shards;
 use super::{Outcome, Report, Scope, failure_rank};
 use crate::files::shown;
 use crate::model::Verdict;
@@ -89,23 +90,27 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
 }
 
 fn join(mut parts: Vec<Outcome>, scope: Scope) -> Outcome {
+    let scored = score_shards(&parts);
     // The shard with the earliest failure speaks for all. One with no case behind it comes first.
     let rank = |part: &Outcome| {
         let told = part.cases.iter().find(|case| case.verdict == part.verdict).map(|case| case.index);
         (
             part.verdict == Verdict::Ac,
-            told.map(|index| failure_rank(part.keep_going, part.verdict, index as usize)),
+            told.map(|index| failure_rank(part.keep_going || scored.is_some(), part.verdict, index as usize)),
         )
     };
     parts.sort_by_key(rank);
     let mut joined = parts.remove(0);
     joined.cases.extend(parts.into_iter().flat_map(|part| part.cases));
     joined.cases.sort_by_key(|case| case.index);
-    if let Some(failure) =
+    if let Some((scheme, standing)) = scored {
+        joined.set_merged_standing(scheme, standing);
+    } else if let Some(failure) =
         joined.cases.iter().position(|case| case.verdict != Verdict::Ac).filter(|_| !joined.keep_going)
     {
         joined.cases.truncate(failure + 1);
     }
     joined.sum_up(scope);
+    joined.scheme = None;
     joined
 }

@@ -5,6 +5,8 @@ mod baseline;
 mod expectation;
 mod merge;
 mod outcome;
+mod rule;
+mod score;
 
 use std::fmt;
 use std::path::Path;
@@ -14,10 +16,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::baseline::{Change, Comparison};
-pub(crate) use self::expectation::{Expectation, Expected, PackageVerdict, Rule, VERDICT_FOLDERS};
+pub(crate) use self::expectation::{Expectation, Expected, VERDICT_FOLDERS};
 pub use self::merge::merge;
 pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameRecord, Outcome};
 pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
+pub(crate) use self::rule::{Demand, PackageVerdict, Rule};
 use crate::files::{read_text, shown};
 use crate::model::Verdict;
 
@@ -220,7 +223,7 @@ impl Report {
     /// As expected, in a `check`; accepted, anywhere else.
     pub fn passes(&self, outcome: &Outcome) -> bool {
         outcome.mismatch.is_none()
-            && (outcome.verdict == Verdict::Ac
+            && ((outcome.verdict == Verdict::Ac && !outcome.is_partial())
                 || (self.kind() == CommandKind::Check && outcome.verdict != Verdict::Je))
     }
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::expectation::{Expectation, Rule};
+use super::expectation::Expectation;
+use super::rule::Rule;
 use crate::model::{Limits, Verdict};
+use crate::scoring::{GroupResult, Scheme};
 use crate::text::counted;
 
 /// One submission's result on one problem.
@@ -22,6 +24,24 @@ pub struct Outcome {
     /// False if cases were left out that could have changed the verdict.
     #[serde(default)]
     pub complete: bool,
+    /// For a problem with scores, once every case that counts has been played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// `None` where the score is unbounded, or where a lower one is better.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    /// The problem asks for the lowest score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lower_is_better: bool,
+    /// The groups whose result is known, each before its subgroups.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// The verdict by the format's rules for groups, which may accept a submission that fails some.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) graded_verdict: Option<Verdict>,
+    /// How its cases add up. Only the report of a shard keeps this, for `merge`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) scheme: Option<Arc<Scheme>>,
     /// Under `check`: a verdict's code, `rejected`, or a package's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,
@@ -81,6 +101,12 @@ pub struct CaseResult {
     pub verdict: Verdict,
     /// The reason for it.
     pub message: Box<str>,
+    /// As the problem's format defines it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// It was accepted, for less than it is worth.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     /// The CPU time of its slowest pass.
     pub cpu_ms: f32,
     /// The time that all its passes took.
@@ -191,6 +217,12 @@ impl Outcome {
             verdict: Verdict::Ac,
             message: String::new(),
             complete: true,
+            score: None,
+            max_score: None,
+            lower_is_better: false,
+            groups: Vec::new(),
+            graded_verdict: None,
+            scheme: None,
             expected: None,
             rules: Vec::new(),
             mismatch: None,
@@ -250,7 +282,12 @@ impl Outcome {
     pub(crate) fn sum_up(&mut self, scope: Scope) {
         let played = self.cases.len();
         let in_order = self.cases.iter().zip(0..).all(|(case, index)| case.index == index);
-        let is_settled = self.verdict != Verdict::Ac && !self.keep_going && in_order;
+        let has_all_that_count = if self.scheme.is_some() {
+            self.score.is_some()
+        } else {
+            self.verdict != Verdict::Ac && in_order
+        };
+        let is_settled = has_all_that_count && !self.keep_going;
         self.complete = scope == Scope::WholeSuite
             && (played == self.planned_cases || is_settled || self.verdict == Verdict::Ce);
         (self.cpu_ms, self.memory_kib) = (0.0, 0);

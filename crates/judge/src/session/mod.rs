@@ -7,6 +7,7 @@ mod discover;
 mod doctor;
 mod explain;
 mod explore;
+mod groups;
 mod hints;
 mod options;
 mod plan;

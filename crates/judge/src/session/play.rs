@@ -77,6 +77,8 @@ impl CaseResult {
             index: index as u32,
             verdict: played.ruling.verdict,
             message: played.ruling.message.as_str().into(),
+            score: played.mark.and_then(|mark| mark.score),
+            partial: played.mark.is_some_and(|mark| mark.partial),
             cpu_ms: ends().map(|end| end.cpu_ms).fold(0.0, f64::max) as f32,
             wall_ms: ends().map(|end| end.wall_ms).sum::<f64>() as f32,
             memory_kib: ends().map(|end| end.memory_kib).max().unwrap_or(0) as u32,
@@ -114,7 +116,7 @@ impl<'a> SubmissionRun<'a> {
         self.submission.purpose == Purpose::Timing
     }
 
-    fn shard(&self) -> Option<Shard> {
+    pub(super) fn shard(&self) -> Option<Shard> {
         if self.is_timing() { None } else { self.session.options.shard }
     }
 
@@ -169,6 +171,12 @@ impl<'a> SubmissionRun<'a> {
 
     /// Plays the submission's plan, and fills in `outcome`.
     pub(super) fn play(&self, outcome: &mut Outcome, worker: &mut Worker) -> Result<()> {
+        if let Some((scheme, cases)) = self.scored_cases() {
+            self.play_groups(scheme, cases, outcome, worker)?;
+            outcome.sum_up(self.scope());
+            outcome.scheme.take_if(|_| self.shard().is_none());
+            return Ok(());
+        }
         let started = Instant::now();
         let tally = match &self.submission.plan {
             Plan::Cases(cases) => {
@@ -188,9 +196,12 @@ impl<'a> SubmissionRun<'a> {
             Some(replayed) => outcome.describe(&replayed.played),
             None => {}
         }
-        let is_everything = self.session.options.selection.is_everything();
-        outcome.sum_up(if is_everything { Scope::WholeSuite } else { Scope::Narrowed });
+        outcome.sum_up(self.scope());
         Ok(())
+    }
+
+    fn scope(&self) -> Scope {
+        if self.session.options.selection.is_everything() { Scope::WholeSuite } else { Scope::Narrowed }
     }
 
     /// Plays cases `0..count` until `case_at` has no more or, unless the outcome keeps going, one fails.

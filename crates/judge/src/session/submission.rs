@@ -15,7 +15,7 @@ use crate::interrupt::Interrupted;
 use crate::model::{Limits, MIB, Verdict, millis};
 use crate::problem::{Example, Plan, Problem};
 use crate::program::{BuildError, LARGEST_SOURCE_MIB, Program, Recipe, Source};
-use crate::results::{Expectation, Outcome, Scope};
+use crate::results::{Expectation, Outcome, Rule, Scope};
 use crate::text::{printable, shell_word};
 
 /// The stack that contest programs may count on.
@@ -169,8 +169,9 @@ impl Session {
         let mut outcome = Outcome::new(submission.problem.name(), &submission.name);
         outcome.planned_cases = submission.plan.share(None);
         outcome.expect(submission.expectation.clone());
-        outcome.keep_going =
-            self.options.keep_going || !outcome.rules.is_empty() || submission.purpose != Purpose::Judging;
+        outcome.keep_going = self.options.keep_going
+            || outcome.rules.iter().any(Rule::needs_every_case)
+            || submission.purpose != Purpose::Judging;
         outcome
     }
 

@@ -63,8 +63,12 @@ impl FeedbackFolder {
         self.scratch.for_us.join(FEEDBACK).join(name)
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.file(name).is_file()
+    }
+
     pub(super) fn asks_for_another_pass(&self) -> bool {
-        self.file(NEXT_PASS).is_file()
+        self.has(NEXT_PASS)
     }
 
     /// Moves the next pass's input out of the folder, so that the validator must write it anew to get another.

@@ -1,14 +1,18 @@
 //! A problem that is given as files. Each format loads into a [`Task`], which is plain data, and
 //! [`TaskRunner`] makes a [`crate::problem::Problem`] of any task.
 
+mod award;
 mod default_validator;
 mod feedback;
+mod grader;
 mod inputs;
 mod pass;
 mod runner;
+mod scheme;
 mod test_case;
 mod validator;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,6 +21,7 @@ pub(crate) use self::default_validator::CompareFlags;
 pub(crate) use self::runner::TaskRunner;
 pub use self::validator::Protocol;
 use crate::problem::{CommandWords, Example, Terms};
+use crate::scoring::{GroupScoring, Objective, Worth};
 
 /// Contest systems do not hold a dialogue to the usual output limit.
 pub(crate) const DIALOGUE_LIMIT_MIB: u64 = 256;
@@ -29,6 +34,10 @@ pub(crate) struct Task {
     /// How often the validator may have the contestant run on one test. Above 1 for a multi-pass problem.
     pub(crate) most_passes: usize,
     pub(crate) tests: Group,
+    /// `None` for a pass-fail problem, where the groups' scoring plays no part.
+    pub(crate) objective: Option<Objective>,
+    /// The program that scores the groups whose aggregate is custom.
+    pub(crate) grader: Option<PathBuf>,
     /// `None` for the default validator, which compares the output with the answer.
     pub(crate) validator: Option<ValidatorSource>,
     /// Runs after a testlib interactor has accepted.
@@ -69,7 +78,9 @@ impl ValidatorSource {
 pub(crate) struct Group {
     /// Its path in the tree, such as `secret/large`. Empty for the root.
     pub(crate) name: String,
+    /// A test may be a member of several groups. It is played once.
     pub(crate) members: Vec<Member>,
+    pub(crate) scoring: GroupScoring,
 }
 
 pub(crate) enum Member {
@@ -88,22 +99,23 @@ impl Group {
         match self.members.last_mut() {
             Some(Member::Group(last)) if last.name == name => last.append_by_name(test),
             _ => {
-                let mut inner = Self { name: name.into(), members: Vec::new() };
+                let mut inner = Self { name: name.into(), ..Self::default() };
                 inner.append_by_name(test);
                 self.members.push(Member::Group(inner));
             }
         }
     }
 
-    /// Every test below it, in order.
+    /// Every test below it, in order, and each once.
     pub(crate) fn all_tests(&self) -> Vec<&Arc<Test>> {
-        let mut tests = Vec::new();
+        let (mut tests, mut seen) = (Vec::new(), HashSet::new());
         for member in &self.members {
             match member {
                 Member::Test(test) => tests.push(test),
                 Member::Group(group) => tests.extend(group.all_tests()),
             }
         }
+        tests.retain(|test| seen.insert(&test.name));
         tests
     }
 }
@@ -117,4 +129,7 @@ pub(crate) struct Test {
     pub(crate) answer: Option<PathBuf>,
     pub(crate) validator_arguments: Vec<String>,
     pub(crate) contestant_arguments: Vec<String>,
+    pub(crate) worth: Worth,
+    /// The name of an earlier test that this one is a link to, and that has the same arguments.
+    pub(crate) original: Option<Arc<str>>,
 }

@@ -93,7 +93,7 @@ impl PassRunner<'_> {
                 let end = run_alone(validator, &self.validator_call(validator, folder), &stdout, attempt)?;
                 let opinion = validator.opinion(&end, validator.limits(attempt), false);
                 said = folder.all_said(&end);
-                validator.ruling(&opinion, &said)
+                validator.scored_ruling(&opinion, &end, folder, self.test.worth)
             }
         };
         Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
@@ -117,9 +117,11 @@ impl PassRunner<'_> {
         let Relayed { pass, interactor: end, opinion, contestant_failure } =
             relay.run(attempt.worker, &contender)?;
         let mut said = folder.all_said(&end);
-        let mut ruling = contestant_failure.unwrap_or_else(|| interactor.ruling(&opinion, &said));
+        let mut ruling = contestant_failure
+            .unwrap_or_else(|| interactor.scored_ruling(&opinion, &end, folder, self.test.worth));
         if let Some(checker) = &self.runner.checker
             && !ruling.fails()
+            && ruling.award.is_none()
         {
             let (checked, checker_said) = self.run_checker(checker, folder, attempt)?;
             (ruling, said) = (checked, format!("{}\n{checker_said}", said.trim_end()));
@@ -139,7 +141,8 @@ impl PassRunner<'_> {
         let answer = self.test.answer.as_deref().unwrap_or(nothing);
         let call = checker.invocation(Some(input), Some(answer), folder, &[]);
         let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;
-        Ok((checker.ruling(&checker.opinion(&end, checker.limits(attempt), false), &end.stderr), end.stderr))
+        let opinion = checker.opinion(&end, checker.limits(attempt), false);
+        Ok((checker.scored_ruling(&opinion, &end, folder, self.test.worth), end.stderr))
     }
 }
 

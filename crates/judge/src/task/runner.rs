@@ -16,6 +16,7 @@ use crate::problem::{
     Attempt, Case, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection, Terms, Trust,
 };
 use crate::program::{BuildError, Builder, Source};
+use crate::scoring::{Grade, Mark, Scheme};
 use crate::text::snippet;
 use crate::transcript::Transcript;
 
@@ -25,6 +26,8 @@ pub(crate) struct TaskRunner {
     pub(super) validator: Option<Validator>,
     pub(super) checker: Option<Validator>,
     pub(super) inputs: SealedInputs,
+    scheme: Option<Arc<Scheme>>,
+    grader: Option<Invocation>,
     defect: Option<String>,
 }
 
@@ -34,8 +37,15 @@ impl TaskRunner {
         for warning in &task.warnings {
             facilities.warnings.add(warning);
         }
-        let mut runner =
-            Self { task, validator: None, checker: None, inputs: SealedInputs::default(), defect: None };
+        let mut runner = Self {
+            scheme: task.scheme().map(Arc::new),
+            grader: None,
+            task,
+            validator: None,
+            checker: None,
+            inputs: SealedInputs::default(),
+            defect: None,
+        };
         facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
             let role = match runner.task.kind {
@@ -48,12 +58,14 @@ impl TaskRunner {
             if let Some(source) = runner.task.checker.clone() {
                 runner.checker = runner.build_validator(source, "checker", &facilities.builder, worker)?;
             }
+            if let Some(path) = runner.task.grader.clone() {
+                runner.grader = runner.build(&path, "grader", &facilities.builder, worker)?;
+            }
             Ok(())
         })?;
         Ok(runner)
     }
 
-    /// `None` if it does not build, which is then noted as the defect.
     fn build_validator(
         &mut self,
         source: ValidatorSource,
@@ -61,9 +73,21 @@ impl TaskRunner {
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Option<Validator>> {
-        let name = format!("the {role} {}", shown(&source.path));
-        match build_own_program(&source.path, &self.task.terms, builder, worker) {
-            Ok(invocation) => Ok(Some(Validator::new(source, role, invocation))),
+        let built = self.build(&source.path, role, builder, worker)?;
+        Ok(built.map(|invocation| Validator::new(source, role, invocation)))
+    }
+
+    /// `None` if it does not build, which is then noted as the defect.
+    fn build(
+        &mut self,
+        path: &Path,
+        role: &str,
+        builder: &Builder,
+        worker: &mut Worker,
+    ) -> Result<Option<Invocation>> {
+        let name = format!("the {role} {}", shown(path));
+        match build_own_program(path, &self.task.terms, builder, worker) {
+            Ok(invocation) => Ok(Some(invocation)),
             Err(BuildError::Source(complaint)) => {
                 self.defect = Some(format!("{name} does not build: {complaint}"));
                 Ok(None)
@@ -152,6 +176,15 @@ impl Problem for TaskRunner {
             Some(Ok(examples)) => Ok(Some(examples)),
             Some(Err(error)) => Err(anyhow!("{error:#}")),
         }
+    }
+
+    fn scheme(&self) -> Option<&Arc<Scheme>> {
+        self.scheme.as_ref()
+    }
+
+    fn grade(&self, arguments: &[String], members: &[Mark], worker: &mut Worker) -> Result<Grade> {
+        let grader = self.grader.as_ref().context("the problem has no grader")?;
+        super::grader::grade(grader, arguments, members, worker)
     }
 
     fn defect(&self) -> Option<&str> {

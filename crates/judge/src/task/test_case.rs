@@ -12,6 +12,7 @@ use super::{CompareFlags, TaskRunner, Test};
 use crate::files::{read_at_most, sha256};
 use crate::model::{Opinion, Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
+use crate::scoring::{Mark, Worth};
 use crate::transcript::{Header, Pass, StoredInput, Transcript};
 
 const LARGEST_TEST_MIB: u64 = 1024;
@@ -32,6 +33,14 @@ struct JudgedPasses {
 impl Case for TestCase {
     fn name(&self) -> &Arc<str> {
         &self.test.name
+    }
+
+    fn worth(&self) -> Worth {
+        self.test.worth
+    }
+
+    fn original(&self) -> &Arc<str> {
+        self.test.original.as_ref().unwrap_or(&self.test.name)
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
@@ -75,6 +84,7 @@ impl TestCase {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
+        let (ruling, mark) = self.scored(ruling);
         let mut header = Header { external: true, case: self.name().to_string(), ..Header::default() };
         if ruling.fails() || attempt.records {
             header.input = self.digest()?.map(|sha256| StoredInput { generator: None, sha256 });
@@ -90,7 +100,17 @@ impl TestCase {
             }
             kept.push(pass);
         }
-        Ok(Played { feedback, judge_message, ..Played::new(ruling, header, kept) })
+        Ok(Played { feedback, mark, judge_message, ..Played::new(ruling, header, kept) })
+    }
+
+    /// Works out the case's score. An award that does not fit what the test is worth is the judge's fault.
+    fn scored(&self, ruling: Ruling) -> (Ruling, Option<Mark>) {
+        match self.test.worth.mark(ruling.verdict, ruling.award.as_ref()) {
+            Ok(mark) => (ruling, Some(mark)),
+            Err(fault) => {
+                (Ruling::new(Verdict::Je, format!("the judge's score is not valid: {fault}")), None)
+            }
+        }
     }
 
     fn first_pass<'a>(&'a self, recorded: Option<&'a [Pass]>) -> PassRunner<'a> {

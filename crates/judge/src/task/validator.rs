@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::ValidatorSource;
+use super::award::testlib_opinion;
 use super::feedback::FeedbackFolder;
 use crate::exec::Invocation;
 use crate::files::shown;
@@ -57,6 +58,10 @@ impl Validator {
         Self { source, role, program }
     }
 
+    pub(super) fn protocol(&self) -> Protocol {
+        self.source.protocol
+    }
+
     pub(super) fn limits(&self, attempt: &Attempt<'_>) -> Limits {
         let stated = attempt.judge_time_limit.or(self.source.time);
         Limits {
@@ -97,6 +102,12 @@ impl Validator {
             }
             (_, limit) => limit.map(|limit| limit.message),
         };
+        if fault.is_none()
+            && self.source.protocol == Protocol::Testlib
+            && let Some(opinion) = testlib_opinion(end)
+        {
+            return opinion;
+        }
         // Python and Java die of an exception with code 1, which two protocols take for a rejection.
         let threw = !input_ended
             && ["Traceback (most recent call last)", "Exception in thread"]
@@ -116,9 +127,6 @@ impl Validator {
             | (_, Protocol::CodeJam, Some(_)) => Opinion::Rejects,
             (_, Protocol::Testlib, Some(3)) => {
                 Opinion::Fault("it reported a failure of its own (exit code 3)".into())
-            }
-            (_, Protocol::Testlib, Some(7)) => {
-                Opinion::Fault("it gave points (exit code 7), and scoring is not supported".into())
             }
             (_, protocol, Some(code)) => Opinion::Fault(format!(
                 "it exited with code {code}, which means nothing in the {} protocol",

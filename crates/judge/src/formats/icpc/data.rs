@@ -94,7 +94,7 @@ impl DataReader<'_> {
                 members.push(Member::Test(self.test(&path, &settings)?.into()));
             }
         }
-        Ok(Group { name: shown(name), members })
+        Ok(Group { name: shown(name), members, ..Group::default() })
     }
 
     fn test(&self, input: &Path, inherited: &GroupSettings) -> Result<Test> {
@@ -117,6 +117,7 @@ impl DataReader<'_> {
             ]
             .concat(),
             contestant_arguments: own.args.unwrap_or_default().0,
+            ..Test::default()
         })
     }
 }

@@ -92,6 +92,7 @@ impl Example {
             permitted: entry.permitted.clone().unwrap_or_default(),
             required: entry.required.clone().unwrap_or_default(),
             message: entry.message.clone(),
+            ..Rule::default()
         };
         let forbids_timeouts = !rule.permitted.is_empty() && !rule.permitted.contains(&PackageVerdict::Tle);
         if entry

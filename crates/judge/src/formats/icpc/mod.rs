@@ -36,6 +36,8 @@ pub(super) fn load(root: &Path) -> Result<Task> {
         kind: config.kind,
         most_passes: config.most_passes(),
         tests,
+        objective: None,
+        grader: None,
         validator,
         checker: None,
         examples: Some(examples::read(root, &config)),
