@@ -3,16 +3,18 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::channel::Channel;
+use crate::chmod::ChmodService;
 use crate::messages::{Ending, Protections, Request, Sample, Spec, WardenMessage};
 use crate::options::StartOptions;
 use crate::scratch::Scratch;
-use crate::warden;
+use crate::warden::{self, WardenMode};
 
 /// A warden that is setting itself up. Dropping it ends the warden.
 pub struct Warden {
@@ -26,12 +28,24 @@ impl Warden {
     /// sets up every protection that the host allows. The running binary must call
     /// [`crate::serve_if_warden`] first thing in `main`.
     pub fn start(confine: bool, core: usize) -> io::Result<Self> {
-        let folder = Scratch::make_folder()?;
+        let mode = if confine { WardenMode::Confined } else { WardenMode::Free };
+        Self::start_in(Scratch::make_folder()?, mode, core)
+    }
+
+    /// A warden for a build script, on the caller's core. Its programs can also make symbolic links
+    /// and run the files that they make. Its scratch folder is `stem` with a random ending, a path
+    /// that is free again once the warden is dropped: the build can be kept there.
+    pub fn start_for_script(confine: bool, stem: &Path) -> io::Result<Self> {
+        let mode = if confine { WardenMode::Script } else { WardenMode::Free };
+        Self::start_in(Scratch::make_folder_like(stem)?, mode, rustix::thread::sched_getcpu())
+    }
+
+    fn start_in(folder: TempDir, mode: WardenMode, core: usize) -> io::Result<Self> {
         let (channel, far_end) = Channel::pair()?;
         let settings = warden::SETTINGS.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         let process = Command::new("/proc/self/exe")
             .arg0(warden::NAME)
-            .args([if confine { warden::CONFINED } else { warden::FREE }, &core.to_string()])
+            .args([mode.word(), &core.to_string()])
             .arg(folder.path())
             .env_clear()
             .envs(settings)
@@ -47,11 +61,11 @@ impl Warden {
     /// Waits until the warden has set itself up.
     pub fn ready(mut self) -> io::Result<Launcher> {
         match self.channel.receive_surely()? {
-            (WardenMessage::Ready(protections), mut fds) if fds.len() == 1 => Ok(Launcher {
-                scratch: Scratch::new(self.folder.path().into(), fds.remove(0)),
-                warden: self,
-                protections,
-            }),
+            (WardenMessage::Ready(protections), mut fds) if !fds.is_empty() => {
+                let scratch = Scratch::new(self.folder.path().into(), fds.remove(0));
+                let chmods = fds.pop().map(|calls| ChmodService::start(calls, &scratch)).transpose()?;
+                Ok(Launcher { scratch, warden: self, protections, _chmods: chmods })
+            }
             (reply, _) => Err(failure(reply)),
         }
     }
@@ -69,6 +83,7 @@ pub struct Launcher {
     scratch: Scratch,
     warden: Warden,
     protections: Protections,
+    _chmods: Option<ChmodService>,
 }
 
 impl Launcher {
@@ -103,7 +118,7 @@ impl Launcher {
         let StartOptions { descriptors, settings } = options;
         let request = Request::Start { spec, settings, passed: descriptors.len() };
         self.warden.channel.send(&request, &[&[stdin, stdout], &descriptors[..]].concat())?;
-        Ok(Process { launcher: self, over: false, ending: None })
+        Ok(Process { launcher: self, over: false, ending: None, made_huge_request: false })
     }
 }
 
@@ -129,12 +144,20 @@ pub struct Process<'a> {
     launcher: &'a mut Launcher,
     over: bool,
     ending: Option<Ending>,
+    made_huge_request: bool,
 }
 
 impl Process<'_> {
     /// Its ending, once a call here has learnt of it.
     pub fn ending(&self) -> Option<&Ending> {
         self.ending.as_ref()
+    }
+
+    /// Once it has ended: whether it asked for a gibibyte or more of memory in one call, which the
+    /// kernel may have refused. `None` if that cannot be seen, as without tracing.
+    pub fn made_huge_request(&self) -> Option<bool> {
+        let Protections { tracing, seccomp, .. } = self.launcher.protections;
+        (tracing && seccomp).then_some(self.made_huge_request)
     }
 
     /// The folder that it may write to.
@@ -190,9 +213,11 @@ impl Process<'_> {
     }
 
     fn note(&mut self, reply: WardenMessage) -> io::Result<Option<WardenMessage>> {
-        self.over = matches!(reply, WardenMessage::Ended(_) | WardenMessage::Failed { .. });
+        self.over = matches!(reply, WardenMessage::Ended { .. } | WardenMessage::Failed { .. });
         match reply {
-            WardenMessage::Ended(ending) => self.ending = Some(ending),
+            WardenMessage::Ended { ending, made_huge_request } => {
+                (self.ending, self.made_huge_request) = (Some(ending), made_huge_request);
+            }
             WardenMessage::Failed { .. } => return Err(failure(reply)),
             answer => return Ok(Some(answer)),
         }

@@ -30,7 +30,9 @@ compile_error!("orak runs on Linux only; on Windows, use WSL2");
 compile_error!("orak's system call filter knows x86-64 and AArch64 only");
 
 mod channel;
+mod chmod;
 mod host;
+mod host_limits;
 mod launcher;
 mod messages;
 mod options;
@@ -42,6 +44,7 @@ pub use host::{
     SealedFile, cores, glibc_version, hard_stack_limit, is_system_path, memory_file, pin_to,
     raise_file_limit, set_nonblocking, signal_name, stdout_was_closed, take_stdout, wait_for_io,
 };
+pub use host_limits::HostLimits;
 pub use launcher::{Launcher, Process, Warden};
 pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};
 pub use options::StartOptions;

@@ -129,11 +129,14 @@ pub(crate) enum Request {
 /// `Ended` or `Failed` comes once for each start, unasked. It also answers any request that crossed it.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum WardenMessage {
-    /// Comes with the scratch folder.
+    /// Comes with the scratch folder and, for scripts, with the source of their `chmod` calls.
     Ready(Protections),
     Sample(Sample),
     BufferedLines(Vec<Vec<u8>>),
-    Ended(Ending),
+    Ended {
+        ending: Ending,
+        made_huge_request: bool,
+    },
     Failed {
         message: String,
         errno: Option<i32>,

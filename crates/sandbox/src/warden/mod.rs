@@ -26,12 +26,10 @@ use self::stderr::Stderr;
 use self::tree::Tree;
 use crate::channel::Channel;
 use crate::host::wait_for_io;
-use crate::messages::{Ending, Request, Spec, WardenMessage};
+use crate::messages::{Request, Spec, WardenMessage};
 use crate::options::StartSettings;
 
 pub(crate) const NAME: &str = "orak-warden";
-pub(crate) const CONFINED: &str = "confined";
-pub(crate) const FREE: &str = "free";
 /// Variables that make the warden act as it would on an older or stricter host.
 pub(crate) const SETTINGS: [&str; 4] =
     [setup::LANDLOCK_ABI, setup::NAMESPACES, setup::TRACING, python::SETTING];
@@ -48,6 +46,26 @@ struct WardenParts<'a> {
     scratch: &'a Path,
 }
 
+/// How a warden confines its programs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WardenMode {
+    Free,
+    Confined,
+    /// Confined, but they can make symbolic links and executable files in the scratch folder.
+    Script,
+}
+
+impl WardenMode {
+    /// How it is passed on the command line.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Confined => "confined",
+            Self::Script => "script",
+        }
+    }
+}
+
 /// If [`crate::Warden::start`] started this process, serves it and exits. Otherwise returns at once.
 ///
 /// Call it first thing in `main`, before any thread is started or any file is opened: a warden
@@ -58,14 +76,15 @@ pub fn serve_if_warden() {
     if arguments.next().is_none_or(|name| name != NAME) {
         return;
     }
-    let (mode, core) = (arguments.next(), arguments.next().and_then(|core| core.to_str()?.parse().ok()));
+    let modes = [WardenMode::Free, WardenMode::Confined, WardenMode::Script];
+    let mode = arguments.next().and_then(|word| modes.into_iter().find(|mode| word == mode.word()));
+    let core = arguments.next().and_then(|core| core.to_str()?.parse().ok());
     let (Some(mode), Some(core), Some(scratch)) = (mode, core, arguments.next()) else {
         std::process::exit(2)
     };
     let scratch = Path::new(&scratch);
     let served = setup::take_channel().and_then(|mut channel| {
-        serve(&mut channel, mode == CONFINED, core, scratch)
-            .or_else(|error| channel.send(&failed(&error), &[]))
+        serve(&mut channel, mode, core, scratch).or_else(|error| channel.send(&failed(&error), &[]))
     });
     setup::remove_scratch(scratch);
     std::process::exit(served.is_err().into());
@@ -75,25 +94,33 @@ fn failed(error: &io::Error) -> WardenMessage {
     WardenMessage::Failed { message: error.to_string(), errno: error.raw_os_error() }
 }
 
-fn serve(channel: &mut Channel, confine: bool, core: usize, scratch: &Path) -> io::Result<()> {
+fn serve(channel: &mut Channel, mode: WardenMode, core: usize, scratch: &Path) -> io::Result<()> {
     setup::require_one_thread()?;
     crate::host::pin_to(core)?;
     let child_events = setup::take_signals()?;
-    let confinement = Confinement::enter(confine, scratch)?;
-    channel.send(&WardenMessage::Ready(confinement.protections.clone()), &[File::open(scratch)?.as_fd()])?;
+    let mut confinement = Confinement::enter(mode, scratch)?;
+    announce(channel, &mut confinement, scratch)?;
     let parts = WardenParts { confinement: &confinement, child_events: &child_events, scratch };
     let mut fork_servers = ForkServers::new(parts);
     loop {
         // Any other request was meant for a program that has ended since.
         if let (Request::Start { spec, settings, passed }, fds) = channel.receive_surely()? {
-            let ending = if fds.len() == 2 + passed {
+            let ended = if fds.len() == 2 + passed {
                 run(channel, parts, &mut fork_servers, &spec, &settings, fds)
             } else {
                 Err(io::Error::other("too many open files"))
             };
-            channel.send(&ending.map_or_else(|error| failed(&error), WardenMessage::Ended), &[])?;
+            channel.send(&ended.unwrap_or_else(|error| failed(&error)), &[])?;
         }
     }
+}
+
+/// Tells the judge that we are ready, and gives it the descriptors that it needs.
+fn announce(channel: &Channel, confinement: &mut Confinement, scratch: &Path) -> io::Result<()> {
+    let (folder, chmod_calls) = (File::open(scratch)?, confinement.chmod_calls.take());
+    let mut fds = vec![folder.as_fd()];
+    fds.extend(chmod_calls.as_ref().map(AsFd::as_fd));
+    channel.send(&WardenMessage::Ready(confinement.protections.clone()), &fds)
 }
 
 /// Runs one program to its end. However this returns, dropping the tree has ended the program.
@@ -104,7 +131,7 @@ fn run(
     spec: &Spec,
     settings: &StartSettings,
     mut fds: Vec<OwnedFd>,
-) -> io::Result<Ending> {
+) -> io::Result<WardenMessage> {
     let confinement = parts.confinement;
     let streams = Streams::of(&fds[0], &fds[1])?;
     let (mut stderr, stderr_writer) = Stderr::new()?;
@@ -126,7 +153,7 @@ fn run(
     if let Some((_, start_cost)) = forked {
         fork_servers.charge(ending.cpu.saturating_sub(start_cost.cpu));
     }
-    Ok(ending)
+    Ok(WardenMessage::Ended { ending, made_huge_request: tree.made_huge_request })
 }
 
 /// Serves the program and the judge's requests, until the program ends or is to be stopped.

@@ -2,6 +2,7 @@
 //! start pays nothing for it. What only the warden needs, Landlock keeps inside the sandbox.
 
 use std::collections::BTreeMap;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 use seccompiler::{
@@ -61,6 +62,12 @@ const CHMODS: &[c_long] = &[
     SYS_fchmodat,
     #[cfg(target_arch = "x86_64")]
     SYS_chmod,
+];
+/// Unlisted calls are refused anyway. These get the error that says what happened.
+#[rustfmt::skip]
+const FORBIDDEN: &[c_long] = &[
+    SYS_socket, SYS_connect, SYS_truncate, SYS_fchown, SYS_fchownat, SYS_setpriority, SYS_sched_setaffinity,
+    SYS_sched_setscheduler,
 ];
 
 const FORBIDDEN_CLONE_FLAGS: c_int = CLONE_NEWNS
@@ -134,9 +141,69 @@ fn allow_by_ranges() -> BpfProgram {
     steps
 }
 
-/// A call that is not listed seems not to exist, which is what makes C libraries fall back from
-/// `clone3` and `openat2`, whose arguments a filter cannot see.
-pub(super) fn install() -> Result<()> {
+/// Installs the filter. A call that is not listed seems not to exist, which is what makes C
+/// libraries fall back from `clone3` and `openat2`, whose arguments a filter cannot see.
+pub(super) fn install(traced: bool, chmod: Chmod) -> Result<()> {
+    let mut parts = Vec::new();
+    if traced {
+        parts.push(first_part(huge_requests()?, SeccompAction::Trace(0))?);
+    }
+    if chmod == Chmod::Intercepted {
+        parts.push(first_part(always(CHMODS).collect(), SeccompAction::Allow)?);
+        // If the judge died, a program could otherwise intercept its own calls and let them run.
+        let listens = SECCOMP_FILTER_FLAG_NEW_LISTENER as c_int;
+        let listening = [(SYS_seccomp, all_of([masked(1, listens, listens)])?)].into();
+        parts.push(first_part(listening, SeccompAction::Errno(EPERM as u32))?);
+    }
+    parts.push(allow_by_ranges());
+    parts.push(first_part(pretended()?, SeccompAction::Errno(0))?);
+    parts.push(first_part(
+        always(FORBIDDEN).chain(always(CHMODS)).collect(),
+        SeccompAction::Errno(EPERM as u32),
+    )?);
+    parts.push(compile(allowed_with_tests()?, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?);
+    seccompiler::apply_filter(&parts.concat())
+}
+
+/// A part of a filter that leaves the calls that it does not match to the next part.
+fn first_part(rules: Rules, matched: SeccompAction) -> Result<BpfProgram> {
+    // `Log` stands in for "no match", and each return of it becomes a jump past the end.
+    let mut steps = compile(rules, matched, SeccompAction::Log)?;
+    for (later, step) in (0..).zip(steps.iter_mut().rev()) {
+        if u32::from(step.code) == BPF_RET && step.k == SECCOMP_RET_LOG {
+            (step.code, step.k) = ((BPF_JMP | BPF_JA) as u16, later);
+        }
+    }
+    Ok(steps)
+}
+
+/// Requests for so much memory at once that the kernel may refuse them. They go ahead, but the
+/// warden hears of them, so that a real out-of-memory error can be told from words about one.
+fn huge_requests() -> Result<Rules> {
+    let at_least = |argument, bytes| -> Result<SeccompCondition> {
+        Ok(SeccompCondition::new(argument, SeccompCmpArgLen::Qword, SeccompCmpOp::Ge, bytes)?)
+    };
+    // Runtimes reserve many gigabytes as they start, but not for writing.
+    let mut maps = all_of([at_least(1, 1 << 30), masked(2, PROT_WRITE, PROT_WRITE)])?;
+    maps.extend(all_of([at_least(1, 1 << 40)])?);
+    // .NET commits by `mprotect`, as glibc does for a thread's stack, which is as large as the memory limit.
+    let commits = all_of([at_least(1, 1 << 32), masked(2, PROT_WRITE, PROT_WRITE)])?;
+    Ok([(SYS_mmap, maps), (SYS_mprotect, commits), (SYS_mremap, all_of([at_least(2, 1 << 30)])?)].into())
+}
+
+/// Changes to a program's own scheduling, which succeed with no effect. Mono and .NET die if they
+/// fail, and a program that made them could leave its core or starve its interactor.
+fn pretended() -> Result<Rules> {
+    let is = |argument, value| test(argument, SeccompCmpOp::Eq, value);
+    Ok([
+        (SYS_sched_setscheduler, all_of([is(1, SCHED_OTHER as u64)])?),
+        (SYS_sched_setaffinity, all_of([is(0, 0)])?),
+        (SYS_setpriority, all_of([is(1, 0)])?),
+    ]
+    .into())
+}
+
+fn allowed_with_tests() -> Result<Rules> {
     use SeccompCmpOp::{Eq, Ne};
     let mut allowed = Rules::new();
     allowed.insert(SYS_clone, all_of([masked(0, FORBIDDEN_CLONE_FLAGS, 0)])?);
@@ -156,26 +223,41 @@ pub(super) fn install() -> Result<()> {
         let harmless = [masked(flags, O_TRUNC, 0), masked(flags, 3, O_WRONLY), masked(flags, 3, O_RDWR)];
         allowed.insert(call, any_of(harmless)?);
     }
-    let conditional = compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
-    seccompiler::apply_filter(&[allow_by_ranges(), conditional].concat())?;
-
-    // These are refused already. This only gives them the error that says what happened.
-    let telling = [
-        SYS_socket,
-        SYS_connect,
-        SYS_truncate,
-        SYS_fchown,
-        SYS_fchownat,
-        SYS_setpriority,
-        SYS_sched_setaffinity,
-    ];
-    seccompiler::apply_filter(&refuse(always(&telling).chain(always(CHMODS)).collect(), EPERM)?)
+    Ok(allowed)
 }
 
-/// Refusals that linkers can live with: `chmod` reports success and does nothing, and the file
-/// system seems unable to reserve space. The newest filter's error number wins.
-pub(super) fn for_builds() -> Result<[BpfProgram; 2]> {
-    Ok([refuse(always(CHMODS).collect(), 0)?, refuse(always(&[SYS_fallocate]).collect(), EOPNOTSUPP)?])
+/// What becomes of a call that changes a file's mode, which Landlock does not confine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Chmod {
+    Refused,
+    /// The filter of [`intercept_chmod`] hands it to the judge.
+    Intercepted,
+}
+
+/// Makes every later `chmod` wait for an answer through the returned descriptor, and never reach
+/// the kernel's own code. `None` on a host that already intercepts our calls in this way.
+pub(super) fn intercept_chmod() -> Option<OwnedFd> {
+    let mut steps = compile(always(CHMODS).collect(), SeccompAction::Log, SeccompAction::Allow).ok()?;
+    // `seccompiler` has no name for this action, so `Log` stood in for it.
+    for step in steps.iter_mut().filter(|step| u32::from(step.code) == BPF_RET && step.k == SECCOMP_RET_LOG) {
+        step.k = SECCOMP_RET_USER_NOTIF;
+    }
+    let filter = sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr().cast() };
+    // SAFETY: `filter` describes a live array of the kernel's layout, and the new descriptor has no other owner.
+    unsafe {
+        let fd = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter);
+        (fd >= 0).then(|| OwnedFd::from_raw_fd(fd as c_int))
+    }
+}
+
+/// Refusals that linkers can live with: the file system seems unable to reserve space, and a
+/// refused `chmod` reports success. The newest filter's error number wins.
+pub(super) fn for_builds(chmod: Chmod) -> Result<Vec<BpfProgram>> {
+    let mut filters = vec![refuse(always(&[SYS_fallocate]).collect(), EOPNOTSUPP)?];
+    if chmod == Chmod::Refused {
+        filters.push(refuse(always(CHMODS).collect(), 0)?);
+    }
+    Ok(filters)
 }
 
 /// Stands for the program's process id, which is not known until it runs.

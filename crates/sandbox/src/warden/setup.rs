@@ -9,7 +9,8 @@ use rustix::process::{Resource, Rlimit, getpid, getrlimit, set_child_subreaper, 
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::landlock::Landlock;
-use super::{checked, namespaces, seccomp, spawn};
+use super::seccomp::Chmod;
+use super::{WardenMode, checked, namespaces, seccomp, spawn};
 use crate::channel::Channel;
 use crate::messages::Protections;
 
@@ -22,10 +23,14 @@ const MOST_OPEN_FILES: u64 = 1024;
 pub(super) struct Confinement {
     pub(super) protections: Protections,
     pub(super) landlock: Option<Landlock>,
+    pub(super) chmod: Chmod,
+    /// Where intercepted calls arrive, until it is passed to the judge.
+    pub(super) chmod_calls: Option<OwnedFd>,
 }
 
 impl Confinement {
-    pub(super) fn enter(confine: bool, scratch: &Path) -> io::Result<Self> {
+    pub(super) fn enter(mode: WardenMode, scratch: &Path) -> io::Result<Self> {
+        let confine = mode != WardenMode::Free;
         let allowed = |setting| confine && std::env::var_os(setting).is_none_or(|value| value != "off");
         let mut protections = Protections {
             namespaces: allowed(NAMESPACES) && namespaces::enter(scratch),
@@ -36,11 +41,12 @@ impl Confinement {
         let _ = rustix::thread::disable_transparent_huge_pages(true);
         // A limit of 1 also turns off dumps that are piped to a crash reporter.
         lower(Resource::Core, 1)?;
+        crate::host_limits::lift_soft_limits();
         if !confine {
-            return Ok(Self { protections, landlock: None });
+            return Ok(Self { protections, landlock: None, chmod: Chmod::Refused, chmod_calls: None });
         }
         let newest = std::env::var(LANDLOCK_ABI).ok().and_then(|abi| abi.parse().ok());
-        let landlock = Landlock::new(newest.unwrap_or(u32::MAX), scratch)?;
+        let landlock = Landlock::new(newest.unwrap_or(u32::MAX), scratch, mode)?;
         lower(Resource::Nofile, MOST_OPEN_FILES)?;
         // Together these leave root, too, without capabilities after an exec.
         rustix::thread::set_no_new_privs(true)?;
@@ -50,9 +56,11 @@ impl Confinement {
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         )?;
         protections.landlock = landlock.as_ref().map_or(0, Landlock::abi);
-        protections.seccomp = seccomp::install().is_ok();
         protections.tracing = allowed(TRACING) && spawn::can_trace();
-        Ok(Self { protections, landlock })
+        let chmod_calls = if mode == WardenMode::Script { seccomp::intercept_chmod() } else { None };
+        let chmod = if chmod_calls.is_some() { Chmod::Intercepted } else { Chmod::Refused };
+        protections.seccomp = seccomp::install(protections.tracing, chmod).is_ok();
+        Ok(Self { protections, landlock, chmod, chmod_calls })
     }
 
     /// Before version 6, Landlock lets signals out. A PID namespace stops them, or else seccomp must.
@@ -65,6 +73,12 @@ impl Confinement {
 pub(super) fn lower(resource: Resource, value: u64) -> rustix::io::Result<()> {
     let limit = Some(getrlimit(resource).maximum.map_or(value, |hard| hard.min(value)));
     setrlimit(resource, Rlimit { current: limit, maximum: limit })
+}
+
+/// Sets only the soft limit, so that a program may raise it again as it could outside.
+pub(super) fn set_soft(resource: Resource, value: u64) -> rustix::io::Result<()> {
+    let maximum = getrlimit(resource).maximum;
+    setrlimit(resource, Rlimit { current: Some(maximum.map_or(value, |hard| hard.min(value))), maximum })
 }
 
 /// Forking is sound only while no other thread can hold a lock.

@@ -10,7 +10,7 @@ use rustix::process::{Pid, Resource, WaitOptions, waitpid};
 
 use seccompiler::BpfProgram;
 
-use super::setup::{Confinement, lower};
+use super::setup::{Confinement, lower, set_soft};
 use super::{checked, landlock, seccomp};
 use crate::messages::Spec;
 
@@ -61,7 +61,7 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 pub(super) fn filters(spec: &Spec, confinement: &Confinement) -> io::Result<Vec<BpfProgram>> {
     let mut filters = Vec::new();
     if spec.is_build && confinement.protections.seccomp {
-        filters.extend(seccomp::for_builds().map_err(io::Error::other)?);
+        filters.extend(seccomp::for_builds(confinement.chmod).map_err(io::Error::other)?);
     }
     if confinement.must_filter_signals() {
         filters.push(seccomp::confine_signals().map_err(io::Error::other)?);
@@ -99,7 +99,7 @@ pub(super) fn spawn(
     let mut become_program = || -> io::Result<()> {
         rustix::process::setpgid(None, None)?;
         rustix::process::chdir(directory.as_c_str())?;
-        lower(Resource::Stack, spec.memory_limit.saturating_add(STACK_MARGIN))?;
+        set_soft(Resource::Stack, spec.memory_limit.saturating_add(STACK_MARGIN))?;
         lower(Resource::Fsize, spec.file_size_limit)?;
         if confinement.protections.tracing {
             trace_me()?;

@@ -20,6 +20,7 @@ pub(super) const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
+    | libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACEEXEC;
 
 /// What a forked program would have used on top, had it started afresh. It is charged all the same.
@@ -55,6 +56,8 @@ pub(super) struct Tree<'a> {
     peak_memory: u64,
     /// The memory and the CPU time at the last step of growth.
     growth: (u64, Duration),
+    /// The seccomp filter has reported a request for a gibibyte or more of memory.
+    pub(super) made_huge_request: bool,
 }
 
 impl<'a> Tree<'a> {
@@ -76,6 +79,7 @@ impl<'a> Tree<'a> {
             reaped_cpu_before: reaped_cpu(),
             peak_memory: 0,
             growth: (0, Duration::ZERO),
+            made_huge_request: false,
         }
     }
 
@@ -270,6 +274,7 @@ impl<'a> Tree<'a> {
 
     fn resume(&mut self, task: i32, signal: i32, event: i32) {
         let is_new = self.tasks.insert(task);
+        self.made_huge_request |= event == libc::PTRACE_EVENT_SECCOMP;
         if self.tasks.len() > MOST_TASKS && !self.ending_all {
             self.cap.get_or_insert(Cap::Tasks);
         }

@@ -47,6 +47,7 @@ pub(super) struct ForkServer {
     pub(super) process: Tracee,
     pub(super) start_cost: StartCost,
     channel: Channel,
+    _open_paths: Vec<OwnedFd>,
 }
 
 impl ForkServer {
@@ -99,6 +100,12 @@ impl ForkServer {
             start_cost: StartCost { cpu, file_memory: usage::file_memory(process.0) },
             process,
             channel,
+            _open_paths: warden
+                .confinement
+                .landlock
+                .iter()
+                .flat_map(|rules| rules.take_open_paths())
+                .collect(),
         })
     }
 
