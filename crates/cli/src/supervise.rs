@@ -28,10 +28,17 @@ pub(crate) fn supervise(
     runtime.block_on(async {
         let (mut sigint, mut sigterm) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
         let judge = Arc::new(judge);
-        let mut working = tokio::task::spawn_blocking({
-            let judge = judge.clone();
-            move || work(&judge)
-        });
+        // Tokio's own threads would panic on a host that allows no more.
+        let (finished, mut working) = tokio::sync::oneshot::channel();
+        let shared = judge.clone();
+        std::thread::Builder::new()
+            .spawn(move || {
+                let report = work(&shared);
+                // The last owner cleans up, and that must not be a thread that `main` does not wait for.
+                drop(shared);
+                finished.send(report).is_ok()
+            })
+            .context("cannot start a thread; see ulimit -u and ulimit -v")?;
         let (mut progress, mut signalled) = (Progress { bar: None, logged: Instant::now() }, None::<Instant>);
         loop {
             tokio::select! {

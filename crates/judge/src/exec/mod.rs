@@ -2,8 +2,10 @@
 //! and for a dialogue. Only this module names the sandbox crate, so that another platform can follow.
 
 mod batch;
+mod host;
 mod in_process;
 mod invocation;
+mod out_of_memory;
 mod pipes;
 mod recorder;
 mod relay;
@@ -17,8 +19,10 @@ pub(crate) use orak_sandbox::{
 };
 
 pub(crate) use self::batch::run_batch;
+pub(crate) use self::host::{host_limit_behind_build, host_limit_in_force, launcher_for_script};
 pub(crate) use self::in_process::{GameState, InProcessJudge, play_in_process};
 pub(crate) use self::invocation::Invocation;
+pub(crate) use self::out_of_memory::{Heap, jvm_mark_option};
 pub(crate) use self::pipes::BLOCK;
 pub(crate) use self::relay::{Contender, Relay, Relayed};
 pub(crate) use self::watch::CannotRun;

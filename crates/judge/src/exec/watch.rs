@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use orak_sandbox::{Cap, Launcher, Process, Sample, Status, TICK};
 
 use super::Invocation;
+use super::host::host_limit_behind;
+use super::out_of_memory::was_refused_memory;
 use crate::files::shown;
 use crate::interrupt;
 use crate::model::{Limits, ProcessEnd, Role, Stop};
@@ -53,6 +55,7 @@ impl<'a> Watched<'a> {
         if role == Role::Contestant {
             launcher.scratch().clear().context("cannot empty the scratch folder")?;
         }
+        invocation.furnish(launcher.scratch().ours()).context("cannot write to the scratch folder")?;
         let started = Instant::now();
         let process =
             launcher.start(invocation.spec(role, limits, launcher.scratch().path()), stdin, stdout)?;
@@ -188,7 +191,9 @@ impl<'a> Watched<'a> {
             cpu_ms: in_millis(ending.cpu),
             wall_ms: in_millis(self.started.elapsed()),
             memory_kib: ending.peak_memory / 1024,
-            stderr: printable(self.invocation.without_our_paths(&printable(ending.stderr), scratch.path())),
+            stderr: printable(
+                self.invocation.as_its_author_knows_it(&printable(ending.stderr), scratch.path()),
+            ),
             ..ProcessEnd::default()
         };
         if matches!(self.stop, Some(Stop::Idle | Stop::Wall)) {
@@ -198,6 +203,19 @@ impl<'a> Watched<'a> {
             end.was_reading = self.sample.reads_input;
             end.unflushed = self.unflushed.take();
         }
+        self.explain_death(&mut end)?;
         Ok(end)
+    }
+
+    /// Notes whether it ran out of memory. `Err` if the host's own limits may have ended a contestant.
+    fn explain_death(&self, end: &mut ProcessEnd) -> Result<()> {
+        let (heap, scratch) = (self.invocation.heap, self.process.scratch().ours());
+        if self.role == Role::Contestant
+            && let Some(limit) = host_limit_behind(end, self.limits, heap)
+        {
+            anyhow::bail!("the program failed, and {limit} may be the cause\n{}", end.quoted_stderr());
+        }
+        end.note_refused_memory(was_refused_memory(end, heap, self.process.made_huge_request(), scratch));
+        Ok(())
     }
 }

@@ -95,7 +95,7 @@ impl WorkerPool {
     /// Does `work` at one worker. No other work may be under way.
     pub(crate) fn at_one<T: Send>(&self, work: impl FnOnce(&mut Worker) -> Result<T> + Send) -> Result<T> {
         let worker = locked(&self.idle).pop().context("no job is free")?;
-        thread::scope(|scope| joined(scope.spawn(|| self.occupy(worker, work))))
+        thread::scope(|scope| joined(spawn(scope, || self.occupy(worker, work))?))
     }
 
     /// Does jobs `0..count` in order, each at one worker. No other work may be under way.
@@ -109,9 +109,11 @@ impl WorkerPool {
         };
         let workers: Vec<Worker> = (0..count).map_while(|_| locked(&self.idle).pop()).collect();
         thread::scope(|scope| {
-            let threads: Vec<_> =
-                workers.into_iter().map(|worker| scope.spawn(|| self.occupy(worker, drain))).collect();
-            threads.into_iter().try_for_each(joined)
+            let started = workers.into_iter().map(|worker| spawn(scope, || self.occupy(worker, drain)));
+            let (threads, refused): (Vec<_>, Vec<_>) = started.partition(Result::is_ok);
+            // One thread is enough to do all the jobs.
+            let threads = if threads.is_empty() { refused } else { threads };
+            threads.into_iter().try_for_each(|thread| joined(thread?))
         })
     }
 
@@ -152,7 +154,8 @@ impl WorkerPool {
             let own_result = loop {
                 while helpers.len() + 1 < end.load(Relaxed).saturating_sub(next.load(Relaxed)) {
                     let Some(worker) = locked(&self.idle).pop() else { break };
-                    helpers.push(scope.spawn(|| self.occupy(worker, drain)));
+                    // If the host refuses a thread, the run goes on with one worker fewer.
+                    helpers.extend(spawn(scope, || self.occupy(worker, drain)));
                 }
                 match step(own) {
                     Ok(true) => {}
@@ -162,6 +165,16 @@ impl WorkerPool {
             helpers.into_iter().map(joined).fold(own_result, Result::and)
         })
     }
+}
+
+/// Unlike `Scope::spawn`, this does not panic if the host allows no more threads.
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope thread::Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<thread::ScopedJoinHandle<'scope, T>> {
+    thread::Builder::new()
+        .spawn_scoped(scope, work)
+        .context("cannot start a thread; see ulimit -u and ulimit -v")
 }
 
 fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {

@@ -9,7 +9,7 @@ use crate::text::{excerpt, snippet};
 /// The most processes and threads that a program may have at once.
 pub(crate) const MOST_TASKS: usize = 128;
 
-/// What runtimes print as they die of a refused allocation, which is MLE and no crash.
+/// The words that decided MLE when transcripts did not yet record [`ProcessEnd::refused_memory`].
 const OUT_OF_MEMORY: [&str; 7] = [
     "java.lang.OutOfMemoryError",
     "JavaScript heap out of memory",
@@ -55,6 +55,9 @@ pub(crate) struct ProcessEnd {
     /// Output that lay in its buffer when it was declared idle.
     pub(crate) unflushed: Option<String>,
     pub(crate) stderr: String,
+    /// Whether it died of a refused allocation. It is left out where its stderr suggests the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) refused_memory: Option<bool>,
 }
 
 impl ProcessEnd {
@@ -86,12 +89,23 @@ impl ProcessEnd {
         if quoted.is_empty() { quoted } else { format!("its stderr:\n{quoted}") }
     }
 
+    /// Whether it crashed. Java and Python exit with 0 after the thread that did the work has died.
+    pub(crate) fn died(&self) -> bool {
+        self.crash().is_some() || (self.stopped.is_none() && self.stderr.contains("Exception in thread"))
+    }
+
+    fn speaks_of_refused_memory(&self) -> bool {
+        self.died() && OUT_OF_MEMORY.iter().any(|sign| self.stderr.contains(sign))
+    }
+
+    /// Records what really happened, whatever its stderr says.
+    pub(crate) fn note_refused_memory(&mut self, was_refused: bool) {
+        self.refused_memory = (was_refused != self.speaks_of_refused_memory()).then_some(was_refused);
+    }
+
     pub(crate) fn passed_limit(&self, limits: Limits) -> Option<Ruling> {
         let was = |stop| self.stopped == Some(stop);
-        // Java and Python exit with 0 after the thread that did the work has died.
-        let died =
-            self.crash().is_some() || (self.stopped.is_none() && self.stderr.contains("Exception in thread"));
-        let was_refused_memory = died && OUT_OF_MEMORY.iter().any(|sign| self.stderr.contains(sign));
+        let was_refused_memory = self.refused_memory.unwrap_or_else(|| self.speaks_of_refused_memory());
         let (verdict, message) = if was(Stop::Memory)
             || self.memory_kib > limits.memory_bytes() / 1024
             || was_refused_memory

@@ -10,12 +10,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head};
-use super::{Builder, Program, search_path};
+use super::recipe::SHELLS;
+use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head, tool_environment};
+use super::{Builder, Program};
 use crate::exec::Invocation;
 use crate::files::{entries, extension_of, name_of, read_text, setting, shown};
 
-const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
 /// Words after which the real command is still to come.
 const PREFIXES: [&str; 15] = [
     "exec", "env", "command", "time", "timeout", "stdbuf", "nice", "nohup", "if", "then", "else", "while",
@@ -67,14 +67,16 @@ impl Builder {
             // Interpreters find their libraries from their own name.
             arguments[0] = executable.clone().into();
         }
-        let starts = |tool: &&str| typed.iter().take(1).any(|first| name_of(first.as_ref()) == *tool);
+        let starts = |tool: &&str| !SHELLS.contains(tool) && name_of(name.as_ref()) == *tool;
         let language = self.languages.all().find(|recipe| recipe.tools().iter().any(starts)).cloned();
-        let path = search_path(&needs.tools, setting("PATH").unwrap_or_default().as_os_str());
+        let users_path = std::env::split_paths(&setting("PATH").unwrap_or_default()).collect();
+        let environment = self.environment(tool_environment(&needs.tools, users_path), self.languages.all());
         let readable =
             beyond_system(needs.readable).into_iter().chain(self.allow_read.iter().cloned()).collect();
-        let (environment, directory) = (vec![path], Some(here));
-        let invocation = Invocation { executable, arguments, environment, readable, directory, folder: None };
-        Ok(Program { invocation, language })
+        let directory = Some(here);
+        let invocation =
+            Invocation { executable, arguments, environment, readable, directory, ..Invocation::default() };
+        Ok(Program { invocation, language, note: None })
     }
 }
 

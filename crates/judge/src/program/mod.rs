@@ -4,23 +4,25 @@ mod build;
 mod cache;
 mod command;
 mod java;
+mod missing;
 mod recipe;
+mod search_paths;
 mod source;
 mod tool;
 
-use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
 pub(crate) use self::build::BuildError;
 use self::cache::Cache;
 pub(crate) use self::command::reference_solver;
+pub(crate) use self::missing::Reader;
 pub(crate) use self::recipe::{Languages, Recipe};
 pub(crate) use self::source::{LARGEST_SOURCE_MIB, NoRecipe, Source};
-use self::tool::{Tool, Tools};
-use crate::exec::{Invocation, is_system_path};
+use self::tool::Tools;
+use crate::exec::Invocation;
 
 /// Everything that making programs needs, shared by all jobs.
 pub(crate) struct Builder {
@@ -46,15 +48,6 @@ pub(crate) struct Program {
     pub(crate) invocation: Invocation,
     /// For hints. A command's is only a guess.
     pub(crate) language: Option<Recipe>,
-}
-
-/// A `PATH=` entry that finds these tools before anything in `rest`.
-fn search_path(tools: &[Arc<Tool>], rest: &OsStr) -> OsString {
-    let mut entry = OsString::from("PATH=");
-    for folder in tools.iter().filter_map(|tool| tool.path.parent()).filter(|folder| !is_system_path(folder))
-    {
-        entry.extend([folder.as_os_str(), ":".as_ref()]);
-    }
-    entry.push(rest);
-    entry
+    /// What the report of a failure says about how it was started.
+    pub(crate) note: Option<String>,
 }

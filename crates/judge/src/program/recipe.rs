@@ -1,15 +1,18 @@
 //! Languages as data: the built-in recipes, with the user's `orak.toml` laid over them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
+use super::source::SourceEncoding;
+use super::tool::on_path;
 use crate::files::{extension_of, read_text, shown};
 use crate::model::{Limits, millis};
 
 const CONFIG_VERSION: u32 = 1;
+pub(super) const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
 
 /// `limit * times + plus`, in seconds or MiB.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -38,6 +41,11 @@ pub(crate) struct Recipe {
     pub(super) build: Vec<String>,
     pub(super) build_seconds: Option<u32>,
     pub(super) standards: Vec<String>,
+    pub(super) optional: Vec<String>,
+    pub(super) encoding: SourceEncoding,
+    pub(super) modules: bool,
+    pub(super) build_reads: BuildReads,
+    pub(super) search_paths: Vec<String>,
     pub(super) run: Vec<String>,
     needs: Vec<String>,
     pub(super) env: BTreeMap<String, String>,
@@ -47,6 +55,20 @@ pub(crate) struct Recipe {
     pub(crate) install: String,
     pub(crate) flush: Option<String>,
     pub(crate) slow: Option<String>,
+    pub(crate) faster: Option<String>,
+}
+
+/// Which files a build reads, beside the toolchain's. A change to one of them means a new build.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum BuildReads {
+    /// Only the program's own, as a syntax check does.
+    Sources,
+    /// Those that the compiler lists.
+    Listed,
+    /// Any that it is allowed to.
+    #[default]
+    Anything,
 }
 
 impl Recipe {
@@ -66,17 +88,38 @@ impl Recipe {
     pub(crate) fn tools(&self) -> Vec<&str> {
         let named = self.build.first().into_iter().chain(self.run.first()).chain(&self.needs);
         let mut tools: Vec<&str> = named.map(String::as_str).filter(|tool| !tool.contains('{')).collect();
-        tools.dedup();
+        // A shell only calls the compiler.
+        tools.sort_by_key(|tool| SHELLS.contains(tool));
+        let mut seen = BTreeSet::new();
+        tools.retain(|tool| seen.insert(*tool));
         tools
     }
 
+    /// Whether its build is a script, which may make links and run what it has made.
+    pub(super) fn builds_by_script(&self) -> bool {
+        let is_script =
+            |first: &String| first.starts_with("{dir}") || first == "make" || SHELLS.contains(&&**first);
+        self.build.first().is_some_and(is_script)
+    }
+
+    /// The same recipe without these words in its build command.
+    pub(super) fn without(&self, words: &[String]) -> Self {
+        let mut recipe = self.clone();
+        recipe.build.retain(|word| !words.contains(word));
+        recipe
+    }
+
+    pub(super) fn extensions(&self) -> impl Iterator<Item = &str> {
+        self.extensions.iter().map(|extension| extension.trim_start_matches('.'))
+    }
+
     pub(super) fn claims(&self, extension: &str) -> bool {
-        self.extensions.iter().any(|own| own.trim_start_matches('.').eq_ignore_ascii_case(extension))
+        self.extensions().any(|own| own.eq_ignore_ascii_case(extension))
     }
 
     /// What a lone source is called while it is built, so that its own name can never matter.
     pub(super) fn file_name(&self, extension: &str) -> String {
-        let usual = self.extensions.first().map_or(extension, |first| first.trim_start_matches('.'));
+        let usual = self.extensions().next().unwrap_or(extension);
         match &self.file {
             Some(file) => file.replace("{extension}", if self.claims(extension) { extension } else { usual }),
             None => format!("main.{usual}"),
@@ -93,6 +136,14 @@ pub(super) struct ToolRecipe {
     pub(super) version: Option<Vec<String>>,
     pub(super) slow_version: bool,
     pub(super) reads: Vec<String>,
+    pub(super) other_names: Vec<String>,
+    pub(super) helpers: Vec<String>,
+}
+
+impl ToolRecipe {
+    pub(super) fn version_arguments(&self) -> Vec<String> {
+        self.version.clone().unwrap_or_else(|| vec!["--version".into()])
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -121,6 +172,9 @@ impl Languages {
             let own: Self = toml::from_str(&text).map_err(located)?;
             let version = own.version.unwrap_or(CONFIG_VERSION);
             ensure!(version <= CONFIG_VERSION, "{}: version {version} needs a newer orak", shown(config));
+            for (name, _) in own.languages.iter().filter(|(_, recipe)| !recipe.build.is_empty()) {
+                forget_what_the_build_reads(&mut merged, name);
+            }
             preferred.splice(..0, own.languages.into_keys());
             overlay(&mut merged, text.parse().map_err(located)?, 2);
         }
@@ -160,7 +214,8 @@ impl Languages {
         let is_it = |recipe: &&Recipe| {
             recipe.aliases.iter().chain([&recipe.name]).any(|own| own.eq_ignore_ascii_case(name))
         };
-        self.all().find(is_it).with_context(|| {
+        let exact = self.languages.get(name);
+        exact.or_else(|| first_installed(self.all().filter(is_it))).with_context(|| {
             let known: Vec<&str> = self.languages.keys().map(String::as_str).collect();
             format!("no language is called `{name}`; there are {}", known.join(", "))
         })
@@ -168,31 +223,47 @@ impl Languages {
 
     pub(crate) fn by_extension(&self, path: &Path) -> Option<&Recipe> {
         let extension = extension_of(path);
-        self.preferred
-            .iter()
-            .map(|name| &self.languages[name])
-            .chain(self.all())
-            .find(|recipe| recipe.claims(&extension))
+        let claims = |recipe: &&Recipe| recipe.claims(&extension);
+        let users = self.preferred.iter().map(|name| &self.languages[name]).find(claims);
+        users.or_else(|| first_installed(self.all().filter(claims)))
     }
 
     /// The language of a source. `Err` names one that we have no recipe for.
     pub(super) fn of_source(&self, path: &Path, text: &str) -> Result<&Recipe, String> {
         let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or("");
-        if let Some(recipe) =
-            self.all().find(|recipe| recipe.shebang.as_ref().is_some_and(|word| shebang.contains(word)))
-        {
-            return Ok(recipe);
-        }
-        if shebang.contains("python2") {
-            return Err("Python 2".into());
-        }
-        // `.C` means C++ on Unix, and C from a Windows machine that shouts.
-        let is_cpp = path.extension().is_some_and(|extension| extension == "C")
-            && ["std::", "namespace", "<iostream>", "<cstdio>", "<bits/"]
-                .iter()
-                .any(|sign| text.contains(sign));
-        let recipe = if is_cpp { self.languages.get("cpp") } else { self.by_extension(path) };
+        let is_named = |recipe: &&Recipe| recipe.shebang.as_ref().is_some_and(|word| shebang.contains(word));
+        // Of a file with no extension, `#!/usr/bin/env ruby` says enough.
+        let by_interpreter = || {
+            let interpreter =
+                shebang.rsplit(['/', ' ']).find(|word| !word.is_empty() && !word.starts_with('-'))?;
+            self.named(interpreter.trim_end_matches(|letter: char| letter == '.' || letter.is_ascii_digit()))
+                .ok()
+        };
+        let recipe = match self.all().find(is_named) {
+            Some(recipe) => Some(recipe),
+            None if path.extension().is_some_and(|extension| extension == "C") => self.languages.get("cpp"),
+            None => self.by_extension(path).or_else(by_interpreter),
+        };
         recipe.ok_or_else(|| format!("`.{}` files", extension_of(path)))
+    }
+}
+
+/// Of recipes that answer to one name, as the two for C# do: the first whose compiler is installed.
+fn first_installed<'a>(recipes: impl Iterator<Item = &'a Recipe>) -> Option<&'a Recipe> {
+    let recipes: Vec<&Recipe> = recipes.collect();
+    if recipes.len() > 1 {
+        let is_installed = |recipe: &&&Recipe| recipe.tools().iter().all(|tool| on_path(tool).is_some());
+        return recipes.iter().find(is_installed).or(recipes.first()).copied();
+    }
+    recipes.first().copied()
+}
+
+/// What was known of a built-in build command does not hold for the user's.
+fn forget_what_the_build_reads(config: &mut toml::Table, language: &str) {
+    let recipe =
+        config.get_mut("languages").and_then(|languages| languages.get_mut(language)?.as_table_mut());
+    if let Some(recipe) = recipe {
+        recipe.remove("build_reads");
     }
 }
 

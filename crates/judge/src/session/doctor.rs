@@ -9,7 +9,7 @@ use super::Session;
 use crate::exec::{self, Worker};
 use crate::files::shown;
 use crate::model::{Limits, MIB};
-use crate::program::Recipe;
+use crate::program::{BuildError, Recipe};
 use crate::results::SandboxStatus;
 use crate::text::snippet;
 
@@ -33,9 +33,9 @@ pub struct Toolchain {
     pub name: String,
     /// With its allowance, on 28697.
     pub limits: Limits,
-    /// Whether its tools are installed.
+    /// Whether its tools are installed, and build and run a program in the sandbox.
     pub found: bool,
-    /// Its version and path, or what to install.
+    /// Its version and path, or what is wrong.
     pub detail: String,
 }
 
@@ -45,25 +45,17 @@ impl Session {
         let sandbox = self.facilities.workers.at_one(Worker::sandbox_status)?;
         let recipes: Vec<(&Recipe, OnceLock<Toolchain>)> =
             self.facilities.builder.languages.all().map(|recipe| (recipe, OnceLock::new())).collect();
-        self.facilities.workers.each(recipes.len(), |index, _| {
+        self.facilities.workers.each(recipes.len(), |index, worker| {
             let (recipe, slot) = &recipes[index];
-            let tools = self.facilities.builder.toolchain(recipe);
-            let detail = match tools.as_deref() {
-                Ok([tool, ..]) => {
-                    let version = tool
-                        .version()
-                        .lines()
-                        .find(|line| line.contains(|letter: char| letter.is_ascii_digit()));
-                    format!("{} ({})", snippet(version.unwrap_or("unknown version"), 70), shown(&tool.path))
-                }
-                Ok([]) => "needs no tool".into(),
-                Err(missing) => missing.clone(),
-            };
+            let tried = self.try_language(recipe, worker);
             slot.get_or_init(|| Toolchain {
                 name: recipe.name.clone(),
                 limits: recipe.allow(example_limits),
-                found: tools.is_ok(),
-                detail,
+                found: tried.is_ok(),
+                detail: tried.unwrap_or_else(|error| {
+                    let reason = format!("{:#}", error.into_anyhow());
+                    snippet(reason.lines().next().unwrap_or_default(), 400)
+                }),
             });
         })?;
         Ok(Diagnosis {
@@ -72,5 +64,16 @@ impl Session {
             cache: self.facilities.builder.cache()?.lasting_root().map(shown),
             languages: recipes.into_iter().filter_map(|(_, slot)| slot.into_inner()).collect(),
         })
+    }
+
+    /// Builds and runs an empty program, and gives the compiler's version and path.
+    fn try_language(&self, recipe: &Recipe, worker: &mut Worker) -> Result<String, BuildError> {
+        let builder = &self.facilities.builder;
+        let tools = builder.toolchain(recipe)?;
+        builder.try_toolchain(recipe, worker.contestant()?)?;
+        let Some(tool) = tools.first() else { return Ok("needs no tool".into()) };
+        let version =
+            tool.version().lines().find(|line| line.contains(|letter: char| letter.is_ascii_digit()));
+        Ok(format!("{} ({})", snippet(version.unwrap_or("unknown version"), 70), shown(&tool.path)))
     }
 }

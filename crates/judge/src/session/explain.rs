@@ -53,6 +53,7 @@ impl SubmissionRun<'_> {
         if let Some(advice) = case.advice(outcome.verdict) {
             outcome.message = format!("{}\n{advice}", outcome.message);
         }
+        self.add_notes(&*case, outcome, worker);
         outcome.counterexample = Some(Counterexample {
             n: smallest.n,
             transcript: transcript.as_deref().map(shown),

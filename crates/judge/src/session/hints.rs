@@ -2,31 +2,37 @@
 
 use super::Session;
 use super::play::SubmissionRun;
-use super::submission::Contestant;
+use super::submission::{Contestant, Purpose, Submission};
+use crate::exec::Worker;
+use crate::files::path_word;
 use crate::model::Verdict;
-use crate::problem::Played;
-
-/// How runtimes report a file that they were not allowed to open.
-const DENIALS: [&str; 5] =
-    ["Permission denied", "permission denied", "PermissionError", "EACCES", "AccessDeniedException"];
-/// How they report one that they could not look for. A source has no such files, but a command may.
-const ABSENCES: [&str; 4] = [
-    "No module named",
-    "Cannot find module",
-    "Could not find or load main class",
-    "error while loading shared libraries",
-];
-const ALLOW_READ: &str = "the sandbox may have refused it a file; --allow-read PATH lets it read one";
+use crate::problem::{Attempt, Case, Played};
+use crate::program::{Reader, Recipe};
+use crate::results::Outcome;
 
 impl Session {
-    fn was_denied(&self, text: &str, is_command: bool) -> bool {
-        let signs = DENIALS.iter().chain(ABSENCES.iter().filter(|_| is_command));
-        self.facilities.sandbox().is_some_and(|sandbox| sandbox.confined)
-            && signs.into_iter().any(|sign| text.contains(sign))
+    /// Names what to allow, if `complaint` is about a file that the program was kept from.
+    fn allow_read_hint(&self, complaint: &str, reader: Reader<'_>) -> Option<String> {
+        // An unconfined command reads what it likes. A source is still built apart from its neighbours.
+        let is_confined = self.facilities.sandbox().is_some_and(|sandbox| sandbox.confined);
+        let path = self.facilities.builder.worth_allowing(complaint, reader)?;
+        let is_kept_out = is_confined || (matches!(reader, Reader::Source(..)) && path.is_dir());
+        is_kept_out.then(|| format!("hint: --allow-read {} lets it read what it asked for", path_word(&path)))
     }
 
-    pub(super) fn with_build_hint(&self, message: String) -> String {
-        if self.was_denied(&message, false) { format!("{message}\n{ALLOW_READ}") } else { message }
+    pub(super) fn with_build_hint(&self, message: String, submission: &Submission) -> String {
+        let Contestant::File(path) = &submission.contestant else { return message };
+        let languages = &self.facilities.builder.languages;
+        let named = self.language_of(submission).and_then(|name| languages.named(name).ok());
+        let hint = if message.contains("Missing parentheses in call to 'print'") {
+            Some("hint: if it is written in Python 2, use --lang python2".into())
+        } else {
+            self.allow_read_hint(
+                &message,
+                Reader::Source(path, named.or_else(|| languages.by_extension(path))),
+            )
+        };
+        hint.map_or(message.clone(), |hint| format!("{message}\n{hint}"))
     }
 }
 
@@ -36,7 +42,10 @@ impl SubmissionRun<'_> {
         let flush = || {
             language.and_then(|language| language.flush.as_deref()).unwrap_or("flush stdout after each line")
         };
-        let is_command = matches!(self.submission.contestant, Contestant::Command(_));
+        let reader = match &self.submission.contestant {
+            Contestant::File(path) => Reader::Source(path, language),
+            Contestant::Command(_) | Contestant::Reference => Reader::Command(self.program),
+        };
         let hint = match played.ruling.verdict {
             Verdict::Ile if end.unflushed.is_some() => Some(format!("hint: {}", flush())),
             Verdict::Ile if end.was_reading && played.ruling.kind != "no newline" => {
@@ -44,15 +53,54 @@ impl SubmissionRun<'_> {
             }
             Verdict::Tle => language.and_then(|language| Some(format!("hint: {}", language.slow.as_ref()?))),
             // If we stopped it, how much of its stderr there is depends on timing.
-            Verdict::Re | Verdict::Wa
-                if end.stopped.is_none() && self.session.was_denied(&end.stderr, is_command) =>
-            {
-                Some(format!("hint: {ALLOW_READ}"))
+            Verdict::Re | Verdict::Wa if end.stopped.is_none() => {
+                self.session.allow_read_hint(&end.stderr, reader)
             }
             _ => None,
         };
         if let Some(hint) = hint {
             played.ruling = played.ruling.clone().and(hint);
         }
+    }
+
+    /// Adds what is said once for a submission, about the case that decides its verdict.
+    pub(super) fn add_notes(&self, case: &dyn Case, outcome: &mut Outcome, worker: &mut Worker) {
+        if let Some(language) = &self.program.language
+            && outcome.verdict == Verdict::Tle
+            && let Some(result) = self.try_faster_language(language, case, worker)
+        {
+            let guess = format!("\nhint: {}", language.slow.as_deref().unwrap_or_default());
+            outcome.message = format!("{}\n{result}", outcome.message.replace(&guess, ""));
+        }
+        if let Some(note) = &self.program.note {
+            outcome.message = format!("{}\n{note}", outcome.message);
+        }
+    }
+
+    /// A `.py` file does not say which Python it was written for, so the case is played again under
+    /// the faster one. `None` if someone has named the language, or the other one is not installed.
+    fn try_faster_language(&self, language: &Recipe, case: &dyn Case, worker: &mut Worker) -> Option<String> {
+        let (session, submission) = (self.session, self.submission);
+        let Contestant::File(path) = &submission.contestant else { return None };
+        if session.language_of(submission).is_some() || submission.purpose == Purpose::Timing {
+            return None;
+        }
+        let name = language.faster.as_deref()?;
+        let source = session.read_source(submission, path, Some(name)).ok()?;
+        let build_limits = submission.problem.terms().build_limits;
+        let program =
+            session.facilities.builder.build(&source, build_limits, worker.contestant().ok()?).ok()?;
+        let limits = session.limits(submission, program.language.as_ref());
+        let mut attempt =
+            Attempt { program: &program, limits, listener: None, records: false, ..self.attempt(worker) };
+        let played = case.play(&mut attempt).ok()?;
+        let title = &program.language.as_ref()?.title;
+        let seconds =
+            played.transcript.passes.iter().map(|pass| pass.end.cpu_ms).fold(0.0, f64::max) / 1000.0;
+        Some(match played.ruling.verdict {
+            Verdict::Ac => format!("under {title} (--lang {name}) this case is AC, in {seconds:.2} s"),
+            Verdict::Tle => format!("under {title} (--lang {name}) this case is TLE too"),
+            verdict => format!("under {title} (--lang {name}) this case is {verdict}"),
+        })
     }
 }

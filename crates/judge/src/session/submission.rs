@@ -149,19 +149,39 @@ impl Session {
         let unbuilt = self.read(submission)?;
         let (verdict, message) = match self.build(submission, unbuilt, worker) {
             Ok(built) => match self.play_built(submission, &built, &mut outcome, worker) {
-                Ok(()) => return Ok(outcome),
+                Ok(()) => return self.unless_toolchain_is_broken(outcome, &built, worker),
                 Err(error) => (Verdict::Je, judge_error(submission, error)?),
             },
             Err(BuildError::Source(complaint)) => (Verdict::Ce, complaint),
             Err(BuildError::Toolchain(reason)) => return Err(anyhow!(reason)),
             Err(BuildError::Other(error)) => (Verdict::Je, judge_error(submission, error)?),
         };
-        (outcome.verdict, outcome.message) = (verdict, self.with_build_hint(printable(message)));
+        (outcome.verdict, outcome.message) = (verdict, self.with_build_hint(printable(message), submission));
         outcome.sum_up(Scope::WholeSuite);
         if verdict == Verdict::Je {
             worker.reset();
         }
         self.facilities.progress.advance(submission.plan.share(self.options.shard));
+        Ok(outcome)
+    }
+
+    /// A runtime that cannot start crashes in every case, and that is not the submission's fault.
+    fn unless_toolchain_is_broken(
+        &self,
+        outcome: Outcome,
+        built: &Built,
+        worker: &mut Worker,
+    ) -> Result<Outcome> {
+        let always_crashed =
+            outcome.verdict == Verdict::Re && outcome.cases.iter().all(|case| case.verdict == Verdict::Re);
+        if let Some(recipe) =
+            built.program.language.as_ref().filter(|_| built.program.invocation.folder.is_some())
+            && always_crashed
+            && let Err(BuildError::Toolchain(reason)) =
+                self.facilities.builder.try_toolchain(recipe, worker.contestant()?)
+        {
+            return Err(anyhow!(reason));
+        }
         Ok(outcome)
     }
 
@@ -175,21 +195,27 @@ impl Session {
         outcome
     }
 
-    fn language_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
+    pub(super) fn language_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
         self.options.language.as_deref().or(submission.stated_language())
     }
 
     fn read(&self, submission: &Submission) -> Result<Unbuilt<'_>> {
         Ok(match &submission.contestant {
             Contestant::Reference => Unbuilt::Reference,
-            Contestant::File(path) => Unbuilt::Source(self.read_source(submission, path)?),
+            Contestant::File(path) => {
+                Unbuilt::Source(self.read_source(submission, path, self.language_of(submission))?)
+            }
             Contestant::Command(words) => Unbuilt::Command(self.facilities.builder.command(words)?.into()),
         })
     }
 
-    fn read_source(&self, submission: &Submission, path: &Path) -> Result<Source<'_>> {
-        let mut source =
-            Source::read(path, &self.facilities.builder.languages, self.language_of(submission))?;
+    pub(super) fn read_source(
+        &self,
+        submission: &Submission,
+        path: &Path,
+        language: Option<&str>,
+    ) -> Result<Source<'_>> {
+        let mut source = self.facilities.builder.read_submission(path, language)?;
         if let Some(example) = &submission.example {
             if let Some(entry_point) = &example.entry_point {
                 source.enter_at(entry_point);
@@ -232,7 +258,7 @@ impl Session {
             Unbuilt::Reference => {
                 let invocation =
                     problem.reference_solver()?.context("the problem has no reference solver")?;
-                Ok(Built { program: Program { invocation, language: None }, allowance: None })
+                Ok(Built { program: Program { invocation, ..Program::default() }, allowance: None })
             }
         }
     }
@@ -246,12 +272,15 @@ impl Session {
     ) -> Result<()> {
         let limits = self.limits(submission, built.allowance.as_ref());
         self.warn_of_small_stack(limits);
+        if let Some(limit) = exec::host_limit_in_force() {
+            self.facilities.warnings.add(format!("{limit} also binds the programs that are judged"));
+        }
         outcome.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
         outcome.limits = Some(limits);
         SubmissionRun::new(self, submission, &built.program, limits).play(outcome, worker)
     }
 
-    fn limits(&self, submission: &Submission, language: Option<&Recipe>) -> Limits {
+    pub(super) fn limits(&self, submission: &Submission, language: Option<&Recipe>) -> Limits {
         let mut limits = submission.problem_limits;
         if let Some(language) = language
             && submission.problem.terms().has_allowances

@@ -15,7 +15,7 @@ use crate::model::{Ruling, Verdict};
 use crate::problem::{
     Attempt, Case, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection, Terms, Trust,
 };
-use crate::program::{BuildError, Builder, Source};
+use crate::program::{BuildError, Builder};
 use crate::scoring::{Grade, Mark, Scheme};
 use crate::text::snippet;
 use crate::transcript::Transcript;
@@ -121,7 +121,7 @@ fn build_own_program(
     if builder.languages.by_extension(path).is_none() && is_executable(path) {
         return Ok(builder.command(&[std::path::absolute(path)?.into()])?.invocation);
     }
-    let mut source = Source::read_validator(path, &builder.languages)?;
+    let mut source = builder.read_problems_program(path, None)?;
     source.rewrite(|text| terms.constants.apply(text));
     let invocation = builder.build(&source, terms.build_limits, worker.contestant()?)?.invocation;
     Ok(if path.is_dir() { invocation.in_own_folder() } else { invocation })

@@ -1,0 +1,222 @@
+//! From a source to a program. Compilers run in the sandbox too, and never see other builds.
+
+mod compile;
+mod health;
+mod inputs;
+mod job;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+
+use self::compile::{Compiled, WORK};
+use self::health::Support;
+use self::job::BuildJob;
+use super::cache::CacheEntry;
+use super::recipe::Recipe;
+use super::source::Source;
+use super::tool::Tool;
+use super::{Builder, Program, java};
+use crate::exec::{self, Heap, Launcher};
+use crate::model::Limits;
+
+const BUILD_LIMITS: Limits = Limits { time_ms: 30_000, memory_mib: 2048, output_mib: 64 };
+/// What the package format promises to `build` and `run` scripts.
+const SCRIPT_TOOLS: [&str; 3] = ["cc", "c++", "python3"];
+
+/// Why there is no program.
+#[derive(Debug)]
+pub(crate) enum BuildError {
+    /// The source is at fault. It holds the message for CE.
+    Source(String),
+    /// The toolchain is missing or broken, so there is no verdict.
+    Toolchain(String),
+    /// orak itself failed, or was interrupted.
+    Other(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for BuildError {
+    fn from(error: E) -> Self {
+        Self::Other(error.into())
+    }
+}
+
+impl BuildError {
+    /// For a caller to which all three kinds are alike.
+    pub(crate) fn into_anyhow(self) -> anyhow::Error {
+        match self {
+            Self::Source(message) | Self::Toolchain(message) => anyhow!(message),
+            Self::Other(error) => error,
+        }
+    }
+}
+
+impl Builder {
+    /// `limits` can only raise the usual ones.
+    pub(crate) fn build(
+        &self,
+        source: &Source<'_>,
+        limits: Option<Limits>,
+        launcher: &mut Launcher,
+    ) -> Result<Program, BuildError> {
+        let built = self.build_in_first_language(source, limits, launcher);
+        if let Err(BuildError::Source(_) | BuildError::Toolchain(_)) = &built
+            && let Some(other) = source.in_second_language()
+            && let Ok(program) = self.build_in_first_language(&other, limits, launcher)
+        {
+            return Ok(program);
+        }
+        built
+    }
+
+    fn build_in_first_language(
+        &self,
+        source: &Source<'_>,
+        limits: Option<Limits>,
+        launcher: &mut Launcher,
+    ) -> Result<Program, BuildError> {
+        let scripted = Recipe::of_scripts(source);
+        let recipe = source.recipe.unwrap_or(&scripted);
+        let tools = match source.recipe {
+            Some(recipe) => self.toolchain(recipe)?,
+            None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),
+        };
+        let usual_ms = recipe.build_seconds.map_or(BUILD_LIMITS.time_ms, |seconds| 1000 * u64::from(seconds));
+        let limits = Limits {
+            time_ms: usual_ms.max(limits.map_or(0, |asked| asked.time_ms)),
+            memory_mib: BUILD_LIMITS.memory_mib.max(limits.map_or(0, |asked| asked.memory_mib)),
+            ..BUILD_LIMITS
+        };
+        let is_confined = launcher.protections().confines();
+        let job = BuildJob { builder: self, source, recipe, tools: &tools, limits, is_confined };
+        job.program(job.cached_or_built(launcher)?)
+    }
+
+    /// The programs that a recipe needs, the compiler first.
+    pub(crate) fn toolchain(&self, recipe: &Recipe) -> Result<Vec<Arc<Tool>>, BuildError> {
+        let missing = |name| {
+            let advice =
+                if recipe.install.is_empty() { String::new() } else { format!(" ({})", recipe.install) };
+            let title = &recipe.title;
+            BuildError::Toolchain(format!(
+                "{title} needs `{name}`, which is not on the PATH: install it{advice}"
+            ))
+        };
+        let find = |name| self.tools.find(name, &self.languages).ok_or_else(|| missing(name));
+        recipe.tools().into_iter().map(find).collect()
+    }
+}
+
+impl Recipe {
+    fn of_scripts(source: &Source<'_>) -> Self {
+        let mut recipe = Self::default();
+        if source.files.contains_key(Path::new("build")) {
+            recipe.build.push("{dir}/build".into());
+        }
+        recipe.run.push("{dir}/run".into());
+        recipe
+    }
+}
+
+impl BuildJob<'_> {
+    fn cached_or_built(&self, launcher: &mut Launcher) -> Result<CacheEntry, BuildError> {
+        let key = self.key();
+        if let Some(entry) = self.builder.cache()?.find(&key) {
+            return Ok(entry);
+        }
+        let (standards, lean) = (self.standards(), self.recipe.without(&self.recipe.optional));
+        let compiled =
+            if !self.recipe.optional.is_empty() && self.known_support() == Some(Support::OptionalFlagsFail) {
+                BuildJob { recipe: &lean, ..*self }.compile_with_any(&standards, &key, launcher)?
+            } else {
+                match self.compile(standards[0], &key, launcher)? {
+                    Compiled::Built(entry) => Compiled::Built(entry),
+                    rejected => match self.find_support(launcher)? {
+                        Support::AllFlags => {
+                            self.compile_with_others(rejected, &standards[1..], &key, launcher)?
+                        }
+                        Support::OptionalFlagsFail => BuildJob { recipe: &lean, ..*self }
+                            .compile_with_any(&standards, &key, launcher)?,
+                    },
+                }
+            };
+        match compiled {
+            Compiled::Built(entry) => Ok(entry),
+            Compiled::Rejected { complaint } => Err(BuildError::Source(complaint)),
+        }
+    }
+
+    /// Never empty.
+    fn standards(&self) -> Vec<&str> {
+        if self.recipe.standards.is_empty() {
+            return vec![""];
+        }
+        self.recipe.standards.iter().map(String::as_str).collect()
+    }
+
+    fn compile_with_any(
+        &self,
+        standards: &[&str],
+        key: &str,
+        launcher: &mut Launcher,
+    ) -> Result<Compiled, BuildError> {
+        let first = self.compile(standards[0], key, launcher)?;
+        self.compile_with_others(first, &standards[1..], key, launcher)
+    }
+
+    /// A source that the first standard rejects may be older or newer. The first complaint is the one to show.
+    fn compile_with_others(
+        &self,
+        first: Compiled,
+        others: &[&str],
+        key: &str,
+        launcher: &mut Launcher,
+    ) -> Result<Compiled, BuildError> {
+        if let Compiled::Rejected { .. } = first {
+            for standard in others {
+                if let built @ Compiled::Built(_) = self.compile(standard, key, launcher)? {
+                    return Ok(built);
+                }
+            }
+        }
+        Ok(first)
+    }
+
+    fn heap(&self) -> Heap {
+        match self.recipe.run.first() {
+            _ if self.source.recipe.is_none() => Heap::Unknown,
+            Some(runtime) if runtime == "java" => Heap::Jvm,
+            _ if self.recipe.run.iter().any(|word| word.contains("{heap}")) => Heap::Capped,
+            _ => Heap::Free,
+        }
+    }
+
+    /// How the finished build is started.
+    fn program(&self, entry: CacheEntry) -> Result<Program, BuildError> {
+        let folder =
+            if self.recipe.builds_by_script() { entry.path().join(WORK) } else { entry.path().into() };
+        if self.source.recipe.is_none() && !folder.join("run").is_file() {
+            return Err(BuildError::Source("there is no `run` file after the build".into()));
+        }
+        let (mut class, mut note) = (self.source.class.clone().unwrap_or_default(), None);
+        if class.is_empty() && self.recipe.run.iter().any(|word| word.contains("{class}")) {
+            let classes = java::main_classes(&folder, self.source)?;
+            let Some((first, others)) = classes.split_first() else {
+                return Err(BuildError::Source("no class has a `main` method".into()));
+            };
+            note = java::choice_note(first, others);
+            class.clone_from(first);
+        }
+        let mut invocation = self.invocation(&self.recipe.run, &folder, &[("{class}", &class)]);
+        invocation.heap = self.heap();
+        if invocation.heap == Heap::Jvm {
+            invocation.arguments.insert(1, exec::jvm_mark_option().into());
+        }
+        invocation.readable.push(folder.clone());
+        invocation.working_files = self.source.working_files().iter().map(|name| folder.join(name)).collect();
+        invocation.folder = Some(folder);
+        invocation.folder_lock = Some(entry.into_lock());
+        Ok(Program { invocation, language: self.source.recipe.cloned(), note })
+    }
+}

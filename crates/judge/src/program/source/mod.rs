@@ -1,0 +1,176 @@
+//! A program's files as they will be built: copies, so the originals are never touched.
+
+mod encoding;
+mod folder;
+mod neighbours;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub(super) use self::encoding::SourceEncoding;
+pub(super) use self::neighbours::Names;
+use super::recipe::Recipe;
+use super::{Builder, java};
+use crate::files::{extension_of, name_of, read_at_most, shown};
+use crate::text::decode;
+
+pub(crate) const LARGEST_SOURCE_MIB: u64 = 1;
+
+/// The program is in a language that we have no recipe for.
+#[derive(Debug, thiserror::Error)]
+#[error("orak has no recipe for {0}; name a language with --lang, or add one in orak.toml")]
+pub(crate) struct NoRecipe(String);
+
+/// A program that is yet to be built.
+#[derive(Clone, Default)]
+pub(crate) struct Source<'a> {
+    /// `None` for a folder with `build` and `run` scripts.
+    pub(super) recipe: Option<&'a Recipe>,
+    /// The language to try if the first one rejects it.
+    pub(super) second_choice: Option<&'a Recipe>,
+    pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Links to files that the build will make, and their targets.
+    pub(super) links: BTreeMap<PathBuf, PathBuf>,
+    /// The files to compile, the entry point first.
+    pub(super) units: Vec<PathBuf>,
+    /// The class to start, if a package names it.
+    pub(super) class: Option<String>,
+    /// What the user calls a lone source, which is built under another name.
+    pub(super) own_name: Option<String>,
+    /// The size of the files that were taken from beside a lone source.
+    neighbours_bytes: u64,
+}
+
+impl Builder {
+    /// Reads a submission: a file, or a folder that is one program. A lone file gets what it uses
+    /// from beside it only where `--allow-read` names that.
+    pub(crate) fn read_submission(&self, path: &Path, language: Option<&str>) -> Result<Source<'_>> {
+        self.read_source(path, language, &self.allow_read)
+    }
+
+    /// Reads a program that comes with the problem, such as an interactor. A folder may bring
+    /// `build` and `run` scripts, and a lone file gets what it uses from its own folder.
+    pub(crate) fn read_problems_program(&self, path: &Path, language: Option<&str>) -> Result<Source<'_>> {
+        if language.is_none() && folder::has_scripts(path) {
+            return Source::of_scripts(path);
+        }
+        let mut roots = self.allow_read.clone();
+        roots.extend(real_place(path)?.parent().map(PathBuf::from));
+        self.read_source(path, language, &roots)
+    }
+
+    fn read_source(&self, path: &Path, language: Option<&str>, roots: &[PathBuf]) -> Result<Source<'_>> {
+        let forced = language
+            .map(|name| self.languages.named(name).map_err(|_| NoRecipe(format!("the language `{name}`"))))
+            .transpose()?;
+        if path.is_dir() {
+            return Source::of_folder(path, &self.languages, forced);
+        }
+        ensure!(path.is_file(), "{} is not a regular file", shown(path));
+        let bytes = read_at_most(path, LARGEST_SOURCE_MIB)?;
+        let text = decode(&bytes);
+        let recipe = forced.map_or_else(|| self.languages.of_source(path, &text), Ok).map_err(NoRecipe)?;
+        let mut source = Source::of_bytes(recipe, &extension_of(path), &bytes);
+        source.own_name = Some(name_of(path));
+        // `.C` means C++ on Unix, and C from a Windows machine that shouts.
+        if forced.is_none() && path.extension().is_some_and(|extension| extension == "C") {
+            source.second_choice = self.languages.by_extension(path);
+        }
+        if !roots.is_empty() {
+            let place = real_place(path)?;
+            source.add_neighbours(&place, neighbours::used_by(&place, &text, recipe, roots), recipe);
+        }
+        Ok(source)
+    }
+}
+
+/// The full path of a file, with no link among its folders.
+fn real_place(path: &Path) -> Result<PathBuf> {
+    let full = std::path::absolute(path)?;
+    let folder = full.parent().unwrap_or(&full).canonicalize();
+    Ok(folder
+        .with_context(|| format!("cannot read {}", shown(path)))?
+        .join(full.file_name().unwrap_or_default()))
+}
+
+impl<'a> Source<'a> {
+    /// A lone source, under the name that its recipe gives it.
+    pub(super) fn of_bytes(recipe: &'a Recipe, extension: &str, bytes: &[u8]) -> Self {
+        let mut name = recipe.file_name(extension);
+        if name.contains("{class}") {
+            let text = decode(bytes);
+            let class = java::public_type(&text).filter(|class| class.len() < 200);
+            name = name.replace("{class}", class.unwrap_or("Main"));
+        }
+        let files = [(PathBuf::from(&name), recipe.encoding.prepare(bytes))].into();
+        Self { recipe: Some(recipe), files, units: vec![name.into()], ..Self::default() }
+    }
+
+    /// Lays a lone source and its neighbours out as they lie around `place`, its own path.
+    fn add_neighbours(&mut self, place: &Path, neighbours: BTreeMap<PathBuf, Vec<u8>>, recipe: &Recipe) {
+        let folder = place.parent().unwrap_or(place);
+        let holds_all = |top: &&Path| neighbours.keys().all(|path| path.starts_with(top));
+        let top = folder.ancestors().find(holds_all).unwrap_or(folder);
+        let inside = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_path_buf();
+        let Some((usual_name, bytes)) = self.files.pop_first() else { return };
+        let mut unit = folder.join(usual_name);
+        // A neighbour may have the name that we would give it. Java's must be its class's.
+        if neighbours.contains_key(&unit) && !recipe.file_name("").contains("{class}") {
+            unit = place.into();
+        }
+        for (path, bytes) in neighbours.into_iter().filter(|(path, _)| *path != unit && path != place) {
+            let is_code = neighbours::is_header(&path) || recipe.claims(&extension_of(&path));
+            self.neighbours_bytes += bytes.len() as u64;
+            self.files.insert(inside(&path), if is_code { recipe.encoding.prepare(&bytes) } else { bytes });
+        }
+        self.units = vec![inside(&unit)];
+        self.files.insert(inside(&unit), bytes);
+    }
+
+    /// The same lone source as one of its second choice of language.
+    pub(super) fn in_second_language(&self) -> Option<Self> {
+        let (recipe, mut other) = (self.second_choice?, self.clone());
+        let unit = other.units.first_mut()?;
+        let bytes = other.files.remove(unit)?;
+        unit.set_file_name(recipe.file_name(""));
+        other.files.insert(unit.clone(), bytes);
+        Some(Self { recipe: Some(recipe), second_choice: None, ..other })
+    }
+
+    /// Starts from this file, or from this class.
+    pub(crate) fn enter_at(&mut self, entry_point: &str) {
+        match self.units.iter().position(|unit| unit == Path::new(entry_point)) {
+            Some(index) => self.units.swap(0, index),
+            None => self.class = Some(entry_point.into()),
+        }
+    }
+
+    /// Applies a package's constants to every text file.
+    pub(crate) fn rewrite(&mut self, change: impl Fn(&str) -> String) {
+        for bytes in self.files.values_mut() {
+            if let Ok(text) = std::str::from_utf8(bytes) {
+                *bytes = change(text).into_bytes();
+            }
+        }
+    }
+
+    /// The size of what was submitted.
+    pub(crate) fn size(&self) -> u64 {
+        self.files.values().map(|bytes| bytes.len() as u64).sum::<u64>().saturating_sub(self.neighbours_bytes)
+    }
+
+    /// The files and folders that it may expect in its working directory, by their paths in its build.
+    pub(super) fn working_files(&self) -> Vec<PathBuf> {
+        let Some(main) = self.units.first() else { return Vec::new() };
+        let home = if self.own_name.is_some() { main.parent().unwrap_or(main) } else { Path::new("") };
+        let is_module = |name: &Path| self.own_name.is_some() && name.extension() == main.extension();
+        let may_be_opened =
+            |name: &&PathBuf| *name != main && !neighbours::is_header(name) && !is_module(name);
+        let top_of = |name: &PathBuf| Some(home.join(name.strip_prefix(home).ok()?.components().next()?));
+        let mut tops: Vec<PathBuf> = self.files.keys().filter(may_be_opened).filter_map(top_of).collect();
+        tops.dedup();
+        tops
+    }
+}
