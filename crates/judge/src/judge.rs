@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::builtin::Builtin;
 use crate::catalog::{AllProblems, ProblemChoice, ProblemSource};
-use crate::problem::Problem;
+use crate::problem::{Problem, Settings};
 use crate::results::Report;
 use crate::session::{Contestants, Diagnosis, Options, Session};
 
@@ -22,6 +22,13 @@ impl Judge {
     /// `strangers` are the paths that hold other people's files. No `orak.toml` is read from inside them.
     pub fn new(options: Options, strangers: &[PathBuf]) -> Result<Self> {
         Ok(Self { session: Session::new(options, strangers, &AllProblems)? })
+    }
+
+    /// The same judge with further settings.
+    #[must_use]
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        self.session.facilities.settings = settings;
+        self
     }
 
     /// Cases done, and cases planned if that can be known. Any thread may ask while a command runs.

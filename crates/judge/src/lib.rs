@@ -40,7 +40,7 @@ pub use self::formats::BareInteractor;
 pub use self::interrupt::interrupt;
 pub use self::judge::Judge;
 pub use self::model::{Limits, Verdict};
-pub use self::problem::Selection;
+pub use self::problem::{Selection, Settings};
 pub use self::results::{
     CaseResult, Change, CommandKind, Commands, Comparison, Counterexample, Explored, GameRecord, Outcome,
     Report, SandboxStatus, Shard, Skipped, merge,

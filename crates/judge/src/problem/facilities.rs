@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
 
+use super::Settings;
 use crate::exec::{Worker, WorkerPool};
 use crate::program::Builder;
 use crate::results::SandboxStatus;
@@ -21,6 +22,7 @@ pub(crate) enum Trust {
 
 pub(crate) struct Facilities {
     pub(crate) builder: Builder,
+    pub(crate) settings: Settings,
     pub(crate) workers: WorkerPool,
     pub(crate) progress: CaseCounter,
     pub(crate) warnings: Notices,
@@ -33,6 +35,7 @@ impl Facilities {
     pub(crate) fn new(builder: Builder, workers: WorkerPool) -> Self {
         Self {
             builder,
+            settings: Settings::default(),
             workers,
             progress: CaseCounter::default(),
             warnings: Notices::default(),

@@ -5,6 +5,7 @@ mod example;
 mod exploration;
 mod facilities;
 mod selection;
+mod settings;
 mod terms;
 
 use std::path::Path;
@@ -18,6 +19,7 @@ pub(crate) use self::exploration::{Coverage, Exploration, Player};
 pub(crate) use self::facilities::{Facilities, Trust};
 pub use self::selection::Selection;
 pub(crate) use self::selection::{Plan, Planned};
+pub use self::settings::Settings;
 pub(crate) use self::terms::{Constants, Terms, TimeDerivation, TimeLimit};
 use crate::exec::{Invocation, Worker};
 use crate::scoring::{Grade, Mark, Scheme};

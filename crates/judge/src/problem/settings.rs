@@ -1,0 +1,9 @@
+//! The user's wishes that the released `Options` has no field for.
+
+/// Further settings for [`crate::Judge::with_settings`]. Start from the default, and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Builds submissions with their language's run-time checks, under limits to suit.
+    pub sanitize: bool,
+}
