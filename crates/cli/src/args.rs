@@ -14,6 +14,7 @@ Examples:
   orak run 28697 kim.cpp            judge one source
   orak run 28697 class/             judge a folder of them, sandboxed
   orak run 28697 -- ./solver        judge any command
+  orak run --judge coins.py kim.cpp judge any problem from a short script
   orak explore 28697 kim.cpp        play every game up to n = 12
   orak check suite/ --junit r.xml   hold a suite to its expected verdicts
 
@@ -35,11 +36,14 @@ Examples:
   orak run 28697 kim.cpp --html report.html
   orak run my-solutions/            each source's problem is read from its path
   orak run 28697 a.py --n 6 --moves 4,orakGo -v
+  orak run --judge coins.py a.cpp   coins.py makes up each game
   orak run guess/ a.cpp             guess/ is an ICPC package
   orak run --interactor judge.cpp --tests tests/ a.cpp")]
     Run(Box<Run>),
-    /// Play every game that Jooyoung can
-    #[command(after_help = "Example:\n  orak explore 28697 kim.cpp --max-n 14")]
+    /// Play every game that Jooyoung or a short judge can
+    #[command(
+        after_help = "Examples:\n  orak explore 28697 kim.cpp --max-n 14\n  orak explore --judge coins.py kim.cpp --max-n 8"
+    )]
     Explore(Box<Explore>),
     /// Referee transcripts again, or play them against a contestant
     #[command(after_help = "Examples:\n  orak replay game.jsonl\n  orak replay game.jsonl --against \
@@ -130,6 +134,11 @@ Examples:
         #[command(flatten)]
         setup: SetupFlags,
     },
+    /// Print orak.h, the header for C++ judges and generators
+    #[command(
+        after_help = "A build finds it by itself. To let an editor find it too:\n  orak header > orak.h"
+    )]
+    Header,
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  orak completions bash > ~/.local/share/bash-completion/completions/orak"
@@ -159,13 +168,16 @@ pub(crate) struct Run {
 
 #[derive(Args)]
 pub(crate) struct Explore {
-    pub(crate) problem: Builtin,
-    #[arg(value_name = "SUBMISSION")]
-    pub(crate) submissions: Vec<PathBuf>,
+    /// PROBLEM (28697), unless there is a --judge, then sources or folders of them
+    #[arg(value_name = "PROBLEM|SUBMISSION", required_unless_present = "judge")]
+    pub(crate) targets: Vec<PathBuf>,
+    /// Play every sequence of this judge's draws, in place of PROBLEM
+    #[arg(long, value_name = "FILE")]
+    pub(crate) judge: Option<PathBuf>,
     /// Any command as the contestant
     #[arg(last = true)]
     pub(crate) command: Vec<OsString>,
-    /// The largest ring; each even step takes about ten times as long
+    /// The largest ring; with --judge, how many of its simplest values each draw takes
     #[arg(long, value_name = "N", default_value_t = 12)]
     pub(crate) max_n: usize,
     #[command(flatten)]
@@ -186,7 +198,7 @@ pub(crate) struct Replay {
     #[arg(last = true)]
     pub(crate) command: Vec<OsString>,
     /// The package that judges them, or the problem of a typed dialogue [default: 28697]
-    #[arg(long, conflicts_with = "interactor")]
+    #[arg(long, conflicts_with_all = ["interactor", "judge"])]
     pub(crate) problem: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) running: RunFlags,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::CommandFactory;
 use orak_judge::{
-    Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemSource, Protocol, Referee,
-    Report, Viewing,
+    Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemChoice, ProblemSource, Protocol,
+    Referee, Report, Viewing,
 };
 use orak_report::write_json;
 
@@ -55,6 +55,7 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
             let diagnosis = Judge::new(setup.options(), &[])?.doctor()?;
             answer(&diagnosis, json.as_deref(), |console| console.diagnosis(&diagnosis))
         }
+        Command::Header => to_stdout(|out| out.write_all(orak_judge::CPP_HEADER.as_bytes())).map(|()| 0),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orak", &mut script);
@@ -113,30 +114,38 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     let own = interactor.problem();
     ensure!(
         named.is_none() || own.is_none(),
-        "--interactor stands in place of PROBLEM; give only one of them"
+        "--judge or --interactor stands in place of PROBLEM; give only one of them"
     );
     let (problem, contestants) =
-        (named.or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
+        (named.map(Into::into).or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
     let mut options = running.options();
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
-    judge(options, &targets, output, move |judge| judge.run(problem.as_ref(), &contestants))
+    judge(options, &targets, output, move |judge| judge.run_problem(problem.as_ref(), &contestants))
 }
 
-fn explore(Explore { problem, submissions, command, max_n, running, output }: Explore) -> Result<u8> {
-    let contestants = contestants(&submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.options(), &submissions, output, move |judge| judge.explore(problem, &contestants, max_n))
+fn explore(Explore { targets, judge: script, command, max_n, running, output }: Explore) -> Result<u8> {
+    let (problem, submissions) = match (script, targets.split_first()) {
+        (Some(script), _) => (ProblemChoice::judge(script), &targets[..]),
+        (None, Some((id, rest))) => (ProblemSource::Builtin(id.to_string_lossy().parse()?).into(), rest),
+        (None, None) => bail!("name a PROBLEM, or give --judge"),
+    };
+    let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
+    judge(running.options(), submissions, output, move |judge| {
+        judge.explore_problem(&problem, &contestants, max_n)
+    })
 }
 
 fn replay(
     Replay { transcripts, against, command, problem, running, interactor, output }: Replay,
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
-    let problem = problem.as_deref().map(ProblemSource::require).transpose()?.or(interactor.problem());
+    let problem =
+        problem.as_deref().map(ProblemSource::require).transpose()?.map(Into::into).or(interactor.problem());
     let contestants = contestants(&against, command)?;
     judge(running.options(), &strangers, output, move |judge| {
-        judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
+        judge.replay_problem(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use orak_judge::{BareInteractor, Options, ProblemSource, Protocol, Selection, Shard};
+use orak_judge::{BareInteractor, Options, ProblemChoice, ProblemSource, Protocol, Selection, Shard};
 
 use crate::output::LiveDialogue;
 
@@ -27,7 +27,7 @@ pub(crate) struct CaseFlags {
     /// Play only this opponent; `orak problems 28697` lists them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     opponent: Vec<String>,
-    /// Play K of each game
+    /// Play K of each game; with --judge, K games [default: 1000]
     #[arg(long, value_name = "K", value_parser = count_up_to(1_000_000))]
     games: Option<usize>,
     /// Play one game with these moves for Jooyoung, such as 2,5,orakGo
@@ -170,8 +170,11 @@ impl From<ProtocolName> for Protocol {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Your own interactor")]
+#[command(next_help_heading = "Your own judge or interactor")]
 pub(crate) struct InteractorFlags {
+    /// A short judge whose random draws orak makes, in place of PROBLEM
+    #[arg(long, value_name = "FILE", conflicts_with = "interactor")]
+    judge: Option<PathBuf>,
     /// Judge against this interactor, in place of PROBLEM
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
@@ -190,15 +193,14 @@ pub(crate) struct InteractorFlags {
 }
 
 impl InteractorFlags {
-    pub(crate) fn problem(self) -> Option<ProblemSource> {
-        let Self { interactor, tests, test_set: test_sets, checker, protocol } = self;
-        Some(ProblemSource::Interactor(BareInteractor {
-            interactor: interactor?,
-            tests,
-            test_sets,
-            checker,
-            protocol: protocol.map(Into::into),
-        }))
+    pub(crate) fn problem(self) -> Option<ProblemChoice> {
+        let Self { judge, interactor, tests, test_set: test_sets, checker, protocol } = self;
+        if let Some(script) = judge {
+            return Some(ProblemChoice::judge(script));
+        }
+        let protocol = protocol.map(Into::into);
+        let bare = BareInteractor { interactor: interactor?, tests, test_sets, checker, protocol };
+        Some(ProblemSource::Interactor(bare).into())
     }
 }
 

@@ -9,6 +9,7 @@ use crate::builtin::Builtin;
 use crate::files::shown;
 use crate::formats::{self, BareInteractor};
 use crate::problem::{Catalog, Facilities, Problem};
+use crate::scripted::{self, ScriptedJudge};
 use crate::task::{Task, TaskRunner};
 use crate::transcript::Transcript;
 
@@ -58,6 +59,7 @@ enum ProblemKind {
     Builtin(Builtin),
     Package(PathBuf),
     Interactor(BareInteractor),
+    Judge(PathBuf),
 }
 
 impl From<ProblemSource> for ProblemChoice {
@@ -71,10 +73,16 @@ impl From<ProblemSource> for ProblemChoice {
 }
 
 impl ProblemChoice {
+    /// A short judge: a script that makes up each game, and whose random draws orak makes.
+    pub fn judge(script: impl Into<PathBuf>) -> Self {
+        Self(ProblemKind::Judge(script.into()))
+    }
+
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         match &self.0 {
             ProblemKind::Builtin(builtin) => Ok(builtin.problem()),
+            ProblemKind::Judge(path) => AllProblems.open_judge(path, facilities),
             ProblemKind::Package(root) => AllProblems.open_package(root, facilities),
             ProblemKind::Interactor(bare) => runnable(bare.load(&facilities.builder.languages)?, facilities),
         }
@@ -99,6 +107,14 @@ impl Catalog for AllProblems {
 
     fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Arc<dyn Problem>> {
         Builtin::of_transcript(transcript, path).map(Builtin::problem)
+    }
+
+    fn judge_in(&self, folder: &Path) -> Option<PathBuf> {
+        scripted::judge_in(folder)
+    }
+
+    fn open_judge(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        Ok(Arc::new(ScriptedJudge::open(path, facilities)?))
     }
 
     fn is_package(&self, folder: &Path) -> bool {

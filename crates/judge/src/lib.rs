@@ -11,6 +11,7 @@
 
 mod builtin;
 mod catalog;
+mod choices;
 mod exec;
 mod files;
 mod formats;
@@ -22,6 +23,7 @@ mod problem;
 mod program;
 mod results;
 mod scoring;
+mod scripted;
 mod session;
 mod sync;
 mod task;
@@ -46,6 +48,7 @@ pub use self::results::{
     Report, SandboxStatus, Shard, Skipped, merge,
 };
 pub use self::scoring::{GroupResult, format_score};
+pub use self::scripted::CPP_HEADER;
 pub use self::session::{Contestants, Diagnosis, Options, Toolchain};
 pub use self::task::Protocol;
 pub use self::text::{counted, printable, shortened, snippet};

@@ -67,7 +67,7 @@ impl Console<'_> {
                 "  ",
                 &format!(
                     "n = {:<2} {:>13}  {}",
-                    explored.n,
+                    explored.size(),
                     counted(explored.games as usize, "game"),
                     explored.status
                 ),

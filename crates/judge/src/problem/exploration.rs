@@ -18,6 +18,9 @@ pub(crate) trait Exploration: Send + Sync {
 pub(crate) trait Player: Sync {
     fn play(&self, case: &dyn Case, worker: &mut Worker) -> Result<Played>;
 
+    /// Tells the progress bar about how many games are still to come.
+    fn expect(&self, games: usize);
+
     /// For spreading the games over the cores.
     fn workers(&self) -> &WorkerPool;
 }

@@ -1,7 +1,7 @@
 //! What all parts of one command share: builds, workers, progress and notices.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
 
@@ -96,9 +96,9 @@ impl CaseCounter {
     }
 }
 
-/// Lines for the report, each kept once.
-#[derive(Default)]
-pub(crate) struct Notices(Mutex<Vec<String>>);
+/// Lines for the report, each kept once. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Notices(Arc<Mutex<Vec<String>>>);
 
 impl Notices {
     pub(crate) fn add(&self, line: impl AsRef<str>) {

@@ -8,7 +8,7 @@ mod selection;
 mod settings;
 mod terms;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -16,7 +16,7 @@ use anyhow::{Result, bail};
 pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Played};
 pub(crate) use self::example::Example;
 pub(crate) use self::exploration::{Coverage, Exploration, Player};
-pub(crate) use self::facilities::{Facilities, Trust};
+pub(crate) use self::facilities::{Facilities, Notices, Trust};
 pub use self::selection::Selection;
 pub(crate) use self::selection::{Plan, Planned};
 pub use self::settings::Settings;
@@ -102,6 +102,11 @@ pub(crate) trait Catalog: Send + Sync {
 
     /// The built-in problem that a transcript is about.
     fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Arc<dyn Problem>>;
+
+    /// The short judge of a suite's folder, if it has one.
+    fn judge_in(&self, folder: &Path) -> Option<PathBuf>;
+
+    fn open_judge(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
 
     fn is_package(&self, folder: &Path) -> bool;
 

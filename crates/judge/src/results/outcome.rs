@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use super::expectation::Expectation;
 use super::rule::Rule;
@@ -156,13 +157,36 @@ pub struct Commands {
 
 /// The games of one size.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredRow", from = "StoredRow")]
+#[non_exhaustive]
 pub struct Explored {
-    /// The size.
+    /// The size, or 0 for a judge's first draw that is no count. [`Self::size`] has it in any case.
     pub n: usize,
     /// How many were played.
     pub games: u64,
     /// `complete`, `refuted`, `nondeterministic` or `unfinished`.
     pub status: String,
+    size: Number,
+}
+
+/// An [`Explored`] in a file, where `n` may be any number.
+#[derive(Serialize, Deserialize)]
+struct StoredRow {
+    n: Number,
+    games: u64,
+    status: String,
+}
+
+impl From<Explored> for StoredRow {
+    fn from(Explored { size, games, status, .. }: Explored) -> Self {
+        Self { n: size, games, status }
+    }
+}
+
+impl From<StoredRow> for Explored {
+    fn from(StoredRow { n, games, status }: StoredRow) -> Self {
+        Self { n: n.as_u64().unwrap_or(0) as usize, games, status, size: n }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,7 +207,18 @@ impl Explored {
             ExplorationStatus::Nondeterministic => "nondeterministic",
             ExplorationStatus::Unfinished => "unfinished",
         };
-        Self { n, games, status: status.into() }
+        Self { n, games, status: status.into(), size: n.into() }
+    }
+
+    /// The row for one value of a judge's first draw, which may be negative or real.
+    pub(crate) fn of_draw(value: &str, games: u64, status: ExplorationStatus) -> Self {
+        let status = Self::new(0, games, status).status;
+        StoredRow { n: value.parse().unwrap_or(0.into()), games, status }.into()
+    }
+
+    /// The size, as text.
+    pub fn size(&self) -> String {
+        self.size.to_string()
     }
 }
 

@@ -44,6 +44,10 @@ impl Player for PeakKeeper<'_> {
         Ok(played)
     }
 
+    fn expect(&self, games: usize) {
+        self.run.session.facilities.progress.plan(games);
+    }
+
     fn workers(&self) -> &WorkerPool {
         &self.run.session.facilities.workers
     }

@@ -110,7 +110,7 @@ impl Session {
             };
             return problem.filter(|problem| problem.is_external()).cloned().with_context(|| {
                 format!(
-                    "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor",
+                    "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor or --judge",
                     snippet(&header.problem, 100)
                 )
             });

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{Damage, Header, LONGEST_LINE_MIB, Pass, Side, Speech, StoredAnswers, Transcript};
 use crate::model::{MIB, ProcessEnd, Verdict};
@@ -15,6 +16,7 @@ const FORMAT: &str = "orak-transcript";
 const VERSION: u64 = 1;
 /// Keeps every line that we write well below the longest that we read.
 const LONGEST_SPEECH: usize = 1 << 16;
+const LONGEST_DRAWS: usize = 1 << 19;
 
 #[derive(Serialize, Deserialize)]
 struct FirstLine<T> {
@@ -45,11 +47,13 @@ struct Bytes {
     us: u32,
     text: Option<String>,
     base64: Option<String>,
+    /// More of the header's draws.
+    draws: Option<String>,
 }
 
 impl Transcript {
     pub(crate) fn write_jsonl(&self, out: &mut dyn Write) -> io::Result<()> {
-        put(out, &FirstLine { format: FORMAT.into(), version: VERSION, header: &self.header })?;
+        self.write_header(out)?;
         let mut buffer = Vec::new();
         for pass in &self.passes {
             for speech in pass.dialogue.speeches() {
@@ -70,6 +74,20 @@ impl Transcript {
         self.recorded.iter().try_for_each(|(verdict, message)| {
             put(out, &Line::Verdict { verdict: *verdict, message: message.into() })
         })
+    }
+}
+
+impl Transcript {
+    /// Draws that do not fit in the header follow it, on lines that an older reader takes for silence.
+    fn write_header(&self, out: &mut dyn Write) -> io::Result<()> {
+        let draws = self.header.draws.as_ref().map(String::as_bytes).unwrap_or_default();
+        let mut pieces = draws.chunks(LONGEST_DRAWS).map(String::from_utf8_lossy);
+        let mut header = self.header.clone();
+        if let Some(first) = pieces.next() {
+            header.draws = Some(first.into());
+        }
+        put(out, &FirstLine { format: FORMAT.into(), version: VERSION, header })?;
+        pieces.try_for_each(|draws| put(out, &json!({"type": "judge", "us": 0, "text": "", "draws": draws})))
     }
 }
 
@@ -123,6 +141,11 @@ pub(super) fn read(mut reader: impl BufRead) -> Result<Transcript> {
             bail!(Damage::at(number, "the file goes on after the verdict"));
         }
         match parse(text, number)? {
+            Line::Judge(Bytes { draws: Some(more), .. }) => {
+                header
+                    .iter_mut()
+                    .for_each(|header: &mut Header| header.draws.get_or_insert_default().push_str(&more));
+            }
             Line::Judge(bytes) => hear(&mut pass, Side::Judge, bytes, number)?,
             Line::Contestant(bytes) => hear(&mut pass, Side::Contestant, bytes, number)?,
             Line::Truncated => pass.dialogue.truncated = true,

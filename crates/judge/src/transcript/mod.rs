@@ -56,6 +56,9 @@ pub(crate) struct Header {
     /// Stands for a large input that is not stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) input: Option<StoredInput>,
+    /// The values that a short judge or a generator drew, with spaces between them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) draws: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

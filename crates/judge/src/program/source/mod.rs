@@ -139,6 +139,29 @@ impl<'a> Source<'a> {
         Some(Self { recipe: Some(recipe), second_choice: None, ..other })
     }
 
+    /// The name of its recipe.
+    pub(crate) fn language(&self) -> Option<&str> {
+        self.recipe.map(|recipe| &*recipe.name)
+    }
+
+    /// Puts a file of ours beside the entry point, in place of any with that name. Returns its path.
+    pub(crate) fn add_beside_entry(&mut self, name: &str, text: &str) -> PathBuf {
+        let path = self.units.first().map_or(name.into(), |entry| entry.with_file_name(name));
+        self.files.insert(path.clone(), text.into());
+        path
+    }
+
+    /// Makes the first of `units` the entry point, in front of the user's file, which is then called `name`.
+    pub(crate) fn wrap_entry(&mut self, name: &str, units: &[(&str, &str)]) {
+        let Some(entry) = self.units.first_mut() else { return };
+        let text = self.files.remove(entry).unwrap_or_default();
+        entry.set_file_name(name);
+        self.files.insert(entry.clone(), text);
+        let added: Vec<PathBuf> =
+            units.iter().map(|(name, text)| self.add_beside_entry(name, text)).collect();
+        self.units.splice(..0, added);
+    }
+
     /// Starts from this file, or from this class.
     pub(crate) fn enter_at(&mut self, entry_point: &str) {
         match self.units.iter().position(|unit| unit == Path::new(entry_point)) {

@@ -1,0 +1,357 @@
+//! `orak explore --judge`: every sequence of draws, in a row for each value of the first.
+//!
+//! A few random games of each row come first. They show how many games there are, so that we can say at once
+//! if there are too many.
+
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+
+use super::games::{DrawnCase, Games, log_of};
+use super::referee::ScriptReferee;
+use crate::choices::{Draw, DrawPlan, DrawWalk, Surprise, Survey, estimate_games};
+use crate::exec::{Next, Worker};
+use crate::interrupt::unless_interrupted;
+use crate::problem::{Attempt, Case, Coverage, Exploration, Played, Player};
+use crate::results::{ExplorationStatus, Explored};
+use crate::sync::locked;
+use crate::text::counted;
+use crate::transcript::Side;
+
+const LARGEST_MAX_N: usize = 100_000;
+/// About a quarter of an hour on two cores.
+const MOST_GAMES: f64 = 500_000.0;
+/// Where there are more, only the first rows are played, up to this many games.
+const CONSOLATION_GAMES: f64 = 2000.0;
+/// The random games, over all rows. Each row has at least one.
+const SAMPLES: usize = 60;
+/// Games that are played side by side. It is fixed, so that their order does not depend on `--jobs`.
+const BATCH: usize = 64;
+
+pub(super) struct EveryDraw {
+    /// `None` if the judge does not build. Nobody then explores.
+    judge: Option<(Arc<ScriptReferee>, Arc<Games>)>,
+    max_n: usize,
+    seed: u64,
+}
+
+impl EveryDraw {
+    pub(super) fn new(
+        judge: Option<(Arc<ScriptReferee>, Arc<Games>)>,
+        max_n: usize,
+        seed: u64,
+    ) -> Result<Self> {
+        ensure!(
+            (1..=LARGEST_MAX_N).contains(&max_n),
+            "--max-n {max_n} is out of range: it must be from 1 to {LARGEST_MAX_N}"
+        );
+        Ok(Self { judge, max_n, seed })
+    }
+}
+
+impl Exploration for EveryDraw {
+    fn explore(&self, player: &dyn Player, worker: &mut Worker) -> Result<Coverage> {
+        let (referee, games) = self.judge.as_ref().context("the judge does not build")?;
+        let mut tour = Tour { referee, games, max_n: self.max_n, player, notes: Notes::default() };
+        if unless_interrupted(tour.run(self.seed, worker))?.is_none() {
+            tour.notes.obstacle = Some("it was interrupted".into());
+        }
+        Ok(tour.coverage())
+    }
+}
+
+/// The games that share their first draw.
+struct Row {
+    first: Option<Draw>,
+    /// What the first draw stands for.
+    size: String,
+    /// The draws of its random games.
+    samples: Vec<Vec<Draw>>,
+    games: u64,
+    status: ExplorationStatus,
+}
+
+impl Row {
+    fn new(first: Option<Draw>) -> Self {
+        let size = first.as_ref().map_or("0".into(), Draw::to_string);
+        Self { first, size, samples: Vec::new(), games: 0, status: ExplorationStatus::Unfinished }
+    }
+
+    fn estimate(&self, max_n: usize) -> f64 {
+        let total: f64 = self.samples.iter().map(|draws| estimate_games(draws, 1, max_n)).sum();
+        total / self.samples.len().max(1) as f64
+    }
+}
+
+/// What has been found so far.
+#[derive(Default)]
+struct Notes {
+    rows: Vec<Row>,
+    failure: Option<(Arc<dyn Case>, Played)>,
+    /// Why the rows cannot all be finished.
+    obstacle: Option<String>,
+    contestant_varies: bool,
+    left_values_out: bool,
+    has_reals: bool,
+}
+
+/// One contestant's exploration.
+struct Tour<'a> {
+    referee: &'a Arc<ScriptReferee>,
+    games: &'a Arc<Games>,
+    max_n: usize,
+    player: &'a dyn Player,
+    notes: Notes,
+}
+
+/// A game that is played twice, to see whether either side behaves otherwise the second time.
+struct Repeated<'a> {
+    referee: &'a ScriptReferee,
+    case: &'a DrawnCase,
+    plan: &'a DrawPlan,
+    differs: Mutex<bool>,
+}
+
+impl Case for Repeated<'_> {
+    fn name(&self) -> &Arc<str> {
+        self.case.name()
+    }
+
+    fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let played = self.case.play(attempt)?;
+        if played.ruling.fails() {
+            return Ok(played);
+        }
+        self.referee.check_repeats(self.plan, &played, attempt)?;
+        let again = self.case.play(attempt)?;
+        let said = |game: &Played| game.transcript.last_pass().dialogue.all_of(Side::Contestant);
+        *locked(&self.differs) = said(&played) != said(&again);
+        Ok(again)
+    }
+}
+
+impl Tour<'_> {
+    fn run(&mut self, seed: u64, worker: &mut Worker) -> Result<()> {
+        let (case, played) = self.play_twice("sample/first".into(), &Survey::smallest_plan(seed), worker)?;
+        let Some(first) = log_of(&played)?.first_draws(1).unwrap_or_default().pop() else {
+            self.notes.rows.push(Row { games: 1, status: ExplorationStatus::Complete, ..Row::new(None) });
+            self.note_if_failed(0, case, played);
+            return Ok(());
+        };
+        let values = DrawWalk::values(std::slice::from_ref(&first), self.max_n);
+        self.notes.left_values_out = first.has_more_values_than(values.len());
+        self.notes.rows =
+            values.into_iter().map(|value| Row::new(Some(Draw { value, ..first.clone() }))).collect();
+        let lost_sample = self.sample_rows(seed, worker)?;
+        let rows = self.affordable_rows();
+        self.player.expect(self.estimate(rows, self.max_n) as usize);
+        for index in 0..rows {
+            self.walk_row(index, worker)?;
+            if self.notes.failure.is_some() {
+                return Ok(());
+            }
+        }
+        if let Some((index, case, played)) = lost_sample {
+            self.notes.rows[index].games += 1;
+            self.note_if_failed(index, case, played);
+        }
+        Ok(())
+    }
+
+    fn play_twice(
+        &mut self,
+        name: String,
+        plan: &DrawPlan,
+        worker: &mut Worker,
+    ) -> Result<(DrawnCase, Played)> {
+        let case = self.games.planned(name, plan.clone());
+        let repeated = Repeated { referee: self.referee, case: &case, plan, differs: Mutex::new(false) };
+        let played = self.player.play(&repeated, worker)?;
+        self.notes.contestant_varies |= *locked(&repeated.differs);
+        Ok((case, played))
+    }
+
+    fn note_if_failed(&mut self, row: usize, case: DrawnCase, played: Played) -> bool {
+        let fails = played.ruling.fails();
+        if fails {
+            self.notes.rows[row].status = ExplorationStatus::Refuted;
+            self.notes.rows.truncate(row + 1);
+            self.notes.failure = Some((Arc::new(case), played));
+        }
+        fails
+    }
+
+    /// Plays random games of each row until one fails, or until it is clear that there are too many.
+    fn sample_rows(&mut self, seed: u64, worker: &mut Worker) -> Result<Option<(usize, DrawnCase, Played)>> {
+        let (count, mut total) = (self.notes.rows.len(), 0.0);
+        for index in 0..count {
+            let first: Vec<_> = self.notes.rows[index].first.iter().map(|draw| draw.value.clone()).collect();
+            for round in 0..(SAMPLES / count).clamp(1, 8) {
+                let plan = DrawPlan::among_simplest(
+                    first.clone(),
+                    self.max_n,
+                    seed.wrapping_add((index * SAMPLES + round) as u64),
+                );
+                let name = format!("sample/{}/{}", index + 1, round + 1);
+                let (case, played) = if round == 0 && index % count.div_ceil(SAMPLES / 3) == 0 {
+                    self.play_twice(name, &plan, worker)?
+                } else {
+                    let case = self.games.planned(name, plan);
+                    let played = self.player.play(&case, worker)?;
+                    (case, played)
+                };
+                let (log, row) = (log_of(&played)?, &mut self.notes.rows[index]);
+                row.size = log.n.as_ref().map_or(row.size.clone(), ToString::to_string);
+                row.samples.push(log.draws().unwrap_or_default());
+                if played.ruling.fails() {
+                    return Ok(Some((index, case, played)));
+                }
+            }
+            total += self.notes.rows[index].estimate(self.max_n);
+            if total > MOST_GAMES {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The games in the first `rows` rows.
+    fn estimate(&self, rows: usize, max_n: usize) -> f64 {
+        self.notes.rows.iter().take(rows).map(|row| row.estimate(max_n)).sum()
+    }
+
+    /// How many rows to play. If that is not all that were sampled, it notes why.
+    fn affordable_rows(&mut self) -> usize {
+        let sampled = self.notes.rows.iter().take_while(|row| !row.samples.is_empty()).count();
+        let total = self.estimate(sampled, self.max_n);
+        if total <= MOST_GAMES {
+            return sampled;
+        }
+        let about = if total < 1e15 { format!("about {total:.0}") } else { "more than 10^15".into() };
+        let fitting =
+            (2..self.max_n).take_while(|&max_n| max_n < sampled || sampled == self.notes.rows.len());
+        let fitting = fitting.take_while(|&max_n| self.estimate(max_n, max_n) <= MOST_GAMES / 10.0).last();
+        let advice = fitting.map_or("a smaller --max-n or a judge with fewer draws".into(), |max_n| {
+            format!("--max-n {max_n}")
+        });
+        self.notes.obstacle = Some(format!(
+            "the space is too large to finish, with {about} games up to n = {}, where orak plays at most \
+             {MOST_GAMES}; try {advice}",
+            self.notes.rows[sampled - 1].size
+        ));
+        (1..=sampled).take_while(|&rows| self.estimate(rows, self.max_n) <= CONSOLATION_GAMES).count()
+    }
+
+    fn walk_row(&mut self, index: usize, worker: &mut Worker) -> Result<()> {
+        let mut walk = DrawWalk::new(self.notes.rows[index].first.as_slice(), self.max_n);
+        let earlier: u64 = self.notes.rows.iter().map(|row| row.games).sum();
+        let most_games =
+            if self.notes.obstacle.is_some() { 4.0 * CONSOLATION_GAMES } else { 2.0 * MOST_GAMES };
+        while (earlier + self.notes.rows[index].games) as f64 <= most_games {
+            let (branches, row) = (walk.take(BATCH), &mut self.notes.rows[index]);
+            if branches.is_empty() {
+                row.status = ExplorationStatus::Complete;
+                self.notes.left_values_out |= walk.left_values_out;
+                return Ok(());
+            }
+            let numbered = branches.iter().zip(row.games + 1..);
+            let cases = numbered
+                .map(|(branch, number)| self.games.planned(format!("n{}/{number}", row.size), branch.plan()));
+            let cases = cases.collect();
+            for (branch, (case, played)) in branches.iter().zip(self.play_batch(cases, worker)?) {
+                self.notes.rows[index].games += 1;
+                let draws = log_of(&played)?.draws().unwrap_or_default();
+                self.notes.has_reals |= draws.iter().any(Draw::is_real);
+                if self.note_if_failed(index, case, played) {
+                    return Ok(());
+                }
+                match walk.learn(branch, draws) {
+                    Ok(()) => {}
+                    Err(Surprise::Varies) => self.notes.contestant_varies = true,
+                    Err(Surprise::Endless(site)) => {
+                        let line = site.split('.').next().unwrap_or_default();
+                        self.notes.obstacle.get_or_insert(format!(
+                            "the draws on line {line} of the judge do not end when each takes its simplest value, \
+                             so the space is too large to finish; if it draws again until a value is new, use \
+                             `sample` instead"
+                        ));
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        self.notes.obstacle.get_or_insert("the space is too large to finish; try a smaller --max-n".into());
+        Ok(())
+    }
+
+    /// Plays the cases on all free workers. The results are in order, and include the first failure.
+    fn play_batch(&self, cases: Vec<DrawnCase>, worker: &mut Worker) -> Result<Vec<(DrawnCase, Played)>> {
+        let results: Vec<Mutex<Option<Played>>> = cases.iter().map(|_| Mutex::default()).collect();
+        let player = self.player;
+        player.workers().spread(worker, cases.len(), &|index, worker| {
+            let played = player.play(&cases[index], worker)?;
+            let next = if played.ruling.fails() { Next::Stop } else { Next::Go };
+            *locked(&results[index]) = Some(played);
+            Ok(next)
+        })?;
+        Ok(cases
+            .into_iter()
+            .zip(results)
+            .map_while(|(case, result)| Some((case, locked(&result).take()?)))
+            .collect())
+    }
+
+    fn coverage(self) -> Coverage {
+        let varies = self.notes.contestant_varies || self.referee.varies();
+        let summary = self.summary();
+        let Notes { rows, failure, obstacle, .. } = self.notes;
+        let explored = |row: Row| {
+            let is_doubtful = varies && row.status == ExplorationStatus::Complete;
+            Explored::of_draw(
+                &row.size,
+                row.games,
+                if is_doubtful { ExplorationStatus::Nondeterministic } else { row.status },
+            )
+        };
+        let is_complete = failure.is_some() || obstacle.is_none();
+        Coverage { rows: rows.into_iter().map(explored).collect(), is_complete, summary, failure }
+    }
+
+    /// Says what was covered, and no more.
+    fn summary(&self) -> String {
+        let (notes, max_n) = (&self.notes, self.max_n);
+        let games = counted(notes.rows.iter().map(|row| row.games as usize).sum(), "game");
+        if let Some(obstacle) = &notes.obstacle {
+            let done = notes.rows.iter().filter(|row| row.status == ExplorationStatus::Complete).count();
+            return format!(
+                "unfinished: {obstacle}\nit won {games}, which complete {done} of {}",
+                counted(notes.rows.len(), "row")
+            );
+        }
+        if self.referee.varies() {
+            return format!(
+                "nondeterministic: the judge is random in another way, so the {games} won are only a sample"
+            );
+        }
+        if notes.contestant_varies {
+            return format!(
+                "nondeterministic: it answers one history in two ways, so its {games} won are only a sample"
+            );
+        }
+        if !notes.left_values_out {
+            return format!(
+                "won all {games} that the judge can play: a proof, as it played deterministically"
+            );
+        }
+        let reals = if notes.has_reals {
+            "\na real number took the ends of its range, then its middle, its quarters and so on"
+        } else {
+            ""
+        };
+        format!(
+            "won all {games} with each draw held to its {}: a proof for those games only, as it played \
+             deterministically{reals}",
+            counted(max_n, "simplest value")
+        )
+    }
+}

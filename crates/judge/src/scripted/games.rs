@@ -1,0 +1,264 @@
+//! Cases that are made of draws: fresh ones by number, recorded ones, and the shrinking of either.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result};
+
+use crate::choices::{self, Draw, DrawLog, DrawPlan, GameSearch, Int, Oracle, ShrinkBudget, Survey, Trial};
+use crate::interrupt;
+use crate::model::{Ruling, Verdict};
+use crate::problem::{Attempt, Case, CaseDetail, Plan, Planned, Played, Selection};
+use crate::sync::locked;
+use crate::text::snippet;
+use crate::transcript::Damage;
+
+const DEFAULT_GAMES: usize = 1000;
+/// A message lists this many of a game's draws.
+const LISTED_DRAWS: usize = 12;
+
+/// Plays a contestant on what a script draws.
+pub(super) trait Arena: Send + Sync {
+    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, DrawLog)>;
+
+    /// Called after each fresh game, with its number, to see whether the script is random in another way.
+    fn audit(
+        &self,
+        _number: usize,
+        _plan: &DrawPlan,
+        _played: &Played,
+        _attempt: &mut Attempt<'_>,
+    ) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl CaseDetail for DrawLog {}
+
+/// The draws of a game that one of our cases played.
+pub(super) fn log_of(played: &Played) -> Result<&DrawLog> {
+    played.detail_as().context("the game has no draws")
+}
+
+/// All the games of one arena.
+pub(super) struct Games {
+    arena: Arc<dyn Arena>,
+    /// By the contestant's command line: what an adaptive judge draws depends on whom it plays.
+    surveys: Mutex<HashMap<Vec<OsString>, SharedSurvey>>,
+}
+
+/// The first worker to need it makes it, and the others wait.
+type SharedSurvey = Arc<Mutex<Option<Arc<Survey>>>>;
+
+impl Games {
+    pub(super) fn new(arena: Arc<dyn Arena>) -> Arc<Self> {
+        Arc::new(Self { arena, surveys: Mutex::default() })
+    }
+
+    /// The fresh games that `selection` asks for.
+    pub(super) fn plan(self: Arc<Self>, problem: &str, selection: &Selection, seed: u64) -> Planned {
+        let others = Selection { games: None, ..selection.clone() };
+        if others.refuse_games(problem).is_some() {
+            return Planned::Misfit(format!("--n, --opponent and --moves are for 28697, not {problem}"));
+        }
+        if let Some(misfit) = selection.refuse_input(problem) {
+            return misfit;
+        }
+        let fresh = move |number| self.case(format!("game/{number}"), Origin::Fresh { number, seed });
+        Planned::Fits(match selection.stress {
+            Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
+            None => Plan::of((1..=selection.games.unwrap_or(DEFAULT_GAMES)).map(fresh)),
+        })
+    }
+
+    /// The game that follows `plan`.
+    pub(super) fn planned(self: &Arc<Self>, name: String, plan: DrawPlan) -> DrawnCase {
+        self.case(name, Origin::Planned(Box::new(plan)))
+    }
+
+    fn case(self: &Arc<Self>, name: String, origin: Origin) -> DrawnCase {
+        DrawnCase { games: self.clone(), name: name.into(), origin }
+    }
+
+    fn survey(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Arc<Survey>> {
+        let contestant = attempt.program.invocation.arguments.clone();
+        let shared = locked(&self.surveys).entry(contestant).or_default().clone();
+        let mut survey = locked(&shared);
+        if let Some(survey) = &*survey {
+            return Ok(survey.clone());
+        }
+        let listener = attempt.listener.take();
+        let made = self.play_trials(seed, attempt);
+        attempt.listener = listener;
+        Ok(survey.insert(made?.into()).clone())
+    }
+
+    fn play_trials(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Survey> {
+        let (played, log) = self.arena.play(&Survey::smallest_plan(seed), attempt)?;
+        let first = log.first_draws(1).unwrap_or_default().pop();
+        let mut survey = Survey { first, fewest_draws: log.draw_count, most_draws: log.draw_count };
+        // After a failure, game 1 fails too, and the others are hardly worth a trial.
+        if let Some(first) = survey.first.as_ref().filter(|_| !played.ruling.fails()) {
+            let (_, log) = self.arena.play(&Survey::largest_plan(first), attempt)?;
+            survey.most_draws = survey.most_draws.max(log.draw_count);
+        }
+        Ok(survey)
+    }
+}
+
+/// The plan that plays a transcript's game again.
+pub(super) fn recorded_plan(draws: &str) -> Result<DrawPlan> {
+    let value = |word: &str| {
+        word.parse::<Int>()
+            .map_err(|_| Damage::at(1, format!("the draw `{}` is not an integer", snippet(word, 40))))
+    };
+    Ok(DrawPlan::replaying(draws.split_ascii_whitespace().map(value).collect::<Result<_, _>>()?))
+}
+
+/// Gives a played game its size and, where it will be kept, its draws.
+pub(super) fn with_draws(mut played: Played, log: DrawLog, name: &str, is_kept: bool) -> Played {
+    match log.first_draws(if is_kept { usize::MAX } else { 1 }) {
+        Ok(draws) => {
+            played.n = log.size(&draws).and_then(|size| u64::try_from(size).ok());
+            let values: Vec<String> = draws.iter().map(|draw| draw.value.to_string()).collect();
+            played.transcript.header.draws = Some(values.join(" "));
+            if played.ruling.fails() && !draws.is_empty() {
+                played.ruling = played.ruling.and(listed(&draws));
+            }
+        }
+        Err(error) => played.ruling = Ruling::new(Verdict::Je, snippet(format!("{error:#}"), 300)),
+    }
+    played.transcript.header.external = true;
+    played.transcript.header.case = name.into();
+    played.detail = Some(Box::new(log));
+    played
+}
+
+fn listed(draws: &[Draw]) -> String {
+    let shown: Vec<String> =
+        draws.iter().take(LISTED_DRAWS).map(|draw| snippet(draw.to_string(), 42)).collect();
+    match draws.len().saturating_sub(LISTED_DRAWS) {
+        0 => format!("draws: {}", shown.join(", ")),
+        more => format!("draws: {} and {more} more", shown.join(", ")),
+    }
+}
+
+enum Origin {
+    Fresh { number: usize, seed: u64 },
+    Planned(Box<DrawPlan>),
+}
+
+/// One game.
+pub(super) struct DrawnCase {
+    games: Arc<Games>,
+    name: Arc<str>,
+    origin: Origin,
+}
+
+impl DrawnCase {
+    fn follow(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let (played, log) = self.games.arena.play(plan, attempt)?;
+        let is_kept = played.ruling.fails() || attempt.records;
+        Ok(with_draws(played, log, &self.name, is_kept))
+    }
+}
+
+impl Case for DrawnCase {
+    fn name(&self) -> &Arc<str> {
+        &self.name
+    }
+
+    fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let (number, seed) = match &self.origin {
+            Origin::Planned(plan) => return self.follow(plan, attempt),
+            Origin::Fresh { number, seed } => (*number, *seed),
+        };
+        let survey = if number == 1 { Arc::default() } else { self.games.survey(seed, attempt)? };
+        let plan = GameSearch { survey: &survey, seed }.plan(number);
+        let played = self.follow(&plan, attempt)?;
+        self.games.arena.audit(number, &plan, &played, attempt)?;
+        Ok(played)
+    }
+
+    fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
+        let (draws, budget) = (log_of(failed)?.draws()?, budget(failed, attempt));
+        let arena = &*self.games.arena;
+        let mut rerun = Rerun {
+            arena,
+            attempt,
+            signature: Signature::of(failed, log_of(failed)?),
+            last: None,
+            best: None,
+        };
+        let shrunk = choices::shrink(draws, &mut rerun, budget);
+        // An interruption keeps what has been found.
+        if interrupt::check().is_ok() {
+            shrunk?;
+        }
+        Ok(rerun.best.map(|(played, log)| with_draws(played, log, &self.name, true)))
+    }
+}
+
+/// A failure that takes seconds, or a contestant that starts slowly, gets fewer games.
+fn budget(failed: &Played, attempt: &Attempt<'_>) -> ShrinkBudget {
+    let language = attempt.program.language.as_ref().map(|language| &*language.name);
+    let games = if matches!(language, Some("java" | "kotlin" | "javascript" | "mono" | "dotnet" | "ruby")) {
+        600
+    } else {
+        3000
+    };
+    if failed.ruling.verdict == Verdict::Tle
+        || failed.transcript.last_pass().end.stopped == Some(crate::model::Stop::Wall)
+    {
+        return ShrinkBudget { games: games / 10, failures: 12, draws: 5_000_000 };
+    }
+    let failures = if matches!(failed.ruling.verdict, Verdict::Wa | Verdict::Re) { games } else { 60 };
+    ShrinkBudget { games, failures, draws: 20_000_000 }
+}
+
+/// What two games share if they fail in the same way.
+#[derive(PartialEq)]
+struct Signature {
+    verdict: Verdict,
+    kind: &'static str,
+    /// The check of the judge's that failed.
+    check: Option<String>,
+    /// How the contestant crashed.
+    crash: Option<String>,
+}
+
+impl Signature {
+    fn of(played: &Played, log: &DrawLog) -> Self {
+        let Ruling { verdict, kind, .. } = played.ruling;
+        let rejection = log.rejection.as_ref().filter(|_| verdict == Verdict::Wa);
+        let crash = if verdict == Verdict::Re { played.transcript.last_pass().end.crash() } else { None };
+        Self { verdict, kind, check: rejection.map(|rejection| rejection.kind.clone()), crash }
+    }
+}
+
+/// Plays the shrinker's candidates against the contestant.
+struct Rerun<'a, 'b> {
+    arena: &'a dyn Arena,
+    attempt: &'a mut Attempt<'b>,
+    signature: Signature,
+    last: Option<(Played, DrawLog)>,
+    best: Option<(Played, DrawLog)>,
+}
+
+impl Oracle for Rerun<'_, '_> {
+    fn play(&mut self, plan: &DrawPlan) -> Result<Trial> {
+        interrupt::check()?;
+        let (played, log) = self.arena.play(plan, self.attempt)?;
+        let trial = match log.draws() {
+            Ok(draws) => Trial { draws, fails: Signature::of(&played, &log) == self.signature },
+            Err(_) => Trial { draws: Vec::new(), fails: false },
+        };
+        self.last = Some((played, log));
+        Ok(trial)
+    }
+
+    fn keep(&mut self) {
+        self.best = self.last.take();
+    }
+}

@@ -1,0 +1,153 @@
+//! The problem that a short judge makes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::exploration::EveryDraw;
+use super::games::{Games, recorded_plan, with_draws};
+use super::referee::ScriptReferee;
+use super::script::Script;
+use crate::choices::DrawPlan;
+use crate::exec::Contender;
+use crate::files::{entries, name_of, path_word, shown};
+use crate::model::{Limits, Ruling, Verdict};
+use crate::problem::{
+    Attempt, Case, CommandWords, Exploration, Facilities, Plan, Planned, Played, Problem, Selection, Terms,
+    Trust,
+};
+use crate::program::BuildError;
+use crate::results::Expected;
+use crate::task::DIALOGUE_LIMIT_MIB;
+use crate::transcript::Transcript;
+
+/// As for a bare interactor.
+const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
+const USUAL_STEM: &str = "judge";
+
+pub(crate) struct ScriptedJudge {
+    name: String,
+    path: PathBuf,
+    terms: Terms,
+    /// `Err` says why it does not build.
+    built: Result<(Arc<ScriptReferee>, Arc<Games>), String>,
+}
+
+/// The judge of a suite's folder: a file `judge.*`, or one named after the folder, beside a verdict's folder or a
+/// transcript.
+pub(crate) fn judge_in(folder: &Path) -> Option<PathBuf> {
+    let (paths, own_name) = (entries(folder).ok()?, name_of(&folder.canonicalize().ok()?));
+    let is_content =
+        |path: &PathBuf| Transcript::is_named_like_one(path) || Expected::of_folder(&name_of(path)).is_some();
+    let is_judge = |path: &&PathBuf| {
+        let stem = name_of(&path.with_extension(""));
+        let is_source = path
+            .extension()
+            .is_some_and(|extension| ["py", "cpp", "cc"].iter().any(|known| extension == *known));
+        path.is_file() && !path.is_symlink() && is_source && (stem == USUAL_STEM || stem == own_name)
+    };
+    paths.iter().find(is_judge).filter(|_| paths.iter().any(is_content)).cloned()
+}
+
+/// Its file's name without the extension or, for `judge.py`, its folder's.
+fn name_for(path: &Path) -> String {
+    let stem = name_of(&path.with_extension(""));
+    let folder = path.canonicalize().ok().and_then(|path| Some(name_of(path.parent()?)));
+    folder.filter(|folder| stem == USUAL_STEM && !folder.is_empty()).unwrap_or(stem)
+}
+
+impl ScriptedJudge {
+    /// Builds the judge. One that does not build is no error here, but the problem's defect.
+    pub(crate) fn open(path: &Path, facilities: &Facilities) -> Result<Self> {
+        path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        let built = facilities.workers.at_one(|worker| {
+            facilities.enter_sandbox(worker, Trust::Strangers)?;
+            match Script::build(path, &facilities.builder, worker) {
+                Ok(script) => Ok(Ok(Arc::new(ScriptReferee::new(script, facilities.warnings.clone())))),
+                Err(BuildError::Source(complaint)) => {
+                    Ok(Err(format!("the judge {} does not build: {complaint}", shown(path))))
+                }
+                Err(error) => Err(error.into_anyhow().context(format!("the judge {}", shown(path)))),
+            }
+        })?;
+        let built = built.map(|referee| (referee.clone(), Games::new(referee)));
+        Ok(Self { name: name_for(path), path: path.into(), terms: Terms::plain(LIMITS), built })
+    }
+}
+
+fn plan_of(transcript: &Transcript) -> Result<DrawPlan> {
+    match &transcript.header.draws {
+        Some(draws) => recorded_plan(draws),
+        None => bail!("it holds no draws, so it was not recorded with --judge"),
+    }
+}
+
+impl Problem for ScriptedJudge {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn command_words(&self) -> CommandWords {
+        let words = vec![format!("--judge {}", path_word(&self.path))];
+        CommandWords { for_run: words.clone(), for_replay: words }
+    }
+
+    fn is_external(&self) -> bool {
+        true
+    }
+
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
+        Ok(match &self.built {
+            Ok((_, games)) => games.clone().plan(&self.name, selection, seed),
+            Err(_) => Planned::Fits(Plan::Cases(Arc::default())),
+        })
+    }
+
+    fn exploration(self: Arc<Self>, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>> {
+        Ok(Arc::new(EveryDraw::new(self.built.clone().ok(), max_n, seed)?))
+    }
+
+    fn review(
+        self: Arc<Self>,
+        transcript: Transcript,
+        _path: &Path,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played> {
+        let referee = match &self.built {
+            Ok((referee, _)) => referee,
+            Err(defect) => {
+                return Ok(Played::new(
+                    Ruling::new(Verdict::Je, defect),
+                    transcript.header,
+                    transcript.passes,
+                ));
+            }
+        };
+        let pass = transcript.last_pass();
+        ensure!(
+            !pass.dialogue.truncated,
+            "the dialogue was too long to be stored whole; replay it --against a program"
+        );
+        let (played, log) = referee.run(&plan_of(&transcript)?, &Contender::Recorded(pass), attempt)?;
+        let mut played = with_draws(played, log, &transcript.header.case, true);
+        played.transcript.passes = transcript.passes;
+        Ok(played)
+    }
+
+    fn recorded_case(self: Arc<Self>, transcript: Transcript, _path: &Path) -> Result<Arc<dyn Case>> {
+        let plan = plan_of(&transcript)?;
+        match &self.built {
+            Ok((_, games)) => Ok(Arc::new(games.planned(transcript.header.case, plan))),
+            Err(defect) => bail!("{defect}"),
+        }
+    }
+
+    fn defect(&self) -> Option<&str> {
+        self.built.as_ref().err().map(String::as_str)
+    }
+}

@@ -1,0 +1,14 @@
+//! Problems whose cases come from a script's random draws: a short judge (`--judge`), and a generator of
+//! tests for a task (`--generator`).
+//!
+//! A [`script::Script`] is such a program, built with our Python runner or C++ header. [`games`] searches
+//! and shrinks for either kind, and [`exploration`] plays every game of a judge.
+
+mod exploration;
+mod games;
+mod judge;
+mod referee;
+mod script;
+
+pub(crate) use self::judge::{ScriptedJudge, judge_in};
+pub use self::script::CPP_HEADER;

@@ -1,0 +1,82 @@
+"""Runs a user's judge or generator, with orak making its draws. Importing this starts nothing."""
+
+import _imp
+import _signal  # type: ignore[import-not-found, unused-ignore]
+import marshal
+import os
+import sys
+
+from . import channel, drawn_random, streams
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any, NoReturn
+
+# With these, a judge can wait for the contestant without reading from `sys.stdin`.
+_WAYS_TO_WAIT = frozenset(("asyncio", "select", "selectors", "subprocess", "threading"))
+_PYC_HEADER = 16
+_REJECTED, _CRASHED = 1, 3
+
+
+def _load(path: str) -> "CodeType":
+    """The script's code, from the build's byte code where there is some."""
+    folder, name = os.path.split(path)
+    try:
+        cached = f"{folder}/__pycache__/{name.rpartition('.')[0]}.{sys.implementation.cache_tag}.pyc"
+        with open(cached, "rb", buffering=0) as file:
+            code: CodeType = marshal.loads(file.readall()[_PYC_HEADER:])
+        _imp._fix_co_filename(code, path)
+        return code
+    except OSError:
+        with open(path, "rb") as source:
+            return compile(source.read(), path, "exec", dont_inherit=True)
+
+
+def _finish(error: "BaseException | None", path: str) -> "NoReturn":
+    status = 0
+    if error is not None and not (isinstance(error, SystemExit) and error.code in (None, 0)):
+        from . import blame
+
+        status = _REJECTED if blame.explain(error, os.path.dirname(path)) else _CRASHED
+    elif "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+    if "numpy.random" in sys.modules and _mentions_numpy_random(path):
+        channel.tell("outside", "numpy.random")
+    try:
+        sys.stderr.flush()
+    finally:
+        # Shutting the interpreter down would take longer than most games.
+        os._exit(status)
+
+
+def _mentions_numpy_random(path: str) -> bool:
+    with open(path, "rb") as file:
+        source = file.read()
+    return any(words in source for words in (b"np.random", b"numpy.random", b"numpy import random"))
+
+
+def main(path: str) -> "NoReturn":
+    """Runs the script at `path` as the main module, and exits."""
+    code = _load(path)
+    channel.start()
+    drawn_random.install()
+    streams.install(by_line=not _WAYS_TO_WAIT.isdisjoint(code.co_names))
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    # A judge that hangs is killed, and the draws that led there must not be lost.
+    _signal.signal(_signal.SIGVTALRM, lambda *_: channel.flush())
+    _signal.setitimer(_signal.ITIMER_VIRTUAL, 0.5, 0.5)
+    threading: Any = None
+    if "threading" in code.co_names:
+        threading = __import__("threading")
+        threading.excepthook = lambda failure: _finish(failure.exc_value, path)
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    module.__file__ = sys.argv[0] = path
+    try:
+        exec(code, vars(module))  # noqa: S102
+        if threading:
+            threading._shutdown()
+    except BaseException as error:  # noqa: BLE001
+        _finish(error, path)
+    _finish(None, path)

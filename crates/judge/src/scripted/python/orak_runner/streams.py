@@ -1,0 +1,146 @@
+"""Standard streams that flush for the judge, and remember what the contestant sent.
+
+Output is buffered, because a batch test may have 200,000 lines. It goes out before anything that could
+wait for the contestant, and before anything goes to stderr.
+"""
+
+import builtins
+import io
+import os
+import sys
+import time
+
+from . import channel
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+# A judge that skips empty lines would otherwise never notice the end.
+_MOST_READS_AT_END = 1000
+_read, _open = os.read, builtins.open
+
+
+class Heard:
+    """What the judge has been given of the contestant's output."""
+
+    chunks: "list[bytes]" = []  # noqa: RUF012
+    reads_at_end = 0
+    has_tried = False
+
+
+def flush() -> None:
+    channel.flush()
+    for stream in (sys.stdout, _stdout):
+        try:
+            stream.flush()
+        except (ValueError, BrokenPipeError, AttributeError):
+            # It is closed, or the contestant has stopped reading.
+            pass
+
+
+def _receive(size: int) -> bytes:
+    Heard.has_tried = True
+    flush()
+    data = _read(0, size)
+    if data:
+        Heard.chunks.append(data)
+    else:
+        Heard.reads_at_end += 1
+        if Heard.reads_at_end > _MOST_READS_AT_END:
+            raise EOFError
+    return data
+
+
+class _RawInput(io.RawIOBase):
+    name = "<stdin>"
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: "Any") -> int:
+        data = _receive(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class _RawOutput(io.FileIO):
+    def write(self, data: "Any") -> int:
+        # The judge may be stopped while it waits here.
+        channel.flush()
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+class _RawErrors(io.FileIO):
+    def write(self, data: "Any") -> int:
+        flush()
+        return super().write(data)
+
+
+def _text(buffer: "Any", line_buffering: bool = False) -> "io.TextIOWrapper[Any]":
+    return io.TextIOWrapper(buffer, "utf-8", "replace", line_buffering=line_buffering)
+
+
+_stdin: "io.TextIOWrapper[Any]"
+_stdout: "io.TextIOWrapper[Any]"
+
+
+def _input(prompt: object = "", /) -> str:
+    # The built-in flushes at every call, and does not stop at the end if a stream was replaced.
+    if prompt:
+        sys.stdout.write(str(prompt))
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line[:-1] if line[-1] == "\n" else line
+
+
+def _open_standard(file: "Any", mode: str = "r", *arguments: "Any", **keywords: "Any") -> "Any":
+    stream = _stdin if file in (0, "/dev/stdin") else _stdout if file in (1, "/dev/stdout") else None
+    if stream is None:
+        return _open(file, mode, *arguments, **keywords)
+    return stream.buffer if "b" in mode else stream
+
+
+def _after_flush(function: "Callable[..., Any]") -> "Callable[..., Any]":
+    def flushing(*arguments: "Any") -> "Any":
+        flush()
+        return function(*arguments)
+
+    return flushing
+
+
+def install(by_line: bool) -> None:
+    """With `by_line`, each line goes out at once, for a judge that may wait where we cannot see it."""
+    global _stdin, _stdout
+    _stdin = _text(io.BufferedReader(_RawInput(), 1 << 16))
+    _stdout = _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16), by_line)
+    errors = _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True)
+    vars(sys).update(stdin=_stdin, __stdin__=_stdin, stdout=_stdout, __stdout__=_stdout, stderr=errors)
+    vars(builtins).update(input=_input, open=_open_standard)
+    vars(io).update(open=_open_standard)
+    vars(os).update(
+        read=lambda fd, size: _receive(size) if fd == 0 else _read(fd, size),
+        write=_after_flush(os.write),
+        close=_after_flush(os.close),
+        _exit=_after_flush(os._exit),
+    )
+    vars(time).update(sleep=_after_flush(time.sleep))
+
+
+def unread_bytes() -> int:
+    """How much of what arrived is still in a buffer. Afterwards, nothing more can be read."""
+    global _read
+    _read = lambda fd, size: b""  # noqa: E731
+    Heard.reads_at_end = 0
+    try:
+        return len(sys.stdin.read().encode()) if sys.stdin is not _stdin else len(_stdin.read().encode())
+    except (ValueError, AttributeError, OSError):
+        return 0

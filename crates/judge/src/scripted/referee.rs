@@ -1,0 +1,201 @@
+//! One game between a contestant and a short judge, and what the judge's ending means.
+
+use std::cell::OnceCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::games::{Arena, log_of};
+use super::script::{DrawChannel, Script, Support};
+use crate::choices::{DrawLog, DrawPlan};
+use crate::exec::{Contender, Relay, Relayed};
+use crate::files::shown;
+use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Stop, Verdict};
+use crate::problem::{Attempt, Notices, Played};
+use crate::text::{excerpt, printable, shortened, snippet};
+use crate::transcript::{Header, Side};
+
+/// A script's own time, unless the contestant's wall limit is longer.
+const USUAL_TIME: Duration = Duration::from_secs(10);
+const MEMORY_MIB: u64 = 2048;
+/// After these fresh games, the judge is run again on the same draws and the same replies.
+const AUDITED_GAMES: [usize; 6] = [1, 11, 20, 50, 150, 500];
+const LONGEST_MESSAGE: usize = 2000;
+
+/// The limits of a judge or a generator.
+pub(super) fn script_limits(attempt: &Attempt<'_>) -> Limits {
+    let time = attempt.judge_time_limit.unwrap_or(USUAL_TIME.max(attempt.limits.wall()));
+    Limits { time_ms: time.as_millis() as u64, memory_mib: MEMORY_MIB, output_mib: 256 }
+}
+
+/// Why a script that rejected nothing did not end well, if it did not.
+pub(super) fn fault_of(end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Option<String> {
+    match (end.stopped, end.passed_limit(limits), &log.crash) {
+        (Some(Stop::Idle), ..) => {
+            Some(end.unflushed.as_ref().map_or("it hung".into(), |text| format!("it did not flush `{text}`")))
+        }
+        (Some(Stop::Time | Stop::Wall), ..) => Some(format!(
+            "it did not finish within its own {} s (--interactor-time-limit)",
+            limits.time().as_secs_f64()
+        )),
+        (_, Some(limit), _) => Some(limit.message),
+        (_, _, Some(crash)) => Some(tidy(crash)),
+        _ if end.exit_code == Some(0) => None,
+        _ => Some(end.crash().unwrap_or("it was stopped".into())),
+    }
+}
+
+/// A script's text, fit for a message.
+pub(super) fn tidy(text: &str) -> String {
+    printable(shortened(text.trim(), LONGEST_MESSAGE))
+}
+
+pub(super) struct ScriptReferee {
+    pub(super) script: Script,
+    warnings: Notices,
+    /// Whether it has been seen to be random in a way that we do not control.
+    varies: AtomicBool,
+}
+
+impl ScriptReferee {
+    pub(super) fn new(script: Script, warnings: Notices) -> Self {
+        let referee = Self { script, warnings, varies: AtomicBool::new(false) };
+        if let Some(name) = referee.script.other_randomness {
+            referee.note_randomness(&format!("it uses `{name}`"));
+        }
+        referee
+    }
+
+    pub(super) fn varies(&self) -> bool {
+        self.varies.load(Relaxed)
+    }
+
+    fn note_randomness(&self, evidence: &str) {
+        let remedy =
+            if self.script.support == Support::PythonRunner { "the `random` module" } else { "orak.h" };
+        if !self.varies.swap(true, Relaxed) {
+            self.warnings.add(format!(
+                "the judge {} is random in a way that orak does not control: {evidence}. Its games may not \
+                 repeat, shrink or be explored; make every draw with {remedy}",
+                shown(&self.script.path)
+            ));
+        }
+    }
+
+    /// Runs the judge against a live contestant or a recorded one.
+    pub(super) fn run(
+        &self,
+        plan: &DrawPlan,
+        contender: &Contender<'_>,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Played, DrawLog)> {
+        let (channel, limits) =
+            (DrawChannel::open(attempt.worker.validator()?, plan)?, script_limits(attempt));
+        let log = OnceCell::new();
+        let relay = Relay {
+            interactor: &self.script.invocation,
+            interactor_limits: limits,
+            opinion: &|end, _| match log.get_or_init(|| channel.log(&self.script)) {
+                Ok(log) => self.opinion(end, log, limits),
+                Err(error) => Opinion::Fault(format!("{error:#}")),
+            },
+            limits: attempt.limits,
+            listener: attempt.listener,
+        };
+        let Relayed { pass, interactor: end, opinion, contestant_failure } =
+            relay.run(attempt.worker, contender)?;
+        let log = log.into_inner().unwrap_or_else(|| channel.log(&self.script)).unwrap_or_default();
+        if let Some(source) = &log.outside {
+            self.note_randomness(&format!("it uses {}", snippet(source, 100)));
+        }
+        let mut ruling = contestant_failure.unwrap_or_else(|| self.ruling(&opinion, &end, &log));
+        let is_silent = || pass.dialogue.speeches().all(|speech| speech.side == Side::Judge);
+        if ruling.verdict == Verdict::Ile && pass.end.was_reading && is_silent() {
+            ruling =
+                ruling.and("if your program reads to the end of its input, the judge must close its stdout");
+        }
+        let played =
+            Played { judge_message: end.stderr, ..Played::new(ruling, Header::default(), vec![pass]) };
+        Ok((played, log))
+    }
+
+    fn opinion(&self, end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Opinion {
+        // `return 1` is how a C++ judge says what `sys.exit(1)` does.
+        let rejects = log.rejection.is_some()
+            || (self.script.support == Support::CppHeader && end.exit_code == Some(1));
+        match fault_of(end, log, limits) {
+            _ if rejects && end.stopped.is_none() => Opinion::Rejects,
+            Some(fault) => Opinion::Fault(fault),
+            None => Opinion::Accepts,
+        }
+    }
+
+    fn ruling(&self, opinion: &Opinion, end: &ProcessEnd, log: &DrawLog) -> Ruling {
+        match opinion {
+            Opinion::Accepts => Ruling::accepted(),
+            Opinion::Rejects => {
+                let said = tidy(log.rejection.as_ref().map_or(&end.stderr, |rejection| &rejection.message));
+                Ruling::wrong("", if said.is_empty() { "the judge rejected it".into() } else { said })
+            }
+            Opinion::Fault(fault) => {
+                let headline = format!("the judge {} failed: {fault}", shown(&self.script.path));
+                Ruling::new(Verdict::Je, headline).and(excerpt(&end.stderr, 4, 16))
+            }
+        }
+    }
+
+    /// Gives the judge the same draws and the same replies again, and notes it if it then behaves otherwise.
+    pub(super) fn check_repeats(
+        &self,
+        plan: &DrawPlan,
+        played: &Played,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<()> {
+        let pass = played.transcript.last_pass();
+        if self.varies()
+            || pass.dialogue.truncated
+            || !matches!(played.ruling.verdict, Verdict::Ac | Verdict::Wa)
+        {
+            return Ok(());
+        }
+        let listener = attempt.listener.take();
+        let again = self.run(plan, &Contender::Recorded(pass), attempt);
+        attempt.listener = listener;
+        let (again, log) = again?;
+        let [before, after] =
+            [played, &again].map(|game| game.transcript.last_pass().dialogue.all_of(Side::Judge));
+        let says_the_same = before.starts_with(&after) || after.starts_with(&before);
+        let decides_the_same =
+            again.ruling.verdict == played.ruling.verdict && log.rejection == log_of(played)?.rejection;
+        if !(says_the_same && decides_the_same) {
+            self.note_randomness("given the same draws and the same replies twice, it behaved differently");
+        }
+        Ok(())
+    }
+}
+
+impl Arena for ScriptReferee {
+    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, DrawLog)> {
+        self.run(plan, &Contender::Live(&attempt.program.invocation), attempt)
+    }
+
+    fn audit(
+        &self,
+        number: usize,
+        plan: &DrawPlan,
+        played: &Played,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<()> {
+        if played.ruling.fails() || AUDITED_GAMES.contains(&number) {
+            self.check_repeats(plan, played, attempt)?;
+        }
+        if number == 1 && !played.ruling.fails() && log_of(played)?.draw_count == 0 && !self.varies() {
+            let path = shown(&self.script.path);
+            self.warnings.add(format!(
+                "the judge {path} made no draw that orak controls, so orak cannot vary its games"
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! A user's program whose draws we make: how it is built, and the two files by which we talk with it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::choices::{DrawLog, DrawPlan};
+use crate::exec::{Invocation, Launcher, Worker};
+use crate::files::{is_executable, name_of, read_at_most, shown};
+use crate::program::{BuildError, Builder, Source};
+use crate::text::decode;
+
+const PLAN_FILE: &str = "orak-plan";
+const LOG_FILE: &str = "orak-log";
+const LARGEST_LOG_MIB: u64 = 512;
+
+const HEADER_NAME: &str = "orak.h";
+/// The header for C++ judges and generators. A build finds it by itself; this copy is for editors.
+pub const CPP_HEADER: &str = include_str!("orak.h");
+
+const RUNNER: [(&str, &str); 7] = [
+    ("orak_runner/__init__.py", include_str!("python/orak_runner/__init__.py")),
+    ("orak_runner/blame.py", include_str!("python/orak_runner/blame.py")),
+    ("orak_runner/channel.py", include_str!("python/orak_runner/channel.py")),
+    ("orak_runner/drawn_random.py", include_str!("python/orak_runner/drawn_random.py")),
+    ("orak_runner/parsing.py", include_str!("python/orak_runner/parsing.py")),
+    ("orak_runner/streams.py", include_str!("python/orak_runner/streams.py")),
+    ("orak_runner/text_flow.py", include_str!("python/orak_runner/text_flow.py")),
+];
+const RUNNER_MAIN: &str = "orak_main.py";
+
+/// Sources of randomness in C and C++ that we cannot see at run time.
+const OTHER_RANDOMNESS: [&str; 6] =
+    ["random_device", "srand", "mt19937", "default_random_engine", "urandom", "getrandom"];
+
+/// What takes care of a script's side of the channel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Support {
+    PythonRunner,
+    CppHeader,
+    /// The script does so itself, if at all.
+    None,
+}
+
+pub(super) struct Script {
+    pub(super) path: PathBuf,
+    pub(super) invocation: Invocation,
+    pub(super) support: Support,
+    /// A source of randomness that its text names.
+    pub(super) other_randomness: Option<&'static str>,
+}
+
+impl Script {
+    pub(super) fn build(path: &Path, builder: &Builder, worker: &mut Worker) -> Result<Self, BuildError> {
+        let mut script = Self {
+            path: path.into(),
+            invocation: Invocation::default(),
+            support: Support::None,
+            other_randomness: None,
+        };
+        if builder.languages.by_extension(path).is_none() && is_executable(path) && !path.is_dir() {
+            script.invocation = builder.command(&[std::path::absolute(path)?.into()])?.invocation;
+            return Ok(script);
+        }
+        let mut source = builder.read_problems_program(path, None)?;
+        let text = if path.is_file() { decode(&read_at_most(path, 1)?) } else { String::new() };
+        match source.language() {
+            Some("python" | "pypy") if path.is_file() => {
+                add_runner(&mut source, &name_of(path));
+                script.support = Support::PythonRunner;
+            }
+            Some("cpp") if text.contains(HEADER_NAME) => {
+                source.add_beside_entry(HEADER_NAME, CPP_HEADER);
+                script.support = Support::CppHeader;
+            }
+            _ => {}
+        }
+        if matches!(source.language(), Some("c" | "cpp")) {
+            script.other_randomness = OTHER_RANDOMNESS.into_iter().find(|name| text.contains(name));
+        }
+        script.invocation = builder.build(&source, None, worker.contestant()?)?.invocation;
+        if script.support == Support::PythonRunner {
+            // The order of a set of strings would otherwise be random.
+            script.invocation.environment.push("PYTHONHASHSEED=0".into());
+        }
+        Ok(script)
+    }
+}
+
+/// Makes our runner the entry point, which runs the user's file under its own name.
+fn add_runner(source: &mut Source<'_>, name: &str) {
+    let name = if name.ends_with(".py") { name.to_owned() } else { format!("{name}.py") };
+    // A JSON string is a Python string too.
+    let call = format!(
+        "import orak_runner\norak_runner.main(__file__.rpartition('/')[0] + {})\n",
+        serde_json::json!(format!("/{name}"))
+    );
+    source.wrap_entry(&name, &[&[(RUNNER_MAIN, &*call)], &RUNNER[..]].concat());
+}
+
+/// The scratch folder of one run of a script, with its plan in it.
+pub(super) struct DrawChannel {
+    log: PathBuf,
+}
+
+impl DrawChannel {
+    /// Empties the scratch folder of the launcher that will start the script.
+    pub(super) fn open(launcher: &Launcher, plan: &DrawPlan) -> Result<Self> {
+        let folder = launcher.scratch().ours();
+        launcher.scratch().clear()?;
+        fs::write(folder.join(PLAN_FILE), plan.to_string()).context("cannot write to the scratch folder")?;
+        Ok(Self { log: folder.join(LOG_FILE) })
+    }
+
+    /// What the script has logged, which is nothing if it knows no channel.
+    pub(super) fn log(&self, script: &Script) -> Result<DrawLog> {
+        if !self.log.symlink_metadata().is_ok_and(|file| file.is_file()) {
+            return Ok(DrawLog::default());
+        }
+        let bytes = read_at_most(&self.log, LARGEST_LOG_MIB)
+            .with_context(|| format!("cannot read the draws of {}", shown(&script.path)))?;
+        let text =
+            String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
+        Ok(DrawLog::new(text))
+    }
+}
