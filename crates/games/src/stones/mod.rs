@@ -2,7 +2,9 @@
 
 mod input;
 mod oracle;
+mod stress;
 mod suite;
+mod values;
 
 pub use input::InputError;
 pub use suite::Generator;

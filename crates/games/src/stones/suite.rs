@@ -3,12 +3,11 @@
 //! Transcripts store a generator's name in place of a large input, so what a name generates is
 //! frozen. To change a test, add a generator under a new name or version and keep the old one.
 
-use super::StoneGame;
 use super::input::MOST_QUERIES;
 use super::oracle::RUN_STARTS;
+use super::{StoneGame, stress, values};
 use crate::Random;
 
-const VERSION: &str = "v1";
 const TOP: u64 = 10u64.pow(18);
 
 /// A named test, which makes its input from a seed.
@@ -28,6 +27,38 @@ enum QueryPattern {
     EveryMagnitude(u64),
     Largest,
     OneAtRandom(u64),
+    Notable,
+    NearRunStarts,
+    /// Exactly this many, of every magnitude.
+    Spread(usize, QueryOrder),
+    /// A few, far apart, up to exactly `largest`.
+    Sparse {
+        count: usize,
+        largest: u64,
+        order: QueryOrder,
+    },
+    Longest,
+    /// A losing pile with this many digits.
+    LosingPile(u32),
+    Varied(StoneGame),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum QueryOrder {
+    Rising,
+    Falling,
+    Shuffled,
+}
+
+impl QueryOrder {
+    fn arrange(self, mut rising: Vec<u64>, random: &mut Random) -> Vec<u64> {
+        match self {
+            Self::Rising => {}
+            Self::Falling => rising.reverse(),
+            Self::Shuffled => random.shuffle(&mut rising),
+        }
+        rising
+    }
 }
 
 impl Generator {
@@ -38,7 +69,8 @@ impl Generator {
 
     /// The frozen name that a transcript stores.
     pub fn id(&self) -> String {
-        format!("{VERSION}/{}", self.name)
+        let version = if matches!(self.pattern, QueryPattern::Varied(_)) { "v2" } else { "v1" };
+        format!("{version}/{}", self.name)
     }
 
     /// Whether this is in 31541's group with no limit on n.
@@ -55,6 +87,18 @@ impl Generator {
             QueryPattern::Sample => return vec![1, 4, 8],
             QueryPattern::Rising(most) => return (1..=most).collect(),
             QueryPattern::Boundaries(most) => return boundaries(most),
+            QueryPattern::Spread(count, order) => {
+                return order.arrange(values::spread(count, &mut random), &mut random);
+            }
+            QueryPattern::Sparse { count, largest, order } => {
+                return order.arrange(values::sparse(count, largest, &mut random), &mut random);
+            }
+            QueryPattern::Longest => return values::long_and_losing(MOST_QUERIES, &mut random),
+            QueryPattern::LosingPile(digits) => return vec![values::losing_pile(digits, &mut random)],
+            QueryPattern::Varied(StoneGame::Row) => return stress::row_queries(&mut random),
+            QueryPattern::Varied(StoneGame::Pile) => return vec![stress::pile(&mut random)],
+            QueryPattern::Notable => values::notable(TOP),
+            QueryPattern::NearRunStarts => values::near_run_starts(),
             QueryPattern::Shuffled(most) => (1..=most).collect(),
             QueryPattern::EveryMagnitude(count) => {
                 let draw = |_| {
@@ -88,9 +132,56 @@ fn boundaries(most: u64) -> Vec<u64> {
     )
 }
 
+/// Tests of 31541 with a small T, whose largest query is the first or the last n of a run.
+fn sparse_tests() -> impl Iterator<Item = Generator> {
+    const TESTS: usize = 30;
+    (0..TESTS).map(|test| {
+        let run = 1 + test * (RUN_STARTS.len() - 2) / (TESTS - 1);
+        let largest = RUN_STARTS[run] - u64::from(test % 3 == 1);
+        let count = [1, 2, 5, 1, 3, 10, 30][test % 7];
+        let order =
+            [QueryOrder::Rising, QueryOrder::Falling, QueryOrder::Rising, QueryOrder::Shuffled][test % 4];
+        Generator {
+            name: format!("group4/sparse{}", test + 1),
+            pattern: QueryPattern::Sparse { count, largest, order },
+        }
+    })
+}
+
 impl StoneGame {
-    /// The default suite, smallest first.
+    /// The default suite: tests that climb through the sizes, and then tests aimed at kinds of fault.
     pub fn suite(self) -> Vec<Generator> {
+        [self.tests_by_size(), self.tests_by_fault()].concat()
+    }
+
+    fn tests_by_fault(self) -> Vec<Generator> {
+        let named = |name: String, pattern| Generator { name, pattern };
+        match self {
+            Self::Row => {
+                let larger = [
+                    ("t256", QueryPattern::Spread(256, QueryOrder::Falling)),
+                    ("t4097", QueryPattern::Spread(4097, QueryOrder::Shuffled)),
+                    ("near-boundaries", QueryPattern::NearRunStarts),
+                    ("round", QueryPattern::Notable),
+                    ("rising", QueryPattern::Spread(1 << 16, QueryOrder::Rising)),
+                    ("falling", QueryPattern::Spread(1 << 17, QueryOrder::Falling)),
+                    ("longest", QueryPattern::Longest),
+                ];
+                sparse_tests()
+                    .chain(larger.map(|(name, pattern)| named(format!("group4/{name}"), pattern)))
+                    .collect()
+            }
+            Self::Pile => {
+                let fixed =
+                    values::notable_piles().into_iter().map(|n| named(format!("n{n}"), QueryPattern::One(n)));
+                let drawn =
+                    (3..=11).map(|digits| named(format!("digits{digits}"), QueryPattern::LosingPile(digits)));
+                fixed.chain(drawn).collect()
+            }
+        }
+    }
+
+    fn tests_by_size(self) -> Vec<Generator> {
         let named = |(name, pattern): (&str, QueryPattern)| Generator { name: name.into(), pattern };
         match self {
             Self::Row => [
@@ -126,7 +217,29 @@ impl StoneGame {
         }
     }
 
-    /// Case `round` of an endless series of fresh ones.
+    /// Case `round` of the endless series that `--stress` plays. It varies T, the order of the
+    /// queries, and their kind: round, near a change of winner, or drawn at random.
+    pub fn varied(self, round: usize) -> Generator {
+        Generator { name: format!("stress/{round}"), pattern: QueryPattern::Varied(self) }
+    }
+
+    /// Rising sizes at which programs tend to go wrong, for a shrinker to try. Those of 9660 are
+    /// few, since each needs a run of its own.
+    pub fn telling_sizes(self) -> Vec<u64> {
+        match self {
+            Self::Row => {
+                let ladder = std::iter::successors(Some(1000), |&n| (n < TOP).then_some(n + n / 50));
+                let all =
+                    (1..1000).chain(ladder).chain(values::notable(TOP)).chain(values::near_run_starts());
+                values::within(TOP, all)
+            }
+            Self::Pile => {
+                values::within(self.largest_n(), self.suite().iter().flat_map(|test| test.queries(0)))
+            }
+        }
+    }
+
+    /// Case `round` of an endless series in which only the values vary. See [`varied`](Self::varied).
     pub fn fresh(self, round: usize) -> Generator {
         let pattern = match self {
             Self::Row => QueryPattern::EveryMagnitude(1000),
@@ -137,8 +250,8 @@ impl StoneGame {
 
     /// The generator that a transcript names.
     pub fn generator(self, id: &str) -> Option<Generator> {
-        let fresh =
-            id.rsplit_once('/').and_then(|(_, round)| round.parse().ok()).map(|round| self.fresh(round));
-        self.suite().into_iter().chain(fresh).find(|generator| generator.id() == id)
+        let round = id.rsplit_once('/').and_then(|(_, round)| round.parse().ok());
+        let endless = round.into_iter().flat_map(|round| [self.fresh(round), self.varied(round)]);
+        self.suite().into_iter().chain(endless).find(|generator| generator.id() == id)
     }
 }

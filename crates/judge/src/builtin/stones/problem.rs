@@ -46,7 +46,7 @@ impl Problem for StoneProblem {
             Plan::of([StoneCase::listed(game, "input", read_input(game, input)?, seed)])
         } else if let Some(time) = selection.stress {
             let fresh = move |round| -> Arc<dyn Case> {
-                Arc::new(StoneCase::generated(game, game.fresh(round), seed))
+                Arc::new(StoneCase::generated(game, game.varied(round), seed))
             };
             Plan::Stress(Arc::new(fresh), time)
         } else {
