@@ -7,7 +7,8 @@ use crate::Opponent;
 use crate::composed::Composed;
 use crate::strategy::Style;
 
-fn patient() -> Composed {
+/// Plays any safe basket at random.
+pub(crate) fn patient() -> Composed {
     Composed::new(Style::Patient, None, Random::new(0, "off script"))
 }
 

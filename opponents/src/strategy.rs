@@ -2,33 +2,15 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use orak_games::Random;
 
 use crate::Opponent;
+use crate::aimed::{Aim, AimedEnding, AimedMoment, AimedOpponent, AimedStyle};
 use crate::composed::Composed;
 use crate::scripted::Choices;
-
-macro_rules! named {
-    ($(#[$doc:meta])* $kind:ident { $($variant:ident = $name:literal, $meaning:literal;)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum $kind { $($variant),* }
-
-        impl $kind {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
-            const MEANINGS: &[(&str, &str)] = &[$(($name, $meaning)),*];
-
-            fn name(self) -> &'static str {
-                Self::MEANINGS[self as usize].0
-            }
-
-            fn parse(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|choice| choice.name() == name)
-            }
-        }
-    };
-}
+use crate::words::{Meaning, Word, named};
 
 named! {
     /// How she plays safely.
@@ -76,6 +58,8 @@ named! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum StrategyKind {
     Composed(Style, Option<(GameEnding, Moment)>),
+    /// A name with at least one aimed word in it.
+    Aimed(Aim),
     /// See [`Choices`].
     Choices(Vec<usize>),
 }
@@ -88,6 +72,11 @@ impl Strategy {
     /// Plays any safe basket at random, to the last egg.
     pub const PATIENT: Self = Self(StrategyKind::Composed(Style::Patient, None));
 
+    /// A strategy that this crate names itself.
+    pub(crate) fn named(name: impl AsRef<str>) -> Self {
+        name.as_ref().parse().expect("this crate names only opponents that exist")
+    }
+
     /// The strategy that makes these [`Choices`].
     pub fn choices(choices: Vec<usize>) -> Self {
         Self(StrategyKind::Choices(choices))
@@ -97,13 +86,21 @@ impl Strategy {
     pub fn opponent(&self, random: Random) -> Box<dyn Opponent> {
         match &self.0 {
             StrategyKind::Composed(style, ending) => Box::new(Composed::new(*style, *ending, random)),
+            StrategyKind::Aimed(aim) => Box::new(AimedOpponent::new(*aim, random)),
             StrategyKind::Choices(choices) => Box::new(Choices::new(choices.clone())),
         }
     }
 
     /// Each part of a name, with its words and their meanings.
     pub fn glossary() -> [(&'static str, &'static [(&'static str, &'static str)]); 3] {
-        [("STYLE", Style::MEANINGS), ("ENDING", GameEnding::MEANINGS), ("MOMENT", Moment::MEANINGS)]
+        static WORDS: LazyLock<[Vec<Meaning>; 3]> = LazyLock::new(|| {
+            [
+                [Style::MEANINGS, AimedStyle::MEANINGS].concat(),
+                [GameEnding::MEANINGS, AimedEnding::MEANINGS].concat(),
+                [Moment::MEANINGS, AimedMoment::MEANINGS].concat(),
+            ]
+        });
+        [("STYLE", &WORDS[0]), ("ENDING", &WORDS[1]), ("MOMENT", &WORDS[2])]
     }
 }
 
@@ -130,7 +127,8 @@ impl FromStr for Strategy {
             )),
             _ => None,
         };
-        plan().map(Self).ok_or_else(|| UnknownStrategy(name.escape_debug().to_string()))
+        let kind = plan().or_else(|| Aim::parse(name).map(StrategyKind::Aimed));
+        kind.map(Self).ok_or_else(|| UnknownStrategy(name.escape_debug().to_string()))
     }
 }
 
@@ -141,6 +139,7 @@ impl fmt::Display for Strategy {
             StrategyKind::Composed(style, Some((ending, moment))) => {
                 write!(out, "{}:{}:{}", style.name(), ending.name(), moment.name())
             }
+            StrategyKind::Aimed(aim) => aim.fmt(out),
             StrategyKind::Choices(choices) => {
                 out.write_str("every")?;
                 choices.iter().try_for_each(|choice| write!(out, "-{choice}"))

@@ -6,6 +6,7 @@ use orak_games::eggs::SIZES;
 use crate::Opponent;
 use crate::scripted::Choices;
 use crate::strategy::{GameEnding, Moment, Strategy, StrategyKind, Style};
+use crate::words::Word;
 
 /// The default suite has every game up to this n.
 pub const EVERY_GAME_UP_TO: usize = 8;
@@ -34,6 +35,10 @@ impl Game {
     /// Round 1 of this strategy on a ring of `n`.
     pub fn new(n: usize, strategy: Strategy) -> Self {
         Self { n, strategy, round: 1 }
+    }
+
+    pub(crate) fn named(n: usize, strategy: impl AsRef<str>) -> Self {
+        Self::new(n, Strategy::named(strategy))
     }
 
     /// The case's name, as in `n100/low:left:last`. From round 2 on, the round follows.
@@ -129,7 +134,8 @@ pub fn every_game(n: usize) -> Vec<Game> {
     games
 }
 
-/// The default suite, smallest n first. The seed changes her random choices, not this list.
+/// The games that the default suite has at every seed, smallest n first.
+/// [`seeded_suite`](crate::seeded_suite) is the whole suite.
 pub fn default_suite() -> Vec<Game> {
     let mut games: Vec<Game> = (3..=EVERY_GAME_UP_TO).flat_map(every_game).collect();
     let mut deal = |strategies: Vec<Strategy>, sizes: &[usize]| {
@@ -173,6 +179,11 @@ pub fn selection(sizes: &[usize], strategies: &[Strategy], rounds: usize) -> Vec
         }
         games.sort_by_key(|game| game.n);
     }
+    repeated(games, rounds)
+}
+
+/// Each game `rounds` times in a row, with different random choices each time.
+pub fn repeated(games: Vec<Game>, rounds: usize) -> Vec<Game> {
     let repeats = |game: Game| {
         (1..=rounds).map(move |round| Game { round: (game.round - 1) * rounds + round, ..game.clone() })
     };

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod catching;
 mod commands;
 mod conduct;
 mod explore;

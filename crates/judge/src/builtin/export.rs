@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use orak_games::stones::StoneGame;
-use orak_opponents::{Game, Strategy, default_suite};
+use orak_opponents::{Game, Strategy, seeded_suite};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -180,9 +180,10 @@ impl PackageWriter<'_> {
             self.test(&format!("sample/{number}"), game_line(&sample_games[number - 1], self.seed), "")?;
             self.put(&format!("data/sample/{number}.interaction"), dialogue)?;
         }
-        let mut games = default_suite().into_iter().filter(|game| !sample_games.contains(game)).zip(1..);
+        let mut games =
+            seeded_suite(self.seed).into_iter().filter(|game| !sample_games.contains(game)).zip(1..);
         games.try_for_each(|(game, number)| {
-            self.test(&secret_name(number, &game.name()), game_line(&game, self.seed), "")
+            self.test(&secret_name(&format!("{number:04}"), &game.name()), game_line(&game, self.seed), "")
         })
     }
 
@@ -192,7 +193,7 @@ impl PackageWriter<'_> {
             let name = if ["sample", "n6"].contains(&test.name()) {
                 "sample/1".into()
             } else {
-                secret_name(number, test.name())
+                secret_name(&format!("{number:03}"), test.name())
             };
             self.test(&name, input_text(game, &queries), answer_text(game, &queries))?;
         }
@@ -201,6 +202,6 @@ impl PackageWriter<'_> {
 }
 
 /// Judges run tests in the order of their names, and allow few characters in them.
-fn secret_name(number: usize, case: &str) -> String {
-    format!("secret/{number:03}-{}", case.replace(['/', ':'], "-"))
+fn secret_name(number: &str, case: &str) -> String {
+    format!("secret/{number}-{}", case.replace(['/', ':'], "-"))
 }

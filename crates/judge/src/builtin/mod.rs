@@ -148,7 +148,8 @@ impl Builtin {
                 list + &format!("  {name:<12} {meaning}\n")
             });
         }
-        text + "\nIf her ending is never open to her, she makes any unsafe move at the last \
+        text + "\nA capital letter stands for a number, as in spare-256:left-512:egg-301.\n\
+            If her ending is never open to her, she makes any unsafe move at the last \
             chance.\nevery-A-B... takes the Ath empty basket, then the Bth, and so on, and \
             then shouts.\n"
     }

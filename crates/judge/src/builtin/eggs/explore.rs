@@ -14,23 +14,23 @@ use crate::problem::Played;
 use crate::sync::locked;
 
 /// A place in the subtree of games that begin with some fixed choices.
-pub(super) struct Walk {
+struct Walk {
     n: usize,
     choices: Vec<usize>,
     fixed: usize,
 }
 
 impl Walk {
-    pub(super) fn new(n: usize, start: Vec<usize>) -> Self {
+    fn new(n: usize, start: Vec<usize>) -> Self {
         Self { n, fixed: start.len(), choices: start }
     }
 
-    pub(super) fn game(&self) -> Game {
+    fn game(&self) -> Game {
         Game::new(self.n, Strategy::choices(self.choices.clone()))
     }
 
     /// The next game, given how many moves she got to make in this one.
-    pub(super) fn after(mut self, moves_made: usize) -> Option<Self> {
+    fn after(mut self, moves_made: usize) -> Option<Self> {
         self.choices.resize(moves_made, 0);
         while self.choices.len() > self.fixed {
             let next = self.choices.pop()? + 1;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_games::eggs::Position;
-use orak_opponents::{Strategy, fresh_game};
+use orak_opponents::{Strategy, repeated, seeded_suite, selection, stress_game};
 
 use super::Table;
 use super::cases::EggCase;
@@ -82,15 +82,19 @@ fn games(wanted: &Selection, seed: u64) -> Result<Plan> {
     }
     if let Some(time) = wanted.stress {
         let fresh = move |round| -> Arc<dyn Case> {
-            Arc::new(EggCase::new(fresh_game(&sizes, &strategies, seed, round), seed))
+            Arc::new(EggCase::new(stress_game(&sizes, &strategies, seed, round), seed))
         };
         return Ok(Plan::Stress(Arc::new(fresh), time));
     }
-    let (rounds, games) =
-        (wanted.games.unwrap_or(1), |rounds| orak_opponents::selection(&sizes, &strategies, rounds));
+    let rounds = wanted.games.unwrap_or(1);
+    let games = if sizes.is_empty() && strategies.is_empty() {
+        seeded_suite(seed)
+    } else {
+        selection(&sizes, &strategies, 1)
+    };
     ensure!(
-        rounds == 1 || games(1).len().saturating_mul(rounds) <= MOST_GAMES,
+        rounds == 1 || games.len().saturating_mul(rounds) <= MOST_GAMES,
         "that is more than {MOST_GAMES} games; --stress plays without end"
     );
-    Ok(Plan::of(games(rounds).into_iter().map(|game| EggCase::new(game, seed))))
+    Ok(Plan::of(repeated(games, rounds).into_iter().map(|game| EggCase::new(game, seed))))
 }

@@ -1,39 +1,28 @@
-//! Looks for the smallest game that fails in the same way: smaller n first, then fewer moves.
-//! The budget is counted in games, not seconds, so the result does not depend on the machine.
+//! Plays the games that the shrinker of `orak_opponents` asks for, and keeps the smallest that
+//! fails in the same way.
 
 use anyhow::Result;
-use orak_games::eggs::Move;
-use orak_opponents::{EVERY_GAME_UP_TO, Game, Opponent, Script, Strategy, every_game, roster};
+use orak_opponents::{Game, Opponent, Rematch, Script, ShrinkSettings};
 
-use super::explore::Walk;
 use super::{Table, live};
 use crate::model::{Stop, Verdict};
 use crate::problem::{Attempt, Played};
 use crate::transcript::Header;
 
-const BUDGET: usize = 900;
+/// In short games.
+const BUDGET: usize = 3000;
 /// For languages that take tens of milliseconds to start.
-const SMALL_BUDGET: usize = 330;
-/// Kept back for the last pass.
-const RESERVE: usize = 60;
-/// A mistake that needs more than this n is about size, and a sweep of small rings will not find it.
-const SWEEP_BELOW: usize = 130;
-/// The quickest ways to end a game.
-const QUICK_ENDINGS: [&str; 6] = ["shout", "unsafe", "left", "right", "lonely", "disguised"];
-
-struct Shrinker<'a, 'attempt> {
-    attempt: &'a mut Attempt<'attempt>,
-    original: &'a Played,
-    best: Option<Played>,
-    /// The game that `best` came from.
-    lead: Option<Game>,
-    seed: u64,
-    budget: usize,
-    reserve: usize,
-}
+const SMALL_BUDGET: usize = 600;
+/// A contestant may have a second fault that runs out the clock. The search stops at this many.
+const MOST_OTHER_TIMEOUTS: usize = 10;
 
 fn size(played: &Played) -> (usize, usize) {
     Table::of(played).map_or((0, 0), |table| (table.n(), table.referee().jooyoung_moves().len()))
+}
+
+fn failed_slowly(played: &Played) -> bool {
+    matches!(played.ruling.verdict, Verdict::Tle | Verdict::Mle)
+        || played.transcript.last_pass().end.stopped == Some(Stop::Wall)
 }
 
 pub(super) fn shrink(
@@ -42,205 +31,82 @@ pub(super) fn shrink(
     seed: u64,
     attempt: &mut Attempt<'_>,
 ) -> Result<Option<Played>> {
+    let Some(lost) = Table::of(failed) else { return Ok(None) };
     let starts_slowly = attempt.program.language.as_ref().is_some_and(|language| language.starts_slowly());
-    let (limits, verdict) = (attempt.limits, failed.ruling.verdict);
-    let fails_slowly = matches!(verdict, Verdict::Tle | Verdict::Mle)
-        || failed.transcript.last_pass().end.stopped == Some(Stop::Wall);
-    if verdict == Verdict::Tle {
+    let mut settings = ShrinkSettings::new(if starts_slowly { SMALL_BUDGET } else { BUDGET }, seed);
+    settings.origin = game.cloned();
+    settings.won_smaller_tiny_rings = attempt.passed_the_rest;
+    settings.fails_slowly = failed_slowly(failed);
+
+    let (limits, timed_out) = (attempt.limits, failed.ruling.verdict == Verdict::Tle);
+    if timed_out {
         // Shrinking to the very edge of the limit would give a game that fails only sometimes.
         attempt.limits.time_ms += limits.time_ms / 2;
     }
-    let budget = if starts_slowly { SMALL_BUDGET } else { BUDGET };
-    let mut shrinker = Shrinker {
-        attempt,
-        original: failed,
-        best: None,
-        lead: game.cloned(),
-        seed,
-        budget,
-        reserve: RESERVE,
-    };
-    let searched = shrinker.search(fails_slowly);
-    let Shrinker { best, .. } = shrinker;
+    let mut rematches = Rematches { failed, seed, smallest: Ok(None), other_timeouts: 0 };
+    orak_opponents::shrink(lost.referee(), &settings, |n, name, jooyoung| {
+        rematches.play(attempt, n, name, jooyoung)
+    });
     attempt.limits = limits;
-    searched?;
-    let Some(best) = best else { return Ok(None) };
-    match Table::of(&best) {
+    let Some(smallest) = rematches.smallest? else { return Ok(None) };
+    match Table::of(&smallest) {
         // It was found under a longer limit, so it must be played under the real one.
-        Some(table) if verdict == Verdict::Tle => {
+        Some(table) if timed_out => {
             let mut script = Script::new(table.referee().jooyoung_moves().into());
-            let again = live::play(attempt, table.n(), &mut script, best.transcript.header.clone())?;
+            let again = live::play(attempt, table.n(), &mut script, smallest.transcript.header.clone())?;
             Ok(again.ruling.is_like(&failed.ruling).then_some(again))
         }
-        _ => Ok(Some(best)),
+        _ => Ok(Some(smallest)),
     }
 }
 
-impl Shrinker<'_, '_> {
-    fn search(&mut self, fails_slowly: bool) -> Result<()> {
-        self.tiny_rings()?;
-        if self.size().0 > EVERY_GAME_UP_TO {
-            self.bisect_n(fails_slowly)?;
-        }
-        if !fails_slowly && self.size().0 > EVERY_GAME_UP_TO {
-            self.sweep_small_rings()?;
-            self.reserve = 0;
-            self.fewer_moves()?;
-        }
-        Ok(())
-    }
+/// What has come of the shrinker's games so far.
+struct Rematches<'a> {
+    failed: &'a Played,
+    seed: u64,
+    /// The smallest game that improves on `failed`, or the error that stopped the search.
+    smallest: Result<Option<Played>>,
+    other_timeouts: usize,
+}
 
-    fn best(&self) -> &Played {
-        self.best.as_ref().unwrap_or(self.original)
-    }
-
-    fn size(&self) -> (usize, usize) {
-        size(self.best())
-    }
-
-    /// Plays a game if the budget allows.
-    fn play(&mut self, n: usize, opponent: String, jooyoung: &mut dyn Opponent) -> Result<Option<Played>> {
-        if self.budget <= self.reserve {
-            return Ok(None);
-        }
-        self.budget -= 1;
+impl Rematches<'_> {
+    fn play(
+        &mut self,
+        attempt: &mut Attempt<'_>,
+        n: usize,
+        name: &str,
+        jooyoung: &mut dyn Opponent,
+    ) -> Rematch {
         let header = Header {
             case: format!("n{n}/shrunk"),
             seed: self.seed,
-            opponent: Some(opponent),
+            opponent: Some(name.into()),
             ..Header::default()
         };
-        live::play(self.attempt, n, jooyoung, header).map(Some)
+        match live::play(attempt, n, jooyoung, header) {
+            Ok(played) => self.consider(played),
+            Err(error) => {
+                self.smallest = Err(error);
+                Rematch::Abandoned
+            }
+        }
     }
 
-    /// Whether the game failed in the same way. It is kept if it is also smaller.
-    fn consider(&mut self, played: Option<Played>, game: Option<&Game>) -> bool {
-        let Some(played) = played.filter(|played| played.ruling.is_like(&self.original.ruling)) else {
-            return false;
+    fn consider(&mut self, played: Played) -> Rematch {
+        let (Ok(smallest), Some(table)) = (&mut self.smallest, Table::of(&played)) else {
+            return Rematch::Abandoned;
         };
-        if size(&played) < self.size() {
-            (self.best, self.lead) = (Some(played), game.cloned().or(self.lead.take()));
+        if !played.ruling.is_like(&self.failed.ruling) {
+            self.other_timeouts += usize::from(failed_slowly(&played));
+            if self.other_timeouts == MOST_OTHER_TIMEOUTS {
+                return Rematch::Abandoned;
+            }
+            return Rematch::Differed(table.referee().jooyoung_moves().len());
         }
-        true
+        let game = Box::new(table.referee().clone());
+        if size(&played) < size(smallest.as_ref().unwrap_or(self.failed)) {
+            *smallest = Some(played);
+        }
+        Rematch::FailedAlike(game)
     }
-
-    fn any_fails(&mut self, games: impl IntoIterator<Item = Game>) -> Result<bool> {
-        for game in games {
-            let played = self.play(game.n, game.strategy.to_string(), &mut *game.opponent(self.seed))?;
-            if self.consider(played, Some(&game)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Every game up to n = 8, shortest first.
-    fn tiny_rings(&mut self) -> Result<()> {
-        let (found_at, moves) = self.size();
-        for n in (if self.attempt.passed_the_rest { found_at } else { 3 })..=found_at.min(EVERY_GAME_UP_TO) {
-            let length = |game: &Game| game.strategy.to_string().matches('-').count();
-            let mut games = every_game(n);
-            games.retain(|game| n < found_at || length(game) < moves);
-            games.sort_by_key(length);
-            if self.any_fails(games)? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Halves the range of n, keeping its parity. Failing is not monotonic in n, so each probe
-    /// tries both residues mod 4 and a few opponents.
-    fn bisect_n(&mut self, fails_slowly: bool) -> Result<()> {
-        let mut passes = EVERY_GAME_UP_TO - self.size().0 % 2;
-        loop {
-            let fails = self.size().0;
-            if fails <= passes + 2 || fails - passes <= fails / if fails_slowly { 12 } else { 200 } {
-                return Ok(());
-            }
-            let middle = passes + (fails - passes) / 4 * 2;
-            let lead = self.lead.clone().map_or(Strategy::PATIENT, |game| game.strategy);
-            let mut games = vec![Game::new(middle, lead.clone())];
-            if !fails_slowly && middle.is_multiple_of(2) {
-                games.push(Game { round: 2, ..games[0].clone() });
-                games.extend(named(
-                    middle,
-                    [
-                        "patient",
-                        "patient:unsafe:first",
-                        "low:unsafe:last",
-                        "high:unsafe:middle",
-                        "patient:shout:middle",
-                    ],
-                ));
-            }
-            if !fails_slowly && middle + 2 < fails {
-                games.push(Game::new(middle + 2, lead));
-            }
-            if !self.any_fails(games)? {
-                passes = middle;
-            }
-        }
-    }
-
-    /// Every game at n = 10, then many opponents at each n above it.
-    fn sweep_small_rings(&mut self) -> Result<()> {
-        let found_at = self.size().0;
-        if !(11..SWEEP_BELOW).contains(&found_at) || self.any_fails(every_game(9))? {
-            return Ok(());
-        }
-        let mut walk = Some(Walk::new(10, Vec::new()));
-        while let Some(at) = walk {
-            let game = at.game();
-            let played = self.play(game.n, game.strategy.to_string(), &mut *game.opponent(self.seed))?;
-            walk = played.as_ref().and_then(|played| at.after(size(played).1));
-            if self.consider(played, Some(&game)) {
-                return Ok(());
-            }
-        }
-        let strategies = |n: usize| if n % 2 == 1 { vec![Strategy::PATIENT] } else { roster() };
-        self.any_fails(
-            (11..found_at)
-                .flat_map(|n| strategies(n).into_iter().map(move |strategy| Game::new(n, strategy))),
-        )
-        .map(drop)
-    }
-
-    /// Keeps a start of her moves and ends the game at once, with as short a start as still fails.
-    fn fewer_moves(&mut self) -> Result<()> {
-        let n = self.size().0;
-        let moves: Vec<Move> = Table::of(self.best())
-            .into_iter()
-            .flat_map(|table| table.referee().jooyoung_moves())
-            .copied()
-            .collect();
-        let (mut least, mut most, mut kept) = (0, moves.len().saturating_sub(1), 0);
-        while least < most {
-            let mut fails = false;
-            for game in named(n, QUICK_ENDINGS.map(|ending| format!("patient:{ending}:first"))) {
-                let played = self.play(
-                    n,
-                    "moves".into(),
-                    &mut Script::then(moves[..kept].into(), game.opponent(self.seed)),
-                )?;
-                fails = self.consider(played, None) && self.size().1 <= kept + 1;
-                if fails {
-                    break;
-                }
-            }
-            if fails {
-                most = kept;
-            } else {
-                least = kept + 1;
-            }
-            kept = (least + most) / 2;
-        }
-        Ok(())
-    }
-}
-
-fn named<T: AsRef<str>>(n: usize, names: impl IntoIterator<Item = T>) -> impl Iterator<Item = Game> {
-    names.into_iter().map(move |name| {
-        Game::new(n, name.as_ref().parse().expect("the shrinker names only opponents that exist"))
-    })
 }
