@@ -219,4 +219,7 @@ pub(crate) struct ReportFlags {
     /// Compare with an earlier JSON report, and fail only for what is newly wrong
     #[arg(long, value_name = "REPORT")]
     pub(crate) baseline: Option<PathBuf>,
+    /// For a first run: if the baseline does not exist yet, take this run's failures as known
+    #[arg(long, requires = "baseline")]
+    pub(crate) allow_missing_baseline: bool,
 }

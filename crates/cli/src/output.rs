@@ -61,11 +61,33 @@ pub(crate) fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Re
 /// The reports that were asked for, checked before any work is done.
 pub(crate) struct Outputs {
     files: Vec<(PathBuf, Format)>,
-    baseline: Option<Report>,
+    baseline: Option<Baseline>,
+}
+
+/// What `--baseline` names.
+enum Baseline {
+    Earlier(Box<Report>),
+    NotYetMade,
+}
+
+impl Baseline {
+    fn read(flags: &ReportFlags) -> Result<Option<Self>> {
+        let Some(path) = &flags.baseline else { return Ok(None) };
+        if !matches!(path.try_exists(), Ok(false)) {
+            return Ok(Some(Self::Earlier(Box::new(Report::read(path)?))));
+        }
+        ensure!(
+            flags.allow_missing_baseline,
+            "cannot read {}: there is no such baseline; for a first run, add --allow-missing-baseline",
+            path.display()
+        );
+        Ok(Some(Self::NotYetMade))
+    }
 }
 
 impl Outputs {
     pub(crate) fn prepare(flags: ReportFlags) -> Result<Self> {
+        let baseline = Baseline::read(&flags)?;
         let formats: [(_, Format); 3] = [
             (flags.json, |report, out| write_json(report, out)),
             (flags.junit, write_junit),
@@ -92,7 +114,7 @@ impl Outputs {
                 check_writable(path)?;
             }
         }
-        Ok(Self { files, baseline: flags.baseline.as_deref().map(Report::read).transpose()? })
+        Ok(Self { files, baseline })
     }
 
     pub(crate) fn needs_every_case(&self) -> bool {
@@ -101,8 +123,10 @@ impl Outputs {
 
     /// Writes all that can be written, and returns the exit code.
     pub(crate) fn deliver(self, mut report: Report) -> u8 {
-        if let Some(baseline) = &self.baseline {
-            report.compare_with(baseline);
+        match &self.baseline {
+            Some(Baseline::Earlier(earlier)) => report.compare_with(earlier),
+            Some(Baseline::NotYetMade) => report.start_baseline(),
+            None => {}
         }
         let mut results: Vec<Result<()>> =
             self.files.iter().map(|(path, format)| write_to(path, |out| format(&report, out))).collect();

@@ -105,12 +105,6 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
     }
     writeln!(out)?;
     let more = outcomes.len().checked_sub(MOST_ROWS + 1).map(|more| format!("and {} more", more + 1));
-    let skipped =
-        report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
-    let notes = more
-        .into_iter()
-        .chain(wording::notices(report))
-        .chain(report.baseline.iter().flat_map(wording::changes))
-        .chain(skipped);
+    let notes = more.into_iter().chain(wording::notes(report));
     notes.take(MOST_ROWS).try_for_each(|note| writeln!(out, "- {}", as_code(&note)))
 }

@@ -43,13 +43,7 @@ pub fn write_html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         escaped(&wording::summary(report)),
         report.seed
     )?;
-    let skipped =
-        report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
-    for note in wording::notices(report)
-        .into_iter()
-        .chain(report.baseline.iter().flat_map(wording::changes))
-        .chain(skipped)
-    {
+    for note in wording::notes(report) {
         writeln!(out, r#"<p class="notice">{}</p>"#, escaped(&note))?;
     }
     writeln!(

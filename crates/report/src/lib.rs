@@ -11,6 +11,7 @@
 
 mod console;
 mod doctor;
+mod excerpt;
 mod github;
 mod html;
 mod junit;

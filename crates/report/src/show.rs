@@ -5,7 +5,7 @@ use std::io;
 use orak_judge::Viewing;
 
 use crate::console::{Console, FAINT, PLAIN, STRONG, verdict_style};
-use crate::wording::{aligned, dialogue};
+use crate::excerpt::line_text;
 
 impl Console<'_> {
     /// Writes what `orak show` prints: the facts of the case, its dialogue and its verdict.
@@ -15,7 +15,7 @@ impl Console<'_> {
         }
         self.blank()?;
         if let Some(game) = viewing.game.as_ref().and_then(|game| game.view()) {
-            aligned(&dialogue(&game)).try_for_each(|line| self.lines("  ", &line))?;
+            game.dialogue().lines.iter().try_for_each(|line| self.lines("  ", &line_text(line)))?;
             self.blank()?;
             self.ring(&game)?;
             if let Some([left, egg, right]) = game.triple {

@@ -33,10 +33,10 @@ impl Console<'_> {
             ])?;
             reason.try_for_each(|line| self.lines("  ", line))?;
         }
-        if let Some(comparison) = &report.baseline {
+        if report.baseline.is_some() {
             self.blank()?;
             self.line(&[(STRONG, "Since the baseline:")])?;
-            self.lines("  ", &wording::changes(comparison).join("\n"))?;
+            self.lines("  ", &wording::changes(report).join("\n"))?;
         }
         self.blank()?;
         self.line(&[(STRONG, &wording::summary(report))])

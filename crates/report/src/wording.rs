@@ -1,48 +1,10 @@
 //! The sentences that describe a result, shared so that every format says the same.
 
-use orak_judge::{Change, Comparison, GameView, Outcome, Report, Side, Verdict, counted, snippet};
+use std::collections::HashSet;
 
-const LAST_EXCHANGES: usize = 8;
+use orak_judge::{Change, Outcome, Report, Verdict, counted, snippet};
 
-/// Each line of a game with its marker, and a remark on it.
-pub(crate) fn dialogue(game: &GameView) -> Vec<(String, String)> {
-    let mut lines = vec![(format!("< {}", game.n), format!("{} baskets", game.n))];
-    for (index, step) in game.steps.iter().enumerate() {
-        let mut remark = match (step.egg, step.word.as_str()) {
-            (Some(1), "late") => "Jooyoung puts egg 1 into basket 1".into(),
-            (Some(egg), _) if game.unsafe_egg == Some(egg) => format!("egg {egg}, unsafe"),
-            (Some(egg), _) => format!("egg {egg}"),
-            (None, _) => String::new(),
-        };
-        if game.losing_step == Some(index) {
-            let verdict = game.winning_move.as_ref().map_or("this breaks a rule".into(), |better| {
-                format!("this lost; `{better}` would have won")
-            });
-            remark = format!("{remark}  <-- {verdict}").trim_start().into();
-        }
-        lines.push((format!("{} {}", step.side.marker(), step.word), remark));
-    }
-    lines
-}
-
-/// Lines with their remarks in a column.
-pub(crate) fn aligned(lines: &[(String, String)]) -> impl Iterator<Item = String> {
-    lines.iter().map(|(said, remark)| format!("{said:<9} {remark}").trim_end().into())
-}
-
-/// The end of the failing dialogue.
-pub(crate) fn last_exchanges(outcome: &Outcome) -> Vec<String> {
-    let Some(game) = outcome.game.as_ref().and_then(|game| game.view()) else {
-        return outcome.last_lines.clone();
-    };
-    let lines = dialogue(&game);
-    let skipped = lines.len().saturating_sub(LAST_EXCHANGES);
-    (skipped > 1)
-        .then(|| "...".into())
-        .into_iter()
-        .chain(aligned(&lines[if skipped > 1 { skipped } else { 0 }..]))
-        .collect()
-}
+use crate::excerpt;
 
 /// Where it failed, such as "case n40/low, shrunk to n = 6".
 pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
@@ -82,18 +44,16 @@ fn effort(outcome: &Outcome) -> String {
     text
 }
 
+/// The whole message, after how the result differs from what was expected.
+pub(crate) fn message(outcome: &Outcome) -> String {
+    outcome.mismatch.iter().chain([&outcome.message]).cloned().collect::<Vec<_>>().join("\n")
+}
+
 /// All that there is to say, in paragraphs of plain text.
 pub(crate) fn paragraphs(outcome: &Outcome) -> Vec<String> {
-    let message = outcome.mismatch.iter().chain([&outcome.message]).cloned().collect::<Vec<_>>().join("\n");
-    let mut paragraphs = vec![message];
-    let exchanges = last_exchanges(outcome);
-    if !exchanges.is_empty() && outcome.verdict != Verdict::Ac {
-        let key = format!(
-            "last exchanges ({} judge, {} contestant):",
-            Side::Judge.marker(),
-            Side::Contestant.marker()
-        );
-        paragraphs.push(exchanges.iter().fold(key, |text, line| format!("{text}\n  {line}")));
+    let mut paragraphs = vec![message(outcome)];
+    if outcome.verdict != Verdict::Ac {
+        paragraphs.extend(excerpt::paragraph(&excerpt::dialogue_of(outcome)));
     }
     let others: Vec<_> = outcome.cases.iter().filter(|case| case.verdict != Verdict::Ac).skip(1).collect();
     if !others.is_empty() {
@@ -106,20 +66,17 @@ pub(crate) fn paragraphs(outcome: &Outcome) -> Vec<String> {
             listed.collect::<String>()
         ));
     }
-    if let Some(commands) = &outcome.commands {
-        let all = [
-            ("repeat:", Some(&commands.repeat)),
-            ("show:  ", commands.show.as_ref()),
-            ("replay:", commands.replay.as_ref()),
-        ];
-        paragraphs.push(
-            all.iter()
-                .filter_map(|(label, command)| Some(format!("{label} {}", (*command)?)))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
-    }
+    paragraphs.extend(commands(outcome));
     paragraphs
+}
+
+/// The commands that show a failure again, a line each.
+pub(crate) fn commands(outcome: &Outcome) -> Option<String> {
+    let commands = outcome.commands.as_ref()?;
+    let mut lines = vec![format!("repeat: {}", commands.repeat)];
+    lines.extend(commands.show.as_ref().map(|command| format!("show:   {command}")));
+    lines.extend(commands.replay.as_ref().map(|command| format!("replay: {command}")));
+    Some(lines.join("\n"))
 }
 
 /// The CPU time of the slowest case, or a dash if nothing was measured.
@@ -180,26 +137,39 @@ pub(crate) fn notices(report: &Report) -> Vec<String> {
     warnings.chain(report.errors.iter().map(|error| format!("error: {error}"))).chain(off).collect()
 }
 
-/// A line for each change since the baseline.
-pub(crate) fn changes(comparison: &Comparison) -> Vec<String> {
-    let Comparison { broke, new_failures, fixed, slower, still_failing, gone } = comparison;
+/// All that a report says besides its results: notices, changes since the baseline, and what was skipped.
+pub(crate) fn notes(report: &Report) -> Vec<String> {
+    let skipped =
+        report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
+    notices(report).into_iter().chain(changes(report)).chain(skipped).collect()
+}
+
+/// A line for each change since the baseline, and none if there is no baseline.
+pub(crate) fn changes(report: &Report) -> Vec<String> {
+    let (Some(comparison), details) = (&report.baseline, &report.baseline_details) else { return Vec::new() };
+    if details.is_first_run {
+        let known = counted(comparison.still_failing.len(), "failure");
+        return vec![format!("there is no baseline yet, so this run's {known} will count as known")];
+    }
+    let key = |change: &Change| (change.problem.clone(), change.submission.clone());
+    let differently: HashSet<_> = details.failing_differently.iter().map(key).collect();
+    let mut as_before = comparison.still_failing.clone();
+    as_before.retain(|change| !differently.contains(&key(change)));
     let lists = [
-        ("broke", broke),
-        ("new and failing", new_failures),
-        ("fixed", fixed),
-        ("slower", slower),
-        ("still failing", still_failing),
-        ("gone", gone),
+        ("broke", &comparison.broke),
+        ("new and failing", &comparison.new_failures),
+        ("fails in a new way", &details.failing_differently),
+        ("fixed", &comparison.fixed),
+        ("slower", &comparison.slower),
+        ("still failing", &as_before),
+        ("gone", &comparison.gone),
     ];
-    let line = |label, Change { problem, submission, before, after }: &Change| {
-        format!(
-            "{label}: {submission} on {problem} ({})",
-            [before, after].into_iter().flatten().cloned().collect::<Vec<_>>().join(" -> ")
-        )
-    };
-    let lines: Vec<String> = lists
-        .into_iter()
-        .flat_map(|(label, list)| list.iter().map(move |change| line(label, change)))
-        .collect();
+    let mut lines = Vec::new();
+    for (label, list) in lists {
+        for Change { problem, submission, before, after } in list {
+            let states: Vec<&str> = [before, after].into_iter().flatten().map(String::as_str).collect();
+            lines.push(format!("{label}: {submission} on {problem} ({})", states.join(" -> ")));
+        }
+    }
     if lines.is_empty() { vec!["nothing changed".into()] } else { lines }
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::exec::{self, Invocation, Worker, memory_file};
 use crate::model::{Limits, ProcessEnd, Role, Ruling, Verdict};
 use crate::program::Program;
-use crate::results::GameRecord;
+use crate::results::{FailedLine, GameRecord};
 use crate::scoring::{Mark, Worth};
 use crate::transcript::{Header, Listener, Pass, Transcript};
 
@@ -100,6 +100,21 @@ pub(crate) trait CaseDetail: Any + Send {
     }
 }
 
+/// What a problem knows about a failing case beyond its transcript, for the report.
+#[derive(Default)]
+pub(crate) struct Clues {
+    /// The test's input, cut to `INPUT_BYTES`.
+    pub(crate) input: String,
+    /// To be shown in place of the transcript's passes, where those only sum up the dialogue.
+    pub(crate) passes: Option<Vec<Pass>>,
+    /// Whether the judge read the output only once the contestant had ended.
+    pub(crate) is_batch: bool,
+    /// The line that failed. Without it, the session tries shorter outputs on [`super::Problem::review`].
+    pub(crate) wrong_line: Option<FailedLine>,
+    /// The line to point at if that search finds none.
+    pub(crate) suspect_line: Option<FailedLine>,
+}
+
 pub(crate) struct Played {
     pub(crate) ruling: Ruling,
     pub(crate) transcript: Transcript,
@@ -136,6 +151,13 @@ impl Played {
         let dialogues = self.transcript.passes.iter().filter(|pass| pass.is_interactive());
         let lines = |pass: &Pass| pass.dialogue.contestant_lines(if was_cut_off { pass.unheard } else { 0 });
         dialogues.map(lines).reduce(|sum, lines| sum + lines)
+    }
+
+    /// How many bytes at the end of the contestant's output a report leaves out: those that came
+    /// too late for a judge that had rejected it or failed.
+    pub(crate) fn unheard(&self) -> usize {
+        let was_cut_off = matches!(self.ruling.verdict, Verdict::Wa | Verdict::Je);
+        if was_cut_off { self.transcript.last_pass().unheard } else { 0 }
     }
 
     /// The detail, for the problem that put it there.

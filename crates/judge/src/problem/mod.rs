@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Played};
+pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
 pub(crate) use self::example::Example;
 pub(crate) use self::exploration::{Coverage, Exploration, Player};
 pub(crate) use self::facilities::{Facilities, Notices, Trust};
@@ -57,6 +57,11 @@ pub(crate) trait Problem: Send + Sync {
 
     /// The case that a transcript recorded, to be played against a live contestant.
     fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>>;
+
+    /// Called for each played case whose dialogue goes into the report.
+    fn clues(&self, _played: &Played) -> Clues {
+        Clues::default()
+    }
 
     /// Our own solver, if we ship one.
     fn reference_solver(&self) -> Result<Option<Invocation>> {

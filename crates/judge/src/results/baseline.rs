@@ -1,10 +1,13 @@
 //! What changed since an earlier report.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Report};
+use super::pairing::pair;
+use super::{CaseResult, Outcome, Report};
+use crate::model::Verdict;
+use crate::text::snippet;
 
 /// "Much slower" is both of these, in the slowest case that the two runs share.
 const SLOWER_BY_FACTOR: f32 = 2.0;
@@ -40,12 +43,25 @@ pub struct Change {
     pub after: Option<String>,
 }
 
-fn change(outcome: &Outcome, before: Option<String>, after: Option<String>) -> Change {
-    Change { problem: outcome.problem.clone(), submission: outcome.submission.clone(), before, after }
+/// What changed since an earlier report, beyond what a [`Comparison`] lists.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BaselineDetails {
+    /// There was no earlier report, so this run's failures count as known.
+    pub is_first_run: bool,
+    /// Those still failing whose verdict, first failing case or reason has changed.
+    pub failing_differently: Vec<Change>,
 }
 
-fn key(outcome: &Outcome) -> (&str, &str) {
-    (&outcome.problem, &outcome.submission)
+impl BaselineDetails {
+    pub(super) fn is_empty(&self) -> bool {
+        !self.is_first_run && self.failing_differently.is_empty()
+    }
+}
+
+fn change(outcome: &Outcome, before: Option<String>, after: Option<String>) -> Change {
+    Change { problem: outcome.problem.clone(), submission: outcome.submission.clone(), before, after }
 }
 
 /// The slowest shared case, before and after.
@@ -55,47 +71,84 @@ fn slowest(before: &Outcome, after: &Outcome) -> (f32, f32) {
     shared.fold((0.0, 0.0), |most, pair| (most.0.max(pair.0), most.1.max(pair.1)))
 }
 
+/// A reason without its numbers, which a random judge changes from run to run.
+fn gist(outcome: &Outcome) -> String {
+    outcome.headline().chars().filter(|letter| !letter.is_ascii_digit() && *letter != '-').collect()
+}
+
+/// The first failing case of `one`, if `other` ran that case too.
+fn failure_both_ran<'a>(one: &'a Outcome, other: &Outcome) -> Option<&'a CaseResult> {
+    one.first_failure().filter(|failed| other.cases.iter().any(|case| case.name == failed.name))
+}
+
+/// How a submission that failed in both runs now fails differently, if it does.
+fn new_way_of_failing(then: &Outcome, now: &Outcome) -> Option<Change> {
+    let describe = |how: &dyn Fn(&Outcome) -> String| Some(change(now, Some(how(then)), Some(how(now))));
+    if then.verdict != now.verdict {
+        return describe(&|outcome| outcome.verdict.to_string());
+    }
+    let failed_test =
+        |outcome: &Outcome| outcome.first_failure().map_or(String::new(), |case| case.name.to_string());
+    // A run of other tests may fail elsewhere for the same reason.
+    let ran_alike = failure_both_ran(then, now).or(failure_both_ran(now, then)).is_some();
+    if ran_alike && failed_test(then) != failed_test(now) {
+        return describe(&|outcome| format!("{} in {}", outcome.verdict, failed_test(outcome)));
+    }
+    // A judge error's message names a path, which differs between checkouts.
+    if ran_alike && gist(then) != gist(now) && now.verdict != Verdict::Je {
+        return describe(&|outcome| format!("{}: {}", outcome.verdict, snippet(outcome.headline(), 100)));
+    }
+    None
+}
+
+fn slowdown(then: &Outcome, now: &Outcome) -> Option<Change> {
+    let (was, is) = slowest(then, now);
+    let is_much_slower = is >= was * SLOWER_BY_FACTOR && is >= was + SLOWER_BY_MS;
+    is_much_slower.then(|| change(now, Some(format!("{was:.0} ms")), Some(format!("{is:.0} ms"))))
+}
+
 impl Report {
-    /// Fills in [`Self::baseline`]. From then on, only what is newly wrong makes the run fail.
+    /// Fills in `baseline` with what changed since `earlier`.
     pub fn compare_with(&mut self, earlier: &Report) {
-        let mut before: HashMap<_, _> =
-            earlier.results.iter().map(|outcome| (key(outcome), outcome)).collect();
-        let mut comparison = Comparison::default();
+        let (mut comparison, mut details) = (Comparison::default(), BaselineDetails::default());
         let verdict = |outcome: &Outcome| Some(outcome.verdict.to_string());
-        for now in &self.results {
-            let then = before.remove(&key(now));
-            let list = match (then.map(|then| earlier.passes(then)), self.passes(now)) {
-                (Some(true), false) => &mut comparison.broke,
-                (None, false) => &mut comparison.new_failures,
-                (Some(false), false) => &mut comparison.still_failing,
-                // Passing a part of the cases does not show that the failing one was fixed.
-                (Some(false), true)
-                    if now.complete
-                        || then
-                            .and_then(Outcome::first_failure)
-                            .is_some_and(|failed| now.cases.iter().any(|case| case.name == failed.name)) =>
-                {
-                    &mut comparison.fixed
+        let pairs = pair(self, earlier);
+        for (now, then) in self.results.iter().zip(&pairs) {
+            let Some(then) = then.map(|place| &earlier.results[place]) else {
+                if !self.passes(now) {
+                    comparison.new_failures.push(change(now, None, verdict(now)));
                 }
-                _ => {
-                    let (was, is) = then.map_or((0.0, 0.0), |then| slowest(then, now));
-                    if is >= was * SLOWER_BY_FACTOR && is >= was + SLOWER_BY_MS {
-                        comparison.slower.push(change(
-                            now,
-                            Some(format!("{was:.0} ms")),
-                            Some(format!("{is:.0} ms")),
-                        ));
-                    }
-                    continue;
-                }
+                continue;
             };
-            list.push(change(now, then.and_then(verdict), verdict(now)));
+            let verdicts = change(now, verdict(then), verdict(now));
+            match (earlier.passes(then), self.passes(now)) {
+                (true, false) => comparison.broke.push(verdicts),
+                (false, false) => {
+                    comparison.still_failing.push(verdicts);
+                    details.failing_differently.extend(new_way_of_failing(then, now));
+                }
+                // Passing a part of the cases does not show that the failing one was fixed.
+                (false, true) if now.complete || failure_both_ran(then, now).is_some() => {
+                    comparison.fixed.push(verdicts)
+                }
+                (_, true) => comparison.slower.extend(slowdown(then, now)),
+            }
         }
-        let gone = earlier.results.iter().filter(|then| before.contains_key(&key(then)));
-        comparison.gone = gone.map(|then| change(then, verdict(then), None)).collect();
+        let paired: HashSet<usize> = pairs.into_iter().flatten().collect();
+        let gone = earlier.results.iter().enumerate().filter(|(place, _)| !paired.contains(place));
+        comparison.gone = gone.map(|(_, then)| change(then, verdict(then), None)).collect();
         if !earlier.complete {
             self.warnings.push("the baseline is not a complete run".into());
         }
-        self.baseline = Some(comparison);
+        (self.baseline, self.baseline_details) = (Some(comparison), details);
+    }
+
+    /// For a first run, which has no baseline to compare with: its failures count as known.
+    pub fn start_baseline(&mut self) {
+        let failing = self.results.iter().filter(|outcome| !self.passes(outcome));
+        let still_failing =
+            failing.map(|outcome| change(outcome, None, Some(outcome.verdict.to_string()))).collect();
+        self.baseline = Some(Comparison { still_failing, ..Comparison::default() });
+        self.baseline_details = BaselineDetails { is_first_run: true, ..BaselineDetails::default() };
     }
 }

@@ -78,6 +78,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     merged.results =
         parts.into_iter().filter(|part| part.len() == shard_count).map(|part| join(part, scope)).collect();
     (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
+    merged.baseline_details = Default::default();
     Ok(merged)
 }
 
@@ -110,6 +111,8 @@ fn join(mut parts: Vec<Outcome>, scope: Scope) -> Outcome {
     {
         joined.cases.truncate(failure + 1);
     }
+    joined.limit_evidence();
+    joined.drop_repeated_evidence();
     joined.sum_up(scope);
     joined.scheme = None;
     joined

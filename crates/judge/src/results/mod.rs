@@ -2,21 +2,32 @@
 //! Its JSON form is a promise to users; `docs/report.schema.json` describes it.
 
 mod baseline;
+mod dialogue_view;
+mod evidence;
 mod expectation;
+mod line_reader;
 mod merge;
 mod outcome;
+mod pairing;
 mod rule;
 mod score;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-pub use self::baseline::{Change, Comparison};
+pub use self::baseline::{BaselineDetails, Change, Comparison};
+pub use self::dialogue_view::{DialogueView, LineView, Speaker};
+pub use self::evidence::Evidence;
+pub(crate) use self::evidence::{INPUT_BYTES, has_room_after};
 pub(crate) use self::expectation::{Expectation, Expected, VERDICT_FOLDERS};
+pub(crate) use self::line_reader::FailedLine;
+
 pub use self::merge::merge;
 pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameRecord, Outcome};
 pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
@@ -63,6 +74,12 @@ pub struct Report {
     /// Files in the folders that are not submissions.
     #[serde(default)]
     pub passed_over: usize,
+    /// The folder that was judged: the deepest that holds all that was named. Empty for the working folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) folder: Option<String>,
+    /// Each problem's tests. A submission was to run the first `planned_cases` of them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) tests: BTreeMap<String, Vec<Arc<str>>>,
     /// The submissions that got no verdict.
     pub skipped: Vec<Skipped>,
     /// One for each submission or transcript that did.
@@ -70,6 +87,9 @@ pub struct Report {
     /// What changed since an earlier report, if one was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Comparison>,
+    /// More of what changed since then.
+    #[serde(default, skip_serializing_if = "BaselineDetails::is_empty")]
+    pub baseline_details: BaselineDetails,
 }
 
 /// The command that made a report.
@@ -218,6 +238,11 @@ impl Report {
         } else {
             is_rejected.into()
         }
+    }
+
+    /// The names of a problem's tests in the order in which they are run, if there is a fixed list.
+    pub fn tests_of(&self, problem: &str) -> Option<&[Arc<str>]> {
+        self.tests.get(problem).map(Vec::as_slice)
     }
 
     /// As expected, in a `check`; accepted, anywhere else.

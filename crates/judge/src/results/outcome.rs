@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use super::evidence::Evidence;
 use super::expectation::Expectation;
 use super::rule::Rule;
 use crate::model::{Limits, Verdict};
@@ -77,7 +78,10 @@ pub struct Outcome {
     /// The game that the message is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<GameRecord>,
-    /// The end of any other dialogue. How two processes interleave varies, so it is not stored.
+    /// The dialogue, the input and the stderr of the case that the message is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+    /// The end of a dialogue that is no game. It is not stored, as `evidence` holds more.
     #[serde(skip)]
     pub last_lines: Vec<String>,
     /// How to see the failure again.
@@ -126,6 +130,9 @@ pub struct CaseResult {
     /// A validator's `judgemessage.txt`, where a rule asks about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) feedback: Option<Box<str>>,
+    /// For a failing case other than the one that the outcome's own evidence shows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
 }
 
 /// The failing case that a report shows.
@@ -270,6 +277,7 @@ impl Outcome {
             keep_going: false,
             counterexample: None,
             game: None,
+            evidence: None,
             last_lines: Vec::new(),
             commands: None,
             exploration: Vec::new(),
@@ -280,6 +288,11 @@ impl Outcome {
     /// The first line of the message.
     pub fn headline(&self) -> &str {
         self.message.lines().next().unwrap_or("")
+    }
+
+    /// How many cases it was to run, over all shards.
+    pub fn planned_cases(&self) -> usize {
+        self.planned_cases
     }
 
     /// The first case that was not accepted.

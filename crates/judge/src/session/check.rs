@@ -74,6 +74,8 @@ impl Session {
             "{} is an empty suite: it needs PROBLEM/EXPECTED/submission files, transcripts or a package",
             shown(&folder)
         );
+        self.add_saved_failures(&mut items, &folder);
+        report.set_folder(std::slice::from_ref(&folder));
         self.work(report, &items)
     }
 

@@ -18,6 +18,7 @@ pub(super) struct FoundSource {
 impl Session {
     /// Each source once, in the order given. Anything else in a folder is counted in `report`.
     pub(super) fn discover(&self, paths: &[PathBuf], report: &mut Report) -> Result<Vec<FoundSource>> {
+        report.set_folder(paths);
         let mut found = Vec::new();
         for path in paths.iter().map(|path| normalised(path)) {
             if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {

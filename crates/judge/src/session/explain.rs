@@ -1,9 +1,10 @@
 //! What the user is told of a failure: its smallest form, and the commands that show it again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::evidence::deciding_evidence;
 use super::play::{DecidingCase, SubmissionRun};
 use super::submission::Purpose;
 use crate::exec::Worker;
@@ -49,7 +50,7 @@ impl SubmissionRun<'_> {
             }
         };
         let smallest = shrunk.as_ref().unwrap_or(&played);
-        outcome.describe(smallest);
+        self.describe(smallest, outcome, worker);
         if let Some(advice) = case.advice(outcome.verdict) {
             outcome.message = format!("{}\n{advice}", outcome.message);
         }
@@ -64,6 +65,15 @@ impl SubmissionRun<'_> {
             None => Commands { show: None, replay: None, repeat: self.command_to_run_again(&*case) },
         });
         Ok(())
+    }
+
+    /// Like [`Outcome::describe`], with the evidence.
+    pub(super) fn describe(&self, played: &Played, outcome: &mut Outcome, worker: &mut Worker) {
+        outcome.describe(played);
+        if !self.is_timing() {
+            outcome.evidence =
+                deciding_evidence(&self.submission.problem, played, Path::new(""), &mut self.attempt(worker));
+        }
     }
 
     fn shrink(&self, case: &dyn Case, failed: &Played, worker: &mut Worker) -> Result<Option<Played>> {

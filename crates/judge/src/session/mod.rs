@@ -5,6 +5,7 @@ mod check;
 mod config;
 mod discover;
 mod doctor;
+mod evidence;
 mod explain;
 mod explore;
 mod groups;
@@ -14,6 +15,7 @@ mod plan;
 mod play;
 mod replay;
 mod run;
+mod saved_failures;
 mod submission;
 mod time_limit;
 
@@ -29,7 +31,7 @@ use self::submission::Submission;
 use crate::exec::{self, Worker, WorkerPool};
 use crate::files::{check_writable, fingerprint, shown};
 use crate::interrupt::{self, Interrupted};
-use crate::problem::{Catalog, Facilities, Trust};
+use crate::problem::{Catalog, Facilities, Plan, Trust};
 use crate::program::{Builder, Languages, NoRecipe};
 use crate::results::{Outcome, Report, Skipped};
 use crate::text::printable;
@@ -134,6 +136,10 @@ impl Session {
             WorkItem::Live(submission) => self.judge(submission, worker)?,
             WorkItem::Recorded(saved) => self.review(saved, worker)?,
         };
+        outcome.limit_evidence();
+        if self.options.shard.is_none() {
+            outcome.drop_repeated_evidence();
+        }
         if self.options.forget_passed_cases {
             outcome.forget_passed_cases();
         }
@@ -143,6 +149,9 @@ impl Session {
 
     /// Fills in what the report says about the run as a whole.
     fn describe_run(&self, report: &mut Report, items: &[WorkItem]) {
+        if !self.options.forget_passed_cases {
+            list_tests(report, items);
+        }
         report.shard = self.options.shard;
         report.interrupted = interrupt::check().is_err();
         report.narrowed |= !self.options.selection.is_everything();
@@ -189,5 +198,16 @@ impl Session {
             self.catalog.builtins().iter().map(|problem| problem.name().into()).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
+    }
+}
+
+/// Notes each problem's longest plan. The others are the same without the suite's saved failures.
+fn list_tests(report: &mut Report, items: &[WorkItem]) {
+    for submission in items.iter().filter_map(WorkItem::submission) {
+        let Plan::Cases(cases) = &submission.plan else { continue };
+        let names = report.tests.entry(submission.problem.name().into()).or_default();
+        if cases.len() > names.len() {
+            *names = cases.iter().map(|case| case.name().clone()).collect();
+        }
     }
 }

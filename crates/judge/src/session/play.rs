@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::Session;
+use super::evidence::EvidenceTaken;
 use super::submission::{Purpose, Submission};
 use crate::exec::{Next, Worker};
 use crate::files::fingerprint;
@@ -32,6 +33,7 @@ pub(super) struct SubmissionRun<'a> {
     pub(super) program: &'a Program,
     limits: Limits,
     store: Store,
+    evidence: EvidenceTaken,
 }
 
 /// The case that a submission's report tells of.
@@ -86,6 +88,7 @@ impl CaseResult {
             judge_message: (!said.is_empty()).then(|| shortened(said, LONGEST_JUDGE_MESSAGE).into()),
             transcript: None,
             feedback: None,
+            evidence: None,
         }
     }
 }
@@ -109,7 +112,7 @@ impl<'a> SubmissionRun<'a> {
             &submission.file_name(),
             &identity,
         );
-        Self { session, submission, program, limits, store }
+        Self { session, submission, program, limits, store, evidence: EvidenceTaken::default() }
     }
 
     pub(super) fn is_timing(&self) -> bool {
@@ -166,7 +169,12 @@ impl<'a> SubmissionRun<'a> {
     /// The report's line for a played case, whose transcript is saved if it is wanted.
     pub(super) fn save_result(&self, case: &dyn Case, played: &mut Played, index: usize) -> CaseResult {
         let transcript = self.save(played, &case.file_stem()).map(|path| path.to_string_lossy().into());
-        CaseResult { transcript, ..CaseResult::of(played, case.name().clone(), index) }
+        let mut result = CaseResult { transcript, ..CaseResult::of(played, case.name().clone(), index) };
+        // The text shows only the deciding case.
+        if played.ruling.fails() && !self.is_timing() && !self.session.options.forget_passed_cases {
+            result.evidence = self.evidence.take(&*self.submission.problem, played, index);
+        }
+        result
     }
 
     /// Plays the submission's plan, and fills in `outcome`.
@@ -193,7 +201,7 @@ impl<'a> SubmissionRun<'a> {
         outcome.cases = tally.results;
         match tally.deciding {
             Some(failure) if failure.played.ruling.fails() => self.explain(failure, outcome, worker)?,
-            Some(replayed) => outcome.describe(&replayed.played),
+            Some(replayed) => self.describe(&replayed.played, outcome, worker),
             None => {}
         }
         outcome.sum_up(self.scope());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::evidence::deciding_evidence;
 use super::submission::Purpose;
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
@@ -96,7 +97,7 @@ impl Session {
         Ok(items)
     }
 
-    fn problem_of(
+    pub(super) fn problem_of(
         &self,
         transcript: &Transcript,
         path: &Path,
@@ -144,6 +145,7 @@ impl Session {
         let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
 
         let mut outcome = outcome_of_review(problem.name(), &name, &played);
+        outcome.evidence = deciding_evidence(&problem, &played, &saved.path, &mut attempt);
         outcome.limits = recorded_limits;
         outcome.expect(recorded.map(Expectation::of).or(saved.fallback.clone()));
         outcome.sum_up(Scope::WholeSuite);

@@ -63,6 +63,14 @@ impl CompareFlags {
             .filter(|piece| self.space_sensitive || !is_space(piece[0]))
     }
 
+    /// The offset of the first word of `output` that is not the answer's. `None` if it only ends too soon.
+    pub(super) fn first_difference(&self, answer: &[u8], output: &[u8]) -> Option<usize> {
+        let mut expected = self.pieces(answer);
+        let is_wrong = |given: &&[u8]| expected.next().is_none_or(|expected| !self.accepts(expected, given));
+        let wrong = self.pieces(output).find(is_wrong)?;
+        Some(wrong.as_ptr() as usize - output.as_ptr() as usize)
+    }
+
     pub(super) fn compare(&self, answer: &[u8], output: &[u8]) -> Ruling {
         let mut given = self.pieces(output);
         for expected in self.pieces(answer) {

@@ -2,6 +2,7 @@
 //! [`TaskRunner`] makes a [`crate::problem::Problem`] of any task.
 
 mod award;
+mod clues;
 mod default_validator;
 mod feedback;
 mod grader;

@@ -13,7 +13,8 @@ use crate::exec::{Invocation, Worker};
 use crate::files::{is_executable, name_of, shown};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{
-    Attempt, Case, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection, Terms, Trust,
+    Attempt, Case, Clues, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection,
+    Terms, Trust,
 };
 use crate::program::{BuildError, Builder};
 use crate::scoring::{Grade, Mark, Scheme};
@@ -168,6 +169,12 @@ impl Problem for TaskRunner {
 
     fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
         Ok(Arc::new(self.recorded_test(&transcript, path)?))
+    }
+
+    fn clues(&self, played: &Played) -> Clues {
+        let test =
+            self.task.tests.all_tests().into_iter().find(|test| *test.name == *played.transcript.header.case);
+        test.map(|test| self.clues_of_test(test, played)).unwrap_or_default()
     }
 
     fn examples(&self) -> Result<Option<&[Example]>> {

@@ -15,7 +15,7 @@ use crate::problem::{Attempt, Case, Played};
 use crate::scoring::{Mark, Worth};
 use crate::transcript::{Header, Pass, StoredInput, Transcript};
 
-const LARGEST_TEST_MIB: u64 = 1024;
+pub(super) const LARGEST_TEST_MIB: u64 = 1024;
 
 pub(super) struct TestCase {
     runner: Arc<TaskRunner>,

@@ -3,7 +3,7 @@
 use orak_games::eggs::{Fault, Move, Referee, Turn, first_triple};
 use serde::Serialize;
 
-use crate::results::GameRecord;
+use crate::results::{DialogueView, GameRecord, LineView, Speaker};
 use crate::transcript::Side;
 
 /// One word of a game.
@@ -88,5 +88,34 @@ impl GameRecord {
             ring,
             steps,
         })
+    }
+}
+
+impl GameView {
+    /// The game as a dialogue: n, then a line for each word, with a remark on what it did.
+    pub fn dialogue(&self) -> DialogueView {
+        let mut opening = LineView::new(Speaker::Judge, self.n.to_string());
+        opening.remark = format!("{} baskets", self.n);
+        let mut lines = vec![opening];
+        for (index, step) in self.steps.iter().enumerate() {
+            let speaker = if step.side == Side::Judge { Speaker::Judge } else { Speaker::Contestant };
+            let mut line = LineView::new(speaker, step.word.clone());
+            line.remark = match (step.egg, step.word.as_str()) {
+                (Some(1), "late") => "Jooyoung puts egg 1 into basket 1".into(),
+                (Some(egg), _) if self.unsafe_egg == Some(egg) => format!("egg {egg}, unsafe"),
+                (Some(egg), _) => format!("egg {egg}"),
+                (None, _) => String::new(),
+            };
+            line.failed = self.losing_step == Some(index);
+            if line.failed {
+                let fault = match &self.winning_move {
+                    Some(better) => format!("this lost; `{better}` would have won"),
+                    None => "this breaks a rule".into(),
+                };
+                line.remark = format!("{}  <-- {fault}", line.remark).trim_start().into();
+            }
+            lines.push(line);
+        }
+        DialogueView { lines, ..DialogueView::default() }
     }
 }

@@ -1,6 +1,7 @@
 //! The stone games as cases.
 
 mod answers;
+mod clues;
 mod problem;
 mod review;
 mod shrink;

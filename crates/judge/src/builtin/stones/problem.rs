@@ -10,7 +10,7 @@ use super::{StoneCase, read_input};
 use crate::builtin::Builtin;
 use crate::exec::Invocation;
 use crate::files::shown;
-use crate::problem::{Attempt, Case, CommandWords, Plan, Planned, Played, Problem, Selection, Terms};
+use crate::problem::{Attempt, Case, Clues, CommandWords, Plan, Planned, Played, Problem, Selection, Terms};
 use crate::program::reference_solver;
 use crate::transcript::Transcript;
 
@@ -60,6 +60,10 @@ impl Problem for StoneProblem {
 
     fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
         Ok(Arc::new(StoneCase::recorded(self.game, &shown(path), &transcript)?))
+    }
+
+    fn clues(&self, played: &Played) -> Clues {
+        super::clues::clues(self.game, played)
     }
 
     fn reference_solver(&self) -> Result<Option<Invocation>> {

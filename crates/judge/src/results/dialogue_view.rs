@@ -1,0 +1,165 @@
+//! A dialogue as reports show it: line by line, with every cut marked.
+
+use crate::text::shortened;
+
+/// What a line takes in a report besides its text.
+const BYTES_PER_LINE: usize = 12;
+
+/// Who wrote a line of a dialogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Speaker {
+    /// The judge, to the contestant.
+    Judge,
+    /// The contestant, to the judge.
+    Contestant,
+    /// The judge, on its stderr.
+    JudgeStderr,
+    /// The contestant, on its stderr.
+    ContestantStderr,
+}
+
+/// One line of a [`DialogueView`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LineView {
+    /// Who wrote it.
+    pub speaker: Speaker,
+    /// The line without its newline.
+    pub text: String,
+    /// What orak has to say about it, such as "egg 3".
+    pub remark: String,
+    /// Whether this is the line that failed.
+    pub failed: bool,
+    /// The pass that it belongs to, from 1.
+    pub pass: u32,
+    /// How many lines were cut just before it.
+    pub left_out_before: u64,
+    /// When it was written, from the start of its pass.
+    pub(crate) micros: u32,
+}
+
+impl LineView {
+    pub(crate) fn new(speaker: Speaker, text: String) -> Self {
+        Self { speaker, text, remark: String::new(), failed: false, pass: 1, left_out_before: 0, micros: 0 }
+    }
+
+    fn size(&self, size_of: impl Fn(&str) -> usize) -> usize {
+        size_of(&self.text) + size_of(&self.remark) + BYTES_PER_LINE
+    }
+}
+
+/// The lines of a dialogue that a report holds. No way of shortening it drops the line that failed.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct DialogueView {
+    /// In the order in which they were written.
+    pub lines: Vec<LineView>,
+    /// How many lines were cut after the last of them.
+    pub left_out_after: u64,
+    /// Whether the dialogue went on after its record was full.
+    pub is_cut_short: bool,
+}
+
+impl DialogueView {
+    /// About how many bytes it takes in a format where a text takes `size_of` it.
+    pub fn size(&self, size_of: impl Fn(&str) -> usize) -> usize {
+        self.lines.iter().map(|line| line.size(&size_of)).sum()
+    }
+
+    /// Cuts it down to a [`size`](Self::size) of about `bytes`. It keeps the start, the end and the
+    /// lines around the one that failed.
+    pub fn within(&self, bytes: usize, size_of: impl Fn(&str) -> usize) -> Self {
+        if self.size(&size_of) <= bytes {
+            return self.clone();
+        }
+        let mut whole = self.clone();
+        for line in whole.lines.iter_mut().filter(|line| line.text.len() > bytes / 8) {
+            line.text = shortened(&line.text, bytes / 8).replace('\n', " ");
+        }
+        let (count, focus) = (whole.lines.len(), whole.focus());
+        let mut is_kept = vec![false; count];
+        let mut used = 0;
+        'growing: for reach in 0..count {
+            let edges = [focus.checked_sub(reach), Some(focus + reach), Some(reach), Some(count - 1 - reach)];
+            for index in edges.into_iter().flatten().filter(|&index| index < count) {
+                if is_kept[index] {
+                    continue;
+                }
+                used += whole.lines[index].size(&size_of);
+                if used > bytes && index != focus {
+                    break 'growing;
+                }
+                is_kept[index] = true;
+            }
+        }
+        whole.keep(|index| is_kept[index])
+    }
+
+    /// About `count` lines in a row: the last ones if the line that failed is among them, and else
+    /// those that lead up to it.
+    pub fn excerpt(&self, count: usize) -> Self {
+        let (length, focus) = (self.lines.len(), self.focus());
+        let end = if focus + count >= length { length } else { (focus + 1 + count / 4).max(count) };
+        // A mark for one line would take as much room as the line.
+        let start = if end <= count + 1 { 0 } else { end - count };
+        self.keep(|index| (start..end).contains(&index))
+    }
+
+    /// The line that failed or, if none is known, the last one that the two sides exchanged.
+    fn focus(&self) -> usize {
+        let is_exchanged = |line: &LineView| matches!(line.speaker, Speaker::Judge | Speaker::Contestant);
+        let failed = self.lines.iter().position(|line| line.failed);
+        failed.or_else(|| self.lines.iter().rposition(is_exchanged)).unwrap_or(0)
+    }
+
+    fn keep(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let (mut lines, mut left_out) = (Vec::new(), 0_u64);
+        for (index, line) in self.lines.iter().enumerate() {
+            left_out = left_out.saturating_add(line.left_out_before);
+            if is_kept(index) {
+                lines.push(LineView { left_out_before: std::mem::take(&mut left_out), ..line.clone() });
+            } else {
+                left_out = left_out.saturating_add(1);
+            }
+        }
+        Self {
+            lines,
+            left_out_after: left_out.saturating_add(self.left_out_after),
+            is_cut_short: self.is_cut_short,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn numbered(count: usize, failed: usize) -> DialogueView {
+        let line = |number: usize| LineView {
+            failed: number == failed,
+            ..LineView::new(Speaker::Contestant, number.to_string())
+        };
+        DialogueView { lines: (0..count).map(line).collect(), ..DialogueView::default() }
+    }
+
+    #[test]
+    fn every_cut_keeps_the_failure_and_counts_what_it_left_out() {
+        for count in [1, 2, 8, 9, 10, 100] {
+            for failed in 0..count {
+                let whole = numbered(count, failed);
+                let twice = whole.within(400, str::len).within(100, str::len);
+                for cut in [whole.excerpt(8), whole.within(0, |_| 1), whole.within(200, str::len), twice] {
+                    let mut next = 0;
+                    for line in &cut.lines {
+                        next += line.left_out_before;
+                        assert_eq!(line.failed, next == failed as u64);
+                        next += 1;
+                    }
+                    assert_eq!(next + cut.left_out_after, count as u64);
+                    assert!(cut.lines.iter().any(|line| line.failed) && cut.size(|_| 0) <= 200);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads a transcript as the lines that a report shows.
+
+use super::dialogue_view::{DialogueView, LineView, Speaker};
+use crate::text::{printable, shortened};
+use crate::transcript::{Pass, Side};
+
+const LONGEST_LINE: usize = 16 << 10;
+/// No report holds more lines than this at an end of a dialogue, or on a side of its failure.
+const MOST_LINES_NEAR: u64 = 25_000;
+
+/// Where in the last pass's output the contestant went wrong.
+#[derive(Clone, Copy)]
+pub(crate) struct FailedLine {
+    /// The offset of any byte of the line.
+    pub(crate) offset: usize,
+    /// What a report writes beside it.
+    pub(crate) remark: &'static str,
+}
+
+/// One line as the transcript has it.
+struct RawLine<'a> {
+    speaker: Speaker,
+    bytes: &'a [u8],
+    pass: u32,
+    micros: u32,
+    /// The offset of the byte after it, among all that its speaker wrote in the pass.
+    end: usize,
+}
+
+impl DialogueView {
+    /// The lines of these passes, without the last `ignored` bytes of the contestant's output.
+    /// Lines that no report could hold are only counted.
+    pub(crate) fn of_passes(passes: &[Pass], failed: Option<FailedLine>, ignored: usize) -> Self {
+        let (mut count, mut failed_at) = (0, None);
+        for_each_line(passes, ignored, |line| {
+            let is_last_output = line.speaker == Speaker::Contestant && line.pass as usize == passes.len();
+            if is_last_output && failed_at.is_none() && failed.is_some_and(|failed| failed.offset < line.end)
+            {
+                failed_at = Some(count);
+            }
+            count += 1;
+        });
+        let mut view =
+            Self { is_cut_short: passes.iter().any(|pass| pass.dialogue.truncated), ..Self::default() };
+        let mut index: u64 = 0;
+        for_each_line(passes, ignored, |raw| {
+            let landmarks = [0, count, failed_at.unwrap_or(0)];
+            if landmarks.iter().any(|landmark| index.abs_diff(*landmark) <= MOST_LINES_NEAR) {
+                let mut line = LineView::new(raw.speaker, text_of(raw.bytes));
+                (line.pass, line.micros) = (raw.pass, raw.micros);
+                line.left_out_before = std::mem::take(&mut view.left_out_after);
+                if let Some(failed) = failed.filter(|_| failed_at == Some(index)) {
+                    (line.failed, line.remark) = (true, format!("<-- {}", failed.remark));
+                }
+                view.lines.push(line);
+            } else {
+                view.left_out_after += 1;
+            }
+            index += 1;
+        });
+        view
+    }
+}
+
+fn text_of(bytes: &[u8]) -> String {
+    shortened(&printable(bytes.trim_ascii_end()), LONGEST_LINE).replace('\n', " ")
+}
+
+/// A line comes when its last byte was written, so that where a write was split changes no text.
+fn for_each_line(passes: &[Pass], ignored: usize, mut visit: impl FnMut(RawLine<'_>)) {
+    for (pass, number) in passes.iter().zip(1..) {
+        let mut said = [Side::Judge, Side::Contestant].map(|side| pass.dialogue.all_of(side));
+        if number as usize == passes.len() && !pass.dialogue.truncated {
+            let output = &mut said[Side::Contestant as usize];
+            output.truncate(output.len().saturating_sub(ignored));
+        }
+        let (mut written, mut shown) = ([0; 2], [0; 2]);
+        for speech in pass.dialogue.speeches() {
+            let (side, all) = (speech.side as usize, &said[speech.side as usize]);
+            let speaker = if speech.side == Side::Judge { Speaker::Judge } else { Speaker::Contestant };
+            let start = written[side];
+            written[side] = all.len().min(start + speech.bytes.len());
+            for end in start + 1..=written[side] {
+                if all[end - 1] == b'\n' || end == all.len() {
+                    let bytes = &all[std::mem::replace(&mut shown[side], end)..end];
+                    visit(RawLine { speaker, bytes, pass: number, micros: speech.micros, end });
+                }
+            }
+        }
+    }
+}

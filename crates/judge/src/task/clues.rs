@@ -1,0 +1,56 @@
+//! What a report shows of a task's failing test.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::test_case::LARGEST_TEST_MIB;
+use super::{CompareFlags, TaskKind, TaskRunner, Test};
+use crate::files::read_at_most;
+use crate::model::Verdict;
+use crate::problem::{Clues, Played};
+use crate::results::{FailedLine, INPUT_BYTES};
+use crate::text::printable;
+use crate::transcript::Side;
+
+impl TaskRunner {
+    pub(super) fn clues_of_test(&self, test: &Test, played: &Played) -> Clues {
+        let mut clues = Clues {
+            input: test.input.as_deref().and_then(|path| both_ends(path).ok()).unwrap_or_default(),
+            is_batch: self.task.kind == TaskKind::Batch,
+            ..Clues::default()
+        };
+        if clues.is_batch && played.ruling.verdict == Verdict::Wa {
+            let offset = first_difference(test, played);
+            let line = offset
+                .map(|offset| FailedLine { offset, remark: "the first line that differs from the answer" });
+            // A validator of the problem's own may accept other answers too.
+            if self.validator.is_none() {
+                clues.wrong_line = line;
+            } else {
+                clues.suspect_line = line;
+            }
+        }
+        clues
+    }
+}
+
+fn first_difference(test: &Test, played: &Played) -> Option<usize> {
+    let answer = read_at_most(test.answer.as_deref()?, LARGEST_TEST_MIB).ok()?;
+    let output = played.transcript.last_pass().dialogue.all_of(Side::Contestant);
+    CompareFlags::parse(&test.validator_arguments).unwrap_or_default().first_difference(&answer, &output)
+}
+
+/// A file's text, with its middle cut if it is long.
+fn both_ends(path: &Path) -> io::Result<String> {
+    let mut file = File::open(path)?;
+    let (size, half) = (file.metadata()?.len(), INPUT_BYTES as u64 / 2);
+    let mut bytes = Vec::new();
+    (&mut file).take(half).read_to_end(&mut bytes)?;
+    if size > 2 * half {
+        bytes.extend(format!("\n[... {} bytes cut ...]\n", size - 2 * half).bytes());
+        file.seek(SeekFrom::Start(size - half))?;
+    }
+    file.take(half).read_to_end(&mut bytes)?;
+    Ok(printable(bytes).replace("\\x0D\n", "\n"))
+}
