@@ -1,6 +1,8 @@
 //! Patterns for the names of cases and submissions.
 
-use globset::{GlobBuilder, GlobMatcher};
+use std::sync::Arc;
+
+use globset::{GlobBuilder, GlobMatcher, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 
 /// A pattern of `--case`, where `*` also matches `/`.
@@ -13,40 +15,66 @@ pub(crate) fn escape(name: &str) -> String {
     globset::escape(name)
 }
 
-/// A pattern in a package: `*` stays within a name, braces list choices, and a folder stands for
-/// all that is in it. One that is malformed matches nothing.
+const LONGEST_PATTERN: usize = 2000;
+
+/// A pattern in a package: `*` stays within a name, braces list choices, nothing else is special, and a
+/// folder stands for all that is in it. Braces are matched without being expanded.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub(crate) struct PathPattern {
     text: String,
-    matcher: Option<GlobMatcher>,
+    matcher: Arc<GlobSet>,
 }
 
 impl PathPattern {
+    /// `Err` says what is wrong with it.
+    pub(crate) fn new(text: &str) -> Result<Self, String> {
+        if text.len() > LONGEST_PATTERN {
+            return Err(format!("a pattern may have at most {LONGEST_PATTERN} characters"));
+        }
+        let glob = GlobBuilder::new(&as_glob(text)).literal_separator(true).empty_alternates(true).build();
+        match glob.and_then(|glob| GlobSetBuilder::new().add(glob).build()) {
+            Ok(matcher) => Ok(Self { text: text.into(), matcher: matcher.into() }),
+            Err(_) => Err("the pattern's braces do not pair up, or nest too deeply".into()),
+        }
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.text
     }
 
     /// Whether it matches this very path, and not only a folder above it.
     pub(crate) fn matches_itself(&self, path: &str) -> bool {
-        self.matcher.as_ref().is_some_and(|matcher| matcher.is_match(path))
+        self.matcher.is_match(path)
     }
 
     pub(crate) fn matches(&self, path: &str) -> bool {
-        let Some(matcher) = &self.matcher else { return false };
         let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        matcher.is_match(path) || folders.any(|folder| matcher.is_match(folder))
+        self.matches_itself(path) || folders.any(|folder| self.matches_itself(folder))
     }
 }
 
+/// The pattern in globset's syntax. No name in a package has a blank, so those in braces are only layout.
+fn as_glob(pattern: &str) -> String {
+    let (mut glob, mut depth) = (String::new(), 0_usize);
+    for letter in pattern.trim_end_matches('/').chars() {
+        match letter {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            ' ' if depth > 0 => continue,
+            '*' if glob.ends_with('*') => continue,
+            '?' | '[' | ']' | '\\' => glob.push('\\'),
+            _ => {}
+        }
+        glob.push(letter);
+    }
+    glob
+}
+
+/// One that is malformed matches nothing, so that a stored report still opens.
 impl From<String> for PathPattern {
     fn from(text: String) -> Self {
-        let glob = GlobBuilder::new(text.trim_end_matches('/'))
-            .literal_separator(true)
-            .backslash_escape(false)
-            .empty_alternates(true)
-            .build();
-        Self { matcher: glob.ok().map(|glob| glob.compile_matcher()), text }
+        Self::new(&text).unwrap_or_else(|_| Self { text, matcher: GlobSet::empty().into() })
     }
 }
 
@@ -76,9 +104,21 @@ mod tests {
             ("accepted/{a,b}.py", "accepted/b.py", true),
             ("accepted/{a,b}.py", "accepted/c.py", false),
             ("accepted/a{,2}.py", "accepted/a.py", true),
-            ("secret/[", "secret/[", false),
+            ("secret/[ab]?", "secret/a1", false),
+            ("**/a.c", "accepted/more/a.c", false),
+            ("r/{x, y}.c", "r/y.c", true),
+            ("r/{x,{y,z}1}", "r/z1", true),
+            ("r/*{,0}{ 2 }", "r/2", true),
+            (&"{a,b}".repeat(300), &"ab".repeat(150), true),
         ] {
             assert_eq!(PathPattern::from(pattern.to_owned()).matches(path), matches, "{pattern} on {path}");
+        }
+    }
+
+    #[test]
+    fn a_malformed_or_huge_pattern_is_refused() {
+        for pattern in ["{a".into(), "{a}".repeat(20_000), "{a,".repeat(400) + &"}".repeat(400)] {
+            assert!(PathPattern::new(&pattern).is_err(), "{pattern:.20}");
         }
     }
 

@@ -9,7 +9,9 @@ use crate::model::Limits;
 use crate::problem::{CommandWords, Terms};
 use crate::program::Languages;
 use crate::scoring::{Objective, Worth};
-use crate::task::{DIALOGUE_LIMIT_MIB, Group, Member, Protocol, Task, TaskKind, Test, ValidatorSource};
+use crate::task::{
+    DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, Protocol, Task, TaskKind, Test, ValidatorSource,
+};
 use crate::text::{shell_word, snippet};
 
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
@@ -130,6 +132,7 @@ impl BareInteractor {
             grader: None,
             validator: Some(ValidatorSource::new(self.interactor.clone(), protocol)),
             checker: self.checker.clone().map(|path| ValidatorSource::new(path, protocol)),
+            input_checks: InputChecks::default(),
             examples: None,
             warnings: Vec::new(),
         })

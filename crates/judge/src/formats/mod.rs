@@ -2,6 +2,7 @@
 
 mod bare;
 mod icpc;
+mod yaml;
 
 use std::path::Path;
 

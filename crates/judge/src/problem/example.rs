@@ -14,10 +14,19 @@ pub(crate) struct Example {
     pub(crate) entry_point: Option<String>,
     /// The requirements whose cases must fit in the time limit.
     pub(crate) timed_by: Vec<Rule>,
+    /// The requirements among whose cases one must be well over the time limit.
+    pub(crate) too_slow_by: Vec<Rule>,
 }
 
 impl Example {
     pub(crate) fn new(path: PathBuf) -> Self {
-        Self { path, expectation: None, language: None, entry_point: None, timed_by: Vec::new() }
+        Self {
+            path,
+            expectation: None,
+            language: None,
+            entry_point: None,
+            timed_by: Vec::new(),
+            too_slow_by: Vec::new(),
+        }
     }
 }

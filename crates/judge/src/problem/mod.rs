@@ -1,6 +1,7 @@
 //! What every problem is to the rest of the judge: the [`Problem`] and [`Case`] traits.
 
 mod case;
+mod constants;
 mod example;
 mod exploration;
 mod facilities;
@@ -14,13 +15,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
+pub(crate) use self::constants::Constants;
 pub(crate) use self::example::Example;
 pub(crate) use self::exploration::{Coverage, Exploration, Player};
 pub(crate) use self::facilities::{Facilities, Notices, Trust};
 pub use self::selection::Selection;
 pub(crate) use self::selection::{Plan, Planned};
 pub use self::settings::Settings;
-pub(crate) use self::terms::{Constants, Terms, TimeDerivation, TimeLimit};
+pub(crate) use self::terms::{IncludedFile, Terms, TimeDerivation, TimeLimit, TimeMargins};
 use crate::exec::{Invocation, Worker};
 use crate::scoring::{Grade, Mark, Scheme};
 use crate::transcript::Transcript;

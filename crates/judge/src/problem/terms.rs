@@ -1,12 +1,14 @@
 //! What a problem asks of a submission, apart from right answers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::Constants;
 use crate::model::Limits;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     pub(crate) time: TimeLimit,
+    pub(crate) margins: Option<TimeMargins>,
     pub(crate) memory_mib: u64,
     pub(crate) output_mib: u64,
     /// Whether slower languages get more time and memory. A package's limits are exact.
@@ -16,6 +18,10 @@ pub(crate) struct Terms {
     pub(crate) build_limits: Option<Limits>,
     /// For the problem's own programs only.
     pub(crate) constants: Constants,
+    /// Whether a file in one of the problem's own programs counts, by its path in that program.
+    pub(crate) counts_as_present: fn(&Path) -> bool,
+    /// Of two with one name, the later is taken.
+    pub(crate) included: Vec<IncludedFile>,
 }
 
 impl Terms {
@@ -29,6 +35,9 @@ impl Terms {
             code_limit_kib: None,
             build_limits: None,
             constants: Constants::default(),
+            counts_as_present: |_| true,
+            included: Vec::new(),
+            margins: None,
         }
     }
 
@@ -63,12 +72,21 @@ impl TimeDerivation {
     }
 }
 
-/// Marks in a problem's own files, such as `{{name}}`, each with the text that replaces it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Constants(pub(crate) Vec<(String, String)>);
+/// How far from the time limit a problem's own submissions should stay.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeMargins {
+    /// The limit should be this many times the time of one that must not time out.
+    pub(crate) fast: f64,
+    /// One that must time out should need this many times the limit.
+    pub(crate) slow: f64,
+}
 
-impl Constants {
-    pub(crate) fn apply(&self, text: &str) -> String {
-        self.0.iter().fold(text.into(), |text, (mark, value)| text.replace(mark, value))
-    }
+/// A file that a problem adds to submissions before they are built, such as a driver or a header.
+#[derive(Clone, Debug)]
+pub(crate) struct IncludedFile {
+    /// A recipe's name or alias. `None` for every language.
+    pub(crate) language: Option<String>,
+    /// Its path among the submission's files. A source whose stem is `main` becomes the entry point.
+    pub(crate) name: PathBuf,
+    pub(crate) path: PathBuf,
 }

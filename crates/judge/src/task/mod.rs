@@ -6,6 +6,7 @@ mod clues;
 mod default_validator;
 mod feedback;
 mod grader;
+mod input_checks;
 mod inputs;
 mod pass;
 mod runner;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use self::default_validator::CompareFlags;
+pub(crate) use self::input_checks::{InputChecks, ValidatorArguments};
 pub(crate) use self::runner::TaskRunner;
 pub use self::validator::Protocol;
 use crate::problem::{CommandWords, Example, Terms};
@@ -43,6 +45,7 @@ pub(crate) struct Task {
     pub(crate) validator: Option<ValidatorSource>,
     /// Runs after a testlib interactor has accepted.
     pub(crate) checker: Option<ValidatorSource>,
+    pub(crate) input_checks: InputChecks,
     /// `None` if the format has no place for any. An `Err` matters only to a command that needs them.
     pub(crate) examples: Option<anyhow::Result<Vec<Example>>>,
     /// What the problem asks for that we leave out, though that changes no verdict.
@@ -130,6 +133,9 @@ pub(crate) struct Test {
     pub(crate) answer: Option<PathBuf>,
     pub(crate) validator_arguments: Vec<String>,
     pub(crate) contestant_arguments: Vec<String>,
+    pub(crate) input_validator_arguments: ValidatorArguments,
+    /// The dialogue that the statement shows for it, which the validator must accept.
+    pub(crate) sample_dialogue: Option<PathBuf>,
     pub(crate) worth: Worth,
     /// The name of an earlier test that this one is a link to, and that has the same arguments.
     pub(crate) original: Option<Arc<str>>,

@@ -1,265 +1,169 @@
 //! `problem.yaml`, in the legacy format and in 2023-07-draft and 2025-09.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde_json::Value;
+use anyhow::{Result, ensure};
 
-use super::yaml::{WordList, read_yaml, scalar};
-use crate::files::{entries, read_text, shown};
-use crate::model::{Limits, millis};
-use crate::problem::{Constants, Terms, TimeDerivation, TimeLimit};
-use crate::task::{DIALOGUE_LIMIT_MIB, Protocol, TaskKind, ValidatorSource};
+use super::domjudge;
+use super::limits::StatedLimits;
+use crate::files::shown;
+use crate::formats::yaml::{RepeatedKeys, Yaml};
+use crate::problem::Constants;
+use crate::scoring::Objective;
+use crate::task::TaskKind;
+use crate::text::snippet;
 
-/// Keys that say nothing about judging, or that we read.
+/// Keys that we read, or that say nothing about judging.
 #[rustfmt::skip]
 const KNOWN_KEYS: &[&str] = &[
     "problem_format_version", "type", "name", "uuid", "version", "credits", "author", "source", "source_url", "license",
     "rights_owner", "embargo_until", "limits", "keywords", "languages", "allow_file_writing", "constants", "validation",
     "validator_flags", "grading", "scoring",
 ];
+const MOST_WARNINGS_A_FILE: usize = 10;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "f64")]
-struct Positive(f64);
-
-impl TryFrom<f64> for Positive {
-    type Error = &'static str;
-
-    fn try_from(value: f64) -> Result<Self, Self::Error> {
-        if value > 0.0 && value <= 1e7 {
-            Ok(Self(value))
-        } else {
-            Err("a limit must be above 0 and at most 10000000")
-        }
-    }
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Multipliers {
-    ac_to_time_limit: Option<Positive>,
-    #[serde(rename = "time_limit_to_tle")]
-    _time_limit_to_tle: Option<Positive>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct StatedLimits {
-    time_limit: Option<Positive>,
-    time_resolution: Option<Positive>,
-    time_multiplier: Option<Positive>,
-    time_multipliers: Option<Multipliers>,
-    #[serde(rename = "time_safety_margin")]
-    _time_safety_margin: Option<Positive>,
-    memory: Option<Positive>,
-    output: Option<Positive>,
-    code: Option<Positive>,
-    compilation_time: Option<Positive>,
-    compilation_memory: Option<Positive>,
-    validation_time: Option<Positive>,
-    validation_memory: Option<Positive>,
-    #[serde(rename = "validation_output")]
-    _validation_output: Option<Positive>,
-    validation_passes: Option<Positive>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct ProblemYaml {
-    problem_format_version: Option<String>,
-    #[serde(rename = "type")]
-    kinds: WordList,
-    validation: WordList,
-    validator_flags: WordList,
-    languages: WordList,
-    limits: Option<StatedLimits>,
-    constants: Option<BTreeMap<String, Value>>,
+/// The generation of the format.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Version {
+    Legacy,
+    /// 2023-07-draft, which became 2025-09.
+    Current,
 }
 
 #[derive(Debug)]
 pub(super) struct PackageConfig {
-    pub(super) is_legacy: bool,
+    pub(super) version: Version,
     pub(super) kind: TaskKind,
-    is_multi_pass: bool,
+    pub(super) is_multi_pass: bool,
+    /// `None` for a pass-fail problem.
+    pub(super) objective: Option<Objective>,
+    /// A legacy package says that its validator writes `score.txt`.
+    pub(super) validator_scores: bool,
     pub(super) validator_flags: Vec<String>,
-    /// What the package asks for that we leave out, though it does not change a verdict of ours.
-    pub(super) warnings: Vec<String>,
-    is_custom: bool,
-    limits: StatedLimits,
+    /// Where old packages keep the grading settings that hold for every group.
+    pub(super) grading: Option<Yaml>,
+    pub(super) limits: StatedLimits,
     pub(super) constants: Constants,
+    is_custom: bool,
 }
 
 impl PackageConfig {
-    pub(super) fn read(root: &Path) -> Result<Self> {
+    /// Adds to `warnings` what the package asks for that we leave out, though it changes no verdict of ours.
+    pub(super) fn read(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
         let path = root.join("problem.yaml");
-        let yaml: ProblemYaml = read_yaml(&path)?;
-        let text = read_text(&path, 4)?;
-        let at = |key: &str| {
-            format!(
-                "{}: line {}",
-                shown(&path),
-                text.lines().position(|line| line.starts_with(key)).unwrap_or(0) + 1
-            )
+        let is_domjudge_only = !path.exists() && root.join(domjudge::SETTINGS_FILE).is_file();
+        let yaml = if is_domjudge_only {
+            Yaml::parse(&path, "", RepeatedKeys::Refused)?
+        } else {
+            Yaml::read(&path)?
         };
-        let is_legacy = match yaml.problem_format_version.as_deref() {
-            None | Some("legacy" | "legacy-icpc") => true,
-            Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft") => false,
-            Some(other) => bail!(
-                "{}: format version `{other}` is not supported; orak reads legacy, 2023-07-draft and 2025-09",
-                at("problem_format_version")
-            ),
-        };
-        for (key, words, allowed) in [
-            ("type", &yaml.kinds.0, &["pass-fail", "interactive", "multi-pass"][..]),
-            ("validation", &yaml.validation.0, &["default", "custom", "interactive", "multi-pass"]),
-        ] {
-            match words.iter().map(String::as_str).find(|word| !allowed.contains(word)) {
-                Some("scoring" | "score") => bail!("{}: scoring problems are not supported", at(key)),
-                Some(word) => bail!("{}: {key} `{word}` is not supported", at(key)),
-                None => {}
-            }
+        let version = yaml.read_key("problem_format_version", version)?.unwrap_or(Version::Legacy);
+        let kinds = keywords(&yaml, "type", &["pass-fail", "scoring", "interactive", "multi-pass"])?;
+        let validation =
+            keywords(&yaml, "validation", &["default", "custom", "score", "interactive", "multi-pass"])?;
+        let says = |word| kinds.contains(&word) || validation.contains(&word);
+        if let Some(key) = yaml.get("type")?.filter(|_| says("scoring") && says("pass-fail")) {
+            return Err(key.error("a problem cannot be both pass-fail and scoring"));
         }
-        for (folder, feature) in [("graders", "custom graders"), ("include", "files included in submissions")]
-        {
-            ensure!(
-                entries(&root.join(folder)).unwrap_or_default().is_empty(),
-                "{}: {feature} are not supported",
-                shown(&root.join(folder))
-            );
+        if let Some(key) = yaml.get("validation")?.filter(|_| says("score") && !says("scoring")) {
+            return Err(key.error("a validator that gives a score needs `type: scoring`"));
         }
-
-        let keys: BTreeMap<String, serde::de::IgnoredAny> = read_yaml(&path)?;
-        let unknown = keys.keys().filter(|key| !KNOWN_KEYS.contains(&key.as_str()));
-        let mut warnings: Vec<String> =
-            unknown.map(|key| format!("{}: unknown key `{key}`", at(key))).collect();
-        warnings.extend(
-            yaml.languages
-                .0
-                .iter()
-                .any(|name| name != "all")
-                .then(|| format!("{}: `languages` is not enforced", at("languages"))),
-        );
-        warnings.extend(
-            root.join("static_validator")
-                .exists()
-                .then(|| format!("{}: the static validator is not run", shown(root))),
-        );
-
-        let says = |word: &str| yaml.kinds.0.iter().chain(&yaml.validation.0).any(|own| own == word);
-        let (is_interactive, is_multi_pass, is_custom) =
-            (says("interactive"), says("multi-pass"), says("custom"));
-        let mut limits = yaml.limits.unwrap_or_default();
-        limits.time_limit =
-            limits.time_limit.map_or_else(|| domjudge_time_limit(root), |stated| Ok(Some(stated)))?;
-        let constants = Constants(constant_marks(yaml.constants.unwrap_or_default()));
+        let grading = yaml.get("grading")?.or(yaml.get("scoring")?).filter(|_| says("scoring"));
+        note_left_out(root, &yaml, warnings)?;
         Ok(Self {
-            is_legacy,
-            kind: if is_interactive { TaskKind::Interactive } else { TaskKind::Batch },
-            is_multi_pass,
-            is_custom,
-            validator_flags: yaml.validator_flags.0,
-            warnings,
-            limits,
-            constants,
+            version,
+            kind: if says("interactive") { TaskKind::Interactive } else { TaskKind::Batch },
+            is_multi_pass: says("multi-pass"),
+            objective: if says("scoring") { Some(objective(grading)?) } else { None },
+            validator_scores: says("score"),
+            validator_flags: yaml.read_key("validator_flags", Yaml::words)?.unwrap_or_default(),
+            grading: grading.cloned(),
+            limits: StatedLimits::read(root, yaml.get("limits")?, version)?,
+            constants: yaml.read_key("constants", constants)?.unwrap_or_default(),
+            is_custom: says("custom"),
         })
     }
 
     /// A legacy package uses its validator only if `validation` says so.
     pub(super) fn may_have_validator(&self) -> bool {
-        !self.is_legacy || self.needs_validator()
+        self.version == Version::Current || self.needs_validator()
     }
 
     pub(super) fn needs_validator(&self) -> bool {
-        self.is_custom || self.kind == TaskKind::Interactive || self.is_multi_pass
-    }
-
-    pub(super) fn terms(&self, root: &Path) -> Terms {
-        let usual_output_mib = if self.kind == TaskKind::Interactive { DIALOGUE_LIMIT_MIB } else { 8 };
-        Terms {
-            time: self.time_limit(root),
-            memory_mib: whole(self.limits.memory, 2048),
-            output_mib: whole(self.limits.output, usual_output_mib),
-            has_allowances: false,
-            code_limit_kib: self.limits.code.map(|limit| limit.0 as u64),
-            build_limits: Some(Limits {
-                time_ms: 1000 * whole(self.limits.compilation_time, 60),
-                memory_mib: whole(self.limits.compilation_memory, 0),
-                output_mib: 0,
-            }),
-            constants: self.constants.clone(),
-        }
-    }
-
-    fn time_limit(&self, root: &Path) -> TimeLimit {
-        let limits = &self.limits;
-        if let Some(seconds) = limits.time_limit {
-            return TimeLimit::Stated { ms: millis(seconds.0) };
-        }
-        let stated = limits.time_multipliers.as_ref().and_then(|all| all.ac_to_time_limit);
-        let usual = if self.is_legacy { 5.0 } else { 2.0 };
-        TimeLimit::Derived(TimeDerivation {
-            multiplier: stated.or(limits.time_multiplier).map_or(usual, |stated| stated.0),
-            step_ms: limits.time_resolution.map_or(1000, |step| millis(step.0)),
-            root: root.into(),
-        })
-    }
-
-    pub(super) fn validator_at(&self, path: PathBuf) -> ValidatorSource {
-        ValidatorSource {
-            time: self.limits.validation_time.map(|time| Duration::from_secs_f64(time.0)),
-            memory_mib: self.limits.validation_memory.map(|limit| limit.0.ceil() as u64),
-            ..ValidatorSource::new(path, Protocol::Kattis)
-        }
-    }
-
-    pub(super) fn most_passes(&self) -> usize {
-        if self.is_multi_pass { whole(self.limits.validation_passes, 2) as usize } else { 1 }
+        self.is_custom || self.kind == TaskKind::Interactive || self.is_multi_pass || self.validator_scores
     }
 }
 
-fn whole(stated: Option<Positive>, default: u64) -> u64 {
-    stated.map_or(default, |value| value.0.ceil() as u64)
+fn version(value: &Yaml) -> Result<Version> {
+    match &*value.text()?.to_lowercase() {
+        "legacy" | "legacy-icpc" => Ok(Version::Legacy),
+        "2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft" => Ok(Version::Current),
+        other => Err(value.error(format!(
+            "format version `{}` is not supported; orak reads legacy, 2023-07-draft and 2025-09",
+            snippet(other, 40)
+        ))),
+    }
 }
 
-/// Each `{{name}}` and `{{name.variant}}`, with its value.
-fn constant_marks(constants: BTreeMap<String, Value>) -> Vec<(String, String)> {
-    let mut marks = Vec::new();
-    for (name, value) in constants {
-        let variants = if let Value::Object(map) = value {
-            map
-        } else {
-            [("value".into(), value)].into_iter().collect()
-        };
-        for (variant, text) in variants.iter().filter_map(|(variant, value)| Some((variant, scalar(value)?)))
-        {
-            marks.extend((variant == "value").then(|| (format!("{{{{{name}}}}}"), text.clone())));
-            marks.push((format!("{{{{{name}.{variant}}}}}"), text));
-        }
-    }
-    marks
+/// The words under `key`, which must be among `allowed`, in any case.
+fn keywords(yaml: &Yaml, key: &str, allowed: &[&'static str]) -> Result<Vec<&'static str>> {
+    let Some(value) = yaml.get(key)? else { return Ok(Vec::new()) };
+    let known = |word: String| {
+        let found = allowed.iter().copied().find(|known| known.eq_ignore_ascii_case(&word));
+        found.ok_or_else(|| value.error(format!("{key} `{}` is not supported", snippet(&word, 40))))
+    };
+    value.words()?.into_iter().map(known).collect()
 }
 
-/// DOMjudge states the limit in a file of its own.
-fn domjudge_time_limit(root: &Path) -> Result<Option<Positive>> {
-    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
-        let path = root.join(name);
-        let text = if path.is_file() { read_text(&path, 1)? } else { continue };
-        let mut values =
-            text.lines().zip(1..).filter_map(|(line, number)| Some((line.trim().strip_prefix(key)?, number)));
-        if let Some((value, line)) = values.find(|(value, _)| !value.is_empty()) {
-            let seconds = value
-                .trim_matches([' ', '=', '\'', '"'])
-                .parse::<f64>()
-                .ok()
-                .and_then(|seconds| seconds.try_into().ok());
-            return seconds.map(Some).with_context(|| {
-                format!("{}: line {line}: the time limit is not a number of seconds", shown(&path))
-            });
-        }
+fn objective(grading: Option<&Yaml>) -> Result<Objective> {
+    match grading.map(|grading| grading.get("objective")).transpose()?.flatten() {
+        Some(value) => value.choice(&[("max", Objective::Max), ("min", Objective::Min)]),
+        None => Ok(Objective::Max),
     }
-    Ok(None)
+}
+
+/// Each `name` and `name.variant`, with its value as it was typed.
+fn constants(map: &Yaml) -> Result<Constants> {
+    let mut values = HashMap::new();
+    for (name, value) in map.entries()? {
+        ensure!(name.text()?.len() <= 255, name.error("a constant's name is too long"));
+        let name = name.text()?;
+        let mut main = value;
+        if value.is_map() {
+            main =
+                value.get("value")?.ok_or_else(|| value.error("a constant with variants needs a `value`"))?;
+            for (variant, text) in value.entries()? {
+                values.insert(format!("{name}.{}", variant.text()?), text.text()?.into());
+            }
+        }
+        values.insert(name.into(), main.text()?.into());
+        values.insert(format!("{name}.value"), main.text()?.into());
+    }
+    Ok(Constants(values))
+}
+
+/// Warns of the first few keys of a map that the format does not have.
+pub(super) fn note_unknown_keys(map: &Yaml, known: &[&str], warnings: &mut Vec<String>) -> Result<()> {
+    for key in map.unknown_keys(known)?.into_iter().take(MOST_WARNINGS_A_FILE) {
+        warnings.push(format!("{}: unknown key `{}`", key.place(), snippet(key.text()?, 60)));
+    }
+    Ok(())
+}
+
+fn note_left_out(root: &Path, yaml: &Yaml, warnings: &mut Vec<String>) -> Result<()> {
+    note_unknown_keys(yaml, KNOWN_KEYS, warnings)?;
+    if let Some(languages) = yaml.get("languages")?
+        && languages.words()?.iter().any(|name| name != "all")
+    {
+        warnings.push(format!("{}: `languages` is not enforced", languages.place()));
+    }
+    if root.join("static_validator").exists() {
+        warnings.push(format!("{}: the static validator is not run", shown(root)));
+    }
+    for key in domjudge::server_programs(root) {
+        let file = shown(&root.join(domjudge::SETTINGS_FILE));
+        warnings.push(format!("{file}: `{key}` names a program on a DOMjudge server, which is not run"));
+    }
+    Ok(())
 }

@@ -1,123 +1,174 @@
-//! A package's tests, with the settings that each inherits from its groups.
+//! A package's `data` folder: its tests, with the settings that each inherits.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use serde::Deserialize;
 
 use super::config::PackageConfig;
-use super::yaml::{WordList, read_yaml_with};
-use crate::files::{entries, extension_of, shown};
-use crate::task::{Group, Member, Test};
+use super::names::{present, present_noting};
+use super::settings::GroupSettings;
+use crate::files::{extension_of, name_of, shown};
+use crate::task::Test;
 
-/// Deeper groups can only come from a link that leads back up.
-const DEEPEST_GROUP: usize = 20;
+/// Deeper folders can only come from a link that leads back up.
+const DEEPEST_FOLDER: usize = 20;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-struct GroupSettings {
-    #[serde(alias = "output_validator_flags")]
-    output_validator_args: Option<WordList>,
-    args: Option<WordList>,
-    grading: Option<String>,
-    grader_flags: WordList,
+/// A folder of tests, before it is known whether it is a group and how that is scored.
+pub(super) struct DataFolder {
+    /// Its path below `data`.
+    pub(super) name: String,
+    pub(super) settings: GroupSettings,
+    pub(super) items: Vec<DataItem>,
 }
 
-impl GroupSettings {
-    /// These settings, overridden by the file's if it exists.
-    fn under(&self, path: &Path, config: &PackageConfig) -> Result<Self> {
-        if !path.is_file() {
-            return Ok(self.clone());
-        }
-        let own: Self = read_yaml_with(path, &config.constants)?;
-        ensure!(
-            own.grading.as_deref() != Some("custom"),
-            "{}: custom graders are not supported",
-            shown(path)
-        );
-        let changes_verdicts = |flag: &&String| {
-            ["always_accept", "accept_if_any_accepted", "ignore_sample"].contains(&flag.as_str())
-        };
-        if let Some(flag) = own.grader_flags.0.iter().find(changes_verdicts) {
-            bail!("{}: the grader flag `{flag}` is not supported", shown(path));
-        }
-        let inherited = self.clone();
-        Ok(Self {
-            output_validator_args: own.output_validator_args.or(inherited.output_validator_args),
-            args: own.args.or(inherited.args),
-            ..own
+pub(super) enum DataItem {
+    Test(Box<Test>),
+    Folder(DataFolder),
+}
+
+impl DataFolder {
+    pub(super) fn subfolders(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|item| match item {
+            DataItem::Test(_) => None,
+            DataItem::Folder(folder) => Some(folder),
         })
     }
 
-    fn in_group(&self, folder: &Path, config: &PackageConfig) -> Result<Self> {
-        self.under(&folder.join("testdata.yaml"), config)?.under(&folder.join("test_group.yaml"), config)
-    }
-}
-
-pub(super) fn tests(root: &Path, config: &PackageConfig) -> Result<Group> {
-    let data = std::path::absolute(root.join("data"))?;
-    let settings = GroupSettings::default().in_group(&data, config)?;
-    let (reader, mut all) = (DataReader { data: &data, config }, Group::default());
-    for folder in [data.join("sample"), data.join("secret")] {
-        if folder.is_dir() {
-            all.members.push(Member::Group(reader.group(&folder, &settings)?));
-        }
-    }
-    ensure!(!all.all_tests().is_empty(), "{}: there is no test in data/sample or data/secret", shown(root));
-    Ok(all)
-}
-
-struct DataReader<'a> {
-    /// The folder that names are relative to.
-    data: &'a Path,
-    config: &'a PackageConfig,
-}
-
-impl DataReader<'_> {
-    fn group(&self, folder: &Path, inherited: &GroupSettings) -> Result<Group> {
-        let name = folder.strip_prefix(self.data)?;
-        ensure!(name.components().count() < DEEPEST_GROUP, "{}: the groups nest without end", shown(folder));
-        let settings = inherited.in_group(folder, self.config)?;
-        let mut paths = entries(folder)?;
-        // By base name, so that `1` comes before `1-big`.
-        paths.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
-        let mut members = Vec::new();
-        for path in paths {
-            if path.is_dir() {
-                ensure!(
-                    extension_of(&path) != "files",
-                    "{}: files for the submission to read are not supported",
-                    shown(&path)
-                );
-                members.push(Member::Group(self.group(&path, &settings)?));
-            } else if extension_of(&path) == "in" {
-                members.push(Member::Test(self.test(&path, &settings)?.into()));
+    /// The tests in it and below it, in order.
+    pub(super) fn into_tests(self) -> Vec<Test> {
+        let mut tests = Vec::new();
+        for item in self.items {
+            match item {
+                DataItem::Test(test) => tests.push(*test),
+                DataItem::Folder(folder) => tests.extend(folder.into_tests()),
             }
         }
-        Ok(Group { name: shown(name), members, ..Group::default() })
+        tests
+    }
+}
+
+/// A file's device and inode, which all links to it share.
+type FileIdentity = (u64, u64);
+
+/// All that the result of a test depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct TestIdentity {
+    files: [Option<FileIdentity>; 2],
+    arguments: [Vec<String>; 2],
+}
+
+pub(super) struct DataReader<'a> {
+    /// The folder that names are relative to.
+    data: PathBuf,
+    config: &'a PackageConfig,
+    warnings: &'a mut Vec<String>,
+    /// The first name of each distinct test.
+    originals: HashMap<TestIdentity, Arc<str>>,
+}
+
+impl<'a> DataReader<'a> {
+    pub(super) fn new(root: &Path, config: &'a PackageConfig, warnings: &'a mut Vec<String>) -> Result<Self> {
+        Ok(Self {
+            data: std::path::absolute(root.join("data"))?,
+            config,
+            warnings,
+            originals: HashMap::new(),
+        })
     }
 
-    fn test(&self, input: &Path, inherited: &GroupSettings) -> Result<Test> {
-        let config = self.config;
-        let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
+    /// The tests that submissions are judged on. Folders with no test are left out.
+    pub(super) fn judged(&mut self) -> Result<DataFolder> {
+        self.top_folders(&["sample", "secret"])
+    }
+
+    /// The inputs that the input validators must reject.
+    pub(super) fn invalid_inputs(&mut self) -> Result<Vec<Test>> {
+        Ok(self.top_folders(&["invalid_input", "invalid_inputs"])?.into_tests())
+    }
+
+    fn top_folders(&mut self, names: &[&str]) -> Result<DataFolder> {
+        let settings = GroupSettings::default().of_folder(&self.data, self.config, self.warnings)?;
+        let mut items = Vec::new();
+        for name in names {
+            items.extend(self.folder(&self.data.join(name), &settings)?.map(DataItem::Folder));
+        }
+        Ok(DataFolder { name: String::new(), settings, items })
+    }
+
+    /// `None` if there is no test in it.
+    fn folder(&mut self, folder: &Path, inherited: &GroupSettings) -> Result<Option<DataFolder>> {
+        let name = folder.strip_prefix(&self.data)?.to_owned();
+        ensure!(name.components().count() < DEEPEST_FOLDER, "{}: the groups nest without end", shown(folder));
+        let settings = inherited.of_folder(folder, self.config, self.warnings)?;
+        let is_input = |path: &Path| extension_of(path) == "in";
+        let mut paths = present_noting(folder, |path| is_input(path) || path.is_dir(), self.warnings)?;
+        // By base name, so that `1` comes before `1-big`.
+        paths.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
+        let mut items = Vec::new();
+        for path in paths {
+            if path.is_dir() {
+                if extension_of(&path) == "files" {
+                    bail!("{}: files for the submission to read are not supported", shown(&path));
+                }
+                items.extend(self.folder(&path, &settings)?.map(DataItem::Folder));
+            } else if is_input(&path) {
+                items.push(DataItem::Test(self.test(&path, &settings)?.into()));
+            }
+        }
+        Ok((!items.is_empty()).then(|| DataFolder { name: shown(&name), settings, items }))
+    }
+
+    fn test(&mut self, input: &Path, inherited: &GroupSettings) -> Result<Test> {
+        let name: Arc<str> = shown(&input.strip_prefix(&self.data)?.with_extension("")).into();
+        let beside = |extension| Some(input.with_extension(extension)).filter(|path| path.is_file());
+        let answer = beside("ans");
         ensure!(input.is_file(), "{} is not a readable file", shown(input));
-        ensure!(answer.is_some() || config.needs_validator(), "{} has no .ans file beside it", shown(input));
-        let own = if config.is_legacy {
-            inherited.clone()
-        } else {
-            inherited.under(&input.with_extension("yaml"), config)?
-        };
-        Ok(Test {
-            name: shown(&input.strip_prefix(self.data)?.with_extension("")).into(),
+        let needs_answer = !self.config.needs_validator() && !name.starts_with("invalid_input");
+        ensure!(answer.is_some() || !needs_answer, "{} has no .ans file beside it", shown(input));
+        let settings = inherited.of_test(input, self.config, self.warnings)?;
+        let mut test = Test {
             input: Some(input.into()),
             answer,
             validator_arguments: [
-                config.validator_flags.clone(),
-                own.output_validator_args.unwrap_or_default().0,
+                self.config.validator_flags.clone(),
+                settings.output_validator_arguments()?,
             ]
             .concat(),
-            contestant_arguments: own.args.unwrap_or_default().0,
+            contestant_arguments: settings.contestant_arguments()?,
+            input_validator_arguments: settings.input_validator_arguments()?,
+            sample_dialogue: if name.starts_with("sample/") { beside("interaction") } else { None },
+            name,
             ..Test::default()
-        })
+        };
+        let first = self.originals.entry(identity(&test)).or_insert(test.name.clone());
+        test.original = (*first != test.name).then(|| first.clone());
+        Ok(test)
+    }
+}
+
+fn identity(test: &Test) -> TestIdentity {
+    let [input, answer] = [&test.input, &test.answer].map(|path| path.as_ref()?.metadata().ok());
+    // Interactive problems have empty answers, which nobody troubles to link.
+    let answer = answer.filter(|file| file.len() > 0);
+    TestIdentity {
+        files: [input, answer].map(|file| file.map(|file| (file.dev(), file.ino()))),
+        arguments: [test.validator_arguments.clone(), test.contestant_arguments.clone()],
+    }
+}
+
+/// Why a package with no tests cannot be judged.
+pub(super) fn no_tests(root: &Path) -> String {
+    let reason = format!("{}: there is no test in data/sample or data/secret", shown(root));
+    let is_script = |path: &PathBuf| path.is_file() && name_of(&path.with_extension("")) == "generator";
+    match present(&root.join("data")).unwrap_or_default().into_iter().find(is_script) {
+        Some(script) => format!(
+            "{reason}. {} seems to make them. orak does not run it, because such a script writes into the package: \
+             if you trust it, run it in its folder first",
+            shown(&script)
+        ),
+        None => reason,
     }
 }

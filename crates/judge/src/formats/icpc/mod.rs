@@ -1,28 +1,44 @@
-//! ICPC problem packages: the legacy format, 2023-07-draft and 2025-09.
+//! ICPC problem packages: the legacy format, 2023-07-draft and 2025-09, with DOMjudge's additions.
 
 mod config;
 mod data;
+mod domjudge;
 mod examples;
-mod yaml;
+mod folders;
+mod grading;
+mod groups;
+mod limits;
+mod names;
+mod programs;
+mod requirements;
+mod settings;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use self::config::PackageConfig;
+use self::data::DataReader;
+use self::groups::{GradingStyle, GroupBuilder};
 use super::package_words;
-use crate::files::{entries, name_of, shown};
-use crate::task::{CompareFlags, Task};
+use crate::files::{name_of, shown};
+use crate::problem::Terms;
+use crate::task::{CompareFlags, InputChecks, Task};
 use crate::text::snippet;
 
 pub(super) fn is_package(folder: &Path) -> bool {
-    folder.join("problem.yaml").exists()
+    folder.join("problem.yaml").exists() || folder.join(domjudge::SETTINGS_FILE).exists()
 }
 
 pub(super) fn load(root: &Path) -> Result<Task> {
-    let config = PackageConfig::read(root)?;
-    let tests = data::tests(root, &config)?;
-    let validator = validator_path(root, &config)?.map(|path| config.validator_at(path));
+    let mut warnings = Vec::new();
+    let config = PackageConfig::read(root, &mut warnings)?;
+    let mut reader = DataReader::new(root, &config, &mut warnings)?;
+    let (data, invalid_inputs) = (reader.judged()?, reader.invalid_inputs()?);
+    ensure!(!data.items.is_empty(), data::no_tests(root));
+    let style = GradingStyle::of(&config, &data);
+    let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;
+    let validator = programs::output_validator(root, &config)?;
     if validator.is_none() {
         for test in tests.all_tests() {
             CompareFlags::parse(&test.validator_arguments)
@@ -32,39 +48,21 @@ pub(super) fn load(root: &Path) -> Result<Task> {
     Ok(Task {
         name: snippet(name_of(&root.canonicalize()?), 100),
         command_words: package_words(root),
-        terms: config.terms(root),
+        terms: Terms {
+            constants: config.constants.clone(),
+            included: programs::included_files(root)?,
+            counts_as_present: names::is_allowed,
+            ..config.limits.terms(root, config.kind)
+        },
         kind: config.kind,
-        most_passes: config.most_passes(),
-        tests,
-        objective: None,
-        grader: None,
-        validator,
+        most_passes: if config.is_multi_pass { config.limits.most_passes() } else { 1 },
+        objective: config.objective,
+        grader: programs::grader(root, &tests)?,
+        validator: validator.map(|path| config.limits.validator_at(path)),
         checker: None,
-        examples: Some(examples::read(root, &config)),
-        warnings: config.warnings,
+        input_checks: InputChecks { validators: programs::input_validators(root)?, invalid_inputs },
+        examples: Some(examples::read(root, &config, style, &tests, &mut warnings)),
+        tests,
+        warnings,
     })
-}
-
-/// The package's one custom validator, if it has one.
-fn validator_path(root: &Path, config: &PackageConfig) -> Result<Option<PathBuf>> {
-    let folder = ["output_validator", "output_validators"]
-        .map(|name| root.join(name))
-        .into_iter()
-        .find(|folder| folder.is_dir());
-    let inside = folder.as_deref().map(entries).transpose()?.unwrap_or_default();
-    let Some(folder) = folder.filter(|_| !inside.is_empty() && config.may_have_validator()) else {
-        ensure!(
-            !config.needs_validator(),
-            "{}: the problem needs an output validator, and the package has none",
-            shown(root)
-        );
-        return Ok(None);
-    };
-    match &inside[..] {
-        [only] if only.is_dir() => Ok(Some(only.clone())),
-        // In the newer formats the folder itself is the program.
-        _ if folder.ends_with("output_validator") => Ok(Some(folder)),
-        [only] => Ok(Some(only.clone())),
-        _ => bail!("{}: several output validators are not supported", shown(&folder)),
-    }
 }
