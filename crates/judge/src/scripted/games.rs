@@ -77,6 +77,11 @@ impl Games {
         self.case(name, Origin::Planned(Box::new(plan)))
     }
 
+    /// A transcript's game. Its name is not that of the fresh game from which it may have been shrunk.
+    pub(super) fn recorded(self: &Arc<Self>, name: &str, plan: DrawPlan) -> DrawnCase {
+        self.planned(format!("recorded/{}", name.trim_start_matches("recorded/")), plan)
+    }
+
     fn case(self: &Arc<Self>, name: String, origin: Origin) -> DrawnCase {
         DrawnCase { games: self.clone(), name: name.into(), origin }
     }

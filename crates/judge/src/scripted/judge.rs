@@ -142,7 +142,7 @@ impl Problem for ScriptedJudge {
     fn recorded_case(self: Arc<Self>, transcript: Transcript, _path: &Path) -> Result<Arc<dyn Case>> {
         let plan = plan_of(&transcript)?;
         match &self.built {
-            Ok((_, games)) => Ok(Arc::new(games.planned(transcript.header.case, plan))),
+            Ok((_, games)) => Ok(Arc::new(games.recorded(&transcript.header.case, plan))),
             Err(defect) => bail!("{defect}"),
         }
     }

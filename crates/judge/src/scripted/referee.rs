@@ -115,8 +115,9 @@ impl ScriptReferee {
             ruling =
                 ruling.and("if your program reads to the end of its input, the judge must close its stdout");
         }
-        let played =
-            Played { judge_message: end.stderr, ..Played::new(ruling, Header::default(), vec![pass]) };
+        let reason = log.rejection.as_ref().map_or("", |rejection| &rejection.message);
+        let judge_message = end.stderr + &printable(reason);
+        let played = Played { judge_message, ..Played::new(ruling, Header::default(), vec![pass]) };
         Ok((played, log))
     }
 

@@ -33,9 +33,11 @@ struct Suite {
     packages: Vec<PathBuf>,
     verdict_folders: Vec<VerdictFolder>,
     transcripts: Vec<PathBuf>,
+    /// Each short judge, with what its own folder holds.
+    judges: Vec<(Arc<dyn Problem>, Suite)>,
 }
 
-/// `PROBLEM/EXPECTED/`, for a built-in problem.
+/// `PROBLEM/EXPECTED/`, for a built-in problem or a short judge.
 struct VerdictFolder {
     problem: String,
     path: PathBuf,
@@ -59,14 +61,21 @@ impl Session {
         for package in packages.iter() {
             self.add_examples(package.clone(), &mut items, &mut report)?;
         }
-        for path in suite.transcripts {
+        let listed = KnownProblems::Listed(packages);
+        let mut transcripts: Vec<_> =
+            suite.transcripts.into_iter().map(|path| (path, listed.clone())).collect();
+        for (judge, own) in suite.judges {
+            self.add_verdict_folders(judge.clone(), &own, &root, &mut items, &mut report)?;
+            transcripts
+                .extend(own.transcripts.into_iter().map(|path| (path, KnownProblems::Named(judge.clone()))));
+        }
+        for (path, known) in transcripts {
             let in_folder = path.ancestors().take_while(|above| *above != folder).find_map(expectation_of);
             // The search for sources in a verdict folder has counted it as some other file.
             if in_folder.is_some() {
                 report.passed_over = report.passed_over.saturating_sub(1);
             }
             let fallback = in_folder.or(Some(Expectation::of(Verdict::Ac)));
-            let known = KnownProblems::Listed(packages.clone());
             items.push(WorkItem::Recorded(SavedTranscript { path, known, fallback }));
         }
         ensure!(
@@ -98,6 +107,9 @@ impl Session {
             suite.packages.push(folder.into());
             return Ok(());
         }
+        if let Some(script) = self.catalog.judge_in(folder) {
+            return self.survey_judge(folder, &script, suite);
+        }
         for path in entries(folder)?.iter().map(|path| normalised(path)) {
             if !path.is_dir() || path.is_symlink() {
                 self.survey_loose_file(path, suite, report)?;
@@ -119,11 +131,31 @@ impl Session {
         Ok(())
     }
 
+    /// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
+    fn survey_judge(&self, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
+        let (judge, mut own) = (self.catalog.open_judge(script, &self.facilities)?, Suite::default());
+        for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
+            if !path.is_dir() {
+                own.transcripts.extend(Transcript::is_named_like_one(&path).then_some(path));
+            } else if let Some(expectation) = expectation_of(&path) {
+                self.survey_verdict_folder(&path, &mut own)?;
+                own.verdict_folders.push(VerdictFolder { problem: judge.name().into(), path, expectation });
+            } else if let Some(meant) = near_miss(&path) {
+                bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
+            } else {
+                own.transcripts
+                    .extend(walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)));
+            }
+        }
+        suite.judges.push((judge, own));
+        Ok(())
+    }
+
     /// A file outside every verdict folder.
     fn survey_loose_file(&self, path: PathBuf, suite: &mut Suite, report: &mut Report) -> Result<()> {
         ensure!(
             self.facilities.builder.languages.by_extension(&path).is_none(),
-            "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is {} and \
+            "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is {} or a folder with a judge.py, and \
              EXPECTED one of {}",
             shown(&path),
             self.builtin_names(),
