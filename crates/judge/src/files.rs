@@ -151,6 +151,17 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
 }
 
+pub(crate) fn sha256_of_file(path: &Path) -> Result<String> {
+    let read = || -> io::Result<String> {
+        let (mut file, mut hash, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+        while let size @ 1.. = file.read(&mut block)? {
+            hash.update(&block[..size]);
+        }
+        Ok(hex(&hash.finalize()))
+    };
+    read().with_context(|| format!("cannot read {}", shown(path)))
+}
+
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -17,6 +17,7 @@ use anyhow::{Result, anyhow};
 
 pub(crate) use self::build::BuildError;
 use self::cache::Cache;
+pub(crate) use self::cache::CacheEntry;
 pub(crate) use self::command::reference_solver;
 pub(crate) use self::missing::Reader;
 pub(crate) use self::recipe::{Languages, Recipe};

@@ -1,8 +1,8 @@
 //! How validators give scores: in a file of the feedback folder, or in testlib's last words.
 
-use super::Protocol;
 use super::feedback::FeedbackFolder;
 use super::validator::Validator;
+use super::{PointsUnit, Protocol};
 use crate::model::{Award, Opinion, ProcessEnd, Ruling};
 use crate::scoring::Worth;
 use crate::text::snippet;
@@ -24,7 +24,10 @@ impl Validator {
         let said = folder.all_said(end);
         let award = match (opinion, self.protocol()) {
             (Opinion::Fault(_), _) | (_, Protocol::CodeJam) => None,
-            (_, Protocol::Testlib) => testlib_award(end),
+            (_, Protocol::Testlib) => match (testlib_award(end), self.points_unit()) {
+                (Some(Award::Points(percent)), PointsUnit::Percent) => Some(Award::Fraction(percent / 100.0)),
+                (award, _) => award,
+            },
             (_, Protocol::Kattis) => award_in(folder),
         };
         // 2025-09 forbids this, and its tests have these kinds of worth. Older validators often write a 0.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::exec::Launcher;
 use crate::model::ProcessEnd;
@@ -12,6 +12,7 @@ use crate::text::printable;
 
 const FEEDBACK: &str = "feedback";
 const NEXT_PASS: &str = "nextpass.in";
+pub(super) const TOUT: &str = "tout";
 const PASS_INPUT: &str = "pass.in";
 const LONGEST_MESSAGE: u64 = 1 << 14;
 
@@ -56,7 +57,7 @@ impl FeedbackFolder {
 
     /// Where a testlib interactor writes for the checker.
     pub(super) fn tout(&self) -> SharedPath {
-        self.scratch.join("tout")
+        self.scratch.join(TOUT)
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -76,6 +77,23 @@ impl FeedbackFolder {
         let input = self.scratch.join(PASS_INPUT);
         fs::rename(self.file(NEXT_PASS), &input.for_us)?;
         Ok(input)
+    }
+
+    /// Makes what a testlib interactor wrote to `tout` the next pass's input.
+    pub(super) fn take_tout(&self) -> Result<SharedPath> {
+        let (tout, input) = (self.tout().for_us, self.scratch.join(PASS_INPUT));
+        if tout.symlink_metadata().is_err() {
+            File::create_new(&tout)?;
+        }
+        ensure!(tout.symlink_metadata()?.is_file(), "the interactor's `tout` is not a file");
+        fs::rename(tout, &input.for_us)?;
+        Ok(input)
+    }
+
+    /// Puts a batch contestant's output where a testlib checker reads it.
+    pub(super) fn put_tout(&self, mut output: &File) -> Result<()> {
+        io::copy(&mut output, &mut File::create_new(self.tout().for_us)?)?;
+        Ok(output.rewind()?)
     }
 
     /// The end of a file in the folder. Empty if the validator did not write it.

@@ -8,6 +8,7 @@ mod feedback;
 mod grader;
 mod input_checks;
 mod inputs;
+mod making;
 mod pass;
 mod runner;
 mod scheme;
@@ -21,6 +22,7 @@ use std::time::Duration;
 
 pub(crate) use self::default_validator::CompareFlags;
 pub(crate) use self::input_checks::{InputChecks, ValidatorArguments};
+pub(crate) use self::making::{GeneratorCall, Making, Origin, OwnProgram};
 pub(crate) use self::runner::TaskRunner;
 pub use self::validator::Protocol;
 use crate::problem::{CommandWords, Example, Terms};
@@ -58,6 +60,8 @@ pub(crate) enum TaskKind {
     Batch,
     /// The validator reads the test, and talks with the contestant.
     Interactive,
+    /// Interactive in its first pass. In the second, the contestant reads what the interactor wrote.
+    InteractiveThenBatch,
 }
 
 /// A validator, an interactor or a checker that is still to be built.
@@ -65,15 +69,30 @@ pub(crate) enum TaskKind {
 pub(crate) struct ValidatorSource {
     /// A source, a folder that is one program, or an executable.
     pub(crate) path: PathBuf,
+    /// The name of its recipe, if its extension is not to decide.
+    pub(crate) language: Option<String>,
     pub(crate) protocol: Protocol,
+    pub(crate) points_unit: PointsUnit,
     /// Its own limits, where the problem states them.
     pub(crate) time: Option<Duration>,
     pub(crate) memory_mib: Option<u64>,
 }
 
+/// What the number means that a testlib program gives to `quitp`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PointsUnit {
+    Points,
+    /// Of what the test is worth.
+    Percent,
+}
+
 impl ValidatorSource {
     pub(crate) fn new(path: PathBuf, protocol: Protocol) -> Self {
-        Self { path, protocol, time: None, memory_mib: None }
+        Self { path, language: None, protocol, points_unit: PointsUnit::Points, time: None, memory_mib: None }
+    }
+
+    fn program(&self) -> OwnProgram {
+        OwnProgram { language: self.language.clone(), ..OwnProgram::new(self.path.clone()) }
     }
 }
 
@@ -124,13 +143,15 @@ impl Group {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Test {
     /// Including its groups, such as `secret/large/3`.
     pub(crate) name: Arc<str>,
     /// Absolute, like the answer. `None` for a test that is only an argument to the interactor.
     pub(crate) input: Option<PathBuf>,
     pub(crate) answer: Option<PathBuf>,
+    /// How those two are made, if the package does not hold them.
+    pub(crate) making: Making,
     pub(crate) validator_arguments: Vec<String>,
     pub(crate) contestant_arguments: Vec<String>,
     pub(crate) input_validator_arguments: ValidatorArguments,

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::feedback::{FeedbackFolder, SharedPath};
 use super::inputs::sealed_copy;
 use super::validator::Validator;
-use super::{TaskKind, TaskRunner, Test};
+use super::{Protocol, TaskKind, TaskRunner, Test};
 use crate::exec::{Contender, Invocation, Relay, Relayed, memory_file, run_batch};
 use crate::model::{ProcessEnd, Role, Ruling};
 use crate::problem::Attempt;
@@ -18,6 +18,8 @@ use crate::transcript::{Dialogue, Pass, Side};
 pub(super) struct PassRunner<'a> {
     pub(super) runner: &'a TaskRunner,
     pub(super) test: &'a Test,
+    /// Which pass this is, from 1.
+    pub(super) number: usize,
     /// The test's input or, after the first pass, what the validator wrote.
     pub(super) input: Option<SharedPath>,
     /// Stands in for the contestant when a transcript is refereed again.
@@ -46,8 +48,18 @@ impl PassRunner<'_> {
     ) -> Result<ValidatedPass> {
         match self.runner.task.kind {
             TaskKind::Batch => self.run_batch(validator, folder, attempt),
-            TaskKind::Interactive => self.run_interactive(validator, folder, attempt),
+            TaskKind::InteractiveThenBatch if self.number > 1 => {
+                self.run_checked_batch(self.runner.checker.as_ref(), folder, attempt)
+            }
+            TaskKind::Interactive | TaskKind::InteractiveThenBatch => {
+                self.run_interactive(validator, folder, attempt)
+            }
         }
+    }
+
+    /// A testlib interactor cannot ask for a pass. Each but the last is followed by one that reads its `tout`.
+    pub(super) fn hands_over_tout(&self, validator: &Validator) -> bool {
+        validator.protocol() == Protocol::Testlib && self.number < self.runner.task.most_passes
     }
 
     fn contestant(&self, attempt: &Attempt<'_>) -> Invocation {
@@ -85,6 +97,9 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
+        if validator.protocol() == Protocol::Testlib {
+            return self.run_checked_batch(Some(validator), folder, attempt);
+        }
         let (pass, stdout) = self.run_batch_contestant(attempt)?;
         let mut said = String::new();
         let ruling = match pass.end.failure(attempt.limits) {
@@ -96,6 +111,25 @@ impl PassRunner<'_> {
                 validator.scored_ruling(&opinion, &end, folder, self.test.worth)
             }
         };
+        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
+    }
+
+    /// A batch run whose output goes to a testlib checker.
+    fn run_checked_batch(
+        &self,
+        checker: Option<&Validator>,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<ValidatedPass> {
+        let (pass, stdout) = self.run_batch_contestant(attempt)?;
+        let (mut ruling, mut said) =
+            (pass.end.failure(attempt.limits).unwrap_or_else(Ruling::accepted), String::new());
+        if !ruling.fails() {
+            folder.put_tout(&stdout)?;
+            if let Some(checker) = checker {
+                (ruling, said) = self.run_checker(checker, folder, attempt)?;
+            }
+        }
         Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
     }
 
@@ -122,6 +156,7 @@ impl PassRunner<'_> {
         if let Some(checker) = &self.runner.checker
             && !ruling.fails()
             && ruling.award.is_none()
+            && !self.hands_over_tout(interactor)
         {
             let (checked, checker_said) = self.run_checker(checker, folder, attempt)?;
             (ruling, said) = (checked, format!("{}\n{checker_said}", said.trim_end()));
@@ -129,7 +164,7 @@ impl PassRunner<'_> {
         Ok(ValidatedPass { played: PlayedPass { pass, batch_output: None }, ruling, said })
     }
 
-    /// A testlib checker reads what the interactor wrote to `tout`. Returns what it said, too.
+    /// A testlib checker reads `tout`, beside the first pass's input. Returns what it said, too.
     fn run_checker(
         &self,
         checker: &Validator,
@@ -137,7 +172,7 @@ impl PassRunner<'_> {
         attempt: &mut Attempt<'_>,
     ) -> Result<(Ruling, String)> {
         let nothing = Path::new("/dev/null");
-        let input = self.input_for_validator().context("a checker needs an input")?;
+        let input = self.test.input.as_deref().context("a checker needs an input")?;
         let answer = self.test.answer.as_deref().unwrap_or(nothing);
         let call = checker.invocation(Some(input), Some(answer), folder, &[]);
         let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;

@@ -6,17 +6,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::inputs::SealedInputs;
+use super::making::make_tests;
 use super::test_case::TestCase;
 use super::validator::Validator;
-use super::{Task, TaskKind, Test, ValidatorSource};
+use super::{OwnProgram, Protocol, Task, TaskKind, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker};
-use crate::files::{is_executable, name_of, shown};
+use crate::files::{name_of, shown};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{
     Attempt, Case, Clues, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection,
     Terms, Trust,
 };
-use crate::program::{BuildError, Builder};
+use crate::program::{BuildError, Builder, CacheEntry};
 use crate::scoring::{Grade, Mark, Scheme};
 use crate::text::snippet;
 use crate::transcript::Transcript;
@@ -29,11 +30,13 @@ pub(crate) struct TaskRunner {
     pub(super) inputs: SealedInputs,
     scheme: Option<Arc<Scheme>>,
     grader: Option<Invocation>,
-    defect: Option<String>,
+    pub(super) defect: Option<String>,
+    /// Keeps its files in the cache: the tests that were made, and the zip that it came from.
+    pub(crate) cache_entries: Vec<CacheEntry>,
 }
 
 impl TaskRunner {
-    /// Builds the task's own programs. One that does not build is no error here, but the runner's defect.
+    /// Builds the task's own programs and makes its tests. If the task is at fault, that is the runner's defect.
     pub(crate) fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
         for warning in &task.warnings {
             facilities.warnings.add(warning);
@@ -46,25 +49,28 @@ impl TaskRunner {
             checker: None,
             inputs: SealedInputs::default(),
             defect: None,
+            cache_entries: Vec::new(),
         };
         facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
-            let role = match runner.task.kind {
-                TaskKind::Batch => "validator",
-                TaskKind::Interactive => "interactor",
-            };
             if let Some(source) = runner.task.validator.clone() {
+                let role = match runner.task.kind {
+                    TaskKind::Batch if source.protocol == Protocol::Testlib => "checker",
+                    TaskKind::Batch => "validator",
+                    TaskKind::Interactive | TaskKind::InteractiveThenBatch => "interactor",
+                };
                 runner.validator = runner.build_validator(source, role, &facilities.builder, worker)?;
             }
             if let Some(source) = runner.task.checker.clone() {
                 runner.checker = runner.build_validator(source, "checker", &facilities.builder, worker)?;
             }
             if let Some(path) = runner.task.grader.clone() {
-                runner.grader = runner.build(&path, "grader", &facilities.builder, worker)?;
+                runner.grader =
+                    runner.build(&OwnProgram::new(path), "grader", &facilities.builder, worker)?;
             }
             Ok(())
         })?;
-        Ok(runner)
+        make_tests(runner, facilities)
     }
 
     fn build_validator(
@@ -74,21 +80,22 @@ impl TaskRunner {
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Option<Validator>> {
-        let built = self.build(&source.path, role, builder, worker)?;
+        let built = self.build(&source.program(), role, builder, worker)?;
         Ok(built.map(|invocation| Validator::new(source, role, invocation)))
     }
 
     /// `None` if it does not build, which is then noted as the defect.
     fn build(
         &mut self,
-        path: &Path,
+        program: &OwnProgram,
         role: &str,
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Option<Invocation>> {
-        let name = format!("the {role} {}", shown(path));
-        match build_own_program(path, &self.task.terms, builder, worker) {
-            Ok(invocation) => Ok(Some(invocation)),
+        let name = format!("the {role} {}", shown(&program.path));
+        match program.build(&self.task.terms, builder, worker) {
+            Ok(built) if program.path.is_dir() => Ok(Some(built.invocation.in_own_folder())),
+            Ok(built) => Ok(Some(built.invocation)),
             Err(BuildError::Source(complaint)) => {
                 self.defect = Some(format!("{name} does not build: {complaint}"));
                 Ok(None)
@@ -110,22 +117,6 @@ impl TaskRunner {
         })?;
         Ok(TestCase::new(self, test))
     }
-}
-
-/// Builds a program that comes with the problem.
-fn build_own_program(
-    path: &Path,
-    terms: &Terms,
-    builder: &Builder,
-    worker: &mut Worker,
-) -> Result<Invocation, BuildError> {
-    if builder.languages.by_extension(path).is_none() && is_executable(path) {
-        return Ok(builder.command(&[std::path::absolute(path)?.into()])?.invocation);
-    }
-    let mut source = builder.read_problems_program(path, None)?;
-    source.rewrite(|text| terms.constants.apply(text));
-    let invocation = builder.build(&source, terms.build_limits, worker.contestant()?)?.invocation;
-    Ok(if path.is_dir() { invocation.in_own_folder() } else { invocation })
 }
 
 impl Problem for TaskRunner {

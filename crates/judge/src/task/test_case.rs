@@ -117,6 +117,7 @@ impl TestCase {
         PassRunner {
             runner: &self.runner,
             test: &self.test,
+            number: 1,
             input: self.test.input.as_deref().map(SharedPath::outside_scratch),
             recorded: recorded.and_then(<[Pass]>::first),
         }
@@ -152,7 +153,9 @@ impl TestCase {
             let ValidatedPass { played, ruling, said } = pass_runner.run(validator, &folder, attempt)?;
             passes.push(played);
             judge_message = said;
-            match (folder.asks_for_another_pass(), ruling.verdict) {
+            let hands_over_tout =
+                pass_runner.hands_over_tout(validator) && !ruling.fails() && ruling.award.is_none();
+            match (hands_over_tout || folder.asks_for_another_pass(), ruling.verdict) {
                 (true, Verdict::Wa) => break fault("it rejected, and yet asked for another pass"),
                 (true, Verdict::Ac) if passes.len() >= most_passes => {
                     break fault("it asked for more passes than the problem allows");
@@ -163,7 +166,9 @@ impl TestCase {
                 }
                 _ => break ruling,
             }
-            pass_runner.input = Some(folder.take_next_input()?);
+            pass_runner.input =
+                Some(if hands_over_tout { folder.take_tout()? } else { folder.take_next_input()? });
+            pass_runner.number += 1;
             if let Some(all) = recorded {
                 let next = all.get(passes.len());
                 pass_runner.recorded =

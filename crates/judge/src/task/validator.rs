@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
-use super::ValidatorSource;
 use super::award::testlib_opinion;
 use super::feedback::FeedbackFolder;
+use super::{PointsUnit, ValidatorSource};
 use crate::exec::Invocation;
 use crate::files::shown;
 use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Stop, Verdict};
@@ -60,6 +60,14 @@ impl Validator {
 
     pub(super) fn protocol(&self) -> Protocol {
         self.source.protocol
+    }
+
+    pub(super) fn program(&self) -> &Invocation {
+        &self.program
+    }
+
+    pub(super) fn points_unit(&self) -> PointsUnit {
+        self.source.points_unit
     }
 
     pub(super) fn limits(&self, attempt: &Attempt<'_>) -> Limits {

@@ -1,0 +1,189 @@
+//! The work that makes one file of a test, or all files of one generator call.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::program::{MAKER_LIMITS, run_maker};
+use super::{CannotMake, GeneratorCall, Origin};
+use crate::exec::{Invocation, Worker};
+use crate::files::{fingerprint, name_of, sha256_of_file, shown, stamp};
+use crate::model::{Ruling, Verdict};
+use crate::problem::{Attempt, Case};
+use crate::program::Program;
+use crate::scoring::Worth;
+use crate::task::feedback::TOUT;
+use crate::task::inputs::sealed_copy;
+use crate::task::test_case::TestCase;
+use crate::task::{TaskRunner, Test};
+use crate::text::{shell_word, snippet};
+
+pub(super) struct MakingJob<'a> {
+    pub(super) origin: &'a Origin,
+    /// With its input, if the job is for its answer.
+    pub(super) test: &'a Test,
+    /// The origin's program, built.
+    pub(super) program: Option<&'a Program>,
+    pub(super) runner: &'a Arc<TaskRunner>,
+}
+
+/// Tells a program from any other. A build's folder is named after all that went into it.
+fn identity(program: &Invocation) -> String {
+    match &program.folder {
+        Some(folder) => format!("{folder:?}"),
+        None => format!("{:?} {}", program.arguments, stamp(&program.executable)),
+    }
+}
+
+impl MakingJob<'_> {
+    fn program(&self) -> Result<&Program> {
+        self.program.context("a program that makes tests was not built")
+    }
+
+    fn input(&self) -> Result<&Path> {
+        self.test.input.as_deref().with_context(|| format!("the test `{}` has no input", self.test.name))
+    }
+
+    /// A hash of all that goes into its files.
+    pub(super) fn key(&self) -> Result<String> {
+        let program = self.program.map(|program| identity(&program.invocation));
+        let Test { contestant_arguments, validator_arguments, .. } = self.test;
+        let parts = match self.origin {
+            Origin::Given(bytes) => return Ok(fingerprint([b"given", &**bytes])),
+            Origin::UnixText(path) => format!("text {}", sha256_of_file(path)?),
+            Origin::Printed(call) | Origin::Written(call, _) => {
+                format!("generator {:?} {:?} {:?}", call.arguments, call.retries, call.files)
+            }
+            Origin::Solved(_) => {
+                format!("solved {} {contestant_arguments:?}", sha256_of_file(self.input()?)?)
+            }
+            Origin::Tout(_) => {
+                let interactor =
+                    self.runner.validator.as_ref().map(|validator| identity(validator.program()));
+                let (input, passes) = (sha256_of_file(self.input()?)?, self.runner.task.most_passes);
+                format!(
+                    "tout {input} {interactor:?} {passes} {contestant_arguments:?} {validator_arguments:?}"
+                )
+            }
+        };
+        Ok(fingerprint([parts, program.unwrap_or_default()]))
+    }
+
+    /// The file that the test wants, of those that [`Self::run`] left at `stem`.
+    pub(super) fn result(&self, stem: &Path) -> Option<PathBuf> {
+        let file = match self.origin {
+            Origin::Written(call, name) => kept_file(stem, call.files.iter().position(|kept| kept == name)?),
+            _ => stem.into(),
+        };
+        file.is_file().then_some(file)
+    }
+
+    /// Writes the file `stem`, and beside it those that a generator wrote. Returns their size.
+    pub(super) fn run(&self, stem: &Path, worker: &mut Worker) -> Result<u64> {
+        let mut kept_bytes = 0;
+        match self.origin {
+            Origin::Given(bytes) => fs::write(stem, bytes)?,
+            Origin::UnixText(path) => {
+                copy_as_unix_text(path, stem).with_context(|| format!("cannot copy {}", shown(path)))?
+            }
+            Origin::Printed(call) | Origin::Written(call, _) => {
+                kept_bytes = self.generate(call, stem, worker)?
+            }
+            Origin::Solved(solution) => {
+                let call = self
+                    .program()?
+                    .invocation
+                    .with(self.test.contestant_arguments.iter().map(Into::into), &[]);
+                let stdin = sealed_copy(self.input()?)?.open()?;
+                if let Some(failure) = run_maker(&call, &stdin, &File::create(stem)?, worker)? {
+                    return Err(self.solution_failed(&solution.path, &failure));
+                }
+            }
+            Origin::Tout(solution) => self.keep_tout(&solution.path, stem, worker)?,
+        }
+        Ok(kept_bytes + stem.metadata()?.len())
+    }
+
+    /// Returns the size of the files that it kept, apart from the generator's output.
+    fn generate(&self, call: &GeneratorCall, stem: &Path, worker: &mut Worker) -> Result<u64> {
+        let (mut arguments, mut retries) = (&call.arguments, call.retries.iter());
+        loop {
+            let invocation = self.program()?.invocation.with(arguments.iter().map(Into::into), &[]);
+            let Some(failure) =
+                run_maker(&invocation, &File::open("/dev/null")?, &File::create(stem)?, worker)?
+            else {
+                break;
+            };
+            match retries.next() {
+                Some(next) if failure.verdict == Verdict::Re => arguments = next,
+                _ => {
+                    let words: Vec<String> = arguments.iter().map(shell_word).collect();
+                    let command = format!("{} {}", name_of(&call.program.path), words.join(" "));
+                    let reason =
+                        format!("`{}` failed: {}", snippet(command.trim_end(), 200), failure.message);
+                    return Err(CannotMake::test(self.test, &reason));
+                }
+            }
+        }
+        let mut bytes = 0;
+        for (index, name) in call.files.iter().enumerate() {
+            bytes += keep_from_scratch(name, &kept_file(stem, index), worker)?.unwrap_or(0);
+        }
+        Ok(bytes)
+    }
+
+    fn keep_tout(&self, solution: &Path, stem: &Path, worker: &mut Worker) -> Result<()> {
+        let test = Test { worth: Worth::default(), ..self.test.clone() };
+        let mut attempt = Attempt {
+            worker,
+            program: self.program()?,
+            limits: MAKER_LIMITS,
+            judge_time_limit: None,
+            records: false,
+            passed_the_rest: false,
+            listener: None,
+        };
+        let played = TestCase::new(self.runner.clone(), test.into()).play(&mut attempt)?;
+        if played.ruling.fails() {
+            return Err(self.solution_failed(solution, &played.ruling));
+        }
+        if keep_from_scratch(TOUT, stem, worker)?.is_none() {
+            File::create(stem)?;
+        }
+        Ok(())
+    }
+
+    fn solution_failed(&self, solution: &Path, failure: &Ruling) -> anyhow::Error {
+        let (solution, verdict, message) = (shown(solution), failure.verdict, &failure.message);
+        CannotMake::test(self.test, &format!("{solution}, which gives the answers, got {verdict}: {message}"))
+    }
+}
+
+fn kept_file(stem: &Path, index: usize) -> PathBuf {
+    stem.with_extension(index.to_string())
+}
+
+/// Copies a file that a program left behind, and returns its size. A link or a pipe counts as no file.
+fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Option<u64>> {
+    let file = worker.validator()?.scratch().ours().join(name_of(name.as_ref()));
+    if !file.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+        return Ok(None);
+    }
+    Ok(Some(io::copy(&mut File::open(file)?, &mut File::create(copy)?)?))
+}
+
+fn copy_as_unix_text(path: &Path, copy: &Path) -> io::Result<()> {
+    let (mut reader, mut writer) = (BufReader::new(File::open(path)?), BufWriter::new(File::create(copy)?));
+    let mut line = Vec::new();
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        if line.ends_with(b"\r\n") {
+            line.remove(line.len() - 2);
+        }
+        writer.write_all(&line)?;
+        line.clear();
+    }
+    writer.flush()
+}

@@ -1,0 +1,63 @@
+//! The generators and solutions that make a problem's tests: how they are built and run.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::exec::{Invocation, Worker, run_batch};
+use crate::files::is_executable;
+use crate::model::{Limits, Role, Ruling};
+use crate::problem::Terms;
+use crate::program::{BuildError, Builder, Program};
+
+/// For one run of a generator, or of the solution that gives an answer.
+pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
+
+/// A program that comes with the problem, and is still to be built.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct OwnProgram {
+    /// A source, a folder that is one program, or an executable.
+    pub(crate) path: PathBuf,
+    /// The name of its recipe, if the problem states its language.
+    pub(crate) language: Option<String>,
+    pub(crate) entry_point: Option<String>,
+}
+
+impl OwnProgram {
+    pub(crate) fn new(path: PathBuf) -> Self {
+        Self { path, language: None, entry_point: None }
+    }
+
+    /// Builds it, or finds it in the cache.
+    pub(crate) fn build(
+        &self,
+        terms: &Terms,
+        builder: &Builder,
+        worker: &mut Worker,
+    ) -> Result<Program, BuildError> {
+        let is_source = self.language.is_some() || builder.languages.by_extension(&self.path).is_some();
+        if !is_source && is_executable(&self.path) {
+            return Ok(builder.command(&[std::path::absolute(&self.path)?.into()])?);
+        }
+        let mut source = builder.read_problems_program(&self.path, self.language.as_deref())?;
+        if let Some(entry_point) = &self.entry_point {
+            source.enter_at(entry_point);
+        }
+        source.rewrite(|text| terms.constants.apply(text));
+        builder.build(&source, terms.build_limits, worker.contestant()?)
+    }
+}
+
+/// Runs a generator or a solution in an empty scratch folder, which is the validator's, and stays as
+/// the program left it. Returns what went wrong, if anything did.
+pub(crate) fn run_maker(
+    call: &Invocation,
+    stdin: &File,
+    stdout: &File,
+    worker: &mut Worker,
+) -> Result<Option<Ruling>> {
+    let launcher = worker.validator()?;
+    launcher.scratch().clear()?;
+    Ok(run_batch(launcher, call, Role::Validator, MAKER_LIMITS, stdin, stdout)?.failure(MAKER_LIMITS))
+}
