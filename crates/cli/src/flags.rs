@@ -213,9 +213,15 @@ pub(crate) struct ReportFlags {
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     pub(crate) junit: Option<PathBuf>,
-    /// Write one self-contained page, with a viewer for each failing game
+    /// Write one self-contained page: the scoreboard, each test and each failure
     #[arg(long, value_name = "FILE")]
     pub(crate) html: Option<PathBuf>,
+    /// Write the scoreboard for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    /// Write the scoreboard as Markdown
+    #[arg(long, value_name = "FILE")]
+    pub(crate) markdown: Option<PathBuf>,
     /// Compare with an earlier JSON report, and fail only for what is newly wrong
     #[arg(long, value_name = "REPORT")]
     pub(crate) baseline: Option<PathBuf>,

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use orak_judge::{Listen, Report, Side, check_writable, printable, write_whole};
 use orak_report::{
-    Console, Look, write_annotations, write_html, write_json, write_junit, write_step_summary,
+    Console, Look, write_annotations, write_csv, write_html, write_json, write_junit, write_markdown,
+    write_step_summary,
 };
 
 use crate::USAGE_ERROR;
@@ -88,10 +89,12 @@ impl Baseline {
 impl Outputs {
     pub(crate) fn prepare(flags: ReportFlags) -> Result<Self> {
         let baseline = Baseline::read(&flags)?;
-        let formats: [(_, Format); 3] = [
+        let formats: [(_, Format); 5] = [
             (flags.json, |report, out| write_json(report, out)),
             (flags.junit, write_junit),
             (flags.html, write_html),
+            (flags.csv, write_csv),
+            (flags.markdown, write_markdown),
         ];
         let files: Vec<(PathBuf, Format)> =
             formats.into_iter().filter_map(|(path, format)| Some((path?, format))).collect();

@@ -44,8 +44,9 @@ pub use self::judge::Judge;
 pub use self::model::{Limits, Verdict};
 pub use self::problem::{Selection, Settings};
 pub use self::results::{
-    BaselineDetails, CaseResult, Change, CommandKind, Commands, Comparison, Counterexample, DialogueView,
-    Evidence, Explored, GameRecord, LineView, Outcome, Report, SandboxStatus, Shard, Skipped, Speaker, merge,
+    BaselineDetails, CaseResult, CaseScoreChange, Change, CommandKind, Commands, Comparison, Counterexample,
+    DialogueView, Evidence, Explored, GameRecord, LineView, Outcome, Report, SandboxStatus, ScoreChange,
+    Shard, Skipped, Speaker, merge,
 };
 pub use self::scoring::{GroupResult, format_score};
 pub use self::scripted::CPP_HEADER;

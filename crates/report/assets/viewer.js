@@ -1,178 +1,260 @@
-// Steps through a game: the eggs of stage 2, the adjuster's filling, then the swaps of stage 3.
+// Steps through an egg game: each word of stage 2, the adjuster's filling, then the swaps of stage 3.
+/* global add, drawRing */
+/* exported setUpViewer, handleViewerKey */
 "use strict";
 
 /**
  * @typedef {object} Game
  * @property {number} n
- * @property {number[]} baskets The baskets of eggs 1, 2, ...
- * @property {boolean} hyeonje_started
- * @property {boolean} ended_by_shout
+ * @property {string} words What both sides said after n, in turn.
+ * @property {number | null} losing_step The word that lost, from 0.
+ * @property {string | null} winning_move Null if the losing word broke a rule.
  * @property {number | null} unsafe_egg
- * @property {number | null} losing_egg
- * @property {string | null} winning_move
  * @property {number[] | null} ring The egg in each basket after the filling.
- * @property {number[] | null} triple
+ * @property {number[] | null} triple The eggs in order at which stage 3 stops.
+ * @property {string} fault Why the game was rejected, or nothing if it was accepted.
  */
 
 /**
+ * One word of the dialogue.
+ * @typedef {object} Turn
+ * @property {string} word
+ * @property {"you" | "jooyoung"} player
+ * @property {"opening" | "egg" | "shout" | "offence"} kind
+ * @property {number} eggsPlaced How many eggs lie in the ring after it.
+ */
+
+/** @typedef {Game & { turns: Turn[], baskets: number[], youStarted: boolean }} Match */
+
+/**
+ * One picture of the game.
  * @typedef {object} Frame
  * @property {number[]} eggs The egg at each place, from 0; 0 if there is none.
  * @property {Map<number, string>} marks Classes by place.
- * @property {number} focus
+ * @property {number} focus The place to look at.
+ * @property {string} word What to write in the middle of the ring.
  * @property {string} caption
  */
 
-/** Above this, the ring is an overview and only the places around the focus are drawn. */
-const LARGEST_WHOLE_RING = 44;
-const CENTRE = 200;
+const PLAYER_NAMES = { you: "you", jooyoung: "Jooyoung" };
+const LEGEND = [
+  ["you", "your egg"],
+  ["jooyoung", "Jooyoung's egg"],
+  ["adjuster", "filled in by the adjuster"],
+  ["current", "this step"],
+  ["swapped", "swapped"],
+  ["wrong", "losing move, or eggs in order"],
+  ["better", "would have won"],
+];
 
-/** @param {Game} game @param {number} egg @returns {string} */
-function ownerOf(game, egg) {
-  if (egg > game.baskets.length) return "adjuster";
-  return (egg % 2 === 1) === game.hyeonje_started ? "hyeonje" : "jooyoung";
+/** What each viewer does for a key. @type {Map<Element, Map<string, () => void>>} */
+const viewerKeys = new Map();
+
+/** @param {Game} game @returns {Match} */
+function readMatch(game) {
+  /** @type {number[]} */
+  const baskets = [];
+  const turns = game.words.split(" ").map((word, step) => {
+    /** @type {Turn["kind"]} */
+    let kind = "egg";
+    if (step === game.losing_step && !game.winning_move) kind = "offence";
+    else if (step === 0) kind = "opening";
+    else if (word === "orakGo") kind = "shout";
+    if (kind === "egg") baskets.push(Number(word));
+    if (kind === "opening" && word === "late") baskets.push(1);
+    /** @type {Turn["player"]} */
+    const player = kind === "offence" || step === 0 || step % 2 === 1 ? "you" : "jooyoung";
+    return { word, player, kind, eggsPlaced: baskets.length };
+  });
+  return { ...game, turns, baskets, youStarted: turns[0].word === "first" };
 }
 
-/** @param {Game} game @param {number} placed @returns {Frame} */
-function placing(game, placed) {
-  const eggs = new Array(game.n).fill(0);
-  game.baskets.slice(0, placed).forEach((basket, index) => (eggs[basket - 1] = index + 1));
-  const focus = game.baskets[placed - 1] - 1;
-  const marks = new Map([[focus, "current"]]);
-  const who = ownerOf(game, placed) === "hyeonje" ? "Hyeonje" : "Jooyoung";
-  let caption = `Stage 2: ${who} puts egg ${placed} into basket ${focus + 1}.`;
-  if (placed === game.unsafe_egg) caption += " The position is now unsafe.";
-  const last = placed === game.baskets.length;
-  if (last && game.ended_by_shout) caption += ` ${who === "Hyeonje" ? "Jooyoung" : "Hyeonje"} shouts.`;
-  if (game.winning_move && placed === Math.min(game.losing_egg ?? 0, game.baskets.length)) {
-    caption += ` Hyeonje has lost; ${game.winning_move} would have won.`;
-    if (placed === game.losing_egg) marks.set(focus, "wrong");
-    if (Number(game.winning_move)) marks.set(Number(game.winning_move) - 1, "better");
+/** @param {Match} match @param {number} egg @returns {"you" | "jooyoung" | "adjuster"} */
+function ownerOf(match, egg) {
+  if (egg > match.baskets.length) return "adjuster";
+  return (egg % 2 === 1) === match.youStarted ? "you" : "jooyoung";
+}
+
+/** Whoever shouted or, if nobody did, whoever did not place the last egg. @param {Match} match @returns {Turn["player"]} */
+function seekerOf(match) {
+  const shout = match.turns.find((turn) => turn.kind === "shout");
+  return shout ? shout.player : opponentOf(ownerOf(match, match.n));
+}
+
+/** @param {string} player @returns {Turn["player"]} */
+function opponentOf(player) {
+  return player === "you" ? "jooyoung" : "you";
+}
+
+/** "you put", "Jooyoung puts". @param {Turn["player"]} player @param {string} verb @returns {string} */
+function does(player, verb) {
+  return `${PLAYER_NAMES[player]} ${verb}${player === "you" ? "" : "s"}`;
+}
+
+/** @param {string} text @returns {string} */
+function sentence(text) {
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+/** @param {Match} match @param {Turn} turn @returns {string} */
+function describeTurn(match, { word, player, kind, eggsPlaced }) {
+  if (kind === "offence") return `You print “${word}”, which breaks a rule. ${sentence(match.fault || "it is not a move")} Jooyoung wins.`;
+  if (kind === "shout") return `Stage 2: ${does(player, "shout")} orakGo and ${player === "you" ? "become" : "becomes"} the seeker.`;
+  if (word === "first") return "You say first, so egg 1 is yours to place.";
+  const placer = kind === "opening" ? "jooyoung" : player;
+  const unsafe = eggsPlaced === match.unsafe_egg ? " The position is now unsafe." : "";
+  return `Stage 2: ${does(placer, "put")} egg ${eggsPlaced} into basket ${match.baskets[eggsPlaced - 1]}.${unsafe}`;
+}
+
+/** @param {Match} match @param {number} step @returns {Frame} */
+function turnFrame(match, step) {
+  const turn = match.turns[step];
+  const eggs = new Array(match.n).fill(0);
+  match.baskets.slice(0, turn.eggsPlaced).forEach((basket, index) => (eggs[basket - 1] = index + 1));
+  let focus = (match.baskets[turn.eggsPlaced - 1] ?? 1) - 1;
+  let caption = describeTurn(match, turn);
+  /** @type {Map<number, string>} */
+  const marks = new Map();
+  const placesEgg = turn.kind === "egg" || (turn.kind === "opening" && turn.word === "late");
+  if (placesEgg) marks.set(focus, step === match.losing_step ? "wrong" : "current");
+  if (turn.kind === "offence" && /^[1-9]\d*$/.test(turn.word) && Number(turn.word) <= match.n) {
+    focus = Number(turn.word) - 1;
+    marks.set(focus, "wrong");
   }
-  return { eggs, marks, focus, caption };
+  if (step === match.losing_step && match.winning_move) {
+    const basket = Number(match.winning_move);
+    caption += ` This loses; ${basket ? `basket ${basket}` : match.winning_move} would have won.`;
+    if (basket) marks.set(basket - 1, "better");
+  }
+  if (step === match.turns.length - 1 && !match.ring && turn.kind !== "offence" && match.fault) {
+    caption += ` The game stops here. ${sentence(match.fault)}`;
+  }
+  return { eggs, marks, focus, word: placesEgg ? "" : turn.word, caption };
 }
 
-/** @param {Game} game @param {number[]} ring @param {number} step 0 for the filling. @returns {Frame} */
-function checking(game, ring, step) {
-  const { n } = game;
+/** @param {Match} match @param {"seeker" | "adjuster"} role @returns {string} */
+function nameWinner(match, role) {
+  const winner = role === "seeker" ? seekerOf(match) : opponentOf(seekerOf(match));
+  if (winner === "you" && match.fault) return `You would have won as the ${role}, but were rejected: ${match.fault}.`;
+  return sentence(`${does(winner, "win")} as the ${role}`);
+}
+
+/** @param {Match} match @param {number[]} ring @returns {Frame} */
+function fillingFrame(match, ring) {
+  const adjuster = opponentOf(seekerOf(match));
+  const caption =
+    match.baskets.length < match.n
+      ? `As the adjuster, ${does(adjuster, "fill")} the other baskets as well as they can be filled.`
+      : `The ring is full. ${adjuster === "you" ? "You" : "Jooyoung"} placed the last egg, and so became the adjuster.`;
+  return { eggs: ring, marks: new Map(), focus: match.baskets[match.baskets.length - 1] - 1, word: "", caption };
+}
+
+/** @param {Match} match @param {number[]} ring @param {number} checkedEgg @returns {Frame} */
+function checkingFrame(match, ring, checkedEgg) {
+  const { n } = match;
   const eggs = ring.slice();
   const placeOf = new Array(n + 1);
   eggs.forEach((egg, place) => (placeOf[egg] = place));
-  if (step === 0) {
-    const caption = game.ended_by_shout ? "The adjuster fills the other baskets as well as they can be filled." : "The ring is full.";
-    return { eggs, marks: new Map(), focus: game.baskets[game.baskets.length - 1] - 1, caption };
-  }
   for (let egg = 1; ; egg++) {
     const focus = placeOf[egg];
     const [before, after] = [(focus + n - 1) % n, (focus + 1) % n];
     const [left, right] = [eggs[before], eggs[after]];
-    if (egg === game.triple?.[1]) {
+    if (egg === match.triple?.[1]) {
       const marks = new Map([before, focus, after].map((place) => [place, "wrong"]));
-      return { eggs, marks, focus, caption: `Stage 3, egg ${egg}: ${left}, ${egg}, ${right} are in order. The seeker wins.` };
+      const caption = `Stage 3, egg ${egg}: ${left}, ${egg}, ${right} are in order. ${nameWinner(match, "seeker")}`;
+      return { eggs, marks, focus, word: "", caption };
     }
     [eggs[before], eggs[after], placeOf[left], placeOf[right]] = [right, left, after, before];
-    if (egg === step) {
+    if (egg === checkedEgg) {
       const marks = new Map([[before, "swapped"], [focus, "current"], [after, "swapped"]]);
-      const end = egg === n ? " Every step has passed. The adjuster wins." : "";
-      return { eggs, marks, focus, caption: `Stage 3, egg ${egg}: its neighbours ${left} and ${right} change places.${end}` };
+      const end = egg === n ? ` Every step has passed. ${nameWinner(match, "adjuster")}` : "";
+      return { eggs, marks, focus, word: "", caption: `Stage 3, egg ${egg}: its neighbours ${left} and ${right} change places.${end}` };
     }
   }
 }
 
-/** @param {Element} parent @param {string} name @param {Record<string, string | number>} attributes @param {string} [text] @returns {Element} */
-function add(parent, name, attributes, text = "") {
-  // The parser gives an SVG element its namespace, and its children take it from there.
-  const element = document.createElementNS(parent.namespaceURI, name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
-  element.textContent = text;
-  return parent.appendChild(element);
+/** @param {Match} match @param {number} step @returns {Frame} */
+function frameAt(match, step) {
+  if (!match.ring || step < match.turns.length) return turnFrame(match, step);
+  if (step === match.turns.length) return fillingFrame(match, match.ring);
+  return checkingFrame(match, match.ring, step - match.turns.length);
 }
 
-/** @param {number} turn The part of a whole turn, clockwise from the top. @param {number} radius @returns {number[]} */
-function point(turn, radius) {
-  return [CENTRE + radius * Math.sin(2 * Math.PI * turn), CENTRE - radius * Math.cos(2 * Math.PI * turn)];
+/** @param {Element} element @returns {boolean} */
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < document.documentElement.clientHeight;
 }
 
-/** @param {Element} svg @param {Game} game @param {Frame} frame */
-function draw(svg, game, { eggs, marks, focus }) {
-  const { n } = game;
-  /** @type {(place: number, at: number[], radius: number, label: number[]) => void} */
-  const basket = (place, [x, y], radius, [labelX, labelY]) => {
-    const egg = eggs[place];
-    add(svg, "circle", { cx: x, cy: y, r: radius, class: `${egg ? ownerOf(game, egg) : ""} ${marks.get(place) ?? ""}` });
-    add(svg, "text", { x, y, "font-size": Math.min(radius, (3 * radius) / String(n).length) }, egg ? String(egg) : "");
-    add(svg, "text", { x: labelX, y: labelY, class: "place", "font-size": 12 }, String(place + 1));
-  };
-  svg.replaceChildren();
-  if (n <= LARGEST_WHOLE_RING) {
-    const radius = Math.min(26, 440 / n);
-    add(svg, "circle", { cx: CENTRE, cy: CENTRE, r: 150, class: "track" });
-    eggs.forEach((_, place) => basket(place, point(place / n, 150), radius, point(place / n, 162 + radius)));
-    return;
-  }
-  /** @type {(turn: number, inner: number, outer: number, attributes: Record<string, string | number>) => void} */
-  const spoke = (turn, inner, outer, attributes) => {
-    const [[x1, y1], [x2, y2]] = [point(turn, inner), point(turn, outer)];
-    add(svg, "line", { x1, y1, x2, y2, ...attributes });
-  };
-  const sectors = Math.min(n, 240);
-  for (let sector = 0; sector < sectors; sector++) {
-    const part = eggs.slice(Math.floor((sector * n) / sectors), Math.floor(((sector + 1) * n) / sectors));
-    spoke(sector / sectors, 176, 190, { class: "filled", opacity: 0.12 + (0.88 * part.filter(Boolean).length) / part.length });
-  }
-  spoke(focus / n, 160, 198, { class: "pointer" });
-  add(svg, "text", { x: CENTRE, y: 140, class: "place", "font-size": 13 }, `around place ${focus + 1} of ${n}`);
-  for (let offset = -3; offset <= 3; offset++) {
-    basket((focus + offset + n) % n, [CENTRE + 44 * offset, CENTRE], 19.5, [CENTRE + 44 * offset, CENTRE + 34]);
-  }
+/** @param {Element} viewer */
+function addLegend(viewer) {
+  const legend = add(viewer, "ul", { class: "legend" });
+  for (const [name, meaning] of LEGEND) add(legend, "li", { class: name }, meaning);
+  add(viewer, "p", { class: "keys" }, "Small numbers are baskets. Keys: ← → PageUp PageDown Home End, and L for the losing move.");
 }
 
-/** @param {HTMLElement} viewer */
-function setUp(viewer) {
-  /** @type {Game} */
-  const game = JSON.parse(viewer.dataset.game ?? "");
-  const placed = game.baskets.length;
-  const last = game.ring ? placed + 1 + (game.triple?.[1] ?? game.n) : placed;
-  const losing = Math.min(game.losing_egg ?? placed, placed);
+/**
+ * @param {HTMLElement} viewer
+ * @param {(line: number | null) => void} markLine Is told the current line of the dialogue, from 1.
+ */
+function setUpViewer(viewer, markLine) {
+  const match = readMatch(JSON.parse(viewer.dataset.game ?? ""));
+  const lastTurn = match.turns.length - 1;
+  const last = match.ring ? lastTurn + 1 + (match.triple?.[1] ?? match.n) : lastTurn;
+  const losing = match.losing_step ?? lastTurn;
   viewer.insertAdjacentHTML("beforeend", '<svg viewBox="0 0 400 400" aria-hidden="true"></svg>');
   const svg = viewer.children[0];
   const caption = add(viewer, "p", { class: "caption", "aria-live": "polite" });
-  const slider = /** @type {HTMLInputElement} */ (add(viewer, "input", { type: "range", min: 1, max: last, "aria-label": "Step" }));
+  const slider = /** @type {HTMLInputElement} */ (add(viewer, "input", { type: "range", min: 0, max: last, "aria-label": "Step" }));
+  const controls = add(viewer, "div", { class: "controls" });
+  const counter = add(controls, "span", { class: "counter" });
+  let step = losing;
   /** @param {number} wanted */
   const go = (wanted) => {
-    const step = Math.max(1, Math.min(last, wanted));
-    const frame = game.ring && step > placed ? checking(game, game.ring, step - placed - 1) : placing(game, step);
+    step = Math.max(0, Math.min(last, wanted));
+    const frame = frameAt(match, step);
     slider.value = String(step);
     caption.textContent = frame.caption;
-    draw(svg, game, frame);
+    counter.textContent = `Step ${step + 1} of ${last + 1}`;
+    drawRing(svg, frame, (egg) => ownerOf(match, egg));
+    // Line 1 is n.
+    markLine(step <= lastTurn ? step + 2 : null);
   };
   const leap = Math.max(2, Math.round(last / 20));
-  /** @type {[string[], string, () => number][]} Keys, the button's label, and the step to go to. */
+  /** @type {[string[], string, () => void][]} Keys, the button's label, and what they do. */
   const actions = [
-    [["Home"], "Start", () => 1],
-    [["ArrowLeft"], "Back", () => slider.valueAsNumber - 1],
-    [["ArrowRight"], "Next", () => slider.valueAsNumber + 1],
-    [["l", "L"], game.losing_egg ? "Losing move" : "Last move", () => losing],
-    [["End"], "End", () => last],
-    [["PageUp"], "", () => slider.valueAsNumber - leap],
-    [["PageDown"], "", () => slider.valueAsNumber + leap],
+    [["Home"], "Start", () => go(0)],
+    [["ArrowLeft"], "Back", () => go(step - 1)],
+    [["ArrowRight"], "Next", () => go(step + 1)],
+    [["l", "L"], match.losing_step === null ? "Last move" : "Losing move", () => go(losing)],
+    [["End"], "End", () => go(last)],
+    [["PageUp"], "", () => go(step - leap)],
+    [["PageDown"], "", () => go(step + leap)],
   ];
-  for (const [, label, step] of actions.filter(([, label]) => label)) {
-    add(viewer, "button", { type: "button" }, label).addEventListener("click", () => go(step()));
+  for (const [, label, act] of actions) {
+    if (label) add(controls, "button", { type: "button" }, label).addEventListener("click", act);
   }
-  add(viewer, "p", { class: "keys" }, "Keys: ← → PageUp PageDown Home End L. Blue eggs are Hyeonje's, orange Jooyoung's.");
-  slider.addEventListener("input", () => go(slider.valueAsNumber));
-  viewer.addEventListener("keydown", (event) => {
-    const action = actions.find(([keys]) => keys.includes(event.key));
-    if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    go(action[2]());
-  });
+  viewerKeys.set(viewer, new Map(actions.flatMap(([keys, , act]) => keys.map((key) => [key, act]))));
+  // A slider that has the focus moves by the browser's own keys, even off screen.
+  slider.addEventListener("input", () => go(isOnScreen(viewer) ? slider.valueAsNumber : step));
+  addLegend(viewer);
   viewer.tabIndex = 0;
   go(losing);
 }
 
-/** @type {HTMLElement[]} */
-const viewers = Array.from(document.querySelectorAll(".viewer"));
-// The first ones are ready at once. In a long report the rest follow without blocking the page.
-viewers.forEach((viewer, index) => (index < 10 ? setUp(viewer) : setTimeout(() => setUp(viewer))));
-viewers[0]?.focus({ preventScroll: true });
+/**
+ * Keys go to the viewer that has the focus. With the focus nowhere, the keys that do not scroll
+ * the page go to the viewer in sight.
+ * @param {KeyboardEvent} event
+ */
+function handleViewerKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || !(event.target instanceof Element)) return;
+  let viewer = event.target.closest(".viewer");
+  if (event.target === document.body && ["ArrowLeft", "ArrowRight", "l", "L"].includes(event.key)) {
+    viewer = [...viewerKeys.keys()].find(isOnScreen) ?? null;
+  }
+  const act = viewer && isOnScreen(viewer) ? viewerKeys.get(viewer)?.get(event.key) : undefined;
+  if (!act) return;
+  event.preventDefault();
+  act();
+}

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use orak_judge::{Report, printable, snippet};
+use orak_judge::{Report, printable};
 
+use crate::markdown::as_code;
 use crate::wording;
 
 /// GitHub drops a summary that is larger than 1 MiB.
@@ -60,24 +61,6 @@ pub fn write_annotations(report: &Report, workspace: Option<&Path>, out: &mut dy
     Ok(())
 }
 
-/// Text that Markdown and HTML both leave alone. Inside `<code>`, GitHub links no mention or issue either.
-fn as_code(text: &str) -> String {
-    let letters: Vec<char> = snippet(text, 200).chars().collect();
-    let is_plain = |index: usize| match letters[index] {
-        '_' => {
-            index > 0
-                && letters[index - 1].is_alphanumeric()
-                && letters.get(index + 1).is_some_and(|next| next.is_alphanumeric())
-        }
-        '.' => !letters[..index].iter().rev().take(3).all(|letter| letter.eq_ignore_ascii_case(&'w')),
-        letter => !letter.is_ascii_punctuation() || "/-,=".contains(letter),
-    };
-    let spelt = (0..letters.len()).map(|index| {
-        if is_plain(index) { letters[index].to_string() } else { format!("&#{};", letters[index] as u32) }
-    });
-    format!("<code>{}</code>", spelt.collect::<String>())
-}
-
 /// Writes the Markdown that GitHub shows on a job's page: the failures first, then the rest.
 pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n### orak\n\n{}\n", wording::summary(report))?;
@@ -98,7 +81,7 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
         writeln!(
             out,
             "| {mark} | {} | {problem} | {submission} | {} | {} | {reason} |",
-            outcome.verdict,
+            wording::result(outcome),
             wording::time(outcome),
             wording::memory(outcome)
         )?;

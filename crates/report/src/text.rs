@@ -5,6 +5,7 @@ use std::io;
 use orak_judge::{Outcome, Report, counted};
 use unicode_width::UnicodeWidthStr;
 
+use crate::changes::changes;
 use crate::console::{BAD, CAUTION, Console, FAINT, GOOD, PLAIN, STRONG, padded, verdict_style};
 use crate::wording;
 
@@ -36,7 +37,7 @@ impl Console<'_> {
         if report.baseline.is_some() {
             self.blank()?;
             self.line(&[(STRONG, "Since the baseline:")])?;
-            self.lines("  ", &wording::changes(report).join("\n"))?;
+            self.lines("  ", &changes(report).join("\n"))?;
         }
         self.blank()?;
         self.line(&[(STRONG, &wording::summary(report))])

@@ -1,9 +1,8 @@
 //! The sentences that describe a result, shared so that every format says the same.
 
-use std::collections::HashSet;
+use orak_judge::{CommandKind, Outcome, Report, Verdict, counted, snippet};
 
-use orak_judge::{Change, Outcome, Report, Verdict, counted, snippet};
-
+use crate::changes::changes;
 use crate::excerpt;
 
 /// Where it failed, such as "case n40/low, shrunk to n = 6".
@@ -79,6 +78,33 @@ pub(crate) fn commands(outcome: &Outcome) -> Option<String> {
     Some(lines.join("\n"))
 }
 
+/// The verdict, with the score if there is one.
+pub(crate) fn result(outcome: &Outcome) -> String {
+    match outcome.score_text() {
+        Some(score) => format!("{} {score}", outcome.verdict),
+        None => outcome.verdict.to_string(),
+    }
+}
+
+/// Whether it was as expected, in a word. Empty if nothing was expected.
+pub(crate) fn as_expected(outcome: &Outcome) -> &'static str {
+    match &outcome.expected {
+        None => "",
+        Some(_) if outcome.mismatch.is_some() => "no",
+        Some(_) if outcome.is_undecided() => "undecided",
+        Some(_) => "yes",
+    }
+}
+
+/// What this command calls a result that passes, and one that does not.
+pub(crate) fn passing_and_failing(report: &Report) -> [&'static str; 2] {
+    if report.kind() == CommandKind::Check {
+        ["as expected", "not as expected"]
+    } else {
+        ["accepted", "rejected"]
+    }
+}
+
 /// The CPU time of the slowest case, or a dash if nothing was measured.
 pub(crate) fn time(outcome: &Outcome) -> String {
     if outcome.memory_kib == 0 { "-".into() } else { format!("{:.0} ms", outcome.cpu_ms) }
@@ -97,13 +123,12 @@ pub(crate) fn memory(outcome: &Outcome) -> String {
 pub(crate) fn summary(report: &Report) -> String {
     let errors = report.results.iter().filter(|outcome| outcome.verdict == Verdict::Je).count();
     let passed = report.results.iter().filter(|outcome| report.passes(outcome)).count();
-    let [good, bad] =
-        if report.command == "check" { ["as expected", "not as expected"] } else { ["accepted", "rejected"] };
+    let [good, bad] = passing_and_failing(report);
     let failed = report.results.len() - passed - errors;
     let differing = report
         .results
         .iter()
-        .filter(|outcome| outcome.mismatch.is_some() && report.command == "replay")
+        .filter(|outcome| outcome.mismatch.is_some() && report.kind() == CommandKind::Replay)
         .count();
     let undecided = report.results.iter().filter(|outcome| outcome.is_undecided()).count();
     let passed = passed.saturating_sub(undecided);
@@ -142,34 +167,4 @@ pub(crate) fn notes(report: &Report) -> Vec<String> {
     let skipped =
         report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
     notices(report).into_iter().chain(changes(report)).chain(skipped).collect()
-}
-
-/// A line for each change since the baseline, and none if there is no baseline.
-pub(crate) fn changes(report: &Report) -> Vec<String> {
-    let (Some(comparison), details) = (&report.baseline, &report.baseline_details) else { return Vec::new() };
-    if details.is_first_run {
-        let known = counted(comparison.still_failing.len(), "failure");
-        return vec![format!("there is no baseline yet, so this run's {known} will count as known")];
-    }
-    let key = |change: &Change| (change.problem.clone(), change.submission.clone());
-    let differently: HashSet<_> = details.failing_differently.iter().map(key).collect();
-    let mut as_before = comparison.still_failing.clone();
-    as_before.retain(|change| !differently.contains(&key(change)));
-    let lists = [
-        ("broke", &comparison.broke),
-        ("new and failing", &comparison.new_failures),
-        ("fails in a new way", &details.failing_differently),
-        ("fixed", &comparison.fixed),
-        ("slower", &comparison.slower),
-        ("still failing", &as_before),
-        ("gone", &comparison.gone),
-    ];
-    let mut lines = Vec::new();
-    for (label, list) in lists {
-        for Change { problem, submission, before, after } in list {
-            let states: Vec<&str> = [before, after].into_iter().flatten().map(String::as_str).collect();
-            lines.push(format!("{label}: {submission} on {problem} ({})", states.join(" -> ")));
-        }
-    }
-    if lines.is_empty() { vec!["nothing changed".into()] } else { lines }
 }

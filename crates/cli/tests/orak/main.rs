@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod browser;
 mod catching;
 mod commands;
 mod conduct;
@@ -16,9 +17,11 @@ mod languages;
 mod manual;
 mod outward;
 mod packages;
+mod page;
 mod regressions;
 mod reports;
 mod sandbox;
+mod scoreboards;
 mod snapshot;
 mod stones;
 mod suites;

@@ -1,5 +1,6 @@
 //! Every report stays valid, and a contestant's text stays text.
 
+use crate::browser::Browser;
 use crate::support::{Desk, repository};
 
 const HOSTILE: &str = r#"write(2, "\xff\0\x1b[2J ]]> </script><script>document.title='owned'</script>\n::error::forged\n##[error]x | [a](b) @me\n\xef\xbf\xbe", 104); abort();"#;
@@ -81,48 +82,15 @@ fn under_github_actions_only_our_own_lines_are_commands() {
     assert!(summary.contains("| kim.c |") && !summary.contains(['<', '[', '`', '@']), "{summary}");
 }
 
-/// Presses keys in the page's first viewer, and leaves each caption in the title.
-fn captions(desk: &Desk, keys: &[&str]) -> String {
-    let driver = format!(
-        "<script>const viewer = document.querySelector('.viewer');
-        document.title += {keys:?}.map((key) => {{
-            viewer.dispatchEvent(new KeyboardEvent('keydown', {{ key }}));
-            return '|' + viewer.querySelector('.caption').textContent;
-        }}).join('') + '|' + document.querySelectorAll('script, img, b').length + ' scripts|' + viewer.querySelectorAll('svg *').length + ' shapes';</script>"
-    );
-    desk.put("driven.html", desk.read("r.html") + &driver);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let page = desk.sh(&format!("timeout 120 chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=$PWD/profile --dump-dom file://$PWD/driven.html")).exits(0).out;
-    page.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0.into()
-}
-
 #[test]
-fn the_page_steps_through_a_game_by_keyboard() {
+fn the_page_loads_nothing_and_runs_nothing_of_a_contestants() {
     need!("gcc", "chromium");
     let desk = class();
-    desk.sh("orak run 28697 class/kim.c class --case n6/every-1 --html r.html").exits(1);
+    desk.sh("orak run 28697 class --case n6/every-1 --html r.html").exits(1);
     assert!(!desk.read("r.html").contains("http://") && !desk.read("r.html").contains("https://"));
-    let title = captions(&desk, &["Home", "ArrowRight", "l", "ArrowRight", "ArrowRight", "End"]);
-    let expected = [
-        "orak report",
-        "Stage 2: Jooyoung puts egg 1 into basket 1.",
-        "Stage 2: Hyeonje puts egg 2 into basket 3.",
-        "Stage 2: Hyeonje puts egg 4 into basket 5. Jooyoung shouts. Hyeonje has lost; orakGo would have won.",
-        "The adjuster fills the other baskets as well as they can be filled.",
-        "Stage 3, egg 1: its neighbours 6 and 3 change places.",
-        "Stage 3, egg 3: 4, 3, 1 are in order. The seeker wins.",
-        "2 scripts",
-        "19 shapes",
-    ];
-    assert_eq!(title.split('|').collect::<Vec<_>>(), expected);
-
-    desk.sh("orak run 28697 --n 10000 --opponent patient --record all && orak replay all --html r.html")
-        .exits(0);
-    let title = captions(&desk, &["End"]);
-    assert!(
-        title.contains("Stage 3, egg 10000")
-            && title.contains("The adjuster wins.")
-            && title.ends_with("|263 shapes"),
-        "{title}"
-    );
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html");
+    assert_eq!(browser.eval("document.title"), "orak report");
+    assert_eq!(browser.eval("document.querySelectorAll('script, img, b').length"), 1);
+    assert!(browser.text(".line.failed code").contains(r#"</script>]]>"'&\x1B"#));
 }

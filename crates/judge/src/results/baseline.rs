@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::pairing::pair;
-use super::{CaseResult, Outcome, Report};
+use super::{CaseResult, Outcome, Report, ScoreChange};
 use crate::model::Verdict;
 use crate::text::snippet;
 
@@ -52,11 +52,13 @@ pub struct BaselineDetails {
     pub is_first_run: bool,
     /// Those still failing whose verdict, first failing case or reason has changed.
     pub failing_differently: Vec<Change>,
+    /// The submissions whose scores have changed.
+    pub scores: Vec<ScoreChange>,
 }
 
 impl BaselineDetails {
     pub(super) fn is_empty(&self) -> bool {
-        !self.is_first_run && self.failing_differently.is_empty()
+        !self.is_first_run && self.failing_differently.is_empty() && self.scores.is_empty()
     }
 }
 
@@ -120,6 +122,7 @@ impl Report {
                 }
                 continue;
             };
+            details.scores.extend(ScoreChange::between(then, now, self.passes(now)));
             let verdicts = change(now, verdict(then), verdict(now));
             match (earlier.passes(then), self.passes(now)) {
                 (true, false) => comparison.broke.push(verdicts),

@@ -11,6 +11,7 @@ mod outcome;
 mod pairing;
 mod rule;
 mod score;
+mod score_change;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -32,6 +33,7 @@ pub use self::merge::merge;
 pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameRecord, Outcome};
 pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
 pub(crate) use self::rule::{Demand, PackageVerdict, Rule};
+pub use self::score_change::{CaseScoreChange, ScoreChange};
 use crate::files::{read_text, shown};
 use crate::model::Verdict;
 
@@ -223,7 +225,10 @@ impl Report {
     pub fn exit_code(&self) -> u8 {
         let disagrees = |outcome: &Outcome| self.kind() == CommandKind::Replay && outcome.mismatch.is_some();
         let is_rejected = match &self.baseline {
-            Some(comparison) => !comparison.broke.is_empty() || !comparison.new_failures.is_empty(),
+            Some(comparison) => {
+                let has_lost_points = self.baseline_details.scores.iter().any(|change| change.is_regression);
+                !comparison.broke.is_empty() || !comparison.new_failures.is_empty() || has_lost_points
+            }
             None => self.results.iter().any(|outcome| !self.passes(outcome)),
         };
         if self.interrupted {

@@ -69,8 +69,16 @@ impl Session {
                 };
                 let new: CaseList =
                     failures.iter().filter(is_new).map(|failure| failure.clone() as _).collect();
-                if !new.is_empty() {
+                if new.is_empty() {
+                    continue;
+                }
+                if submission.problem.scheme().is_none() {
                     Arc::make_mut(cases).extend(new);
+                } else {
+                    self.facilities.warnings.add(format!(
+                        "{} has scores, so a saved failure that is none of its tests was not played; add its input to a group",
+                        submission.problem.name()
+                    ));
                 }
             }
         }

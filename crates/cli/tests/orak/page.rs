@@ -1,0 +1,213 @@
+//! The HTML report in a real browser, by the jobs that people do with it.
+
+use crate::browser::Browser;
+use crate::evidence::{adding_problem, echo_problem};
+use crate::support::Desk;
+
+/// How far the page, or any name or reason on it, reaches past the right edge of the window.
+const OVERHANG: &str = "Math.max(document.documentElement.scrollWidth,
+    ...[...document.querySelectorAll('.name, .reason, .cell, .said, h2, .viewer')]
+        .map((found) => found.getBoundingClientRect().right)) - innerWidth";
+
+fn fits_a_phone(browser: &mut Browser<'_>) {
+    browser.resize(390, 800);
+    browser.eval("document.querySelectorAll('details').forEach((fold) => (fold.open = true))");
+    browser.click("h1", "orak");
+    let overhang = browser.eval(OVERHANG).as_f64().unwrap();
+    assert!(overhang <= 0.0, "{overhang} px too wide");
+    browser.resize(1280, 800);
+}
+
+#[test]
+fn a_class_sorts_filters_and_links_both_ways() {
+    need!("gcc", "chromium");
+    let desk = Desk::new();
+    let (right, wrong) = (r#"puts("SK");"#, r#"puts("<img/src=x>");"#);
+    desk.c("class/김철수/9660.c", right).c("class/lee/9660.c", wrong).c("class/lee/9660_again.c", right);
+    desk.c(&format!("class/park/9660_{}.c", "long".repeat(30)), wrong).c("class/park/28697.c", "");
+    desk.sh("mkdir class/lee/28697");
+    desk.copy("28697/accepted/lowest_odd.c", "class/lee/28697/main.c");
+    desk.sh("orak run class --case n1 --case n3/patient --html r.html").exits(1);
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html");
+    assert_eq!(browser.texts("#people tbody tr"), ["lee 2 AC AC WA", "김철수 1 AC", "park 0 WA WA"]);
+    assert_eq!(browser.eval("document.querySelectorAll('script, img').length"), 1);
+
+    browser.click("#people th button", "Solved");
+    browser.click("#people th button", "Solved");
+    assert_eq!(browser.texts("#people td.name"), ["park", "김철수", "lee"]);
+    browser.click("#search", "");
+    browser.type_text("철수");
+    assert_eq!(browser.texts(".board td.name"), ["김철수", "class/김철수/9660.c"]);
+
+    browser.click("#people tr:not([hidden]) a", "AC");
+    assert_eq!(browser.text(":target h2"), "AC class/김철수/9660.c");
+    browser.click("section a", "all of park");
+    assert_eq!(browser.text(":target .name"), "park", "the link clears the filter that hid the row");
+    browser.eval("kind.value = 'failing'; kind.dispatchEvent(new Event('change', { bubbles: true }))");
+    assert_eq!(browser.text("#shown"), "3 of 6 submissions");
+    browser.click(".board td.name a", "lee/9660.c");
+    browser.click(":target a", "back to the scoreboard");
+    assert!(browser.text("tr:target").starts_with("class/lee/9660.c WA"));
+    fits_a_phone(&mut browser);
+}
+
+#[test]
+fn a_jury_sees_each_test_and_what_was_as_expected() {
+    need!("gcc", "g++", "chromium");
+    let desk = Desk::new();
+    desk.copy("packages/guess", "guess");
+    desk.sh("cp guess/submissions/wrong_answer/counts_up.c guess/submissions/accepted");
+    desk.sh("orak check guess --html check.html").exits(1);
+    desk.sh("orak run guess guess/submissions/wrong_answer --html run.html").exits(1);
+    let mut browser = Browser::start(&desk);
+    browser.open("check.html");
+    assert_eq!(browser.texts("th.test"), ["sample/1", "secret/1", "secret/100", "secret/50"]);
+    assert_eq!(browser.texts(".expectation")[..2], ["✓ as expected: AC", "✗ not as expected: AC"]);
+    assert_eq!(browser.texts("#row-1 .cell")[1..], ["✓", "WA", "WA"]);
+    browser.click("#result-1 .tests a", "secret/50");
+    assert_eq!(browser.texts(":target pre").last().unwrap(), "50", "a later failure has its own input");
+    fits_a_phone(&mut browser);
+
+    browser.open("run.html");
+    let tests = browser.texts(".tests tbody tr");
+    assert!(tests.iter().any(|row| row.contains(" WA ") && row.contains("out of guesses")), "{tests:?}");
+    assert_eq!(tests[3], "secret/50 not run");
+}
+
+#[test]
+fn a_long_dialogue_folds_around_the_line_that_failed() {
+    need!("gcc", "chromium");
+    let desk = Desk::new();
+    echo_problem(&desk, 200);
+    adding_problem(&desk, 100_000, 61_234);
+    desk.sh("orak run --interactor echo.c --tests echo parrot.c --json a.json; rm -r .orak; orak merge a.json --html a.html");
+    desk.sh("orak run add adder.c --html b.html").exits(1);
+    let mut browser = Browser::start(&desk);
+    browser.open("a.html");
+    assert!(browser.text(".line.failed").starts_with("400 You wrong"));
+    let shown = browser.texts(".line").len();
+    assert!(shown < 30, "{shown}");
+    browser.click(".dialogue .fold", "more lines");
+    assert_eq!(browser.texts(".line:is(.you, .judge)")[199..201], ["200 You 100", "201 Judge 101"]);
+    let texts = browser.texts("section details");
+    assert_eq!(
+        texts[..3],
+        ["Input 200", "Your stderr polly is ready", "Judge's stderr echo is ready echo heard wrong"]
+    );
+
+    browser.open("b.html");
+    assert!(browser.text(".line.failed").starts_with("61234 You -1"));
+    assert_eq!(browser.texts(".dialogue .cut").len(), 2);
+    fits_a_phone(&mut browser);
+}
+
+fn losers(desk: &Desk, names: &[&str], cases: &str) {
+    desk.sh("mkdir -p w");
+    for (index, name) in names.iter().enumerate() {
+        desk.copy(&format!("28697/wrong_answer/{name}"), &format!("w/{index}{name}"));
+    }
+    desk.sh(&format!("orak run 28697 w {cases} --html r.html")).exits(1);
+}
+
+#[test]
+fn keys_move_only_the_game_that_a_link_led_to() {
+    need!("gcc", "chromium");
+    let desk = Desk::new();
+    losers(&desk, &["ignores_swaps.c"; 4], "--case n6/every-1");
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html");
+    let fresh = browser.texts(".counter");
+    assert_eq!(fresh, ["Step 4 of 9"; 4]);
+    browser.press("PageDown");
+    browser.wait_until("scrollY > 0");
+    assert_eq!(browser.texts(".counter"), fresh);
+
+    browser.click(".board a", "w/2");
+    let captions = ["Home", "ArrowRight", "l", "ArrowRight", "ArrowRight", "ArrowRight", "End"].map(|key| {
+        browser.press(key);
+        format!("{} [{}]", browser.text("#result-2 .caption"), browser.text("#result-2 [aria-current] code"))
+    });
+    let expected = [
+        "Stage 2: Jooyoung puts egg 1 into basket 1. [late]",
+        "Stage 2: you put egg 2 into basket 3. [3]",
+        "Stage 2: you put egg 4 into basket 5. This loses; orakGo would have won. [5]",
+        "Stage 2: Jooyoung shouts orakGo and becomes the seeker. [orakGo]",
+        "As the adjuster, you fill the other baskets as well as they can be filled. []",
+        "Stage 3, egg 1: its neighbours 6 and 3 change places. []",
+        "Stage 3, egg 3: 4, 3, 1 are in order. Jooyoung wins as the seeker. []",
+    ];
+    assert_eq!(captions, expected);
+    browser.eval("scrollTo(0, 0)");
+    browser.press("Home");
+    assert_eq!(browser.texts(".counter"), ["Step 4 of 9", "Step 4 of 9", "Step 9 of 9", "Step 4 of 9"]);
+
+    browser.open("r.html#result-3");
+    browser.press("ArrowLeft");
+    assert_eq!(browser.texts(".counter")[2..], ["Step 4 of 9", "Step 3 of 9"]);
+    fits_a_phone(&mut browser);
+}
+
+#[test]
+fn the_losing_move_shows_the_word_that_broke_a_rule() {
+    need!("gcc", "python3", "chromium");
+    let desk = Desk::new();
+    let names =
+        ["pads_with_zeros.py", "lower_case_shout.py", "answers_her_shout.c", "shouts_after_the_last_egg.c"];
+    losers(&desk, &names, "--case 'n4/every*'");
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html");
+    for (index, word) in ["03", "orakgo", "2", "orakGo"].into_iter().enumerate() {
+        browser.click(&format!("#result-{index} button"), "Start");
+        browser.click(&format!("#result-{index} button"), "Losing move");
+        let caption = browser.text(&format!("#result-{index} .caption"));
+        assert!(caption.starts_with(&format!("You print “{word}”, which breaks a rule.")), "{caption}");
+        assert_eq!(browser.text(&format!("#result-{index} svg .word")), word);
+        assert_eq!(browser.text(&format!("#result-{index} .failed[aria-current] code")), word);
+    }
+}
+
+#[test]
+fn a_large_ring_shows_the_winning_basket_and_plays_to_its_end() {
+    need!("chromium");
+    let desk = Desk::new();
+    desk.put("far.interaction", "<1000\n>late\n>3\n<501\n>orakGo\n");
+    desk.sh("orak replay far.interaction --problem 28697 --html far.html").exits(1);
+    desk.sh("orak run 28697 --n 10000 --opponent patient --record all && orak replay all --html r.html")
+        .exits(0);
+    let mut browser = Browser::start(&desk);
+    browser.open("far.html");
+    assert!(browser.text(".caption").ends_with("This loses; basket 2 would have won."));
+    assert_eq!(browser.eval("document.querySelector('circle.better').dataset.basket"), "2");
+
+    browser.open("r.html#result-0");
+    browser.press("End");
+    let caption = browser.text(".caption");
+    assert!(
+        caption.starts_with("Stage 3, egg 10000") && caption.ends_with("You win as the adjuster."),
+        "{caption}"
+    );
+    assert_eq!(browser.eval("document.querySelectorAll('svg *').length"), 263);
+}
+
+#[test]
+fn a_thousand_long_failures_stay_within_the_stated_size() {
+    need!("gcc", "chromium");
+    let desk = Desk::new();
+    adding_problem(&desk, 2000, 777);
+    let mut report = desk.json("run add adder.c").exits(1).report();
+    let one = report["results"][0].take();
+    let copy = |number| {
+        let mut result = one.clone();
+        result["submission"] = format!("class/{number}.c").into();
+        result
+    };
+    report["results"] = (0..1000).map(copy).collect();
+    desk.put("r.json", report.to_string()).sh("orak merge r.json --html r.html").exits(1);
+    let (page, json) = (desk.read("r.html").len(), desk.read("r.json").len());
+    assert!(page < 20 << 20 && json > 30 << 20, "{page} from {json}");
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html#result-900");
+    assert!(browser.text(":target .line.failed").starts_with("777 You -1"));
+    assert!(browser.text(":target .dialogue .cut").contains("lines are cut"));
+}

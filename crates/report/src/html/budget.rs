@@ -1,0 +1,75 @@
+//! Keeps the page within its stated size, however many submissions failed and however long they talked.
+
+use orak_judge::{CaseResult, Outcome, Report};
+
+use super::evidence::Failure;
+
+/// For all dialogues, games, inputs and stderr together.
+const EVIDENCE_BYTES: usize = 12 << 20;
+/// For all lists of tests in their full form.
+const TEST_LIST_BYTES: usize = 8 << 20;
+/// How many failing tests show a dialogue, besides the one that each submission's message is about.
+const FURTHER_FAILURES: usize = 1000;
+/// A failure is never cut below this, so that the line that failed keeps its neighbours.
+const LEAST_EVIDENCE_BYTES: usize = 2048;
+
+/// What each submission may add to the page.
+pub(super) struct PageBudget {
+    pub(super) bytes_per_failure: usize,
+    pub(super) bytes_per_test_list: usize,
+    further_failures_each: usize,
+}
+
+impl PageBudget {
+    pub(super) fn for_report(report: &Report) -> Self {
+        let further_counts = report.results.iter().map(|outcome| cases_with_evidence(outcome).count());
+        let mut budget = Self {
+            bytes_per_failure: 0,
+            bytes_per_test_list: TEST_LIST_BYTES / report.results.len().max(1),
+            further_failures_each: fair_share(further_counts.collect(), FURTHER_FAILURES),
+        };
+        let mut sizes = Vec::new();
+        for outcome in &report.results {
+            sizes.push(Failure::of_outcome(outcome).size());
+            sizes.extend(budget.further_failures(outcome).map(|(_, case)| Failure::of_case(case).size()));
+        }
+        budget.bytes_per_failure = fair_share(sizes, EVIDENCE_BYTES).max(LEAST_EVIDENCE_BYTES);
+        budget
+    }
+
+    /// The failing cases that get a dialogue of their own, each with its place among the cases.
+    pub(super) fn further_failures<'a>(
+        &self,
+        outcome: &'a Outcome,
+    ) -> impl Iterator<Item = (usize, &'a CaseResult)> {
+        cases_with_evidence(outcome).take(self.further_failures_each)
+    }
+}
+
+fn cases_with_evidence(outcome: &Outcome) -> impl Iterator<Item = (usize, &CaseResult)> {
+    outcome.cases.iter().enumerate().filter(|(_, case)| case.evidence.is_some())
+}
+
+/// The highest cap under which `wishes` add up to no more than `total`. Modest wishes are met in full.
+fn fair_share(mut wishes: Vec<usize>, mut total: usize) -> usize {
+    wishes.sort_unstable();
+    for (met, &wish) in wishes.iter().enumerate() {
+        let share = total / (wishes.len() - met);
+        if wish > share {
+            return share;
+        }
+        total -= wish;
+    }
+    usize::MAX
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_small_failures_leave_goes_to_large_ones() {
+        assert_eq!(fair_share(vec![500, 10, 20, 900], 230), 100);
+        assert_eq!(fair_share(vec![10, 20], 30), usize::MAX);
+    }
+}

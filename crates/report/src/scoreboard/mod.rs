@@ -1,0 +1,184 @@
+//! The scoreboard as data, which the page, the CSV and the Markdown each lay out in their own way.
+
+mod columns;
+mod people;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use orak_judge::{CaseResult, Outcome, Report, Verdict, format_score};
+
+use self::columns::{TestColumn, test_columns};
+pub(crate) use self::people::{ClassBoard, PersonRow};
+
+/// One problem's submissions, by test or by group.
+pub(crate) struct ProblemBoard<'a> {
+    pub(crate) problem: &'a str,
+    /// Its tests, in the order in which they are run.
+    pub(crate) tests: Vec<Arc<str>>,
+    pub(crate) columns: Vec<GridColumn>,
+    pub(crate) rows: Vec<SubmissionRow<'a>>,
+}
+
+/// What one column of a problem's grid stands for.
+pub(crate) enum GridColumn {
+    /// A scored group, by its name.
+    Subtask(String),
+    Tests(TestColumn),
+}
+
+/// One submission on a [`ProblemBoard`].
+pub(crate) struct SubmissionRow<'a> {
+    /// Its place in the report's results.
+    pub(crate) index: usize,
+    pub(crate) outcome: &'a Outcome,
+    /// Its result in each test that it was to run. `None` if it has tests of its own, as a stored
+    /// transcript does.
+    pub(crate) results: Option<Vec<Option<&'a CaseResult>>>,
+}
+
+/// What a submission got in one column.
+pub(crate) enum GridCell<'a> {
+    /// The column has no test for this submission.
+    Blank,
+    NotRun,
+    /// The tests that were run passed, but some were not run.
+    PartlyRun,
+    Passed,
+    /// The column's first failure.
+    Failed(&'a CaseResult),
+    Scored {
+        verdict: Verdict,
+        score: f64,
+        is_partial: bool,
+    },
+}
+
+impl GridColumn {
+    pub(crate) fn label(&self) -> &str {
+        match self {
+            Self::Subtask(name) => name,
+            Self::Tests(column) => &column.label,
+        }
+    }
+}
+
+impl GridCell<'_> {
+    /// The cell in words.
+    pub(crate) fn text(&self) -> String {
+        match self {
+            Self::Blank => String::new(),
+            Self::NotRun => "not run".into(),
+            Self::PartlyRun => "partly run".into(),
+            Self::Passed => Verdict::Ac.to_string(),
+            Self::Failed(case) => case.verdict.to_string(),
+            Self::Scored { score, .. } => format_score(*score),
+        }
+    }
+}
+
+impl<'a> SubmissionRow<'a> {
+    pub(crate) fn cell(&self, column: &GridColumn) -> GridCell<'a> {
+        match column {
+            GridColumn::Subtask(name) => self.subtask_cell(name),
+            GridColumn::Tests(column) => self.tests_cell(column),
+        }
+    }
+
+    fn subtask_cell(&self, name: &str) -> GridCell<'a> {
+        let Some(group) = self.outcome.groups.iter().find(|group| group.name == name) else {
+            return GridCell::NotRun;
+        };
+        if group.skipped {
+            return GridCell::NotRun;
+        }
+        let is_partial = group.max_score.is_some_and(|most| format_score(most) != format_score(group.score));
+        GridCell::Scored { verdict: group.verdict, score: group.score, is_partial }
+    }
+
+    fn tests_cell(&self, column: &TestColumn) -> GridCell<'a> {
+        let Some(results) = &self.results else { return GridCell::Blank };
+        let planned: Vec<_> = column.tests.iter().filter_map(|&test| results.get(test)).collect();
+        let run: Vec<&CaseResult> = planned.iter().filter_map(|case| **case).collect();
+        if let Some(failed) = run.iter().find(|case| case.verdict != Verdict::Ac) {
+            return GridCell::Failed(failed);
+        }
+        match run[..] {
+            _ if planned.is_empty() => GridCell::Blank,
+            [] => GridCell::NotRun,
+            _ if run.len() < planned.len() => GridCell::PartlyRun,
+            _ if run.iter().all(|case| case.score.is_some()) => {
+                let score = run.iter().filter_map(|case| case.score).sum();
+                GridCell::Scored {
+                    verdict: Verdict::Ac,
+                    score,
+                    is_partial: run.iter().any(|case| case.partial),
+                }
+            }
+            _ => GridCell::Passed,
+        }
+    }
+}
+
+impl<'a> ProblemBoard<'a> {
+    /// A board for each problem, in the report's order.
+    pub(crate) fn all_of(report: &'a Report) -> Vec<Self> {
+        let mut problems: Vec<(&str, Vec<usize>)> = Vec::new();
+        for (index, outcome) in report.results.iter().enumerate() {
+            match problems.iter_mut().find(|(problem, _)| *problem == outcome.problem) {
+                Some((_, indexes)) => indexes.push(index),
+                None => problems.push((&outcome.problem, vec![index])),
+            }
+        }
+        problems.into_iter().map(|(problem, indexes)| Self::new(report, problem, &indexes)).collect()
+    }
+
+    fn new(report: &'a Report, problem: &'a str, indexes: &[usize]) -> Self {
+        let outcomes: Vec<&Outcome> = indexes.iter().map(|&index| &report.results[index]).collect();
+        let tests = match report.tests_of(problem) {
+            Some(tests) => tests.to_vec(),
+            None => longest_run(&outcomes),
+        };
+        let places: HashMap<&str, usize> = tests.iter().enumerate().map(|(at, name)| (&**name, at)).collect();
+        let row = |(&index, &outcome)| SubmissionRow { index, outcome, results: align(outcome, &places) };
+        let rows = indexes.iter().zip(&outcomes).map(row).collect();
+        let subtasks = outcomes
+            .iter()
+            .map(|outcome| outcome.subtasks().collect::<Vec<_>>())
+            .max_by_key(Vec::len)
+            .unwrap_or_default();
+        let columns = if subtasks.len() > 1 {
+            subtasks.iter().map(|group| GridColumn::Subtask(group.name.clone())).collect()
+        } else {
+            test_columns(&tests).into_iter().map(GridColumn::Tests).collect()
+        };
+        Self { problem, tests, columns, rows }
+    }
+
+    pub(crate) fn is_scored(&self) -> bool {
+        self.rows.iter().any(|row| row.outcome.score.is_some())
+    }
+
+    pub(crate) fn has_expectations(&self) -> bool {
+        self.rows.iter().any(|row| row.outcome.expected.is_some())
+    }
+}
+
+/// Stands in for the list of tests where a report has none: under `--stress`, or from an older orak.
+fn longest_run(outcomes: &[&Outcome]) -> Vec<Arc<str>> {
+    let suites = outcomes.iter().filter(|outcome| outcome.planned_cases() > 1);
+    let Some(longest) = suites.max_by_key(|outcome| outcome.cases.len()) else { return Vec::new() };
+    longest.cases.iter().map(|case| case.name.clone()).collect()
+}
+
+/// Puts each case at its test's place. `None` if the submission did not follow the list.
+fn align<'a>(outcome: &'a Outcome, places: &HashMap<&str, usize>) -> Option<Vec<Option<&'a CaseResult>>> {
+    if outcome.planned_cases() <= 1 && places.len() != 1 {
+        return None;
+    }
+    let mut results = vec![None; outcome.planned_cases().min(places.len())];
+    for case in &outcome.cases {
+        *results.get_mut(*places.get(&*case.name)?)? = Some(case);
+    }
+    Some(results)
+}
