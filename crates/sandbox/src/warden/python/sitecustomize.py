@@ -1,7 +1,7 @@
 """Turns a starting CPython or PyPy into a fork server. `mod.rs` describes the design.
 
 The interpreter imports this file just before it would open the user's script. The server never
-returns from that import. Each child does, so the interpreter itself runs the script, as always.
+gets past that point. Each child does, so the interpreter itself runs the script, as always.
 Only modules that are built in or already loaded are used, to keep the child like a fresh start.
 """
 
@@ -9,9 +9,16 @@ import _signal  # type: ignore[import-not-found]
 import atexit
 import gc
 import os
+import site
 import sys
 import time
 from _weakref import ReferenceType
+
+# Importing `typing` for this would take longer than the interpreter's start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from socket import socket
 
 IS_PYPY = sys.implementation.name == "pypy"
 WARDEN_DESCRIPTOR = 3
@@ -32,10 +39,12 @@ class CLibrary:
             self.backend = __import__("_cffi_backend")
             self.ffi = self.backend.FFI()
             kind = self.ffi.typeof("int(*)(long, long, long, long, long)")
-            self.functions = {name: self.backend.load_library(None).load_function(kind, name) for name in names}
+            self.library = self.backend.load_library(None)
+            self.functions = {name: self.library.load_function(kind, name) for name in names}
         else:
             self.backend = __import__("_ctypes")
-            self.byte = type("Byte", (self.backend._SimpleCData,), {"_type_": "B"})
+            base = self.backend._SimpleCData
+            self.byte = type(base)("Byte", (base,), {"_type_": "B"})
             self.functions = {name: self.backend.dlsym(self.backend.dlopen(None), name) for name in names}
         self.buffers: list[object] = []
 
@@ -95,7 +104,7 @@ class QuickExit:
             return True
         if any(hasattr(kind, "__del__") for kind in set(map(type, objects)) - {QuickExit}):
             return True
-        callbacks = (ReferenceType.__callback__.__get__(each) for each in objects if issubclass(type(each), ReferenceType))  # type: ignore[attr-defined]
+        callbacks = (each.__callback__ for each in objects if issubclass(type(each), ReferenceType))
         # `_destroy` keeps the books of abstract classes.
         return any(callback and getattr(callback, "__name__", "") != "_destroy" for callback in callbacks)
 
@@ -142,7 +151,7 @@ def preload(modules: "list[str]") -> None:
             raise ImportError("a file beside the script hides a standard module")
 
 
-def become_program(warden: "_socket.socket", libc: CLibrary) -> None:  # type: ignore[name-defined]  # noqa: F821
+def become_program(warden: "socket", libc: CLibrary) -> None:
     """Takes on one case's confinement, files and arguments. The server never sees them."""
     request, [(_, _, passed)], _, _ = warden.recvmsg(LARGEST_REQUEST, ROOM_FOR_DESCRIPTORS)
     *descriptors, ruleset = memoryview(passed).cast("i")
@@ -191,15 +200,28 @@ def serve() -> None:
     become_program(warden, libc)
 
 
-def main() -> None:
+def serve_after(last_step: "Callable[[], object]") -> None:
     """Whatever goes wrong, the script must not run: the warden then starts it afresh."""
     try:
-        if sys.version_info < (3, 8):  # noqa: UP036
-            os._exit(1)
-        hid_another = step_aside()
+        last_step()
         serve()
     except BaseException:  # noqa: BLE001
         os._exit(1)
+
+
+def main() -> None:
+    try:
+        hid_another = step_aside()
+    except BaseException:  # noqa: BLE001
+        os._exit(1)
+    if sys.version_info < (3, 8):  # noqa: UP036
+        os._exit(1)
+    if site.ENABLE_USER_SITE:
+        # `site` has one more step to go, which every child would repeat.
+        last_step = site.execusercustomize
+        site.execusercustomize = lambda: serve_after(last_step)
+    else:
+        serve_after(lambda: None)
     if not hid_another:
         # `site` expects this, and no module is left behind.
         raise ModuleNotFoundError(name="sitecustomize")
