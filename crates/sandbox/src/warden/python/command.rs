@@ -50,14 +50,21 @@ fn changes_the_start(variable: &OsString) -> bool {
     variable.starts_with(SETTING_PREFIX) && !HARMLESS_SETTINGS.iter().any(|name| variable.starts_with(name))
 }
 
-/// The modules that the script is sure to import, and that are safe to import for it.
-pub(super) fn preloadable_imports(script: &Path) -> Vec<String> {
+/// The modules that this command is sure to import, and that are safe to import for it.
+/// Its last argument is the script.
+pub(super) fn preloadable_imports(spec: &Spec) -> Vec<String> {
+    let Some((script, options)) = spec.arguments.split_last() else { return Vec::new() };
+    let script = Path::new(&spec.directory).join(script);
     let mut text = Vec::new();
     // Opening a pipe could block. A script that cannot be read is the interpreter's to report.
     if script.is_file() {
         let _ = File::open(script).and_then(|file| file.take(SCANNED_BYTES).read_to_end(&mut text));
     }
-    imports_in(&String::from_utf8_lossy(&text))
+    let mut modules = imports_in(&String::from_utf8_lossy(&text));
+    if options.iter().any(|option| option.as_encoded_bytes().starts_with(b"-W")) {
+        modules.push("warnings".into());
+    }
+    modules
 }
 
 fn imports_in(text: &str) -> Vec<String> {

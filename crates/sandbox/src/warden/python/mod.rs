@@ -224,8 +224,7 @@ impl<'a> ForkServers<'a> {
         if !self.runs_hook(&spec, &key.streams) {
             return Err(io::ErrorKind::Unsupported.into());
         }
-        let path = Path::new(&spec.directory).join(&key.arguments[key.arguments.len() - 1]);
-        let preload = [key.preload.clone(), command::preloadable_imports(&path)].concat();
+        let preload = [key.preload.clone(), command::preloadable_imports(&spec)].concat();
         ForkServer::start(&spec, &key.streams, &preload, self.warden)
     }
 

@@ -180,15 +180,16 @@ def become_program(warden: "socket", libc: CLibrary) -> None:
 
 def serve() -> None:
     """Returns only in a child that is ready to run the script."""
-    if sys.warnoptions:
-        __import__("warnings")
     before = set(sys.modules)
     libc = CLibrary()
     warden = __import__("_socket").socket(fileno=WARDEN_DESCRIPTOR)
     for module in set(sys.modules) - before:
         del sys.modules[module]
     preload(warden.recv(LARGEST_REQUEST).decode().split())
-    if not IS_PYPY:
+    if IS_PYPY:
+        # Otherwise each child might start with the collection that is due.
+        gc.collect()
+    else:
         # `atexit` lets go of a handler's arguments once every handler has run.
         atexit.register(id, QuickExit(libc))
     # The warden, as their tracer, collects the children.
