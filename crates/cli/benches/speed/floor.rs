@@ -3,11 +3,43 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
-pub(crate) fn play(contestant: &str, n: usize, games: usize) -> Result<()> {
+/// Makes the benchmark's own binary act as the floor.
+pub(crate) const FLAG: &str = "--floor";
+
+pub(crate) fn run(words: &[String]) -> Result<()> {
     // The last one is the core that we are on.
     orak_sandbox::pin_to(orak_sandbox::cores()?.pop().context("no core")?)?;
+    match words {
+        [job, contestant, n, games] if job == "games" => play(contestant, n.parse()?, games.parse()?),
+        [job, contestant, interactor, test] if job == "pipes" => join(contestant, interactor, test),
+        [job, count, program, arguments @ ..] if job == "starts" => start(count.parse()?, program, arguments),
+        _ => bail!("the floor cannot do {words:?}"),
+    }
+}
+
+fn start(count: usize, program: &str, arguments: &[String]) -> Result<()> {
+    for _ in 0..count {
+        ensure!(Command::new(program).args(arguments).status()?.success(), "{program} failed");
+    }
+    Ok(())
+}
+
+/// Lets a contestant and an interactor talk to each other directly.
+fn join(contestant: &str, interactor: &str, test: &str) -> Result<()> {
+    let mut contestant = Command::new(contestant).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let status = Command::new(interactor)
+        .arg(test)
+        .stdin(contestant.stdout.take().context("stdout")?)
+        .stdout(contestant.stdin.take().context("stdin")?)
+        .status()?;
+    ensure!(contestant.wait()?.success() && status.code() == Some(42), "the interactor did not accept");
+    Ok(())
+}
+
+/// Plays 28697 as Jooyoung.
+fn play(contestant: &str, n: usize, games: usize) -> Result<()> {
     let mut line = String::new();
     for _ in 0..games {
         let mut child = Command::new(contestant).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

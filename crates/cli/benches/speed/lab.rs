@@ -8,46 +8,36 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-const SOURCES: [(&str, &str); 4] = [
-    ("contestant.cpp", include_str!("contestant.cpp")),
-    ("stones.cpp", include_str!("stones.cpp")),
-    ("echo.cpp", include_str!("echo.cpp")),
-    ("rounds/output_validator/echo.cpp", include_str!("echo_interactor.cpp")),
-];
+use crate::{floor, inputs};
 
 pub(crate) struct Lab {
     folder: TempDir,
+    /// The binary that is measured: this checkout's, unless `ORAK_BENCH_BINARY` names another.
+    orak: PathBuf,
     /// BAPCtools, if `ORAK_BENCH_PEER` names its `bt`.
-    pub(crate) peer: Option<PathBuf>,
+    peer: Option<PathBuf>,
 }
 
 impl Lab {
     pub(crate) fn new() -> Result<Self> {
-        let lab =
-            Self { folder: tempfile::tempdir()?, peer: std::env::var_os("ORAK_BENCH_PEER").map(Into::into) };
-        for line in ["orak export 28697 orakgo", "orak export 28697 rounds", "orak export 31541 stone-tests"]
-        {
-            lab.run(line)?;
-        }
-        for folder in ["rounds/output_validator", "rounds/data", "rounds/submissions", "orakgo/data/secret"] {
-            fs::remove_dir_all(lab.path(folder))?;
-        }
-        let tests = [
-            ("rounds/data/secret/1.in", "5000\n"),
-            ("rounds/data/secret/1.ans", ""),
-            ("orakgo/data/secret/1.in", "4 patient 0 1\n"),
-            ("orakgo/data/secret/1.ans", ""),
-        ];
-        let submissions = [
-            ("orakgo/submissions/accepted/contestant.cpp", SOURCES[0].1),
-            ("rounds/submissions/accepted/echo.cpp", SOURCES[2].1),
-        ];
-        for (name, text) in SOURCES.into_iter().chain(tests).chain(submissions) {
+        let setting = |name| std::env::var_os(name).map(PathBuf::from);
+        let lab = Self {
+            folder: tempfile::tempdir()?,
+            orak: setting("ORAK_BENCH_BINARY").unwrap_or(env!("CARGO_BIN_EXE_orak").into()),
+            peer: setting("ORAK_BENCH_PEER"),
+        };
+        for (name, text) in inputs::SOURCES {
             lab.put(name, text)?;
         }
-        lab.run("g++ -O2 contestant.cpp -o contestant")?;
-        lab.run("g++ -O2 stones.cpp -o stones")?;
         Ok(lab)
+    }
+
+    pub(crate) fn has(&self, program: &str) -> bool {
+        if program == "bt" {
+            return self.peer.is_some();
+        }
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&folders).any(|folder| folder.join(program).is_file())
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -64,12 +54,16 @@ impl Lab {
         let (line, input) =
             line.split_once(" <").map_or((line, "/dev/null".into()), |(line, file)| (line, self.path(file)));
         let mut words = line.split(' ');
-        let mut command = Command::new(match words.next().unwrap_or_default() {
-            "orak" => env!("CARGO_BIN_EXE_orak").into(),
+        let program = words.next().unwrap_or_default();
+        let mut command = Command::new(match program {
+            "orak" => self.orak.clone(),
             "floor" => std::env::current_exe()?,
             "bt" => self.peer.clone().context("no peer")?,
             other => PathBuf::from(other),
         });
+        if program == "floor" {
+            command.arg(floor::FLAG);
+        }
         command
             .args(words)
             .current_dir(self.path(""))
