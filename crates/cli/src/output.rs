@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_judge::{Listen, Report, Side, check_writable, printable, write_whole};
+use orak_judge::{Listen, Report, Side, Speaker, check_writable, printable, write_whole};
 use orak_report::{
     Console, Look, write_annotations, write_csv, write_html, write_json, write_junit, write_markdown,
     write_step_summary,
@@ -179,5 +179,9 @@ impl Listen for LiveDialogue {
 
     fn said(&self, side: Side, bytes: &[u8]) {
         tell(|console| console.lines(&format!("{} ", side.marker()), &printable(bytes)));
+    }
+
+    fn said_on_stderr(&self, side: Side, bytes: &[u8]) {
+        tell(|console| console.lines(&format!("{} ", Speaker::on_stderr(side).marker()), &printable(bytes)));
     }
 }

@@ -10,9 +10,9 @@ use crate::catalog::ProblemSource;
 use crate::files::shown;
 use crate::formats::is_package;
 use crate::model::Verdict;
-use crate::results::GameRecord;
-use crate::text::snippet;
-use crate::transcript::{Side, Transcript};
+use crate::results::{DialogueView, GameRecord, LineView, Speaker};
+use crate::text::{printable, snippet};
+use crate::transcript::{Pass, Side, StderrLine, Transcript};
 
 /// A transcript, opened to be looked at. No program is run for it.
 pub struct Viewing {
@@ -90,6 +90,38 @@ impl Viewing {
         }
     }
 
+    /// Like [`Self::for_each_line`], with both sides' stderr between the lines, where it was written.
+    pub fn for_each_line_with_stderr(&self, mut visit: impl FnMut(usize, Speaker, String)) {
+        for (number, pass) in self.transcript.passes.iter().enumerate() {
+            let placed = placed_stderr(pass);
+            let mut stderr = placed.iter().peekable();
+            let mut visit_up_to = |micros: u32, line: Option<(Side, String)>| {
+                while let Some(own) = stderr.next_if(|own| own.micros <= micros) {
+                    visit(number, Speaker::on_stderr(own.side), printable(&own.text));
+                }
+                if let Some((side, line)) = line {
+                    visit(number, side.into(), line);
+                }
+            };
+            pass.dialogue.for_each_timed_line(|side, line, micros| visit_up_to(micros, Some((side, line))));
+            visit_up_to(u32::MAX, None);
+        }
+    }
+
+    /// For 28697: a line for each word of the game, with the contestant's stderr between them.
+    pub fn game_dialogue(&self) -> Option<DialogueView> {
+        let mut dialogue = self.game.as_ref()?.view()?.dialogue();
+        let mut words = std::mem::take(&mut dialogue.lines).into_iter();
+        self.for_each_line_with_stderr(|_, speaker, line| match speaker {
+            Speaker::Judge | Speaker::Contestant => {
+                dialogue.lines.extend(words.by_ref().take(line.split_whitespace().count()));
+            }
+            _ => dialogue.lines.push(LineView::new(speaker, line)),
+        });
+        dialogue.lines.extend(words);
+        Some(dialogue)
+    }
+
     /// Writes it in the ICPC `.interaction` form.
     pub fn write_interaction(mut self, out: &mut dyn Write) -> io::Result<()> {
         if let Some(Rules::Stones(game)) = self.problem.map(Builtin::rules) {
@@ -97,4 +129,19 @@ impl Viewing {
         }
         self.transcript.write_interaction(out)
     }
+}
+
+/// A pass's lines of stderr. Those of a side whose times were not recorded, as in a batch run, come last.
+fn placed_stderr(pass: &Pass) -> Vec<StderrLine> {
+    let mut lines = pass.dialogue.stderr().to_vec();
+    for (side, end) in [(Side::Contestant, Some(&pass.end)), (Side::Judge, pass.judge_end.as_ref())] {
+        if let Some(end) = end.filter(|_| lines.iter().all(|line| line.side != side)) {
+            lines.extend(end.stderr.lines().map(|text| StderrLine {
+                side,
+                micros: u32::MAX,
+                text: text.into(),
+            }));
+        }
+    }
+    lines
 }

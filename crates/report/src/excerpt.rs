@@ -16,18 +16,15 @@ pub(crate) fn dialogue_of(outcome: &Outcome) -> DialogueView {
 
 /// A line with its speaker's marker, and its remark in a column.
 pub(crate) fn line_text(line: &LineView) -> String {
-    let marker = match line.speaker {
-        Speaker::Judge => Side::Judge.marker().to_string(),
-        Speaker::Contestant => Side::Contestant.marker().to_string(),
-        Speaker::JudgeStderr => "| judge's stderr:".into(),
-        _ => "| stderr:".into(),
-    };
-    let said = format!("{marker} {}", snippet(&line.text, LONGEST_LINE));
+    let said = format!("{} {}", line.speaker.marker(), snippet(&line.text, LONGEST_LINE));
     format!("{said:<9} {}", line.remark).trim_end().into()
 }
 
 /// A heading and a few lines, among them the one that failed. `None` if nothing was said.
 pub(crate) fn paragraph(dialogue: &DialogueView) -> Option<String> {
+    // The message quotes stderr, and a traceback would crowd out the exchanges.
+    let mut dialogue = dialogue.clone();
+    dialogue.lines.retain(|line| matches!(line.speaker, Speaker::Judge | Speaker::Contestant));
     let excerpt = dialogue.excerpt(EXCERPT_LINES);
     let mut pass = excerpt.lines.first()?.pass;
     let goes_on = excerpt.left_out_after > 0 || excerpt.is_cut_short;

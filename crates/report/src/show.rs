@@ -4,7 +4,7 @@ use std::io;
 
 use orak_judge::Viewing;
 
-use crate::console::{Console, FAINT, PLAIN, STRONG, verdict_style};
+use crate::console::{Console, FAINT, PLAIN, verdict_style};
 use crate::excerpt::line_text;
 
 impl Console<'_> {
@@ -14,8 +14,9 @@ impl Console<'_> {
             self.line(&[(FAINT, &format!("{name:<11}")), (PLAIN, &value)])?;
         }
         self.blank()?;
-        if let Some(game) = viewing.game.as_ref().and_then(|game| game.view()) {
-            game.dialogue().lines.iter().try_for_each(|line| self.lines("  ", &line_text(line)))?;
+        let game = viewing.game.as_ref().and_then(|game| game.view());
+        if let Some((game, dialogue)) = game.zip(viewing.game_dialogue()) {
+            dialogue.lines.iter().try_for_each(|line| self.lines("  ", &line_text(line)))?;
             self.blank()?;
             self.ring(&game)?;
             if let Some([left, egg, right]) = game.triple {
@@ -26,22 +27,17 @@ impl Console<'_> {
             }
         } else {
             let (mut result, mut current) = (Ok(()), 0);
-            viewing.for_each_line(|pass, side, line| {
+            viewing.for_each_line_with_stderr(|pass, speaker, line| {
                 let divider = if std::mem::replace(&mut current, pass) == pass {
                     String::new()
                 } else {
                     format!("--- pass {}\n", pass + 1)
                 };
                 if result.is_ok() {
-                    result = self.lines("  ", &format!("{divider}{} {line}", side.marker()));
+                    result = self.lines("  ", &format!("{divider}{} {line}", speaker.marker()));
                 }
             });
             result?;
-        }
-        if !viewing.stderr().is_empty() {
-            self.blank()?;
-            self.line(&[(STRONG, "stderr")])?;
-            self.lines("  | ", viewing.stderr())?;
         }
         let Some((verdict, message)) = &viewing.ruling else { return Ok(()) };
         self.blank()?;

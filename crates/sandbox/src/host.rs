@@ -97,6 +97,16 @@ pub fn wait_for_io<const N: usize>(
     writers: &[Option<BorrowedFd<'_>>],
     timeout: Option<Duration>,
 ) -> io::Result<[bool; N]> {
+    let ready = wait_for_any(&readers, writers, timeout)?;
+    Ok(std::array::from_fn(|index| ready[index]))
+}
+
+/// Like [`wait_for_io`], for any number of readers.
+pub fn wait_for_any(
+    readers: &[Option<BorrowedFd<'_>>],
+    writers: &[Option<BorrowedFd<'_>>],
+    timeout: Option<Duration>,
+) -> io::Result<Vec<bool>> {
     let reading = readers.iter().flatten().map(|&fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
     let writing = writers.iter().flatten().map(|&fd| PollFd::from_borrowed_fd(fd, PollFlags::OUT));
     let mut fds: Vec<PollFd<'_>> = reading.chain(writing).collect();
@@ -106,7 +116,7 @@ pub fn wait_for_io<const N: usize>(
         Err(error) => return Err(error.into()),
     }
     let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
-    Ok(readers.map(|reader| reader.is_some() && ready.next() == Some(true)))
+    Ok(readers.iter().map(|reader| reader.is_some() && ready.next() == Some(true)).collect())
 }
 
 /// A file with no name, in memory.

@@ -115,7 +115,8 @@ impl Launcher {
         stdin: BorrowedFd<'_>,
         stdout: BorrowedFd<'_>,
     ) -> io::Result<Process<'_>> {
-        let StartOptions { descriptors, settings } = options;
+        let StartOptions { mut descriptors, stderr, settings } = options;
+        descriptors.splice(..0, stderr);
         let request = Request::Start { spec, settings, passed: descriptors.len() };
         self.warden.channel.send(&request, &[&[stdin, stdout], &descriptors[..]].concat())?;
         Ok(Process { launcher: self, over: false, ending: None, made_huge_request: false })

@@ -36,18 +36,23 @@ mod host_limits;
 mod launcher;
 mod messages;
 mod options;
+mod pipes;
 mod scratch;
+mod stderr;
 mod ticker;
 mod warden;
 
 pub use host::{
     SealedFile, cores, glibc_version, hard_stack_limit, is_system_path, memory_file, pin_to,
-    raise_file_limit, set_nonblocking, signal_name, stdout_was_closed, take_stdout, wait_for_io,
+    raise_file_limit, set_nonblocking, signal_name, stdout_was_closed, take_stdout, wait_for_any,
+    wait_for_io,
 };
 pub use host_limits::HostLimits;
 pub use launcher::{Launcher, Process, Warden};
 pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};
 pub use options::StartOptions;
+pub use pipes::{NamedPipe, unread_bytes};
 pub use scratch::Scratch;
+pub use stderr::StderrReader;
 pub use ticker::{TICK, Ticker};
 pub use warden::serve_if_warden;

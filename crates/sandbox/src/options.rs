@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct StartOptions<'a> {
     pub(crate) descriptors: Vec<BorrowedFd<'a>>,
+    pub(crate) stderr: Option<BorrowedFd<'a>>,
     pub(crate) settings: StartSettings,
 }
 
@@ -17,9 +18,18 @@ pub struct StartOptions<'a> {
 pub(crate) struct StartSettings {
     /// Set for a Python interpreter that may be forked: the modules to import before the fork.
     pub(crate) python_preload: Option<Vec<String>>,
+    /// Whether the descriptors after stdin and stdout start with a stderr.
+    pub(crate) brings_stderr: bool,
 }
 
 impl<'a> StartOptions<'a> {
+    /// Gives the program this stderr. [`crate::Ending::stderr`] is then empty.
+    #[must_use]
+    pub fn stderr(mut self, stderr: BorrowedFd<'a>) -> Self {
+        (self.stderr, self.settings.brings_stderr) = (Some(stderr), true);
+        self
+    }
+
     /// Gives the program one more open file. The first becomes its descriptor 3, the next 4, and so on.
     #[must_use]
     pub fn pass(mut self, descriptor: BorrowedFd<'a>) -> Self {

@@ -231,7 +231,7 @@ pub(crate) fn without_measurements(mut value: Value) -> Value {
     match &mut value {
         Value::Object(map) => {
             map.retain(|key, _| {
-                !["cpu_ms", "wall_ms", "memory_kib", "close_to_limit"].contains(&key.as_str())
+                !["cpu_ms", "judge_cpu_ms", "wall_ms", "memory_kib", "close_to_limit"].contains(&key.as_str())
             });
             map.values_mut().for_each(|inner| *inner = without_measurements(inner.take()));
         }

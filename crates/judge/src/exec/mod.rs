@@ -1,16 +1,20 @@
 //! Running programs: the workers, the clocks of a running program, and the drivers for a batch run
 //! and for a dialogue. Only this module names the sandbox crate, so that another platform can follow.
 
+mod arbiter;
 mod batch;
+mod dialogue;
 mod host;
 mod in_process;
 mod invocation;
+mod meter;
 mod out_of_memory;
 mod pipes;
 mod recorder;
 mod relay;
-mod stuck;
-mod watch;
+mod running;
+mod stderr_log;
+mod unflushed;
 mod workers;
 
 pub(crate) use orak_sandbox::{
@@ -18,6 +22,7 @@ pub(crate) use orak_sandbox::{
     take_stdout,
 };
 
+pub(crate) use self::arbiter::InputProgress;
 pub(crate) use self::batch::run_batch;
 pub(crate) use self::host::{host_limit_behind_build, host_limit_in_force, launcher_for_script};
 pub(crate) use self::in_process::{GameState, InProcessJudge, play_in_process};
@@ -25,7 +30,7 @@ pub(crate) use self::invocation::Invocation;
 pub(crate) use self::out_of_memory::{Heap, jvm_mark_option};
 pub(crate) use self::pipes::BLOCK;
 pub(crate) use self::relay::{Contender, Relay, Relayed};
-pub(crate) use self::watch::CannotRun;
+pub(crate) use self::running::CannotRun;
 pub(crate) use self::workers::{Next, Worker, WorkerPool};
 
 #[cfg(test)]

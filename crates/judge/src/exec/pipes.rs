@@ -1,111 +1,181 @@
-//! Our ends of a program's stdin and stdout.
+//! Our ends of the two pipes by which a program takes part in a dialogue.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use orak_sandbox::{Launcher, set_nonblocking};
-
-use super::Invocation;
-use super::watch::Watched;
-use crate::model::{Limits, Role};
+use orak_sandbox::{NamedPipe, set_nonblocking, unread_bytes};
 
 pub(crate) const BLOCK: usize = 1 << 16;
+/// We take no more from one side while this much waits for the other.
+const LARGEST_BACKLOG: usize = 8 << 20;
 
-pub(crate) fn start_piped<'a>(
-    launcher: &'a mut Launcher,
-    invocation: &'a Invocation,
-    role: Role,
-    limits: Limits,
-) -> Result<(Watched<'a>, Inlet, Outlet)> {
-    let ((stdin, inlet), (outlet, stdout)) = (io::pipe()?, io::pipe()?);
-    set_nonblocking(&inlet)?;
-    let watched = Watched::start(launcher, invocation, role, limits, stdin.as_fd(), stdout.as_fd())?;
-    Ok((watched, Inlet { pipe: Some(inlet), ..Inlet::default() }, Outlet { pipe: Some(outlet), total: 0 }))
+/// The named pipes of one channel, for a program that talks through those.
+pub(crate) struct FifoPaths {
+    /// The one that the program reads.
+    pub(crate) input: PathBuf,
+    pub(crate) output: PathBuf,
 }
 
-/// A program's stdin. It never blocks us, and what a program no longer reads is dropped.
+impl FifoPaths {
+    pub(super) fn of_channel(scratch: &Path, index: usize) -> Self {
+        let [input, output] = ["in", "out"].map(|end| scratch.join(format!(".channel-{index}-{end}")));
+        Self { input, output }
+    }
+}
+
+/// The default is a pair with no program behind it.
 #[derive(Default)]
-pub(crate) struct Inlet {
-    pipe: Option<PipeWriter>,
+pub(super) struct PipePair {
+    pub(super) inlet: Inlet,
+    pub(super) outlet: Outlet,
+}
+
+impl PipePair {
+    /// Also returns the program's ends, its stdin and its stdout.
+    pub(super) fn anonymous() -> io::Result<(Self, [OwnedFd; 2])> {
+        let ((stdin, inlet), (outlet, stdout)) = (io::pipe()?, io::pipe()?);
+        set_nonblocking(&inlet)?;
+        let inlet = Inlet { pipe: Some(OwnedFd::from(inlet).into()), ..Inlet::default() };
+        Ok((
+            Self { inlet, outlet: Outlet { pipe: Some(OwnedFd::from(outlet).into()) } },
+            [stdin.into(), stdout.into()],
+        ))
+    }
+
+    /// We hold the far end of each, so the program can open them in either order.
+    pub(super) fn named(paths: &FifoPaths) -> io::Result<Self> {
+        let (input, output) = (NamedPipe::make(&paths.input)?, NamedPipe::make(&paths.output)?);
+        let inlet = Inlet { pipe: Some(input.writer()?), named: Some(input), ..Inlet::default() };
+        Ok(Self { inlet, outlet: Outlet { pipe: Some(output.into_reader()) } })
+    }
+}
+
+/// A program's input. It never blocks us, and what a program no longer reads is dropped.
+#[derive(Default)]
+pub(super) struct Inlet {
+    pipe: Option<File>,
+    named: Option<NamedPipe>,
     backlog: VecDeque<u8>,
-    closing: bool,
+    /// All that we were given for it, and the part of that which has gone into the pipe.
+    offered: u64,
+    piped: u64,
+    is_closing: bool,
+    is_dropping: bool,
 }
 
 impl Inlet {
-    pub(crate) fn send(&mut self, bytes: &[u8]) {
-        if self.pipe.is_some() {
+    pub(super) fn send(&mut self, mut bytes: &[u8]) {
+        self.offered += bytes.len() as u64;
+        if self.backlog.is_empty() {
+            bytes = &bytes[self.write(bytes)..];
+        }
+        if self.pipe.is_some() && !self.is_dropping {
             self.backlog.extend(bytes);
-            self.flush();
         }
     }
 
-    pub(crate) fn flush(&mut self) {
-        while let Some(pipe) = self.pipe.as_mut().filter(|_| !self.backlog.is_empty()) {
-            match pipe.write(self.backlog.as_slices().0) {
-                Ok(size) => drop(self.backlog.drain(..size)),
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                    return;
-                }
-                Err(_) => *self = Self::default(),
-            }
+    /// Returns how much the pipe took.
+    fn write(&mut self, bytes: &[u8]) -> usize {
+        let Some(pipe) = self.pipe.as_mut().filter(|_| !bytes.is_empty() && !self.is_dropping) else {
+            return 0;
+        };
+        let size = pipe.write(bytes).unwrap_or_else(|error| {
+            self.is_dropping = !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted);
+            0
+        });
+        self.piped += size as u64;
+        size
+    }
+
+    /// Moves as much of the backlog into the pipe as there is room for.
+    pub(super) fn flush(&mut self) {
+        let mut backlog = std::mem::take(&mut self.backlog);
+        while let size @ 1.. = self.write(backlog.as_slices().0) {
+            backlog.drain(..size);
         }
-        if self.closing {
+        if !self.is_dropping {
+            self.backlog = backlog;
+        }
+        if self.is_closing && self.backlog.is_empty() {
             self.pipe = None;
         }
     }
 
     /// Ends its input, once the backlog is through.
-    pub(crate) fn close(&mut self) {
-        self.closing = true;
+    pub(super) fn close(&mut self) {
+        self.is_closing = true;
         self.flush();
     }
 
-    /// Once it is closed, a wait on it is not stuck. A child that another of our threads is
-    /// starting holds the pipe open until it execs, so the end of input can come late.
-    pub(crate) fn is_open(&self) -> bool {
-        self.pipe.is_some()
+    /// For a program that has ended.
+    pub(super) fn drop_the_rest(&mut self) {
+        (self.is_dropping, self.backlog) = (true, VecDeque::new());
     }
 
-    pub(crate) fn backlog(&self) -> usize {
-        self.backlog.len()
+    /// A program that opens a named pipe after we have closed it would wait for a writer for ever.
+    pub(super) fn release_late_opener(&self) {
+        if let (Some(named), None) = (&self.named, &self.pipe) {
+            drop(named.writer());
+        }
+    }
+
+    pub(super) fn offered(&self) -> u64 {
+        self.offered
+    }
+
+    /// How much the program has taken out of the pipe. Once we have closed it, that is taken to be all.
+    pub(super) fn read_by_program(&self) -> u64 {
+        match &self.pipe {
+            Some(pipe) if self.piped > 0 => self.piped.saturating_sub(unread_bytes(pipe)),
+            _ => self.piped,
+        }
+    }
+
+    pub(super) fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty()
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.backlog.len() >= LARGEST_BACKLOG
     }
 
     /// The pipe, if we are waiting for room in it.
-    pub(crate) fn blocked(&self) -> Option<BorrowedFd<'_>> {
-        self.pipe.as_ref().filter(|_| !self.backlog.is_empty()).map(AsFd::as_fd)
+    pub(super) fn blocked(&self) -> Option<BorrowedFd<'_>> {
+        self.pipe.as_ref().filter(|_| self.has_backlog()).map(AsFd::as_fd)
     }
 }
 
-/// A program's stdout.
+/// A program's output.
 #[derive(Default)]
-pub(crate) struct Outlet {
-    pipe: Option<PipeReader>,
-    total: u64,
+pub(super) struct Outlet {
+    pipe: Option<File>,
 }
 
 impl Outlet {
-    /// Blocks until there is output, the pipe closes or a tick comes. Only the first gives bytes.
-    pub(crate) fn read<'b>(&mut self, block: &'b mut [u8]) -> io::Result<&'b [u8]> {
+    /// Blocks until there is output, the pipe closes or a signal comes. Only the first gives bytes.
+    pub(super) fn read<'b>(&mut self, block: &'b mut [u8]) -> io::Result<&'b [u8]> {
         let Some(pipe) = &mut self.pipe else { return Ok(&[]) };
         let size = match pipe.read(block) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(&[]),
+            Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock) => {
+                return Ok(&[]);
+            }
             size => size?,
         };
         if size == 0 {
             self.pipe = None;
         }
-        self.total += size as u64;
         Ok(&block[..size])
     }
 
     /// The pipe, until it has closed.
-    pub(crate) fn open(&self) -> Option<BorrowedFd<'_>> {
+    pub(super) fn pipe(&self) -> Option<BorrowedFd<'_>> {
         self.pipe.as_ref().map(AsFd::as_fd)
     }
 
-    pub(crate) fn total(&self) -> u64 {
-        self.total
+    pub(super) fn has_bytes(&self) -> bool {
+        self.pipe.as_ref().is_some_and(|pipe| unread_bytes(pipe) > 0)
     }
 }

@@ -7,6 +7,7 @@ use std::thread;
 use anyhow::{Context, Result};
 use orak_sandbox::{Launcher, Protections, Warden};
 
+use super::pipes::FifoPaths;
 use crate::interrupt;
 use crate::results::SandboxStatus;
 use crate::sync::locked;
@@ -39,6 +40,23 @@ impl Worker {
     /// For interactors, validators and checkers.
     pub(crate) fn validator(&mut self) -> Result<&mut Launcher> {
         Ok(&mut self.launchers(2)?[1])
+    }
+
+    /// The validator's launcher, and one for each of `count` contestant processes.
+    pub(super) fn dialogue_launchers(&mut self, count: usize) -> Result<(&mut Launcher, Vec<&mut Launcher>)> {
+        let mut contestants: Vec<&mut Launcher> = self.launchers(count + 1)?.iter_mut().collect();
+        Ok((contestants.remove(1), contestants))
+    }
+
+    /// The named pipes of a channel, as the interactor knows them.
+    pub(crate) fn judge_fifos(&mut self, channel: usize) -> Result<FifoPaths> {
+        Ok(FifoPaths::of_channel(self.validator()?.scratch().path(), channel))
+    }
+
+    /// The named pipes of a contestant process, as it knows them.
+    pub(crate) fn contestant_fifos(&mut self, process: usize) -> Result<FifoPaths> {
+        let (_, contestants) = self.dialogue_launchers(process + 1)?;
+        Ok(FifoPaths::of_channel(contestants[process].scratch().path(), 0))
     }
 
     /// The protections that the host has given this worker's programs.

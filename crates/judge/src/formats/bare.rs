@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::files::{entries, extension_of, name_of, path_word, read_text, shown, walk};
 use crate::model::Limits;
@@ -51,6 +51,13 @@ impl BareInteractor {
 
     /// Goes only by signs that leave no doubt, because exit code 0 means AC in one protocol and JE in another.
     fn detect_protocol(&self, languages: &Languages) -> Result<Protocol> {
+        // What the user's flags imply outranks any guess from the source.
+        if self.checker.is_some() {
+            return Ok(Protocol::Testlib);
+        }
+        if !self.test_sets.is_empty() {
+            return Ok(Protocol::CodeJam);
+        }
         let path = std::path::absolute(&self.interactor)?;
         let files = if path.is_dir() { walk(&path)? } else { vec![path.clone()] };
         let mut text = String::new();
@@ -62,7 +69,7 @@ impl BareInteractor {
                 line.trim_start().starts_with('#') && line.contains("include") && line.contains(name)
             })
         };
-        if includes("testlib.h") || self.checker.is_some() {
+        if includes("testlib.h") {
             return Ok(Protocol::Testlib);
         }
         let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
@@ -81,14 +88,12 @@ impl BareInteractor {
                 .filter(is_about_exits)
                 .any(|line| line.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == code))
         };
-        match (mentions("42") && mentions("43"), self.test_sets.is_empty()) {
-            (true, _) => Ok(Protocol::Kattis),
-            (false, false) => Ok(Protocol::CodeJam),
-            (false, true) => bail!(
-                "cannot tell which convention {} follows: set --protocol to testlib, kattis or codejam",
-                shown(&self.interactor)
-            ),
-        }
+        ensure!(
+            mentions("42") && mentions("43"),
+            "cannot tell which convention {} follows: set --protocol to testlib, kattis or codejam",
+            shown(&self.interactor)
+        );
+        Ok(Protocol::Kattis)
     }
 
     fn tests(&self) -> Result<Group> {

@@ -29,6 +29,8 @@ const CAUSES: [&str; 5] = ["Error", "Exception", "Assertion", "panic", "what():"
 pub(crate) enum Stop {
     Memory,
     Output,
+    /// It printed on and on, and left the other side's lines unread.
+    Flood,
     Scratch,
     Time,
     /// It was still talking when the interactor's time ran out.
@@ -54,6 +56,9 @@ pub(crate) struct ProcessEnd {
     pub(crate) was_reading: bool,
     /// Output that lay in its buffer when it was declared idle.
     pub(crate) unflushed: Option<String>,
+    /// Whether it ran out of time without reading any of what the judge had sent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) never_read: bool,
     pub(crate) stderr: String,
     /// Whether it died of a refused allocation. It is left out where its stderr suggests the same.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -113,6 +118,8 @@ impl ProcessEnd {
             (Verdict::Mle, format!("it needed more than the memory limit of {} MiB", limits.memory_mib))
         } else if was(Stop::Output) {
             (Verdict::Ole, format!("it printed more than the output limit of {} MiB", limits.output_mib))
+        } else if was(Stop::Flood) {
+            (Verdict::Ole, "it flooded the judge: it kept printing, and did not read the replies".into())
         } else if was(Stop::Scratch) {
             (
                 Verdict::Ole,
@@ -132,7 +139,31 @@ impl ProcessEnd {
         } else {
             return None;
         };
-        Some(Ruling::new(verdict, message))
+        let remark = if self.never_read { "it never read what the judge had sent" } else { "" };
+        Some(Ruling::new(verdict, message).and(remark))
+    }
+
+    /// For a judge's own program: the limit that it passed, or the way in which it was stuck.
+    pub(crate) fn judges_limit_fault(&self, limits: Limits) -> Option<String> {
+        Some(match (self.stopped, &self.unflushed) {
+            (Some(Stop::Idle), Some(text)) => format!("it did not flush `{text}`"),
+            (Some(Stop::Idle), None) if self.was_reading => {
+                "it waited for more than was ever said to it".into()
+            }
+            (Some(Stop::Idle), None) => "it hung".into(),
+            (Some(Stop::Flood), _) => "it kept printing, and never read the contestant's output".into(),
+            (Some(Stop::Time | Stop::Wall), _) => {
+                let seconds = limits.time().as_secs_f64();
+                format!("it did not finish within its own {seconds} s (--interactor-time-limit)")
+            }
+            _ => self.passed_limit(limits)?.message,
+        })
+    }
+
+    /// What a wrong answer's report says about the rest of the run: a crash, and what is on stderr.
+    pub(crate) fn aftermath(&self) -> String {
+        let crash = self.crash().map(|crash| format!("afterwards {crash}\n")).unwrap_or_default();
+        (crash + &self.quoted_stderr()).trim_end().into()
     }
 
     fn idleness(&self, limits: Limits) -> String {

@@ -9,10 +9,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::exec::{self, Invocation, Worker, memory_file};
-use crate::model::{Limits, ProcessEnd, Role, Ruling, Verdict};
+use crate::model::{Limits, ProcessEnd, Role, Ruling, Stop, Verdict};
 use crate::program::Program;
 use crate::results::{FailedLine, GameRecord};
 use crate::scoring::{Mark, Worth};
+use crate::text::{excerpt, snippet};
 use crate::transcript::{Header, Listener, Pass, Transcript};
 
 pub(crate) trait Case: Send + Sync {
@@ -130,7 +131,11 @@ pub(crate) struct Played {
 }
 
 impl Played {
-    pub(crate) fn new(ruling: Ruling, header: Header, passes: Vec<Pass>) -> Self {
+    /// Adds to a failure's message whatever either side wrote to stderr, and a crash after a wrong answer.
+    pub(crate) fn new(mut ruling: Ruling, header: Header, passes: Vec<Pass>) -> Self {
+        if let Some(pass) = passes.last().filter(|_| ruling.fails()) {
+            ruling = with_side_notes(ruling, pass);
+        }
         Self {
             ruling,
             transcript: Transcript { header, passes, recorded: None },
@@ -164,5 +169,24 @@ impl Played {
     pub(crate) fn detail_as<T: CaseDetail>(&self) -> Option<&T> {
         let detail: &dyn Any = self.detail.as_deref()?;
         detail.downcast_ref()
+    }
+}
+
+fn with_side_notes(mut ruling: Ruling, pass: &Pass) -> Ruling {
+    // Where a program that passed a limit had got to differs from run to run, and a message must not.
+    if !matches!(ruling.verdict, Verdict::Wa | Verdict::Re | Verdict::Ile) {
+        return ruling;
+    }
+    if ruling.verdict == Verdict::Wa {
+        ruling = ruling.and(pass.end.aftermath());
+    } else if ruling.verdict == Verdict::Ile && pass.end.stopped == Some(Stop::Idle) {
+        ruling = ruling.and(pass.end.quoted_stderr());
+    }
+    let judges = pass.judge_end.as_ref().map_or("", |end| end.stderr.trim());
+    match judges.lines().next_back() {
+        Some(last) if !ruling.message.contains(snippet(last.trim(), 60).trim_end_matches('…')) => {
+            ruling.and(format!("the judge's stderr:\n{}", excerpt(judges, 2, 8)))
+        }
+        _ => ruling,
     }
 }

@@ -1,5 +1,7 @@
 //! A dialogue as reports show it: line by line, with every cut marked.
 
+use crate::transcript::Side;
+
 use crate::text::shortened;
 
 /// What a line takes in a report besides its text.
@@ -17,6 +19,35 @@ pub enum Speaker {
     JudgeStderr,
     /// The contestant, on its stderr.
     ContestantStderr,
+}
+
+impl From<Side> for Speaker {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::Judge => Self::Judge,
+            Side::Contestant => Self::Contestant,
+        }
+    }
+}
+
+impl Speaker {
+    /// The speaker of what a side writes to its stderr.
+    pub fn on_stderr(side: Side) -> Self {
+        match side {
+            Side::Judge => Self::JudgeStderr,
+            Side::Contestant => Self::ContestantStderr,
+        }
+    }
+
+    /// What starts its lines in plain text.
+    pub fn marker(self) -> &'static str {
+        match self {
+            Self::Judge => "<",
+            Self::Contestant => ">",
+            Self::JudgeStderr => "| judge's stderr:",
+            Self::ContestantStderr => "| stderr:",
+        }
+    }
 }
 
 /// One line of a [`DialogueView`].

@@ -2,7 +2,7 @@
 
 use super::dialogue_view::{DialogueView, LineView, Speaker};
 use crate::text::{printable, shortened};
-use crate::transcript::{Pass, Side};
+use crate::transcript::{Pass, Side, StderrLine};
 
 const LONGEST_LINE: usize = 16 << 10;
 /// No report holds more lines than this at an end of a dialogue, or on a side of its failure.
@@ -25,6 +25,18 @@ struct RawLine<'a> {
     micros: u32,
     /// The offset of the byte after it, among all that its speaker wrote in the pass.
     end: usize,
+}
+
+impl<'a> RawLine<'a> {
+    fn of_stderr(line: &'a StderrLine, pass: u32) -> Self {
+        Self {
+            speaker: Speaker::on_stderr(line.side),
+            bytes: line.text.as_bytes(),
+            pass,
+            micros: line.micros,
+            end: 0,
+        }
+    }
 }
 
 impl DialogueView {
@@ -75,9 +87,13 @@ fn for_each_line(passes: &[Pass], ignored: usize, mut visit: impl FnMut(RawLine<
             output.truncate(output.len().saturating_sub(ignored));
         }
         let (mut written, mut shown) = ([0; 2], [0; 2]);
+        let mut stderr = pass.dialogue.stderr().iter().peekable();
         for speech in pass.dialogue.speeches() {
+            while let Some(line) = stderr.next_if(|line| line.micros <= speech.micros) {
+                visit(RawLine::of_stderr(line, number));
+            }
             let (side, all) = (speech.side as usize, &said[speech.side as usize]);
-            let speaker = if speech.side == Side::Judge { Speaker::Judge } else { Speaker::Contestant };
+            let speaker = Speaker::from(speech.side);
             let start = written[side];
             written[side] = all.len().min(start + speech.bytes.len());
             for end in start + 1..=written[side] {
@@ -87,5 +103,6 @@ fn for_each_line(passes: &[Pass], ignored: usize, mut visit: impl FnMut(RawLine<
                 }
             }
         }
+        stderr.for_each(|line| visit(RawLine::of_stderr(line, number)));
     }
 }

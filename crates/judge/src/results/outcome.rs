@@ -121,6 +121,9 @@ pub struct CaseResult {
     /// The number of lines that the contestant sent. `None` for a batch problem.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exchanges: Option<u32>,
+    /// The CPU time of the interactor or the validator, if a program judged it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_cpu_ms: Option<f32>,
     /// What the problem's own judge said, also if it accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge_message: Option<Box<str>>,

@@ -11,7 +11,7 @@ use super::script::{DrawChannel, Script, Support};
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Contender, Relay, Relayed};
 use crate::files::shown;
-use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Stop, Verdict};
+use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::{Attempt, Notices, Played};
 use crate::text::{excerpt, printable, shortened, snippet};
 use crate::transcript::{Header, Side};
@@ -31,16 +31,9 @@ pub(super) fn script_limits(attempt: &Attempt<'_>) -> Limits {
 
 /// Why a script that rejected nothing did not end well, if it did not.
 pub(super) fn fault_of(end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Option<String> {
-    match (end.stopped, end.passed_limit(limits), &log.crash) {
-        (Some(Stop::Idle), ..) => {
-            Some(end.unflushed.as_ref().map_or("it hung".into(), |text| format!("it did not flush `{text}`")))
-        }
-        (Some(Stop::Time | Stop::Wall), ..) => Some(format!(
-            "it did not finish within its own {} s (--interactor-time-limit)",
-            limits.time().as_secs_f64()
-        )),
-        (_, Some(limit), _) => Some(limit.message),
-        (_, _, Some(crash)) => Some(tidy(crash)),
+    match (end.judges_limit_fault(limits), &log.crash) {
+        (Some(fault), _) => Some(fault),
+        (_, Some(crash)) => Some(tidy(crash)),
         _ if end.exit_code == Some(0) => None,
         _ => Some(end.crash().unwrap_or("it was stopped".into())),
     }

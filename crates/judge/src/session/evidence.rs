@@ -70,6 +70,8 @@ fn gather(played: &Played, clues: Clues, failed: Option<FailedLine>) -> Evidence
     }
     evidence.input = clues.input;
     evidence.stderr = passes.iter().map(|pass| &*pass.end.stderr).collect();
+    let judge_ends = passes.iter().filter_map(|pass| pass.judge_end.as_ref());
+    evidence.judge_stderr = judge_ends.map(|end| &*end.stderr).collect();
     evidence
 }
 

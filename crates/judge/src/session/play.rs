@@ -73,6 +73,7 @@ impl Tally {
 impl CaseResult {
     pub(super) fn of(played: &Played, name: Arc<str>, index: usize) -> Self {
         let ends = || played.transcript.passes.iter().map(|pass| &pass.end);
+        let judge_ends = played.transcript.passes.iter().filter_map(|pass| pass.judge_end.as_ref());
         let said = played.judge_message.trim();
         Self {
             name,
@@ -84,6 +85,7 @@ impl CaseResult {
             cpu_ms: ends().map(|end| end.cpu_ms).fold(0.0, f64::max) as f32,
             wall_ms: ends().map(|end| end.wall_ms).sum::<f64>() as f32,
             memory_kib: ends().map(|end| end.memory_kib).max().unwrap_or(0) as u32,
+            judge_cpu_ms: judge_ends.map(|end| end.cpu_ms as f32).reduce(|sum, ms| sum + ms),
             exchanges: played.exchanges().map(|lines| lines as u32),
             judge_message: (!said.is_empty()).then(|| shortened(said, LONGEST_JUDGE_MESSAGE).into()),
             transcript: None,

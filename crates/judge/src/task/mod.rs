@@ -3,6 +3,7 @@
 
 mod award;
 mod clues;
+mod crash;
 mod default_validator;
 mod feedback;
 mod grader;

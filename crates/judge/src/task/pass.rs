@@ -10,7 +10,7 @@ use super::feedback::{FeedbackFolder, SharedPath};
 use super::inputs::sealed_copy;
 use super::validator::Validator;
 use super::{Protocol, TaskKind, TaskRunner, Test};
-use crate::exec::{Contender, Invocation, Relay, Relayed, memory_file, run_batch};
+use crate::exec::{Contender, InputProgress, Invocation, Relay, Relayed, memory_file, run_batch};
 use crate::model::{ProcessEnd, Role, Ruling};
 use crate::problem::Attempt;
 use crate::transcript::{Dialogue, Pass, Side};
@@ -100,15 +100,15 @@ impl PassRunner<'_> {
         if validator.protocol() == Protocol::Testlib {
             return self.run_checked_batch(Some(validator), folder, attempt);
         }
-        let (pass, stdout) = self.run_batch_contestant(attempt)?;
+        let (mut pass, stdout) = self.run_batch_contestant(attempt)?;
         let mut said = String::new();
         let ruling = match pass.end.failure(attempt.limits) {
             Some(failure) => failure,
             None => {
                 let end = run_alone(validator, &self.validator_call(validator, folder), &stdout, attempt)?;
-                let opinion = validator.opinion(&end, validator.limits(attempt), false);
+                let opinion = validator.opinion(&end, validator.limits(attempt), InputProgress::Open);
                 said = folder.all_said(&end);
-                validator.scored_ruling(&opinion, &end, folder, self.test.worth)
+                validator.scored_ruling(&opinion, pass.judge_end.insert(end), folder, self.test.worth)
             }
         };
         Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
@@ -143,7 +143,7 @@ impl PassRunner<'_> {
         let relay = Relay {
             interactor: &self.validator_call(interactor, folder),
             interactor_limits,
-            opinion: &|end, input_ended| interactor.opinion(end, interactor_limits, input_ended),
+            opinion: &|end, progress| interactor.opinion(end, interactor_limits, progress),
             limits: attempt.limits,
             listener: attempt.listener,
         };
@@ -176,7 +176,7 @@ impl PassRunner<'_> {
         let answer = self.test.answer.as_deref().unwrap_or(nothing);
         let call = checker.invocation(Some(input), Some(answer), folder, &[]);
         let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;
-        let opinion = checker.opinion(&end, checker.limits(attempt), false);
+        let opinion = checker.opinion(&end, checker.limits(attempt), InputProgress::Open);
         Ok((checker.scored_ruling(&opinion, &end, folder, self.test.worth), end.stderr))
     }
 }

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::award::testlib_opinion;
+use super::crash::UncaughtError;
 use super::feedback::FeedbackFolder;
 use super::{PointsUnit, ValidatorSource};
-use crate::exec::Invocation;
+use crate::exec::{InputProgress, Invocation};
 use crate::files::shown;
-use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Stop, Verdict};
+use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::Attempt;
 use crate::text::{excerpt, snippet};
 
@@ -98,49 +99,40 @@ impl Validator {
         self.program.with(arguments, &input.into_iter().chain(answer).collect::<Vec<_>>())
     }
 
-    /// `input_ended`: whether it had been shown the end of the contestant's output.
-    pub(super) fn opinion(&self, end: &ProcessEnd, limits: Limits, input_ended: bool) -> Opinion {
-        let seconds = limits.time().as_secs_f64();
-        let fault = match (end.stopped, end.passed_limit(limits)) {
-            (Some(Stop::Idle), _) => Some(
-                end.unflushed.as_ref().map_or("it hung".into(), |text| format!("it did not flush `{text}`")),
-            ),
-            (Some(Stop::Time | Stop::Wall), _) => {
-                Some(format!("it did not finish within its own {seconds} s (--interactor-time-limit)"))
-            }
-            (_, limit) => limit.map(|limit| limit.message),
-        };
-        if fault.is_none()
-            && self.source.protocol == Protocol::Testlib
+    pub(super) fn opinion(&self, end: &ProcessEnd, limits: Limits, progress: InputProgress) -> Opinion {
+        let protocol = self.source.protocol;
+        if let Some(fault) = end.judges_limit_fault(limits) {
+            return Opinion::Fault(fault);
+        }
+        if protocol == Protocol::Testlib
             && let Some(opinion) = testlib_opinion(end)
         {
             return opinion;
         }
-        // Python and Java die of an exception with code 1, which two protocols take for a rejection.
-        let threw = !input_ended
-            && ["Traceback (most recent call last)", "Exception in thread"]
-                .iter()
-                .any(|sign| end.stderr.contains(sign));
-        // Code Jam's tools do reject with a plain `assert`.
-        let threw =
-            threw && !(self.source.protocol == Protocol::CodeJam && end.stderr.contains("AssertionError"));
-        match (fault, self.source.protocol, end.exit_code) {
-            (Some(fault), ..) => Opinion::Fault(fault),
-            (_, Protocol::Kattis, Some(42)) | (_, Protocol::Testlib | Protocol::CodeJam, Some(0)) => {
+        if let Some(error) = UncaughtError::of(end) {
+            // Code Jam's tools do reject with a plain `assert`.
+            let rejects = error.is_about_end_of_input(progress)
+                || (protocol == Protocol::CodeJam && error.is_assertion());
+            return if rejects { Opinion::Rejects } else { Opinion::Fault("it died of an exception".into()) };
+        }
+        let owns_up = || end.stderr.lines().any(|line| line.starts_with("JUDGE_ERROR"));
+        match (protocol, end.exit_code) {
+            (Protocol::CodeJam, _) if owns_up() => Opinion::Fault("it reported a failure of its own".into()),
+            (Protocol::Kattis, Some(42)) | (Protocol::Testlib | Protocol::CodeJam, Some(0)) => {
                 Opinion::Accepts
             }
-            (_, _, Some(1)) if threw => Opinion::Fault("it died of an exception".into()),
-            (_, Protocol::Kattis, Some(43))
-            | (_, Protocol::Testlib, Some(1 | 2 | 4 | 8))
-            | (_, Protocol::CodeJam, Some(_)) => Opinion::Rejects,
-            (_, Protocol::Testlib, Some(3)) => {
+            (Protocol::CodeJam, Some(126 | 127)) => Opinion::Fault("it could not start a command".into()),
+            (Protocol::Kattis, Some(43))
+            | (Protocol::Testlib, Some(1 | 2 | 4 | 8))
+            | (Protocol::CodeJam, Some(_)) => Opinion::Rejects,
+            (Protocol::Testlib, Some(3)) => {
                 Opinion::Fault("it reported a failure of its own (exit code 3)".into())
             }
-            (_, protocol, Some(code)) => Opinion::Fault(format!(
+            (_, Some(code)) => Opinion::Fault(format!(
                 "it exited with code {code}, which means nothing in the {} protocol",
                 protocol.name()
             )),
-            (_, _, None) => Opinion::Fault(end.crash().unwrap_or("it was stopped".into())),
+            (_, None) => Opinion::Fault(end.crash().unwrap_or("it was stopped".into())),
         }
     }
 

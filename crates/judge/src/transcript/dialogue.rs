@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::MIB;
 use crate::text::printable;
 use crate::words::is_space;
@@ -11,7 +13,8 @@ const MOST_BYTES: usize = 64 * MIB as usize;
 const MOST_TURNS: usize = 1_000_000;
 
 /// Who is speaking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     /// The interactor, or the input of a batch problem.
     Judge,
@@ -35,6 +38,8 @@ pub trait Listen: Send + Sync {
     fn starts(&self, submission: &str, case: &str);
     /// Called with bytes as they pass, which may end in the middle of a line.
     fn said(&self, side: Side, bytes: &[u8]);
+    /// Like [`Self::said`], for what a side writes to its stderr.
+    fn said_on_stderr(&self, _side: Side, _bytes: &[u8]) {}
 }
 
 pub(crate) type Listener = dyn Listen;
@@ -55,6 +60,29 @@ pub(crate) struct Dialogue {
     pub(crate) truncated: bool,
     /// The lines that the contestant sent after the record had stopped.
     unrecorded_lines: usize,
+    /// By their times, which place them among the entries.
+    stderr: Vec<StderrLine>,
+    /// Whether the next bytes must start an entry of their own.
+    is_entry_ended: bool,
+}
+
+/// A line that one side wrote to its stderr during a dialogue.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct StderrLine {
+    pub(crate) side: Side,
+    #[serde(rename = "us")]
+    pub(crate) micros: u32,
+    pub(crate) text: String,
+}
+
+impl StderrLine {
+    pub(crate) fn new(side: Side, at: Duration, text: String) -> Self {
+        Self { side, micros: micros_of(at), text }
+    }
+}
+
+fn micros_of(time: Duration) -> u32 {
+    u32::try_from(time.as_micros()).unwrap_or(u32::MAX)
 }
 
 pub(crate) struct Speech<'a> {
@@ -78,13 +106,26 @@ impl Dialogue {
         if self.truncated || bytes.is_empty() {
             return;
         }
-        let mut micros = u32::try_from(at.as_micros()).unwrap_or(u32::MAX);
-        if let Some(last) =
-            self.entries.pop_if(|last| last.side == side && micros.saturating_sub(last.micros) < 1000)
-        {
+        let (mut micros, is_ended) = (micros_of(at), std::mem::take(&mut self.is_entry_ended));
+        let goes_on = |last: &mut SpeechEnd| last.side == side && micros.saturating_sub(last.micros) < 1000;
+        if !is_ended && let Some(last) = self.entries.pop_if(goes_on) {
             micros = last.micros;
         }
         self.push(Speech { side, bytes, micros, line: 0 });
+    }
+
+    /// Keeps what comes next apart from what came before, so that a line of stderr can stand between them.
+    pub(crate) fn end_entry(&mut self) {
+        self.is_entry_ended = true;
+    }
+
+    pub(crate) fn add_stderr(&mut self, lines: impl IntoIterator<Item = StderrLine>) {
+        self.stderr.extend(lines);
+        self.stderr.sort_by_key(|line| line.micros);
+    }
+
+    pub(crate) fn stderr(&self) -> &[StderrLine] {
+        &self.stderr
     }
 
     pub(crate) fn push(&mut self, Speech { side, bytes, micros, line }: Speech<'_>) {
@@ -120,31 +161,37 @@ impl Dialogue {
 
     /// Calls `visit` with each line, as printable text. A word is never cut by the other side's turn.
     pub(crate) fn for_each_line(&self, mut visit: impl FnMut(Side, String)) {
-        let mut emit = |side, line: &[u8]| {
+        self.for_each_timed_line(|side, line, _| visit(side, line));
+    }
+
+    /// Like `for_each_line`, with the time of each line's last byte in microseconds.
+    pub(crate) fn for_each_timed_line(&self, mut visit: impl FnMut(Side, String, u32)) {
+        let mut emit = |side, line: &[u8], micros| {
             let plain: Vec<u8> = line.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }).collect();
-            visit(side, printable(plain.trim_ascii_end()));
+            visit(side, printable(plain.trim_ascii_end()), micros);
         };
-        let mut open = [Vec::new(), Vec::new()];
+        let (mut open, mut last_spoke) = ([Vec::new(), Vec::new()], [0; 2]);
         let mut speeches = self.speeches().peekable();
-        while let Some(Speech { side, bytes, .. }) = speeches.next() {
+        while let Some(Speech { side, bytes, micros, .. }) = speeches.next() {
+            last_spoke[side as usize] = micros;
             let open = &mut open[side as usize];
             for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
                 open.extend_from_slice(piece);
                 if piece.ends_with(b"\n") {
-                    emit(side, &std::mem::take(open));
+                    emit(side, &std::mem::take(open), micros);
                 }
             }
             if speeches.peek().is_some_and(|next| next.side != side)
                 && let Some(last_space) = bytes.iter().rev().take(open.len()).position(|&byte| is_space(byte))
             {
                 let rest = open.split_off(open.len() - last_space);
-                emit(side, &std::mem::replace(open, rest));
+                emit(side, &std::mem::replace(open, rest), micros);
             }
         }
         for side in
             [Side::Judge, Side::Contestant].into_iter().filter(|&side| !open[side as usize].is_empty())
         {
-            emit(side, &open[side as usize]);
+            emit(side, &open[side as usize], last_spoke[side as usize]);
         }
     }
 }

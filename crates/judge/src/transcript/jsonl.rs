@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Damage, Header, LONGEST_LINE_MIB, Pass, Side, Speech, StoredAnswers, Transcript};
+use super::{Damage, Header, LONGEST_LINE_MIB, Pass, Side, Speech, StderrLine, StoredAnswers, Transcript};
 use crate::model::{MIB, ProcessEnd, Verdict};
 
 const FORMAT: &str = "orak-transcript";
@@ -35,11 +35,37 @@ enum Line<'a> {
     Contestant(Bytes),
     Truncated,
     Answers(Cow<'a, StoredAnswers>),
-    Exit(Cow<'a, ProcessEnd>),
+    Exit(Box<ExitLine<'a>>),
     Verdict {
         verdict: Verdict,
         message: Cow<'a, str>,
     },
+}
+
+/// The end of a pass.
+#[derive(Serialize, Deserialize)]
+struct ExitLine<'a> {
+    #[serde(flatten)]
+    contestant: Cow<'a, ProcessEnd>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    judge: Option<Cow<'a, ProcessEnd>>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    stderr_lines: Cow<'a, [StderrLine]>,
+}
+
+impl<'a> ExitLine<'a> {
+    fn of(pass: &'a Pass) -> Self {
+        Self {
+            contestant: Cow::Borrowed(&pass.end),
+            judge: pass.judge_end.as_ref().map(Cow::Borrowed),
+            stderr_lines: pass.dialogue.stderr().into(),
+        }
+    }
+
+    fn complete(self, mut pass: Pass) -> Pass {
+        pass.dialogue.add_stderr(self.stderr_lines.into_owned());
+        Pass { end: self.contestant.into_owned(), judge_end: self.judge.map(Cow::into_owned), ..pass }
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,7 +95,7 @@ impl Transcript {
             if let Some(answers) = &pass.answers {
                 put(out, &Line::Answers(Cow::Borrowed(answers)))?;
             }
-            put(out, &Line::Exit(Cow::Borrowed(&pass.end)))?;
+            put(out, &Line::Exit(ExitLine::of(pass).into()))?;
         }
         self.recorded.iter().try_for_each(|(verdict, message)| {
             put(out, &Line::Verdict { verdict: *verdict, message: message.into() })
@@ -152,7 +178,7 @@ pub(super) fn read(mut reader: impl BufRead) -> Result<Transcript> {
             Line::Answers(answers) => {
                 pass.answers = Some(StoredAnswers { line: number, ..answers.into_owned() })
             }
-            Line::Exit(end) => passes.push(Pass { end: end.into_owned(), ..std::mem::take(&mut pass) }),
+            Line::Exit(exit) => passes.push(exit.complete(std::mem::take(&mut pass))),
             Line::Verdict { .. } if passes.is_empty() || pass != Pass::default() => {
                 bail!(Damage::at(number, "the verdict comes before the `exit` line"))
             }

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::dialogue::Listener;
-pub(crate) use self::dialogue::{Dialogue, Speech};
+pub(crate) use self::dialogue::{Dialogue, Speech, StderrLine};
 pub use self::dialogue::{Listen, Side};
 pub(crate) use self::store::Store;
 use crate::files::{extension_of, shown};
@@ -90,6 +90,8 @@ pub(crate) struct Pass {
     pub(crate) dialogue: Dialogue,
     pub(crate) answers: Option<StoredAnswers>,
     pub(crate) end: ProcessEnd,
+    /// How the interactor or the validator ended, if a program judged it.
+    pub(crate) judge_end: Option<ProcessEnd>,
     /// How many bytes at the end of the contestant's output the interactor never read. Whether a
     /// rejected contestant gets to send them is a race, so reports leave them out. It is not stored.
     pub(crate) unheard: usize,
@@ -120,6 +122,12 @@ impl Pass {
     pub(crate) fn tell(&self, listener: Option<&Listener>) {
         if let Some(listener) = listener {
             self.dialogue.speeches().for_each(|speech| listener.said(speech.side, speech.bytes));
+            let judges = self.judge_end.as_ref().map_or("", |end| &end.stderr);
+            for (side, stderr) in [(Side::Contestant, &*self.end.stderr), (Side::Judge, judges)] {
+                if !stderr.is_empty() {
+                    listener.said_on_stderr(side, stderr.as_bytes());
+                }
+            }
         }
     }
 }

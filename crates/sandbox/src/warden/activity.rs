@@ -15,9 +15,12 @@ use crate::messages::Sample;
 /// Threads of the JVM that wake on timers but never run the program's code, by the start of their names.
 #[rustfmt::skip]
 const HOUSEKEEPING: &[&str] = &[
-    "VM Thread", "VM Periodic Tas", "C1 CompilerThre", "C2 CompilerThre", "Sweeper thread", "Service Thread",
+    "VM Periodic Tas", "C1 CompilerThre", "C2 CompilerThre", "Sweeper thread", "Service Thread",
     "Monitor Deflati", "Common-Cleaner", "Notification Th", "GC Thread#", "G1 ",
 ];
+
+/// This one wakes rarely while the program runs, but every 10 ms while the JVM shuts down.
+const JVM_COORDINATOR: &str = "VM Thread";
 
 /// The inodes of the program's stdin and stdout, which it may hold under any descriptor.
 pub(super) struct Streams {
@@ -60,6 +63,7 @@ pub(super) fn sample(
             let wait = match field("State:").chars().next() {
                 Some('Z' | 'X') => continue,
                 Some('S') if HOUSEKEEPING.iter().any(|start| field("Name:").starts_with(start)) => continue,
+                Some('S') if field("Name:") == JVM_COORDINATOR => Wait { endless: true, ..Wait::default() },
                 Some('S') => current_wait(&folder, streams, horizon).unwrap_or_default(),
                 // Waiting for a disk or for a vforked child, or stopped by a signal.
                 Some('D' | 'T') => Wait::default(),
@@ -77,11 +81,21 @@ pub(super) fn sample(
             }
             switches = switches.wrapping_add((thread as u64) << 32);
         }
+        sample.reads_input = sample.reads_input || (!settled && polls_stdin(process, streams));
         settled = settled && !has_other_sources(process, confined);
     }
     // Unconfined, anything on the machine might wake a program that waits for something else.
     sample.settled = (settled && switches != 0 && (confined || sample.reads_input)).then_some(switches);
     sample
+}
+
+/// A program that has made its stdin non-blocking may read it at any moment, without ever waiting in a read.
+fn polls_stdin(process: i32, streams: &Streams) -> bool {
+    let info = fs::read_to_string(format!("/proc/{process}/fdinfo/0")).unwrap_or_default();
+    let flags =
+        info.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
+    flags.is_some_and(|flags| flags & libc::O_NONBLOCK != 0)
+        && fs::metadata(format!("/proc/{process}/fd/0")).is_ok_and(|file| file.ino() == streams.input)
 }
 
 /// `/proc` does not show a pending alarm, but it shows a handler for one. Go handles every signal.
@@ -99,9 +113,10 @@ fn has_other_sources(process: i32, confined: bool) -> bool {
     fds.flatten().any(|fd| {
         let target = fs::read_link(fd.path()).unwrap_or_default();
         let target = target.to_string_lossy();
+        // A confined program's named pipes are ours, and stand in for its stdin and stdout.
         let is_quiet_file = || {
-            fs::metadata(fd.path())
-                .is_ok_and(|file| !file.file_type().is_fifo() && !file.file_type().is_char_device())
+            let kind = fs::metadata(fd.path()).map(|file| file.file_type());
+            kind.is_ok_and(|kind| (confined || !kind.is_fifo()) && !kind.is_char_device())
         };
         let quiet = ["pipe:", "anon_inode:[event", "/dev/null", "/dev/urandom"]
             .iter()
@@ -120,8 +135,12 @@ fn current_wait(thread: &str, streams: &Streams, horizon: Duration) -> Option<Wa
         words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
     let &[first, second, third, fourth, fifth, ..] = &arguments[..] else { return None };
 
-    let first_is =
-        |inode| fs::metadata(format!("{thread}/fd/{}", first as i32)).is_ok_and(|file| file.ino() == inode);
+    let descriptor = format!("{thread}/fd/{}", first as i32);
+    let is_named = || fs::read_link(&descriptor).is_ok_and(|target| target.is_absolute());
+    let first_is = |inode| {
+        fs::metadata(&descriptor)
+            .is_ok_and(|file| file.ino() == inode || (file.file_type().is_fifo() && is_named()))
+    };
     // Whether the `timespec` at an address is absent or far off, counted from a clock's now or from 0.
     let far_off = |address: u64, from: Option<ClockId>| {
         let read_seconds = || {

@@ -8,7 +8,6 @@ mod python;
 mod seccomp;
 mod setup;
 mod spawn;
-mod stderr;
 mod tree;
 mod usage;
 
@@ -22,12 +21,12 @@ use self::activity::Streams;
 pub(crate) use self::landlock::SYSTEM_FOLDERS;
 use self::python::ForkServers;
 use self::setup::Confinement;
-use self::stderr::Stderr;
 use self::tree::Tree;
 use crate::channel::Channel;
 use crate::host::wait_for_io;
 use crate::messages::{Request, Spec, WardenMessage};
 use crate::options::StartSettings;
+use crate::stderr::StderrReader;
 
 pub(crate) const NAME: &str = "orak-warden";
 /// Variables that make the warden act as it would on an older or stricter host.
@@ -134,8 +133,12 @@ fn run(
 ) -> io::Result<WardenMessage> {
     let confinement = parts.confinement;
     let streams = Streams::of(&fds[0], &fds[1])?;
-    let (mut stderr, stderr_writer) = Stderr::new()?;
-    fds.insert(2, stderr_writer);
+    let mut stderr = StderrReader::default();
+    if !settings.brings_stderr {
+        let writer;
+        (stderr, writer) = StderrReader::new()?;
+        fds.insert(2, writer);
+    }
     fork_servers.tidy(spec);
     let forked = settings.python_preload.as_ref().and_then(|preload| fork_servers.fork(spec, preload, &fds));
     let mut tree = Tree::new(spec, confinement.protections.tracing, fork_servers.processes());
@@ -149,7 +152,7 @@ fn run(
     drop(fds);
     watch(channel, parts, &mut tree, &streams, &mut stderr)?;
     tree.end_all();
-    let ending = tree.ending(stderr.finish());
+    let ending = tree.ending(stderr.finish(|_| {}));
     if let Some((_, start_cost)) = forked {
         fork_servers.charge(ending.cpu.saturating_sub(start_cost.cpu));
     }
@@ -162,7 +165,7 @@ fn watch(
     parts: WardenParts<'_>,
     tree: &mut Tree<'_>,
     streams: &Streams,
-    stderr: &mut Stderr,
+    stderr: &mut StderrReader,
 ) -> io::Result<()> {
     let WardenParts { confinement, mut child_events, .. } = parts;
     let mut checked = Instant::now();
@@ -176,7 +179,7 @@ fn watch(
             tree.handle_events();
         }
         if stderr_ready {
-            stderr.drain_some();
+            stderr.drain_some(|_| {});
         }
         if request_ready && !tree.has_ended() {
             match channel.receive_surely()?.0 {

@@ -131,8 +131,7 @@ impl Table {
             (_, None) => Ruling::wrong(
                 "stopped early",
                 format!("you stopped before the game was over: {}", self.whose_turn()),
-            )
-            .and(end.quoted_stderr()),
+            ),
             (_, Some(failure)) if failure.verdict == Verdict::Tle && self.bytes_since_word > FLOOD => {
                 Ruling::new(Verdict::Ole, "it printed white space without end")
             }

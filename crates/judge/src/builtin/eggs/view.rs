@@ -98,8 +98,7 @@ impl GameView {
         opening.remark = format!("{} baskets", self.n);
         let mut lines = vec![opening];
         for (index, step) in self.steps.iter().enumerate() {
-            let speaker = if step.side == Side::Judge { Speaker::Judge } else { Speaker::Contestant };
-            let mut line = LineView::new(speaker, step.word.clone());
+            let mut line = LineView::new(step.side.into(), step.word.clone());
             line.remark = match (step.egg, step.word.as_str()) {
                 (Some(1), "late") => "Jooyoung puts egg 1 into basket 1".into(),
                 (Some(egg), _) if self.unsafe_egg == Some(egg) => format!("egg {egg}, unsafe"),

@@ -63,7 +63,6 @@ impl Answers {
             }
             (Some(n), None) => {
                 Ruling::wrong("missing answer", format!("{}, but your output had ended", query(n)))
-                    .and(end.quoted_stderr())
             }
             (None, Some(extra)) => Ruling::wrong(
                 "extra output",
