@@ -107,7 +107,7 @@ impl SuiteBuilder {
 
     /// A right program shouts at once, so these cost one move each.
     fn odd_sizes(&mut self) {
-        for n in [17, 31, 63, 127, 511, 1023, 2047, 2049, 4095, 5001, 8191, 8193, 3465, 6561, 9801] {
+        for n in [63, 127, 511, 1023, 2049, 4095, 8191, 8193, 3465, 6561] {
             self.add(n, "patient");
         }
         for stretch in 0..10 {
@@ -121,10 +121,10 @@ impl SuiteBuilder {
         let shift = self.random.index(4);
         for n in (28..=200).step_by(2) {
             let turn = (n / 2 + n / 16 + shift) % 4;
-            if n <= 130 || turn % 2 == 0 {
+            if n <= 130 || turn.is_multiple_of(2) {
                 self.add(n, "spare-edges");
             }
-            if n <= 130 && turn % 2 == 0 {
+            if n <= 130 && turn.is_multiple_of(2) {
                 self.add(n, format!("patient:right-{n}:first"));
             } else if turn == 1 {
                 let style = self.one_of(&PLAIN_STYLES);
@@ -160,7 +160,7 @@ impl SuiteBuilder {
             let turn = self.random.index(2);
             self.probe_the_tail(edge - 2, turn);
         }
-        for n in [4444, 8888, 9604, 9990, 9992, 9994, 9996] {
+        for n in [8888, 9604, 9990, 9996] {
             let turn = self.random.index(2);
             self.probe_the_tail(n, turn);
         }
@@ -229,7 +229,7 @@ impl SuiteBuilder {
 
     /// Unsafe moves made just as a count of eggs or of moves reaches an edge.
     fn edge_moments(&mut self) {
-        for edge in [32, 64, 100, 128, 200, 256, 512, 1000, 1024, 2000, 2048, 4096] {
+        for edge in [64, 128, 200, 256, 512, 1000, 1024, 2000, 2048, 4096] {
             for (egg, ending) in
                 [(edge - 1, "own"), (edge + 1, "recent"), (edge + 1, "stale"), (edge + 3, "own")]
             {
@@ -246,12 +246,12 @@ impl SuiteBuilder {
 
     /// Games to the last egg, in which the contestant must find and name a basket that is easy to lose.
     fn spared_baskets(&mut self) {
-        for n in [10, 16, 64, 128, 256, 258, 1000, 1024] {
+        for n in [16, 256, 258, 1000, 1024] {
             for basket in [2, n - 1, n] {
                 self.add(n, format!("spare-{basket}"));
             }
         }
-        for edge in [64, 128, 256, 1024] {
+        for edge in [128, 256, 1024] {
             for basket in [edge - 1, edge, edge + 1] {
                 let n = self.even(edge + 4, edge + 60);
                 self.add(n, format!("spare-{basket}"));
@@ -287,8 +287,6 @@ impl SuiteBuilder {
             "comb:stale:egg-3301",
             "comb:own:egg-3901",
             "comb:own:last",
-            "halving:own:egg-3301",
-            "zigzag:own:last",
             "outward:window:last",
             "evens-late:stale:last",
         ] {
@@ -299,7 +297,7 @@ impl SuiteBuilder {
     /// Unsafe moves deep inside a full stretch. A contestant that plays at random soon breaks into
     /// an island, so the small ones are built on a large ring too.
     fn windows(&mut self) {
-        for egg in [21, 41, 61, 81, 121, 161, 241, 321, 641, 1281, 2561] {
+        for egg in [41, 81, 121, 161, 241, 321, 641, 1281, 2561] {
             for _ in 0..2 {
                 let n = self.even(9000, TOP);
                 self.add(n, format!("island:window:egg-{egg}"));

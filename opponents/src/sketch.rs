@@ -72,12 +72,19 @@ pub(crate) struct SketchPlayer {
     /// The steps still to come, the next one last.
     to_do: Vec<Intent>,
     afterwards: Composed,
+    /// She shouts once she has made this many moves.
+    most_moves: usize,
 }
 
 impl SketchPlayer {
     pub(crate) fn new(mut intents: Vec<Intent>) -> Self {
         intents.reverse();
-        Self { to_do: intents, afterwards: patient() }
+        Self { to_do: intents, afterwards: patient(), most_moves: usize::MAX }
+    }
+
+    /// Ends the game after so many moves, where a longer one would be of no use.
+    pub(crate) fn giving_up_after(self, most_moves: usize) -> Self {
+        Self { most_moves, ..self }
     }
 
     /// The basket that carries out or prepares the next step, if that step still fits.
@@ -105,6 +112,9 @@ impl Opponent for SketchPlayer {
         let position = game.position();
         if position.flaw().is_some() || game.hyeonje_started() {
             return self.afterwards.pick(game);
+        }
+        if game.jooyoung_moves().len() >= self.most_moves {
+            return Move::Shout;
         }
         while let Some(&intent) = self.to_do.last() {
             let (place, basket) = match intent {

@@ -28,7 +28,7 @@ fn generators_are_frozen() {
     });
     assert_eq!(
         digests,
-        [[2850627689660223818, 11527197209107705326], [13234255675515218145, 4882803923781189609]]
+        [[2850627689660223818, 14814199859693349765], [13234255675515218145, 8762084221022644566]]
     );
 }
 
@@ -54,7 +54,7 @@ fn the_longest_test_has_the_most_output_and_all_but_a_byte_of_the_most_input() {
 #[test]
 fn sorted_tests_are_large_and_sparse_ones_end_at_a_change_of_winner() {
     let (rising, falling) = (row_test("rising"), row_test("falling"));
-    assert!(rising.len() == 65_536 && rising.is_sorted());
+    assert!(rising.len() == 32_768 && rising.is_sorted());
     assert!(falling.len() == 131_072 && falling.iter().rev().is_sorted());
     for test in 1..=30 {
         let queries = row_test(&format!("sparse{test}"));

@@ -116,10 +116,15 @@ impl GameShrinker<'_> {
     fn smaller_rings(&mut self) {
         loop {
             let before = self.n();
+            let moves = self.sketch.len();
             self.spending(10, Self::bisect_sizes);
             self.spending(8, Self::fewer_moves);
+            if self.sketch.len() < moves / 4 {
+                // A much shorter game is cheaper, and carries over to more sizes.
+                self.spending(12, Self::bisect_sizes);
+            }
             self.spending(15, Self::move_down_the_ring);
-            self.spending(5, Self::end_at_an_earlier_egg);
+            self.spending(10, Self::end_at_an_earlier_egg);
             self.spending(25, Self::scan_sizes);
             self.spending(45, Self::other_opponents);
             self.spending(15, Self::cut_the_ring);
@@ -157,7 +162,9 @@ impl GameShrinker<'_> {
                 (self.play)(game.n, &game.strategy.to_string(), &mut *game.opponent(self.settings.seed))
             }
             Candidate::Sketched(n, intents) => {
-                (self.play)(*n, "moves", &mut SketchPlayer::new(intents.clone()))
+                let moves = self.best.jooyoung_moves().len();
+                let most_moves = if *n < self.n() { 2 * moves + MOVES_PER_START } else { moves + 2 };
+                (self.play)(*n, "moves", &mut SketchPlayer::new(intents.clone()).giving_up_after(most_moves))
             }
         };
         let cost = match &result {

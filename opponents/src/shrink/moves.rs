@@ -46,6 +46,8 @@ impl GameShrinker<'_> {
             candidates.push(ending_with_it(before.iter().copied().filter(is_near).collect()));
             candidates.push(ending_with_it(before[before.len() - count..].to_vec()));
             candidates.push(ending_with_it(before[..count].to_vec()));
+            // The contestant's moves may have done the carrying.
+            candidates.push(ending_with_it(road_to(last, count + 1)));
         }
         if !before.is_empty() {
             self.any_improves(candidates);
@@ -101,17 +103,35 @@ impl GameShrinker<'_> {
 
     /// A fault that comes with a count of eggs shows at a round count, on a ring with just that many.
     pub(super) fn end_at_an_earlier_egg(&mut self) {
-        let ending = match self.sketch.last() {
-            Some(Intent::Unsafe(..)) => "recent",
-            Some(Intent::Shout) => "shout",
+        let endings: &[&str] = match self.sketch.last() {
+            Some(Intent::Unsafe(..)) => &["recent", "own", "stale"],
+            Some(Intent::Shout) => &["shout"],
             _ => return,
         };
         let (n, last_egg) = (self.n(), 2 * self.sketch.len() + 1);
         let round_eggs = EDGES.into_iter().flat_map(|edge| [edge - 1, edge + 1, edge + 3]);
         let eggs = round_eggs.filter(|&egg| egg < last_egg).chain([last_egg]);
-        // Taking even baskets early keeps an unsafe move open until the ring is nearly full.
-        let games =
-            eggs.map(|egg| Game::named(egg + 5 + egg / 32 * 2, format!("evens-early:{ending}:egg-{egg}")));
-        self.any_improves(games.filter(|game| game.n < n).map(Candidate::Named));
+        let mut games = Vec::new();
+        for egg in eggs {
+            // Taking even baskets early keeps an unsafe move open until the ring is nearly full.
+            games.push(Game::named(egg + 5 + egg / 32 * 2, format!("evens-early:{}:egg-{egg}", endings[0])));
+            let with_room = |ending| Game::named(2 * egg + 6, format!("evens-late:{ending}:egg-{egg}"));
+            games.extend(endings.iter().map(with_room));
+        }
+        games.retain(|game| game.n < n);
+        games.sort_by_key(|game| game.n);
+        self.any_improves(games.into_iter().map(Candidate::Named));
+    }
+}
+
+/// The safe moves that carry a content this many steps, to where an unsafe move finds it.
+fn road_to(unsafe_move: Intent, steps: usize) -> Vec<Intent> {
+    let distances = (0..steps).rev().map(|step| 2 * step + 1);
+    match unsafe_move {
+        Intent::Unsafe(place, [true, false]) => {
+            distances.filter_map(|back| place.checked_sub(back)).map(Intent::Safe).collect()
+        }
+        Intent::Unsafe(place, [false, true]) => distances.map(|on| Intent::Safe(place + on)).collect(),
+        _ => Vec::new(),
     }
 }

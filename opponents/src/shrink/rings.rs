@@ -109,7 +109,7 @@ impl GameShrinker<'_> {
         let n = self.n();
         let divisors = (3..=n / 2).filter(|&divisor| n.is_multiple_of(divisor)).take(12);
         let mut strides: Vec<usize> =
-            divisors.map(|divisor| divisor << (divisor % 2)).chain([4]).chain(EDGES).collect();
+            divisors.map(|divisor| divisor << (divisor % 2)).chain((4..64).step_by(2)).chain(EDGES).collect();
         strides.sort_unstable();
         strides.dedup();
         for stride in strides {

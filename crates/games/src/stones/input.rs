@@ -23,7 +23,17 @@ impl StoneGame {
         if self == Self::Row {
             writeln!(out, "{}", queries.len())?;
         }
-        queries.iter().try_for_each(|n| writeln!(out, "{n}"))
+        // A million `writeln!`s would take as long as a fast contestant's whole run.
+        let (mut digits, mut block) = (itoa::Buffer::new(), Vec::new());
+        for chunk in queries.chunks(4096) {
+            block.clear();
+            for &n in chunk {
+                block.extend_from_slice(digits.format(n).as_bytes());
+                block.push(b'\n');
+            }
+            out.write_all(&block)?;
+        }
+        Ok(())
     }
 
     /// Reads the queries and holds them to the problem's constraints. White space is free.

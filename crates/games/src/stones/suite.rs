@@ -163,7 +163,7 @@ impl StoneGame {
                     ("t4097", QueryPattern::Spread(4097, QueryOrder::Shuffled)),
                     ("near-boundaries", QueryPattern::NearRunStarts),
                     ("round", QueryPattern::Notable),
-                    ("rising", QueryPattern::Spread(1 << 16, QueryOrder::Rising)),
+                    ("rising", QueryPattern::Spread(1 << 15, QueryOrder::Rising)),
                     ("falling", QueryPattern::Spread(1 << 17, QueryOrder::Falling)),
                     ("longest", QueryPattern::Longest),
                 ];

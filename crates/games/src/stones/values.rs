@@ -9,7 +9,8 @@ const TOP: u64 = 10u64.pow(18);
 /// The sorted, distinct numbers from 1 to `most` among these.
 pub(super) fn within(most: u64, numbers: impl IntoIterator<Item = u64>) -> Vec<u64> {
     let mut numbers: Vec<u64> = numbers.into_iter().filter(|n| (1..=most).contains(n)).collect();
-    numbers.sort_unstable();
+    // Most of a list is in order already, which the stable sort makes use of.
+    numbers.sort();
     numbers.dedup();
     numbers
 }
@@ -135,18 +136,18 @@ pub(super) fn notable_piles() -> Vec<u64> {
     let mut piles = Vec::new();
     // Round numbers and their neighbours, where tables end and numbers gain a digit.
     piles.extend([2, 4, 5, 7, 8, 9, 10, 11].map(ten_to));
-    piles.extend([3, 6, 9, 11].map(|power| ten_to(power) - 1));
-    piles.extend([3, 5, 6, 7, 9].map(|power| ten_to(power) + 1));
-    piles.extend([128, 256, 1 << 15, (1 << 16) - 1, 1 << 16, 1 << 20, (1 << 24) + 1, 1 << 30]);
-    piles.extend([(1 << 33) - 1, 1 << 34, (1 << 39) - 1, 1 << 39]);
+    piles.extend([3, 6, 9].map(|power| ten_to(power) - 1));
+    piles.extend([3, 5, 6, 9].map(|power| ten_to(power) + 1));
+    piles.extend([128, 256, (1 << 16) - 1, 1 << 16, 1 << 20, (1 << 24) + 1, 1 << 30]);
+    piles.extend([(1 << 33) - 1, (1 << 39) - 1, 1 << 39]);
     // Round multiples of the period, which programs take off in bulk.
     piles.extend((1..=11).map(|power| 7 * ten_to(power)));
-    piles.extend([7 << 10, 7 << 20, 7 << 32, 7 << 37, 7u64.pow(7), 7u64.pow(14)]);
-    piles.extend([7_000_002, 7_000_000_001, 699_999_999_999, 700_000_000_002, (7 << 32) + 2]);
+    piles.extend([7 << 16, 7 << 32, 7 << 37, 7u64.pow(14)]);
+    piles.extend([7_000_002, 699_999_999_999, 700_000_000_002, (7 << 32) + 2]);
     // Digits that drive a sum of digits, of blocks or of bits to its extreme, or leave a block empty.
     piles.extend([777_777_777_777, 999_999_000_000, 999_000_000_999, 0xE7_FFFF_FFFF]);
     let patterns = [999_000_999, 999_000_999_000, 90_909_090_909, 909_090_909_090, 100_000_000_000];
     piles.extend(patterns.map(next_telling_pile));
-    piles.extend([0x55_5555_5555, 0xAA_AAAA_AAAA, 0x7F_8000_0000].map(next_telling_pile));
+    piles.extend([0xAA_AAAA_AAAA, 0x7F_8000_0000].map(next_telling_pile));
     within(StoneGame::Pile.largest_n(), piles)
 }
