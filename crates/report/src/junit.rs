@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use orak_judge::{Report, Verdict, printable};
+use orak_judge::{Outcome, Report, Verdict, format_score, printable};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use crate::wording;
@@ -28,6 +28,7 @@ pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let seconds = outcome.cases.iter().map(|case| f64::from(case.wall_ms)).sum::<f64>() / 1000.0;
         test.set_classname(printable(&outcome.problem))
             .set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+        test.add_properties(scores(outcome));
         suites.entry(&outcome.problem).or_default().push(test);
     }
     let skipped =
@@ -53,4 +54,12 @@ pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         junit.add_test_suite(suite);
     }
     out.write_all(junit.to_string().map_err(io::Error::other)?.as_bytes())
+}
+
+/// A submission's score, its maximum, and the score of each group, by name.
+fn scores(outcome: &Outcome) -> Vec<(String, String)> {
+    let whole = [("score", outcome.score), ("max_score", outcome.max_score)];
+    let whole = whole.into_iter().filter_map(|(name, score)| Some((name.to_owned(), score?)));
+    let groups = outcome.groups.iter().map(|group| (printable(format!("score:{}", group.name)), group.score));
+    whole.chain(groups).map(|(name, score)| (name, format_score(score))).collect()
 }

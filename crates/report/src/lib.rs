@@ -20,6 +20,7 @@ mod junit;
 mod markdown;
 mod ring;
 mod scoreboard;
+mod scores;
 mod show;
 mod spreadsheet;
 mod text;

@@ -34,6 +34,7 @@ impl Console<'_> {
             ])?;
             reason.try_for_each(|line| self.lines("  ", line))?;
         }
+        self.score_tables(report)?;
         if report.baseline.is_some() {
             self.blank()?;
             self.line(&[(STRONG, "Since the baseline:")])?;

@@ -18,11 +18,18 @@ pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
 /// The reason in a line.
 pub(crate) fn reason(outcome: &Outcome) -> String {
     let close = if outcome.close_to_limit { " (close to the time limit)" } else { "" };
-    let reason = format!("{}{close}{}", outcome.headline(), effort(outcome));
+    let reason = format!("{}{}{close}{}", score(outcome), outcome.headline(), effort(outcome));
     match &outcome.mismatch {
         Some(mismatch) => format!("{mismatch}; {reason}"),
         None => reason,
     }
+}
+
+/// The start of the reason, in a problem with scores.
+fn score(outcome: &Outcome) -> String {
+    let Some(score) = outcome.score_text() else { return String::new() };
+    let is_partial = outcome.is_partial() && outcome.score != Some(0.0);
+    format!("{}score {score}; ", if is_partial { "partial " } else { "" })
 }
 
 /// For an accepted run, the most exchanges and what the judge said, by which people check a query budget.
@@ -124,7 +131,12 @@ pub(crate) fn summary(report: &Report) -> String {
     let errors = report.results.iter().filter(|outcome| outcome.verdict == Verdict::Je).count();
     let passed = report.results.iter().filter(|outcome| report.passes(outcome)).count();
     let [good, bad] = passing_and_failing(report);
-    let failed = report.results.len() - passed - errors;
+    let has_partial_score = |outcome: &&Outcome| {
+        outcome.is_partial() && outcome.score != Some(0.0) && outcome.verdict != Verdict::Je
+    };
+    let partial =
+        if report.command == "check" { 0 } else { report.results.iter().filter(has_partial_score).count() };
+    let failed = report.results.len() - passed - errors - partial;
     let differing = report
         .results
         .iter()
@@ -133,7 +145,8 @@ pub(crate) fn summary(report: &Report) -> String {
     let undecided = report.results.iter().filter(|outcome| outcome.is_undecided()).count();
     let passed = passed.saturating_sub(undecided);
     let parts = [
-        (passed > 0 || failed == 0).then(|| format!("{passed} {good}")),
+        (passed > 0 || failed + partial == 0).then(|| format!("{passed} {good}")),
+        (partial > 0).then(|| format!("{partial} with a partial score")),
         (failed > 0).then(|| format!("{failed} {bad}")),
         (undecided > 0).then(|| format!("{undecided} undecided")),
         (errors > 0).then(|| counted(errors, "judge error")),

@@ -45,10 +45,15 @@ fn exported_packages_accept_the_reference_and_reject_wrong_programs() {
         desk.copy(&format!("{id}/wrong_answer/{wrong}"), wrong)
             .json(&format!("run p{id} {wrong}"))
             .gives(&[(wrong, "WA", "")]);
-        desk.sh(&format!("orak check p{id}")).exits(0).says("1 as expected");
+        desk.sh(&format!("orak check p{id}")).exits(0).says("2 as expected");
         desk.sh(&format!("p{id}/input_validators/orak/run < p{id}/data/sample/1.in")).exits(42);
         desk.sh(&format!("echo 0 | p{id}/input_validators/orak/run")).exits(43);
     }
+    assert_eq!(
+        ["in", "ans"].map(|side| desk.read(&format!("p28697/data/sample/2.{side}.download"))),
+        ["4\n2\n", "late\n3\n4\n"]
+    );
+    desk.sh("orak export 9660 new").exits(0).says("for it, use --format legacy");
     assert!(desk.read("p31541/problem.yaml").contains("output: 32"));
     desk.sh("orak replay p28697/data/sample/*.interaction --problem p28697").exits(0).says("2 accepted");
     desk.put("mine/notes", "keep").sh("orak export 9660 mine").exits(2).says("never overwrites");

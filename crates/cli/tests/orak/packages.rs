@@ -17,11 +17,11 @@ fn a_broken_or_unsupported_package_is_refused_by_name() {
         ("problem.yaml", "name: x\nlimits:\n  memory: 0\n", "line 3: a limit must be above 0"),
         ("problem.yaml", "name: x\nsource: [a\nlicense: b\n", "p/problem.yaml: line "),
         ("problem.yaml", "name: x\nproblem_format_version: 2031-01\n", "line 2: format version `2031-01`"),
-        ("problem.yaml", "name: x\ntype: scoring\n", "line 2: scoring problems are not supported"),
+        ("problem.yaml", "name: x\ntype: submit-answer\n", "line 2: type `submit-answer` is not supported"),
         ("problem.yaml", "validation: custom interactive\n", "needs an output validator"),
         ("problem.yaml", "validator_flags: sloppy\n", "no flag `sloppy`"),
         ("data/secret/testdata.yaml", "grading: custom\n", "custom graders are not supported"),
-        ("include/c/driver.c", "", "files included in submissions are not supported"),
+        ("data/secret/1.files/a", "", "files for the submission to read are not supported"),
         ("data/secret/9.in", "", "9.in has no .ans file"),
         ("submissions/acepted/a.c", "", "did you mean `accepted`?"),
     ] {

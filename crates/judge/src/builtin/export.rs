@@ -32,7 +32,7 @@ struct PackageWriter<'a> {
     seed: u64,
 }
 
-/// Writes the package whole or not at all. Returns a sentence on the hosts that its validator runs on.
+/// Writes the package whole or not at all. Returns a note on the hosts and the tools that it runs on.
 pub fn export(problem: Builtin, folder: &Path, format: PackageFormat, seed: u64) -> Result<String> {
     let is_free = fs::read_dir(folder).map_or(!folder.exists(), |mut entries| entries.next().is_none());
     ensure!(is_free, "{} is not an empty folder, and export never overwrites", shown(folder));
@@ -58,7 +58,12 @@ pub fn export(problem: Builtin, folder: &Path, format: PackageFormat, seed: u64)
         names.iter().try_for_each(|name| Ok(fs::rename(draft.path().join(name), folder.join(name))?))
     };
     write().with_context(|| format!("cannot write {}", shown(folder)))?;
-    Ok(hosts())
+    Ok(match format {
+        PackageFormat::Legacy => hosts(),
+        PackageFormat::V2025 => {
+            format!("{} problemtools does not read 2025-09: for it, use --format legacy.", hosts())
+        }
+    })
 }
 
 fn hosts() -> String {
@@ -90,6 +95,7 @@ impl PackageWriter<'_> {
             "submissions/accepted/reference.rs",
             orak_solvers::solver(id).context("no reference solver")?.source,
         )?;
+        self.put("submissions/wrong_answer/guess.rs", self.wrong_submission())?;
         self.program(
             if self.is_legacy { "output_validators/orak" } else { "output_validator" },
             &format!("{id} --protocol kattis \"$@\""),
@@ -108,6 +114,18 @@ impl PackageWriter<'_> {
             Sha256::new().chain_update(self.problem.id()).chain_update(place.as_os_str().as_encoded_bytes());
         let hash = hash.finalize();
         uuid::Builder::from_random_bytes(std::array::from_fn(|index| hash[index])).into_uuid()
+    }
+
+    /// Shows a judge's administrator that the validator also rejects.
+    fn wrong_submission(&self) -> String {
+        let guess = match self.problem.rules() {
+            Rules::Eggs => "late\\norakGo",
+            Rules::Stones(_) => "SK",
+        };
+        format!(
+            "// Gives one answer, whatever the input.\nfn main() {{\n    \
+             std::io::stdin().read_line(&mut String::new()).unwrap();\n    println!(\"{guess}\");\n}}\n"
+        )
     }
 
     fn metadata(&self) -> String {
@@ -179,6 +197,11 @@ impl PackageWriter<'_> {
             sample_games.push(Game::new(n, strategy));
             self.test(&format!("sample/{number}"), game_line(&sample_games[number - 1], self.seed), "")?;
             self.put(&format!("data/sample/{number}.interaction"), dialogue)?;
+            // 2025-09 wants downloads beside a dialogue, since the test's own files are not for contestants.
+            for (extension, marker) in [("in", '<'), ("ans", '>')].into_iter().filter(|_| !self.is_legacy) {
+                let lines = dialogue.split_inclusive('\n').filter_map(|line| line.strip_prefix(marker));
+                self.put(&format!("data/sample/{number}.{extension}.download"), lines.collect::<String>())?;
+            }
         }
         let mut games =
             seeded_suite(self.seed).into_iter().filter(|game| !sample_games.contains(game)).zip(1..);

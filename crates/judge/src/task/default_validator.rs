@@ -14,10 +14,16 @@ pub(crate) struct CompareFlags {
     relative: Option<f64>,
 }
 
-/// A number in the format's grammar, which has no `inf`, `nan` or hexadecimal.
+/// A number in the format's grammar, which has no `inf`, `nan` or hexadecimal. One too large for a double is
+/// only a word, since anything is within a relative tolerance of infinity.
 fn number(word: &[u8]) -> Option<f64> {
     let is_decimal = word.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte));
-    std::str::from_utf8(word).ok().filter(|_| is_decimal)?.parse().ok()
+    std::str::from_utf8(word)
+        .ok()
+        .filter(|_| is_decimal)?
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
 }
 
 impl CompareFlags {
@@ -113,6 +119,10 @@ mod tests {
             ("float_relative_tolerance 0.1", "0", "0.01", false),
             ("float_tolerance 0.1", "0 1000", "0.01 1099", true),
             ("float_tolerance 0.1", "1", "nan", false),
+            ("float_tolerance 0.1", "1e999", "2", false),
+            ("float_tolerance 0.1", "1e999", "2e999", false),
+            ("float_tolerance 0.1", "1e999", "1E999", true),
+            ("float_relative_tolerance 10", "1e308", "1e999", false),
         ] {
             let flags =
                 CompareFlags::parse(&flags.split_whitespace().map(String::from).collect::<Vec<_>>()).unwrap();

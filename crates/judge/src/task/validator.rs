@@ -139,13 +139,13 @@ impl Validator {
     /// `said` is its feedback, or else its stderr.
     pub(super) fn ruling(&self, opinion: &Opinion, said: &str) -> Ruling {
         let role = self.role;
-        let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
-        match (opinion, lines.next_back()) {
+        let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        match (opinion, telling_line(&lines)) {
             (Opinion::Accepts, _) => Ruling::accepted(),
             (Opinion::Rejects, None) => Ruling::wrong("", format!("the {role} rejected it")),
-            (Opinion::Rejects, Some(last)) => {
-                let ruling = Ruling::wrong("", format!("the {role} rejected it: {}", snippet(last, 200)));
-                if lines.next().is_some() { ruling.and(excerpt(said, 2, 8)) } else { ruling }
+            (Opinion::Rejects, Some(reason)) => {
+                let ruling = Ruling::wrong("", format!("the {role} rejected it: {}", snippet(reason, 200)));
+                if lines.len() > 1 { ruling.and(excerpt(said, 2, 8)) } else { ruling }
             }
             (Opinion::Fault(fault), _) => {
                 Ruling::new(Verdict::Je, format!("the {role} {} failed: {fault}", shown(&self.source.path)))
@@ -153,4 +153,14 @@ impl Validator {
             }
         }
     }
+}
+
+/// The line of a validator's message that gives the reason. That is the last, since many log their work first,
+/// unless it is only a rule, or the marks under a quoted line.
+fn telling_line<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    let has_words = |line: &&str| line.chars().any(char::is_alphanumeric);
+    let Some(last) = lines.iter().rposition(has_words) else { return lines.last().copied() };
+    let is_quoted = lines.get(last + 1).is_some_and(|marks| marks.contains('^'));
+    let before = lines[..last].iter().copied().rfind(has_words);
+    Some(before.filter(|_| is_quoted).unwrap_or(lines[last]))
 }

@@ -1,0 +1,72 @@
+//! What a problem does to a source before it is built: it drops files, fills in constants, and adds files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::Source;
+use crate::files::extension_of;
+use crate::model::MIB;
+
+/// How much larger all its files together may get by being rewritten.
+const MOST_GROWTH_MIB: u64 = 16;
+
+impl Source<'_> {
+    /// Drops the files of a folder that do not count. A lone source always does.
+    pub(crate) fn retain(&mut self, counts: impl Fn(&Path) -> bool) {
+        if self.own_name.is_none() && (self.units.is_empty() || self.units.iter().any(|unit| counts(unit))) {
+            self.files.retain(|name, _| counts(name));
+            self.units.retain(|name| counts(name));
+        }
+    }
+
+    /// Changes every text file.
+    pub(crate) fn rewrite(&mut self, change: impl Fn(&str) -> Result<String>) -> Result<()> {
+        let mut growth = 0;
+        for bytes in self.files.values_mut() {
+            if let Ok(text) = std::str::from_utf8(bytes) {
+                let changed = change(text)?;
+                growth += changed.len().saturating_sub(text.len()) as u64;
+                ensure!(growth <= MOST_GROWTH_MIB * MIB, "the constants add more than {MOST_GROWTH_MIB} MiB to it");
+                *bytes = changed.into_bytes();
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a problem that names this language means the source's.
+    pub(crate) fn is_in(&self, language: &str) -> bool {
+        self.recipe.is_some_and(|recipe| recipe.is_called(language) || (recipe.name == "pypy" && language == "python3"))
+    }
+
+    /// Adds a problem's files, which replace any of the same name. A `main` among them becomes the entry point.
+    pub(crate) fn include(&mut self, files: Vec<(PathBuf, Vec<u8>)>) {
+        let Some(recipe) = self.recipe.filter(|_| !files.is_empty()) else { return };
+        self.restore_own_name();
+        for (name, mut bytes) in files {
+            if recipe.claims(&extension_of(&name)) {
+                bytes = recipe.encoding.prepare(&bytes);
+                let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+                let is_entry_point = ["main", "__main__"].contains(&&*stem.to_lowercase());
+                if is_entry_point && extension_of(&name) == "java" {
+                    self.class = Some(stem.into());
+                }
+                self.units.retain(|unit| *unit != name);
+                self.units.insert(if is_entry_point { 0 } else { self.units.len() }, name.clone());
+            }
+            self.neighbours_bytes += bytes.len() as u64;
+            self.files.insert(name, bytes);
+        }
+    }
+
+    /// A driver may import a lone source by its name, and may itself have the name that we would give it.
+    fn restore_own_name(&mut self) {
+        let (Some(own_name), Some(unit)) = (self.own_name.take(), self.units.first_mut()) else { return };
+        let is_named_by_class = self.recipe.is_some_and(|recipe| recipe.file_name("").contains("{class}"));
+        if !is_named_by_class && let Some(bytes) = self.files.remove(unit) {
+            let extension = unit.extension().unwrap_or_default().to_owned();
+            *unit = unit.with_file_name(own_name).with_extension(extension);
+            self.files.insert(unit.clone(), bytes);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What `check` asks of a task's own tests: valid inputs, and sample dialogues that the validator agrees with.
+
+use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use super::input_validators::InputValidators;
+use super::test_case::TestCase;
+use super::{TaskKind, TaskRunner, Test};
+use crate::exec::Worker;
+use crate::files::shown;
+use crate::interrupt::{self, Interrupted};
+use crate::problem::{Attempt, Audit, Flaw};
+use crate::program::Program;
+use crate::text::snippet;
+use crate::transcript::{Pass, Side, Transcript};
+
+/// One thing to find out about a test.
+#[derive(Clone, Copy)]
+enum Question<'a> {
+    IsValid(&'a Test, &'a Path),
+    IsRejected(&'a Test, &'a Path),
+    AgreesWithSample(&'a Arc<Test>, &'a Path),
+}
+
+impl TaskRunner {
+    pub(super) fn find_flaws(self: &Arc<Self>, audit: &Audit<'_>) -> Result<Vec<Flaw>> {
+        let facilities = audit.facilities;
+        let mut validators = facilities.workers.at_one(|worker| InputValidators::build(&self.task, facilities, worker))?;
+        let mut flaws = std::mem::take(&mut validators.flaws);
+        let questions = self.questions(audit, validators.count());
+        facilities.progress.plan(questions.len());
+        let answers: Vec<OnceLock<Result<Option<Flaw>>>> = questions.iter().map(|_| OnceLock::new()).collect();
+        facilities.workers.each(questions.len(), |index, worker| {
+            answers[index].get_or_init(|| self.answer(questions[index], &validators, audit, worker));
+            facilities.progress.advance(1);
+        })?;
+        for answer in answers.into_iter().filter_map(OnceLock::into_inner) {
+            flaws.extend(answer?);
+        }
+        Ok(flaws)
+    }
+
+    /// `runnable` is how many of the input validators can run.
+    fn questions(&self, audit: &Audit<'_>, runnable: usize) -> Vec<Question<'_>> {
+        let (task, mut questions, mut seen) = (&self.task, Vec::new(), HashSet::new());
+        // An included driver stands between the submission and the validator, which then never sees that dialogue.
+        let has_dialogues = (task.kind == TaskKind::Interactive || task.most_passes > 1)
+            && self.validator.is_some()
+            && task.terms.included.is_empty();
+        for test in task.tests.all_tests().into_iter().filter(|test| audit.cases.contains(&*test.name)) {
+            if let Some(input) = test.input.as_deref().filter(|_| runnable > 0) {
+                let file = input.metadata().map(|file| (file.dev(), file.ino())).ok();
+                if seen.insert((file, &test.input_validator_arguments, &test.contestant_arguments)) {
+                    questions.push(Question::IsValid(test, input));
+                }
+            }
+            if let Some(dialogue) = test.sample_dialogue.as_deref().filter(|_| has_dialogues) {
+                questions.push(Question::AgreesWithSample(test, dialogue));
+            }
+        }
+        // A validator that cannot run might be the one to reject them.
+        if runnable == task.input_checks.validators.len() {
+            let invalid = task.input_checks.invalid_inputs.iter();
+            questions.extend(invalid.filter_map(|test| Some(Question::IsRejected(test, test.input.as_deref()?))));
+        }
+        questions
+    }
+
+    fn answer(
+        self: &Arc<Self>,
+        question: Question<'_>,
+        validators: &InputValidators,
+        audit: &Audit<'_>,
+        worker: &mut Worker,
+    ) -> Result<Option<Flaw>> {
+        interrupt::check()?;
+        let (path, fault) = match question {
+            Question::IsValid(test, input) => (input, validators.objection(input, test, worker)?),
+            Question::IsRejected(test, input) => match validators.objection(input, test, worker)? {
+                Some(_) => (input, None),
+                None => (input, Some("it is meant to be invalid, and no input validator rejects it".into())),
+            },
+            Question::AgreesWithSample(test, file) => match self.disagreement(test, file, audit, worker) {
+                Err(error) if !error.is::<Interrupted>() => (file, Some(format!("{error:#}"))),
+                other => (file, other?),
+            },
+        };
+        Ok(fault.map(|fault| Flaw::new(path, fault)))
+    }
+
+    /// Feeds the validator the contestant's side of a sample dialogue, and says how it differs from the sample.
+    fn disagreement(
+        self: &Arc<Self>,
+        test: &Arc<Test>,
+        file: &Path,
+        audit: &Audit<'_>,
+        worker: &mut Worker,
+    ) -> Result<Option<String>> {
+        let (sample, case) = (Transcript::open(file)?, TestCase::new(self.clone(), test.clone()));
+        let mut attempt = Attempt::without_contestant(worker, &Program::default(), audit.limits);
+        attempt.judge_time_limit = audit.judge_time_limit;
+        let played = case.judge(&mut attempt, Some(&sample.passes))?;
+        let replies = &played.transcript.passes;
+        let fault = match first_difference(&sample.passes, replies).filter(|_| self.task.kind == TaskKind::Interactive) {
+            Some(difference) => difference,
+            None if played.ruling.fails() => format!("the sample dialogue does not pass: {}", played.ruling.message),
+            None => return Ok(None),
+        };
+        let again = case.judge(&mut attempt, Some(&sample.passes))?;
+        if first_difference(replies, &again.transcript.passes).is_some() {
+            let warning = format!("{} cannot be checked: the interactor answers differently each time", shown(file));
+            audit.facilities.warnings.add(warning);
+            return Ok(None);
+        }
+        Ok(Some(fault))
+    }
+}
+
+/// The judge's lines that are not blank, each with its line in the file that it was read from.
+fn judge_lines(passes: &[Pass]) -> Vec<(u32, String)> {
+    let mut lines = Vec::new();
+    for pass in passes {
+        let said = String::from_utf8_lossy(&pass.dialogue.all_of(Side::Judge)).into_owned();
+        let places = pass.dialogue.speeches().filter(|speech| speech.side == Side::Judge).map(|speech| speech.line);
+        let words = said.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+        lines.extend(places.chain(std::iter::repeat(0)).zip(words).filter(|(_, words)| !words.is_empty()));
+    }
+    lines
+}
+
+/// Where the judge's side of `live` first departs from that of `written`, apart from white space.
+fn first_difference(written: &[Pass], live: &[Pass]) -> Option<String> {
+    let mut live = judge_lines(live).into_iter().map(|(_, words)| words);
+    for (line, expected) in judge_lines(written) {
+        let said = match live.next() {
+            Some(words) if words == expected => continue,
+            Some(words) => format!("`{}`", snippet(words, 60)),
+            None => "nothing more".into(),
+        };
+        return Some(format!("line {line}: the sample has `{}`, and the interactor says {said}", snippet(expected, 60)));
+    }
+    live.next().map(|more| format!("the interactor says `{}` after all that the sample has", snippet(more, 60)))
+}

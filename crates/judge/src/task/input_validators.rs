@@ -1,0 +1,86 @@
+//! A task's input validators, built and ready to be asked about an input.
+
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::inputs::sealed_copy;
+use super::runner::build_own_program;
+use super::{Task, Test, ValidatorSource};
+use crate::exec::{Invocation, Worker, memory_file, run_batch};
+use crate::files::{extension_of, name_of, shown};
+use crate::model::{Limits, Role};
+use crate::problem::{Facilities, Flaw};
+use crate::program::{BuildError, NoRecipe};
+use crate::text::{excerpt, printable, snippet};
+
+const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 64 };
+/// Languages made for describing inputs, by their extensions.
+const DESCRIPTION_LANGUAGES: [(&str, &str); 2] = [("ctd", "Checktestdata"), ("viva", "VIVA")];
+
+/// Those of a task's input validators that can run here.
+pub(crate) struct InputValidators {
+    built: Vec<(ValidatorSource, Invocation)>,
+    /// One for each that does not build.
+    pub(crate) flaws: Vec<Flaw>,
+}
+
+impl InputValidators {
+    /// One that this host or orak cannot run is left out, with a warning.
+    pub(crate) fn build(task: &Task, facilities: &Facilities, worker: &mut Worker) -> Result<Self> {
+        let mut all = Self { built: Vec::new(), flaws: Vec::new() };
+        for source in &task.input_checks.validators {
+            let path = &source.path;
+            let leave_out =
+                |why: String| facilities.warnings.add(format!("the input validator {} is not run: {why}", shown(path)));
+            if let Some((_, name)) = DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path)) {
+                leave_out(format!("{name} is not supported"));
+                continue;
+            }
+            match build_own_program(path, &task.terms, &facilities.builder, worker) {
+                Ok(invocation) => all.built.push((source.clone(), invocation)),
+                Err(BuildError::Source(complaint)) => {
+                    all.flaws.push(Flaw::new(path, format!("the input validator does not build: {complaint}")));
+                }
+                Err(BuildError::Toolchain(reason)) => leave_out(reason),
+                Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),
+                Err(error) => return Err(error.into_anyhow().context(format!("the input validator {}", shown(path)))),
+            }
+        }
+        Ok(all)
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.built.len()
+    }
+
+    /// Why the first validator that rejects this input does so. `test` gives the arguments.
+    pub(crate) fn objection(&self, input: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
+        let copy = sealed_copy(input)?;
+        for (source, invocation) in &self.built {
+            let arguments = test.input_validator_arguments.of(&source.path).iter().chain(&test.contestant_arguments);
+            let call = invocation.with(arguments.map(Into::into), &[]);
+            let (launcher, mut stdout) = (worker.validator()?, memory_file()?);
+            launcher.scratch().clear()?;
+            let end = run_batch(launcher, &call, Role::Validator, LIMITS, &copy.open()?, &stdout)?;
+            let accepting = i32::from(source.protocol.codes()[0]);
+            let how = match (end.passed_limit(LIMITS), end.exit_code) {
+                (Some(limit), _) => limit.message,
+                (None, Some(code)) if code == accepting => continue,
+                (None, Some(code)) => format!("exit code {code}, not {accepting}"),
+                (None, None) => end.crash().unwrap_or("it was stopped".into()),
+            };
+            let mut printed = Vec::new();
+            stdout.rewind()?;
+            stdout.take(4096).read_to_end(&mut printed)?;
+            let said = printable(printed) + "\n" + &end.stderr;
+            let last = said.lines().rfind(|line| !line.trim().is_empty());
+            let reason = last.map_or(String::new(), |line| format!(": {}", snippet(line.trim(), 200)));
+            let headline = format!("the input validator {} does not accept it ({how}){reason}", name_of(&source.path));
+            let has_more = said.trim().contains('\n');
+            return Ok(Some(if has_more { format!("{headline}\n{}", excerpt(&said, 2, 8)) } else { headline }));
+        }
+        Ok(None)
+    }
+}
