@@ -49,6 +49,9 @@ Examples:
     #[command(after_help = "Examples:\n  orak replay game.jsonl\n  orak replay game.jsonl --against \
          fixed.cpp\n  orak replay game.jsonl --problem guess/")]
     Replay(Box<Replay>),
+    /// Open gdb or pdb on a submission that is fed a transcript's judge lines; it is not confined
+    #[command(after_help = "Example:\n  orak debug game.jsonl kim.cpp")]
+    Debug(Box<crate::debug::DebugArguments>),
     /// Print a transcript
     #[command(after_help = "Examples:\n  orak show game.jsonl\n  orak show game.jsonl --format interaction \
          > game.interaction")]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::CommandFactory;
 use orak_judge::{
     Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemChoice, ProblemSource, Protocol,
-    Referee, Report, Viewing,
+    Referee, Report, Settings, Viewing,
 };
 use orak_report::write_json;
 
@@ -23,6 +23,7 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
         Command::Run(arguments) => run(*arguments),
         Command::Explore(arguments) => explore(*arguments),
         Command::Replay(arguments) => replay(*arguments),
+        Command::Debug(arguments) => crate::debug::debug(*arguments),
         Command::Check(arguments) => check(*arguments),
         Command::Merge { reports, output } => {
             Ok(Outputs::prepare(output)?.deliver(orak_judge::merge(&reports)?))
@@ -84,6 +85,7 @@ fn answer(
 
 /// The common course of the commands that judge. `strangers` hold other people's files.
 fn judge(
+    settings: Settings,
     mut options: Options,
     strangers: &[PathBuf],
     output: ReportFlags,
@@ -92,7 +94,7 @@ fn judge(
     let outputs = Outputs::prepare(output)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
-    Ok(supervise(Judge::new(options, strangers)?, is_quiet, work)?
+    Ok(supervise(Judge::new(options, strangers)?.with_settings(settings), is_quiet, work)?
         .map_or(INTERRUPTED, |report| outputs.deliver(report)))
 }
 
@@ -118,11 +120,11 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     );
     let (problem, contestants) =
         (named.map(Into::into).or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
-    let mut options = running.options();
+    let (settings, mut options) = (running.settings(), running.options());
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
-    judge(options, &targets, output, move |judge| judge.run_problem(problem.as_ref(), &contestants))
+    judge(settings, options, &targets, output, move |judge| judge.run_problem(problem.as_ref(), &contestants))
 }
 
 fn explore(Explore { targets, judge: script, command, max_n, running, output }: Explore) -> Result<u8> {
@@ -132,7 +134,7 @@ fn explore(Explore { targets, judge: script, command, max_n, running, output }: 
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.options(), submissions, output, move |judge| {
+    judge(running.settings(), running.options(), submissions, output, move |judge| {
         judge.explore_problem(&problem, &contestants, max_n)
     })
 }
@@ -144,16 +146,16 @@ fn replay(
     let problem =
         problem.as_deref().map(ProblemSource::require).transpose()?.map(Into::into).or(interactor.problem());
     let contestants = contestants(&against, command)?;
-    judge(running.options(), &strangers, output, move |judge| {
+    judge(running.settings(), running.options(), &strangers, output, move |judge| {
         judge.replay_problem(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }
 
 fn check(Check { dir, suite, running, output }: Check) -> Result<u8> {
-    let mut options = running.options();
+    let (settings, mut options) = (running.settings(), running.options());
     suite.apply(&mut options);
     let strangers = [dir.clone()];
-    judge(options, &strangers, output, move |judge| judge.check(&dir))
+    judge(settings, options, &strangers, output, move |judge| judge.check(&dir))
 }
 
 fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {

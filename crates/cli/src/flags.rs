@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use orak_judge::{BareInteractor, Options, ProblemChoice, ProblemSource, Protocol, Selection, Shard};
+use orak_judge::{
+    BareInteractor, Options, ProblemChoice, ProblemSource, Protocol, Selection, Settings, Shard,
+};
 
 use crate::output::LiveDialogue;
 
@@ -118,6 +120,9 @@ pub(crate) struct RunFlags {
     /// Report the first failure as found
     #[arg(long)]
     no_shrink: bool,
+    /// Build C, C++, Rust and Go with their run-time checks, under limits to suit
+    #[arg(long)]
+    sanitize: bool,
     /// Let builds and contestants read this file or folder too
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
@@ -129,6 +134,12 @@ pub(crate) struct RunFlags {
 }
 
 impl RunFlags {
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.sanitize = self.sanitize;
+        settings
+    }
+
     pub(crate) fn options(self) -> Options {
         Options {
             seed: self.seed,

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod debug;
 mod flags;
 mod output;
 mod play;

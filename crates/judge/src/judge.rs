@@ -9,7 +9,7 @@ use crate::builtin::Builtin;
 use crate::catalog::{AllProblems, ProblemChoice, ProblemSource};
 use crate::problem::{Problem, Settings};
 use crate::results::Report;
-use crate::session::{Contestants, Diagnosis, Options, Session};
+use crate::session::{Contestants, Debugger, Diagnosis, Options, Session};
 
 /// Carries out the commands that judge. Each yields one [`Report`], and only one may be under way at a time.
 ///
@@ -93,6 +93,18 @@ impl Judge {
     /// `orak check`: holds a suite or a package to its expected verdicts.
     pub fn check(&self, folder: &Path) -> Result<Report> {
         self.session.check(folder)
+    }
+
+    /// `orak debug`: builds a source for its language's debugger, to be fed the judge's lines of one pass.
+    /// `problem` is needed only where the transcript names a batch test in place of holding it.
+    pub fn debug(
+        &self,
+        transcript: &Path,
+        submission: &Path,
+        problem: Option<&ProblemChoice>,
+        pass: Option<usize>,
+    ) -> Result<Debugger> {
+        self.session.debug(transcript, submission, self.open(problem)?, pass)
     }
 
     /// `orak doctor`: the toolchains and the protections that this machine has.

@@ -50,7 +50,7 @@ pub use self::results::{
 };
 pub use self::scoring::{GroupResult, format_score};
 pub use self::scripted::CPP_HEADER;
-pub use self::session::{Contestants, Diagnosis, Options, Toolchain};
+pub use self::session::{Contestants, Debugger, Diagnosis, Options, Toolchain};
 pub use self::task::Protocol;
 pub use self::text::{counted, printable, shortened, snippet};
 pub use self::transcript::{Listen, Side};

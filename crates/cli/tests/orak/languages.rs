@@ -155,6 +155,74 @@ fn javascript() {
 }
 
 #[test]
+fn python2() {
+    need!("python2");
+    let source = "import sys, threading
+def win(): print 'late orakGo'; sys.stdout.flush()
+n = input()
+if n == 5: print 'late'
+elif n == 7: a = [bytearray('x' * 2**20) for _ in xrange(400)]
+else: threading.Timer(0.5, win).start()
+sys.stdin.readline()
+";
+    hold("a.py", &format!("#!/usr/bin/python2\n{source}"), "", "sys.stdout.flush()");
+}
+
+const CSHARP: &str = r#"using System; using System.IO; using System.Threading;
+    class Solver {
+        static void Main() {
+            int n = int.Parse(Console.ReadLine());
+            if (n == 5) new StreamWriter(Console.OpenStandardOutput()).WriteLine("late");
+            else if (n == 7) { var all = new long[50 << 20]; for (int i = 0; i < all.Length; i++) all[i] = i; }
+            else new Thread(() => { Thread.Sleep(700); Console.WriteLine("late orakGo"); }).Start();
+            Console.ReadLine();
+        }
+    }"#;
+
+#[test]
+fn csharp_under_mono() {
+    need!("mcs", "mono");
+    hold("a.cs", CSHARP, "--lang mono", "Flush()");
+}
+
+#[test]
+fn csharp_under_dotnet() {
+    need!("dotnet");
+    hold("a.cs", CSHARP, "", "Flush()");
+    let desk = Desk::new();
+    desk.put("top.cs", "Console.WriteLine(new List<string> { \"SK\" }.First());");
+    assert_eq!(desk.json("run 9660 top.cs --case n1").exits(0).result()["language"], "dotnet");
+}
+
+#[test]
+fn ruby() {
+    need!("ruby");
+    let source = "def deep(n) n.zero? ? 0 : 1 + deep(n - 1) end
+        case gets.to_i
+        when 5 then puts 'late'
+        when 7 then 'x' * (400 << 20)
+        else deep(200_000); Thread.new { sleep 0.5; puts 'late orakGo'; $stdout.flush }
+        end
+        gets";
+    hold("a.rb", source, "", "$stdout.flush");
+}
+
+#[test]
+fn pascal() {
+    need!("fpc");
+    let source = "uses sysutils;
+        var n: longint; all: array of int64;
+        function word: string; begin result := 'late orakGo' end;
+        begin
+            readln(n);
+            if n = 5 then writeln('late') else if n = 7 then setlength(all, 50 shl 20)
+            else begin sleep(400); writeln(word); flush(output) end;
+            readln
+        end.";
+    hold("a.pas", source, "", "Flush(Output)");
+}
+
+#[test]
 fn allowances_follow_the_language_unless_a_limit_is_given() {
     need!("python3");
     let desk = Desk::new();

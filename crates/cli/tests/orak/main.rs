@@ -4,9 +4,12 @@
 mod support;
 
 mod browser;
+mod building;
+mod cache;
 mod catching;
 mod commands;
 mod conduct;
+mod debugging;
 mod evidence;
 mod explore;
 mod files;
@@ -27,4 +30,5 @@ mod scores;
 mod snapshot;
 mod stones;
 mod suites;
+mod toolchains;
 mod transcripts;

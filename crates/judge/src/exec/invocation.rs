@@ -63,7 +63,7 @@ impl Invocation {
     }
 
     /// Puts its working files into its scratch folder, beside whatever is there already.
-    pub(super) fn furnish(&self, scratch: &Path) -> io::Result<()> {
+    pub(crate) fn furnish(&self, scratch: &Path) -> io::Result<()> {
         for file in self.working_files.iter().filter(|_| self.directory.is_none()) {
             let place = scratch.join(file.file_name().unwrap_or_default());
             match fs::symlink_metadata(file) {

@@ -9,7 +9,7 @@ const JVM_MARK: &str = ".orak-out-of-memory";
 const SIGABRT: i32 = 6;
 
 /// What runtimes say when the kernel has refused them memory.
-const REFUSALS: [&str; 9] = [
+const REFUSALS: [&str; 8] = [
     "MemoryError",
     "bad_alloc",
     "memory allocation of ",
@@ -18,7 +18,6 @@ const REFUSALS: [&str; 9] = [
     "OutOfMemory",
     "Array buffer allocation failed",
     "Runtime error 203",
-    "allocation-size-too-big",
 ];
 
 /// How a program's heap is limited, apart from the kernel's refusals.

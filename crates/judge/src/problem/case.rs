@@ -44,6 +44,11 @@ pub(crate) trait Case: Send + Sync {
         self.name()
     }
 
+    /// The whole input of a batch case, which its transcript may only name.
+    fn batch_input(&self) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+
     /// What its transcript's file is named after.
     fn file_stem(&self) -> String {
         self.name().to_string()

@@ -24,12 +24,21 @@ const PREFIXES: [&str; 15] = [
 const INTERPRETERS: [&str; 11] =
     ["python", "pypy", "node", "java", "ruby", "perl", "php", "lua", "deno", "bun", "source"];
 const DEEPEST_SCRIPT: usize = 4;
+const MOST_COMMANDS: usize = 2000;
+/// A line does not grow past this as its variables are filled in.
+const LONGEST_LINE: usize = 1 << 16;
 
 impl Builder {
     pub(crate) fn command(&self, words: &[OsString]) -> Result<Program> {
         let name = words.first().context("nothing follows `--`")?;
         let here = std::env::current_dir().context("cannot find the current folder")?;
-        let mut needs = Needs { builder: self, here: &here, readable: Vec::new(), tools: Vec::new() };
+        let mut needs = Needs {
+            builder: self,
+            here: &here,
+            readable: Vec::new(),
+            tools: Vec::new(),
+            commands_left: MOST_COMMANDS,
+        };
         let Some(mut executable) = needs.program(name.as_ref(), 0) else {
             let path = Path::new(name);
             match (path.is_file(), path.components().count()) {
@@ -91,6 +100,8 @@ struct Needs<'a> {
     here: &'a Path,
     readable: Vec<PathBuf>,
     tools: Vec<Arc<Tool>>,
+    /// A script may name itself many times over, so only so many commands are looked at.
+    commands_left: usize,
 }
 
 impl Needs<'_> {
@@ -196,6 +207,9 @@ impl Needs<'_> {
             spellings.iter().map(|spelling| ((*spelling).into(), own_folder.clone())).collect();
         values.push(("$PWD".into(), self.here.to_string_lossy().into()));
         for line in text.replace("\\\n", " ").lines() {
+            if self.commands_left == 0 {
+                return;
+            }
             let assigned = line
                 .trim()
                 .split_once('=')
@@ -207,9 +221,11 @@ impl Needs<'_> {
                 values.extend([format!("${{{name}}}"), format!("${name}")].map(|mark| (mark, value.clone())));
             }
             let line = values.iter().rev().fold(line.to_owned(), |line, (mark, value)| {
-                if line.len() > 1 << 16 { line } else { line.replace(mark, value) }
+                let grown = line.len() + line.matches(mark).count() * value.len();
+                if grown > LONGEST_LINE { line } else { line.replace(mark, value) }
             });
-            for part in line.split([';', '|', '&', '(', ')']) {
+            for part in line.split([';', '|', '&', '(', ')']).take(self.commands_left) {
+                self.commands_left = self.commands_left.saturating_sub(1);
                 self.command(&shlex::split(part).unwrap_or_default(), folder, depth);
             }
         }
@@ -226,4 +242,68 @@ pub(crate) fn reference_solver(problem: &str) -> Result<Invocation> {
         arguments,
         ..Invocation::default()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::program::Languages;
+
+    /// The files in a folder with `a.rb` and `secret` that a script in that folder gains.
+    fn gained(script: &str) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let here = resolved(folder.path());
+        for name in ["a.rb", "secret"] {
+            std::fs::write(here.join(name), "").unwrap();
+        }
+        std::fs::write(here.join("self.sh"), script).unwrap();
+        let builder = Builder::new(Languages::default(), Vec::new());
+        let mut needs = Needs {
+            builder: &builder,
+            here: &here,
+            readable: Vec::new(),
+            tools: Vec::new(),
+            commands_left: MOST_COMMANDS,
+        };
+        needs.script(script, &here, 1);
+        let mut names: Vec<_> =
+            needs.readable.iter().filter(|path| path.starts_with(&here)).map(|path| name_of(path)).collect();
+        names.dedup();
+        names
+    }
+
+    #[test]
+    fn a_script_that_names_itself_again_and_again_is_read_only_so_often() {
+        assert_eq!(gained(&format!("ruby a.rb\n{}", ". ./self.sh\n".repeat(1000)))[0], "a.rb");
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_wrapper_gains_the_script_that_it_starts_and_no_file_that_it_only_names(
+            before in vec(select(vec!["cat secret", "X=secret", "echo \"$X\" > /dev/null", "set -e", "", "cp secret $X | wc"]), 0..5),
+            prefixes in vec(select(vec!["exec ", "env A=1 ", "timeout 5 ", "nice -n 3 ", "true && ", "\\\n"]), 0..3),
+            script in select(vec!["a.rb", "'./a.rb'", "\"$(dirname \"$0\")/a.rb\"", "${0%/*}/a.rb", "$HERE/a.rb", "\"${HERE}\"/a.rb"]),
+            after in select(vec!["", " secret", " \"$@\"", "; cat secret"]),
+        ) {
+            let text = format!("HERE=$(dirname $0)\n{}\n{}ruby -w {script}{after}\n", before.join("\n"), prefixes.concat());
+            prop_assert_eq!(gained(&text), ["a.rb"], "{}", text);
+        }
+
+        #[test]
+        fn any_text_is_scanned_in_bounded_time_and_gains_nothing_without_an_interpreter(
+            pieces in vec(prop_oneof![
+                select(vec!["A=$A$A$A\n", "A=secret\n", "$A", "'", "\"", "\\", "\n", " ", "(", "=", "${", "secret", "cat ", "돌"]).prop_map(String::from),
+                "[^a-z.]{0,3}",
+            ], 0..60),
+        ) {
+            prop_assert!(gained(&pieces.concat()).is_empty());
+        }
+    }
 }

@@ -3,12 +3,14 @@
 mod build;
 mod cache;
 mod command;
+mod finding;
 mod java;
 mod missing;
 mod recipe;
 mod search_paths;
 mod source;
 mod tool;
+mod variant;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -23,7 +25,11 @@ pub(crate) use self::missing::Reader;
 pub(crate) use self::recipe::{Languages, Recipe};
 pub(crate) use self::source::{LARGEST_SOURCE_MIB, NoRecipe, Source};
 use self::tool::Tools;
+pub(crate) use self::variant::BuildKind;
 use crate::exec::Invocation;
+
+/// The script through which `orak debug` starts pdb.
+pub(crate) const PYTHON_DEBUGGER: &str = include_str!("debug_python.py");
 
 /// Everything that making programs needs, shared by all jobs.
 pub(crate) struct Builder {

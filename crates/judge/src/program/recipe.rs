@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::source::SourceEncoding;
 use super::tool::on_path;
+use super::variant::{BuildKind, Variant};
 use crate::files::{extension_of, read_text, shown};
 use crate::model::{Limits, millis};
 
@@ -17,9 +18,19 @@ pub(super) const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
 /// `limit * times + plus`, in seconds or MiB.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Allowance {
+pub(super) struct Allowance {
     times: f64,
     plus: f64,
+}
+
+impl Allowance {
+    pub(super) fn apply(time: Self, memory: Self, limits: Limits) -> Limits {
+        Limits {
+            time_ms: millis(limits.time().as_secs_f64() * time.times + time.plus),
+            memory_mib: (limits.memory_mib as f64 * memory.times + memory.plus) as u64,
+            ..limits
+        }
+    }
 }
 
 impl Default for Allowance {
@@ -47,7 +58,7 @@ pub(crate) struct Recipe {
     pub(super) build_reads: BuildReads,
     pub(super) search_paths: Vec<String>,
     pub(super) run: Vec<String>,
-    needs: Vec<String>,
+    pub(super) needs: Vec<String>,
     pub(super) env: BTreeMap<String, String>,
     time: Allowance,
     memory: Allowance,
@@ -56,6 +67,11 @@ pub(crate) struct Recipe {
     pub(crate) flush: Option<String>,
     pub(crate) slow: Option<String>,
     pub(crate) faster: Option<String>,
+    pub(super) sanitize: Option<Variant>,
+    pub(super) debug: Option<Variant>,
+    /// Which of those two has been applied to it.
+    #[serde(skip)]
+    pub(super) kind: BuildKind,
 }
 
 /// Which files a build reads, beside the toolchain's. A change to one of them means a new build.
@@ -73,11 +89,7 @@ pub(super) enum BuildReads {
 
 impl Recipe {
     pub(crate) fn allow(&self, limits: Limits) -> Limits {
-        Limits {
-            time_ms: millis(limits.time().as_secs_f64() * self.time.times + self.time.plus),
-            memory_mib: (limits.memory_mib as f64 * self.memory.times + self.memory.plus) as u64,
-            ..limits
-        }
+        Allowance::apply(self.time, self.memory, limits)
     }
 
     pub(crate) fn starts_slowly(&self) -> bool {
@@ -195,7 +207,10 @@ impl Languages {
             if recipe.title.is_empty() {
                 recipe.title.clone_from(name);
             }
-            for command in [&mut recipe.build, &mut recipe.run] {
+            let variants = [&mut recipe.sanitize, &mut recipe.debug].into_iter().flatten();
+            for command in
+                [&mut recipe.build, &mut recipe.run].into_iter().chain(variants.flat_map(Variant::commands))
+            {
                 let list = |word: &String| all.lists.get(word.strip_prefix('{')?.strip_suffix('}')?).cloned();
                 *command = command
                     .iter()

@@ -87,7 +87,7 @@ impl SubmissionRun<'_> {
     }
 
     fn commands_for_transcript(&self, file: &str) -> Commands {
-        let (problem, running) = (&self.submission.problem, self.session.options.running_words());
+        let (problem, running) = (&self.submission.problem, self.running_words());
         let replay = [vec![format!("replay {file}")], problem.command_words().for_replay].concat();
         // Refereeing again runs a program only if the problem brings one.
         let validator_words = if problem.is_external() { running.clone() } else { Vec::new() };
@@ -96,6 +96,14 @@ impl SubmissionRun<'_> {
             repeat: command_line(&[replay.clone(), running, self.submission.words(Some("--against"))]),
             replay: Some(command_line(&[replay, validator_words])),
         }
+    }
+
+    fn running_words(&self) -> Vec<String> {
+        let mut words = self.session.options.running_words();
+        if self.session.facilities.settings.sanitize {
+            words.push("--sanitize".into());
+        }
+        words
     }
 
     /// For a failure whose transcript could not be saved.
@@ -114,7 +122,7 @@ impl SubmissionRun<'_> {
             vec!["run".into()],
             self.submission.problem.command_words().for_run,
             cases,
-            options.running_words(),
+            self.running_words(),
             self.submission.words(None),
         ])
     }

@@ -58,7 +58,17 @@ impl SubmissionRun<'_> {
             }
             _ => None,
         };
-        if let Some(hint) = hint {
+        let finding = self.program.finding(&end.stderr).filter(|_| end.crash().is_some());
+        if let Some(finding) = finding {
+            let report =
+                [Some(format!("a run-time check failed: {}", finding.headline)), finding.source_line];
+            let report = report.into_iter().flatten().collect::<Vec<_>>().join("\n");
+            let (ruling, rest) = (&mut played.ruling, end.quoted_stderr());
+            ruling.message = match ruling.verdict {
+                Verdict::Re => format!("{report}\n{rest}"),
+                _ => format!("{}\n{report}", ruling.message),
+            };
+        } else if let Some(hint) = hint {
             played.ruling = played.ruling.clone().and(hint);
         }
     }

@@ -3,6 +3,7 @@
 
 mod check;
 mod config;
+mod debug;
 mod discover;
 mod doctor;
 mod evidence;
@@ -24,6 +25,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
+pub use self::debug::Debugger;
 pub use self::doctor::{Diagnosis, Toolchain};
 pub use self::options::{Contestants, Options};
 use self::replay::SavedTranscript;
@@ -177,7 +179,7 @@ impl Session {
             options.interactor_time_limit,
             &options.language,
             options.no_shrink,
-            options.no_sandbox,
+            (options.no_sandbox, self.facilities.settings.sanitize),
         );
         let items = items.iter().map(|item| match item {
             WorkItem::Live(submission) => format!(

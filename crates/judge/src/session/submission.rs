@@ -14,7 +14,7 @@ use crate::files::{fingerprint, name_of, path_word, read_at_most, shown, walk};
 use crate::interrupt::Interrupted;
 use crate::model::{Limits, MIB, Verdict, millis};
 use crate::problem::{Example, Plan, Problem};
-use crate::program::{BuildError, LARGEST_SOURCE_MIB, Program, Recipe, Source};
+use crate::program::{BuildError, BuildKind, LARGEST_SOURCE_MIB, Program, Recipe, Source};
 use crate::results::{Expectation, Outcome, Rule, Scope};
 use crate::text::{printable, shell_word};
 
@@ -222,6 +222,10 @@ impl Session {
             }
             source.rewrite(|text| submission.problem.terms().constants.apply(text));
         }
+        // A time limit is derived from plain builds, whatever this run is for.
+        if self.facilities.settings.sanitize && submission.purpose != Purpose::Timing {
+            source.build_as(BuildKind::Sanitized);
+        }
         Ok(source)
     }
 
@@ -272,6 +276,7 @@ impl Session {
     ) -> Result<()> {
         let limits = self.limits(submission, built.allowance.as_ref());
         self.warn_of_small_stack(limits);
+        self.warn_if_unchecked(&built.program);
         if let Some(limit) = exec::host_limit_in_force() {
             self.facilities.warnings.add(format!("{limit} also binds the programs that are judged"));
         }
@@ -287,6 +292,7 @@ impl Session {
         {
             limits = language.allow(limits);
         }
+        limits = language.map_or(limits, |language| language.allow_for_kind(limits));
         let time = if submission.purpose == Purpose::Timing {
             Some(MEASURING_LIMIT)
         } else {
@@ -297,6 +303,22 @@ impl Session {
         }
         limits.memory_mib = self.options.memory_limit_mib.unwrap_or(limits.memory_mib);
         limits
+    }
+
+    fn warn_if_unchecked(&self, program: &Program) {
+        if !self.facilities.settings.sanitize {
+            return;
+        }
+        let unchecked = match &program.language {
+            Some(language) if program.invocation.folder.is_some() => {
+                if language.offers(BuildKind::Sanitized) {
+                    return;
+                }
+                &language.title
+            }
+            _ => "a program that orak does not build",
+        };
+        self.facilities.warnings.add(format!("--sanitize changes nothing for {unchecked}"));
     }
 
     fn warn_of_small_stack(&self, limits: Limits) {

@@ -43,6 +43,12 @@ impl Case for TestCase {
         self.test.original.as_ref().unwrap_or(&self.test.name)
     }
 
+    fn batch_input(&self) -> Result<Option<Vec<u8>>> {
+        let input =
+            self.test.input.as_ref().filter(|_| matches!(self.runner.task.kind, super::TaskKind::Batch));
+        input.map(|input| read_at_most(input, LARGEST_TEST_MIB)).transpose()
+    }
+
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
         self.judge(attempt, None)
     }

@@ -183,9 +183,10 @@ fn huge_requests() -> Result<Rules> {
     let at_least = |argument, bytes| -> Result<SeccompCondition> {
         Ok(SeccompCondition::new(argument, SeccompCmpArgLen::Qword, SeccompCmpOp::Ge, bytes)?)
     };
+    let is_counted = || masked(3, MAP_NORESERVE, 0);
     // Runtimes reserve many gigabytes as they start, but not for writing.
-    let mut maps = all_of([at_least(1, 1 << 30), masked(2, PROT_WRITE, PROT_WRITE)])?;
-    maps.extend(all_of([at_least(1, 1 << 40)])?);
+    let mut maps = all_of([at_least(1, 1 << 30), masked(2, PROT_WRITE, PROT_WRITE), is_counted()])?;
+    maps.extend(all_of([at_least(1, 1 << 40), is_counted()])?);
     // .NET commits by `mprotect`, as glibc does for a thread's stack, which is as large as the memory limit.
     let commits = all_of([at_least(1, 1 << 32), masked(2, PROT_WRITE, PROT_WRITE)])?;
     Ok([(SYS_mmap, maps), (SYS_mprotect, commits), (SYS_mremap, all_of([at_least(2, 1 << 30)])?)].into())

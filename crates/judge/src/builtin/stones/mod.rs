@@ -117,6 +117,10 @@ impl Case for StoneCase {
         Ok(Played { n, ..Played::new(ruling, header, vec![pass]) })
     }
 
+    fn batch_input(&self) -> Result<Option<Vec<u8>>> {
+        Ok(Some(input_text(self.game, self.queries())))
+    }
+
     fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
         shrink::shrink(self, failed, attempt)
     }

@@ -77,9 +77,10 @@ impl Builder {
         launcher: &mut Launcher,
     ) -> Result<Program, BuildError> {
         let scripted = Recipe::of_scripts(source);
-        let recipe = source.recipe.unwrap_or(&scripted);
+        let special = source.recipe.and_then(|recipe| recipe.for_kind(source.kind));
+        let recipe = special.as_ref().or(source.recipe).unwrap_or(&scripted);
         let tools = match source.recipe {
-            Some(recipe) => self.toolchain(recipe)?,
+            Some(_) => self.toolchain(recipe)?,
             None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),
         };
         let usual_ms = recipe.build_seconds.map_or(BUILD_LIMITS.time_ms, |seconds| 1000 * u64::from(seconds));
@@ -217,6 +218,6 @@ impl BuildJob<'_> {
         invocation.working_files = self.source.working_files().iter().map(|name| folder.join(name)).collect();
         invocation.folder = Some(folder);
         invocation.folder_lock = Some(entry.into_lock());
-        Ok(Program { invocation, language: self.source.recipe.cloned(), note })
+        Ok(Program { invocation, language: self.source.recipe.map(|_| self.recipe.clone()), note })
     }
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 pub(super) use self::encoding::SourceEncoding;
 pub(super) use self::neighbours::Names;
 use super::recipe::Recipe;
-use super::{Builder, java};
+use super::{BuildKind, Builder, java};
 use crate::files::{extension_of, name_of, read_at_most, shown};
 use crate::text::decode;
 
@@ -39,6 +39,7 @@ pub(crate) struct Source<'a> {
     pub(super) class: Option<String>,
     /// What the user calls a lone source, which is built under another name.
     pub(super) own_name: Option<String>,
+    pub(super) kind: BuildKind,
     /// The size of the files that were taken from beside a lone source.
     neighbours_bytes: u64,
 }
@@ -160,6 +161,26 @@ impl<'a> Source<'a> {
         let added: Vec<PathBuf> =
             units.iter().map(|(name, text)| self.add_beside_entry(name, text)).collect();
         self.units.splice(..0, added);
+    }
+
+    /// Whether its language has this special kind of build.
+    pub(crate) fn can_be_built_as(&self, kind: BuildKind) -> bool {
+        self.recipe.is_some_and(|recipe| recipe.offers(kind))
+    }
+
+    /// Asks for a special kind of build, where its language has one.
+    pub(crate) fn build_as(&mut self, kind: BuildKind) {
+        self.kind = kind;
+        // In a debugger, the user types the file's name. Only one with the usual extension is sure to build.
+        if let (BuildKind::Debug, Some(name), Some(unit)) = (kind, &self.own_name, self.units.first_mut())
+            && Path::new(name).extension() == unit.extension()
+            && !name.starts_with(['_', '.'])
+            && !name.ends_with("_test.go")
+            && let Some(bytes) = self.files.remove(unit)
+        {
+            unit.set_file_name(name);
+            self.files.insert(unit.clone(), bytes);
+        }
     }
 
     /// Starts from this file, or from this class.

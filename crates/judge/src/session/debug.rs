@@ -1,0 +1,144 @@
+//! `orak debug`: a debugger on a submission that is fed a transcript's judge lines.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+use tempfile::TempDir;
+
+use super::Session;
+use super::replay::KnownProblems;
+use crate::files::shown;
+use crate::problem::{Problem, Trust};
+use crate::program::{BuildError, BuildKind, PYTHON_DEBUGGER, Program, Recipe};
+use crate::text::counted;
+use crate::transcript::{Side, Transcript};
+
+/// The files that a recipe's `debug` command finds in its working directory.
+const INPUT: &str = "orak-input.txt";
+const PDB_DRIVER: &str = "orak-pdb.py";
+/// For a transcript that records no limits.
+const USUAL_STACK_MIB: u64 = 256;
+
+/// A debugger that is ready to be started. Its files last as long as this does.
+pub struct Debugger {
+    command: Command,
+    notice: String,
+    _files: (TempDir, Program),
+}
+
+impl Debugger {
+    /// What to tell the user first: that nothing is confined, and what the program will read.
+    pub fn notice(&self) -> &str {
+        &self.notice
+    }
+
+    /// Starts the debugger on the caller's terminal, outside the sandbox.
+    pub fn command(&mut self) -> &mut Command {
+        &mut self.command
+    }
+}
+
+impl Session {
+    /// `pass` counts from 1, and is the last one by default.
+    pub(crate) fn debug(
+        &self,
+        path: &Path,
+        submission: &Path,
+        problem: Option<Arc<dyn Problem>>,
+        pass: Option<usize>,
+    ) -> Result<Debugger> {
+        let transcript = Transcript::open(path)?;
+        let stack_mib = transcript.header.limits.map_or(USUAL_STACK_MIB, |limits| limits.memory_mib);
+        let (input, caveat) =
+            self.judges_side(transcript, path, problem, pass).with_context(|| shown(path))?;
+        let program = self.build_for_debugging(submission)?;
+        let folder =
+            tempfile::Builder::new().prefix("orak-debug-").tempdir().context("cannot make a folder")?;
+        let furnish = || {
+            fs::write(folder.path().join(INPUT), &input)?;
+            fs::write(folder.path().join(PDB_DRIVER), PYTHON_DEBUGGER)?;
+            program.invocation.furnish(folder.path())
+        };
+        furnish().with_context(|| format!("cannot write to {}", shown(folder.path())))?;
+        let notice = format!(
+            "warning: {} runs unconfined here, with all your rights and no limits\n\
+             Its input is the {} that the judge sent, whatever it prints this time.{caveat}",
+            shown(submission),
+            counted(input.split_inclusive(|&byte| byte == b'\n').count(), "line"),
+        );
+        Ok(Debugger {
+            command: unconfined(&program, folder.path(), stack_mib),
+            notice,
+            _files: (folder, program),
+        })
+    }
+
+    /// All that the contestant was given to read, and what the user should know about that.
+    fn judges_side(
+        &self,
+        transcript: Transcript,
+        path: &Path,
+        problem: Option<Arc<dyn Problem>>,
+        pass: Option<usize>,
+    ) -> Result<(Vec<u8>, &'static str)> {
+        let count = transcript.passes.len();
+        let pass = pass.unwrap_or(count).checked_sub(1).and_then(|index| transcript.passes.get(index));
+        let dialogue = &pass.with_context(|| format!("--pass must be from 1 to {count}"))?.dialogue;
+        let recorded = dialogue.all_of(Side::Judge);
+        if dialogue.truncated {
+            return Ok((recorded, " The transcript holds only their start."));
+        }
+        if !recorded.is_empty() || transcript.header.input.is_none() {
+            return Ok((recorded, ""));
+        }
+        // A transcript only names a batch problem's test.
+        if transcript.header.external && problem.is_none() {
+            return Ok((recorded, " If it read a test's file, name the problem as for `orak replay`."));
+        }
+        let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
+        let case = self.problem_of(&transcript, path, &known)?.recorded_case(transcript, path)?;
+        Ok((case.batch_input()?.unwrap_or_default(), ""))
+    }
+
+    fn build_for_debugging(&self, submission: &Path) -> Result<Program> {
+        let builder = &self.facilities.builder;
+        let mut source = builder.read_submission(submission, self.options.language.as_deref())?;
+        let can_debug = |recipe: &&Recipe| recipe.offers(BuildKind::Debug);
+        if !source.can_be_built_as(BuildKind::Debug) {
+            let known: Vec<&str> =
+                builder.languages.all().filter(can_debug).map(|recipe| &*recipe.title).collect();
+            bail!("{}: orak knows a debugger only for {}", shown(submission), known.join(", "));
+        }
+        source.build_as(BuildKind::Debug);
+        self.facilities.workers.at_one(|worker| {
+            self.facilities.enter_sandbox(worker, Trust::Strangers)?;
+            builder.build(&source, None, worker.contestant()?).map_err(|error| match error {
+                BuildError::Source(complaint) => anyhow!("{} does not build: {complaint}", shown(submission)),
+                other => other.into_anyhow(),
+            })
+        })
+    }
+}
+
+/// The program in the user's own environment, with as much stack as it had when it was judged.
+fn unconfined(program: &Program, folder: &Path, stack_mib: u64) -> Command {
+    let mut command = Command::new("/bin/sh");
+    let script = format!("ulimit -Ss {} 2> /dev/null; exec \"$@\"", stack_mib.saturating_mul(1024));
+    command.args(["-c", &script, "sh"]).args(&program.invocation.arguments).current_dir(folder);
+    for variable in &program.invocation.environment {
+        let mut parts = variable.as_bytes().splitn(2, |&byte| byte == b'=').map(std::ffi::OsStr::from_bytes);
+        let (name, value): (OsString, _) =
+            (parts.next().unwrap_or_default().into(), parts.next().unwrap_or_default());
+        if name != "PATH" {
+            command.env(name, value);
+        }
+    }
+    // gdb redirects stdin through the user's shell, which may have another syntax.
+    command.env("SHELL", "/bin/sh");
+    command
+}
