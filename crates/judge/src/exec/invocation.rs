@@ -6,9 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use orak_sandbox::Spec;
+use orak_sandbox::{Spec, StartOptions};
 
 use super::Heap;
+use crate::files::name_of;
 use crate::model::{Limits, MIB, Role};
 use crate::text::snippet;
 
@@ -46,6 +47,8 @@ pub(crate) struct Invocation {
     /// The name under which its source was built, and the user's name for that file.
     pub(crate) renamed: Option<(String, String)>,
     pub(crate) heap: Heap,
+    /// For Python: modules of ours beside the script, which can be imported once for many starts.
+    pub(crate) preload: Vec<String>,
 }
 
 impl Invocation {
@@ -87,6 +90,19 @@ impl Invocation {
         match &self.renamed {
             Some((ours, theirs)) if ours != theirs => replace_file_name(&text, ours, &snippet(theirs, 200)),
             _ => text,
+        }
+    }
+
+    /// Lets the user's own Python interpreter be forked. A built program of that name is not trusted so.
+    pub(super) fn start_options<'a>(&self) -> StartOptions<'a> {
+        let name = name_of(&self.executable);
+        let is_python =
+            ["python", "pypy"].contains(&name.trim_end_matches(|letter: char| !letter.is_alphabetic()));
+        let is_built = self.folder.as_ref().is_some_and(|folder| self.executable.starts_with(folder));
+        if is_python && !is_built {
+            StartOptions::default().fork_python(&self.preload)
+        } else {
+            StartOptions::default()
         }
     }
 

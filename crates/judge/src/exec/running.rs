@@ -4,7 +4,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use orak_sandbox::{Cap, Launcher, Process, Sample, StartOptions, Status};
+use orak_sandbox::{Cap, Launcher, Process, Sample, Status};
 
 use super::Invocation;
 use super::host::host_limit_behind;
@@ -53,7 +53,7 @@ impl<'a> Launch<'a> {
     pub(super) fn start(self, streams: StandardStreams<'_>) -> Result<RunningProgram<'a>> {
         let (Self { launcher, invocation, role, limits }, started) = (self, Instant::now());
         let spec = invocation.spec(role, limits, launcher.scratch().path());
-        let mut options = StartOptions::default();
+        let mut options = invocation.start_options();
         if let Some(stderr) = streams.stderr {
             options = options.stderr(stderr);
         }
