@@ -14,7 +14,7 @@ use orak_report::write_json;
 use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay, Run, ShowFormat};
 use crate::flags::ReportFlags;
 use crate::output::{Outputs, complain, is_stdout, print, to_stdout, write_to};
-use crate::supervise::{INTERRUPTED, supervise};
+use crate::supervise::supervise;
 
 const JUDGE_ERROR: u8 = 3;
 
@@ -94,8 +94,9 @@ fn judge(
     let outputs = Outputs::prepare(output)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
-    Ok(supervise(Judge::new(options, strangers)?.with_settings(settings), is_quiet, work)?
-        .map_or(INTERRUPTED, |report| outputs.deliver(report)))
+    supervise(Judge::new(options, strangers)?.with_settings(settings), is_quiet, work, |report| {
+        outputs.deliver(report)
+    })
 }
 
 fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Contestants>> {

@@ -8,11 +8,27 @@ mod output;
 mod play;
 mod supervise;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 const USAGE_ERROR: u8 = 2;
+
+/// A stranger's folder may hold a file called `--sandbox=off`, which `*` turns into that option.
+fn refuse_files_as_options(words: &[OsString]) -> Result<()> {
+    for word in words.iter().skip(1) {
+        let is_option = word.len() > 1 && word.as_encoded_bytes().starts_with(b"-");
+        ensure!(
+            !is_option || Path::new(word).symlink_metadata().is_err(),
+            "`{}` would be an option, but a file here has that name; write `./*` for `*`, or remove the file",
+            orak_judge::snippet(word.as_encoded_bytes(), 100)
+        );
+    }
+    Ok(())
+}
 
 fn main() -> ExitCode {
     orak_judge::serve_if_warden();
@@ -22,7 +38,8 @@ fn main() -> ExitCode {
         [_, command, id] if command == "solve" && !id.as_encoded_bytes().starts_with(b"-") => {
             commands::solve(&id.to_string_lossy())
         }
-        _ => commands::execute(args::Cli::parse_from(words).command),
+        _ => refuse_files_as_options(&words)
+            .and_then(|()| commands::execute(args::Cli::parse_from(words).command)),
     };
     ExitCode::from(result.unwrap_or_else(|error| {
         output::complain(&error);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use orak_judge::{Judge, Report};
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::output::tell;
 
@@ -15,51 +15,89 @@ pub(crate) const INTERRUPTED: u8 = 130;
 const REDRAW: Duration = Duration::from_millis(100);
 const LOG_EVERY: Duration = Duration::from_secs(10);
 /// Work stops within a tick of a signal, unless it is blocked on something like a pipe given as a file.
-const PATIENCE: Duration = Duration::from_secs(10);
+const WORK_PATIENCE: Duration = Duration::from_secs(10);
+/// Enough to finish the file that is being written, but not to wait for a reader that has stopped.
+const REPORT_PATIENCE: Duration = Duration::from_secs(1);
 
-/// `None` if it was interrupted before there was anything to report.
+/// Does the `work`, and then has `deliver` write its report. Returns the exit code.
 pub(crate) fn supervise(
     judge: Judge,
     is_quiet: bool,
     work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
-) -> Result<Option<Report>> {
+    deliver: impl FnOnce(Report) -> u8 + Send + 'static,
+) -> Result<u8> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start")?;
     runtime.block_on(async {
-        let (mut sigint, mut sigterm) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        let judge = Arc::new(judge);
-        // Tokio's own threads would panic on a host that allows no more.
-        let (finished, mut working) = tokio::sync::oneshot::channel();
-        let shared = judge.clone();
-        std::thread::Builder::new()
-            .spawn(move || {
-                let report = work(&shared);
-                // The last owner cleans up, and that must not be a thread that `main` does not wait for.
-                drop(shared);
-                finished.send(report).is_ok()
-            })
-            .context("cannot start a thread; see ulimit -u and ulimit -v")?;
-        let (mut progress, mut signalled) = (Progress { bar: None, logged: Instant::now() }, None::<Instant>);
-        loop {
-            tokio::select! {
-                finished = &mut working => return match finished.context("orak itself failed")? {
-                    Err(_) if signalled.is_some() => Ok(None),
-                    report => report.map(Some),
-                },
-                _ = sigint.recv() => signalled = signalled.or(Some(Instant::now())),
-                _ = sigterm.recv() => signalled = signalled.or(Some(Instant::now())),
-                () = tokio::time::sleep(REDRAW) => if !is_quiet {
+        let mut signals = StopSignals::listen()?;
+        let report = {
+            let (judge, mut progress) = (Arc::new(judge), Progress { bar: None, logged: Instant::now() });
+            let shared = judge.clone();
+            let show_progress = || {
+                if !is_quiet {
                     progress.show(judge.progress());
-                },
-            }
-            if let Some(since) = signalled {
-                orak_judge::interrupt();
-                if since.elapsed() > PATIENCE {
-                    std::process::exit(INTERRUPTED.into());
                 }
+            };
+            signals.wait_for(move || work(&shared), WORK_PATIENCE, show_progress).await?
+        };
+        match report {
+            Err(_) if signals.deadline.is_some() => Ok(INTERRUPTED),
+            Err(error) => Err(error),
+            Ok(report) => {
+                let code = signals.wait_for(move || deliver(report), REPORT_PATIENCE, || ()).await?;
+                Ok(if signals.deadline.is_some() { INTERRUPTED } else { code })
             }
         }
     })
+}
+
+/// SIGINT and SIGTERM. Once they are listened for, only this can make them end the process.
+struct StopSignals {
+    interrupt: Signal,
+    terminate: Signal,
+    /// Set by the first signal: when to exit, whatever is still under way.
+    deadline: Option<Instant>,
+}
+
+impl StopSignals {
+    fn listen() -> io::Result<Self> {
+        let (interrupt, terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        Ok(Self { interrupt, terminate, deadline: None })
+    }
+
+    /// Runs `job` on a thread, and calls `tick` now and then. A signal leaves it `patience` to finish.
+    async fn wait_for<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce() -> T + Send + 'static,
+        patience: Duration,
+        mut tick: impl FnMut(),
+    ) -> Result<T> {
+        // Tokio's own threads would panic on a host that allows no more.
+        let (finished, mut result) = tokio::sync::oneshot::channel();
+        let thread = std::thread::Builder::new()
+            .spawn(move || finished.send(job()).is_ok())
+            .context("cannot start a thread; see ulimit -u and ulimit -v")?;
+        loop {
+            tokio::select! {
+                result = &mut result => {
+                    drop(thread.join());
+                    return result.context("orak itself failed");
+                }
+                _ = self.interrupt.recv() => self.stop_within(patience),
+                _ = self.terminate.recv() => self.stop_within(patience),
+                () = tokio::time::sleep(REDRAW) => tick(),
+            }
+            if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        }
+    }
+
+    fn stop_within(&mut self, patience: Duration) {
+        orak_judge::interrupt();
+        let latest = Instant::now() + patience;
+        self.deadline = Some(self.deadline.map_or(latest, |earlier| earlier.min(latest)));
+    }
 }
 
 /// A bar on a terminal; a plain line now and then anywhere else.

@@ -105,8 +105,8 @@ impl Catalog for AllProblems {
         Builtin::named_in(path).map(Builtin::problem)
     }
 
-    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Arc<dyn Problem>> {
-        Builtin::of_transcript(transcript, path).map(Builtin::problem)
+    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Option<Arc<dyn Problem>>> {
+        Ok(Builtin::of_transcript(transcript, path)?.map(Builtin::problem))
     }
 
     fn judge_in(&self, folder: &Path) -> Option<PathBuf> {

@@ -5,15 +5,23 @@ use std::fmt::Write;
 
 use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Decodes UTF-8, UTF-16, CP949 or, failing those, Latin-1. Every line ending becomes `\n`.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+/// The encoding that shows at a text's start: by a byte-order mark, or by the zeros of UTF-16.
+pub(crate) fn encoding_of(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(256)];
     let mostly_zero =
         |parity| head.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count() * 4 > head.len();
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if mostly_zero(1) && !mostly_zero(0) => UTF_16LE,
-        None if mostly_zero(0) && !mostly_zero(1) => UTF_16BE,
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => Some(encoding),
+        None if mostly_zero(1) && !mostly_zero(0) => Some(UTF_16LE),
+        None if mostly_zero(0) && !mostly_zero(1) => Some(UTF_16BE),
+        None => None,
+    }
+}
+
+/// Decodes UTF-8, UTF-16, CP949 or, failing those, Latin-1. Every line ending becomes `\n`.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let encoding = match encoding_of(bytes) {
+        Some(encoding) => encoding,
         None if std::str::from_utf8(bytes).is_ok() => UTF_8,
         // The web's EUC-KR is CP949.
         None if EUC_KR.decode_without_bom_handling_and_without_replacement(bytes).is_some() => EUC_KR,

@@ -32,12 +32,15 @@ impl Viewing {
         let mut ruling = transcript.recorded.clone();
         // A typed dialogue in a package is that package's, and only its validator could judge it.
         let in_package = ruling.is_none() && std::path::absolute(path)?.ancestors().any(is_package);
-        if problem.is_none() && (transcript.header.external || in_package || source.is_some()) {
-            return Ok(Self { transcript, problem, ruling, game: None });
-        }
-        let problem = problem
-            .map_or_else(|| Builtin::of_transcript(&transcript, path), Ok)
-            .with_context(|| shown(path))?;
+        let may_be_ours = !transcript.header.external && !in_package && source.is_none();
+        let guessed = if may_be_ours {
+            Builtin::of_transcript(&transcript, path).with_context(|| shown(path))?
+        } else {
+            None
+        };
+        let Some(problem) = problem.or(guessed) else {
+            return Ok(Self { transcript, problem: None, ruling, game: None });
+        };
         let played = problem.review(transcript).with_context(|| shown(path))?;
         ruling.get_or_insert((played.ruling.verdict, played.ruling.message));
         Ok(Self {

@@ -2,10 +2,10 @@
 
 pub(crate) mod eggs;
 mod export;
+mod recognise;
 mod standalone;
 pub(crate) mod stones;
 
-use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -162,37 +162,6 @@ impl Builtin {
             Rules::Stones(game) => stones::review(game, transcript, limits),
         }
     }
-
-    /// The problem that a path names: the last part with exactly one of our ids as a whole number.
-    pub(crate) fn named_in(path: &Path) -> Option<Self> {
-        let in_part = |part: &std::ffi::OsStr| {
-            let part = part.to_string_lossy();
-            let numbers: Vec<&str> = part
-                .split(|letter: char| !letter.is_ascii_digit())
-                .map(|digits| digits.trim_start_matches('0'))
-                .collect();
-            let named: Vec<Self> =
-                Self::ALL.into_iter().filter(|problem| numbers.contains(&problem.id())).collect();
-            (!named.is_empty()).then_some(named)
-        };
-        let named = std::path::absolute(path).ok()?.iter().rev().find_map(in_part)?;
-        (named.len() == 1).then(|| named[0])
-    }
-
-    /// The problem of a transcript, which for a typed dialogue is a guess from its words and its path.
-    pub(crate) fn of_transcript(transcript: &Transcript, path: &Path) -> Result<Self> {
-        if !transcript.header.problem.is_empty() {
-            return transcript.header.problem.parse();
-        }
-        let by_words =
-            transcript.last_lines(1).pop().and_then(|line| match line.split_whitespace().last()? {
-                "kidw0124" | "eoaud0108" => Some(Self::StoneRow),
-                "SK" | "CY" => Some(Self::StonePile),
-                "orakGo" | "late" | "first" => Some(Self::Eggs),
-                _ => None,
-            });
-        Ok(by_words.or_else(|| Self::named_in(path)).unwrap_or(Self::Eggs))
-    }
 }
 
 impl FromStr for Builtin {
@@ -201,25 +170,5 @@ impl FromStr for Builtin {
     fn from_str(id: &str) -> Result<Self> {
         let unknown = || anyhow!("unknown problem `{}`: orak has 28697, 31541 and 9660", snippet(id, 100));
         Self::ALL.into_iter().find(|problem| problem.id() == id).ok_or_else(unknown)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_path_names_its_problem() {
-        for (path, id) in [
-            ("/9660.py", Some("9660")),
-            ("/09660.c", Some("9660")),
-            ("/Gold/9660. 돌 게임 6/a.cc", Some("9660")),
-            ("/9660/boj28697_v2.cpp", Some("28697")),
-            ("/19660.py", None),
-            ("/96600.py", None),
-            ("/9660-or-31541.py", None),
-        ] {
-            assert_eq!(Builtin::named_in(path.as_ref()).map(Builtin::id), id, "{path}");
-        }
     }
 }

@@ -4,6 +4,7 @@
 mod arbiter;
 mod batch;
 mod dialogue;
+mod fresh_start;
 mod host;
 mod in_process;
 mod invocation;

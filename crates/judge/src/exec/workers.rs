@@ -37,6 +37,15 @@ impl Worker {
         Ok(&mut self.launchers(1)?[0])
     }
 
+    /// Gives the contestant a new sandbox, with new process ids, a new scratch folder and no fork
+    /// server, so that it finds nothing of its last run.
+    pub(crate) fn renew_contestant(&mut self) -> Result<()> {
+        let warden = Warden::start(self.confine, self.core);
+        *self.contestant()? = warden.and_then(Warden::ready).context("cannot set up the sandbox")?;
+        super::fresh_start::stir_host_counters();
+        Ok(())
+    }
+
     /// For interactors, validators and checkers.
     pub(crate) fn validator(&mut self) -> Result<&mut Launcher> {
         Ok(&mut self.launchers(2)?[1])

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::files::fence::{self, Access};
 use crate::files::{entries, extension_of, name_of, path_word, read_text, shown, walk};
 use crate::model::Limits;
 use crate::problem::{CommandWords, Terms};
@@ -146,6 +147,7 @@ impl BareInteractor {
 
 /// The `.in` files below a folder or, if there are none, all files but answers. Inner folders are groups.
 fn tests_in(given: &Path) -> Result<Group> {
+    fence::enclose(given, Access::ReadingAndWriting);
     let folder = std::path::absolute(given)?;
     let mut inputs = walk(&folder)?;
     let has_in_files = inputs.iter().any(|file| extension_of(file) == "in");

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use self::bare::BareInteractor;
+use crate::files::fence::{self, Access};
 use crate::files::path_word;
 use crate::problem::CommandWords;
 use crate::task::Task;
@@ -19,6 +20,7 @@ pub(crate) fn is_package(folder: &Path) -> bool {
 }
 
 pub(crate) fn load_package(root: &Path) -> Result<Task> {
+    fence::enclose(root, Access::ReadingAndWriting);
     icpc::load(root)
 }
 

@@ -14,7 +14,7 @@ use crate::program::Program;
 use crate::results::{FailedLine, GameRecord};
 use crate::scoring::{Mark, Worth};
 use crate::text::{excerpt, snippet};
-use crate::transcript::{Header, Listener, Pass, Transcript};
+use crate::transcript::{Header, Listener, Pass, Replayer, Transcript, describe_difference};
 
 pub(crate) trait Case: Send + Sync {
     fn name(&self) -> &Arc<str>;
@@ -168,6 +168,17 @@ impl Played {
     pub(crate) fn unheard(&self) -> usize {
         let was_cut_off = matches!(self.ruling.verdict, Verdict::Wa | Verdict::Je);
         if was_cut_off { self.transcript.last_pass().unheard } else { 0 }
+    }
+
+    /// After a judge was fed a record: puts that in place of the new dialogue, and says where the two differ.
+    pub(crate) fn restore_record(&mut self, recorded: Vec<Pass>) {
+        self.note_difference(&recorded, Replayer::Record);
+        self.transcript.passes = recorded;
+    }
+
+    pub(crate) fn note_difference(&mut self, recorded: &[Pass], replayer: Replayer) {
+        let difference = describe_difference(recorded, &self.transcript.passes, replayer);
+        self.ruling = self.ruling.clone().and(difference);
     }
 
     /// The detail, for the problem that put it there.

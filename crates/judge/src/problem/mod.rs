@@ -65,6 +65,16 @@ pub(crate) trait Problem: Send + Sync {
         Clues::default()
     }
 
+    /// A hash of the user's files that its verdicts rest on. It is equal on every machine.
+    fn fingerprint(&self) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// Fails if a link would bring one of its tests into this submission's build.
+    fn keep_tests_from(&self, _submission: &Path) -> Result<()> {
+        Ok(())
+    }
+
     /// Our own solver, if we ship one.
     fn reference_solver(&self) -> Result<Option<Invocation>> {
         Ok(None)
@@ -107,8 +117,8 @@ pub(crate) trait Catalog: Send + Sync {
     /// The built-in problem that a source's path names.
     fn named_in(&self, path: &Path) -> Option<Arc<dyn Problem>>;
 
-    /// The built-in problem that a transcript is about.
-    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Arc<dyn Problem>>;
+    /// The built-in problem that a transcript is about. `None` for a typed dialogue of some other problem.
+    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Option<Arc<dyn Problem>>>;
 
     /// The short judge of a suite's folder, if it has one.
     fn judge_in(&self, folder: &Path) -> Option<PathBuf>;

@@ -10,6 +10,7 @@ mod recipe;
 mod search_paths;
 mod source;
 mod tool;
+mod untrusted;
 mod variant;
 
 use std::path::PathBuf;

@@ -168,6 +168,9 @@ pub(crate) struct Languages {
     /// The user's languages, which win an extension that two claim.
     #[serde(skip)]
     preferred: Vec<String>,
+    /// `None` if all recipes are ours or the user's. Otherwise the tools that those name.
+    #[serde(skip)]
+    pub(super) trusted_tools: Option<BTreeSet<String>>,
 }
 
 impl Languages {
@@ -201,6 +204,13 @@ impl Languages {
             ensure!(
                 sane(recipe.time) && sane(recipe.memory),
                 "{}: [languages.{name}] has an allowance out of range",
+                place()
+            );
+            let stays_inside =
+                |name: &String| !name.starts_with('/') && name.split('/').all(|part| part != "..");
+            ensure!(
+                recipe.file.iter().chain(&recipe.extensions).all(stays_inside),
+                "{}: [languages.{name}] has a `file` or an extension that leads out of the build's folder",
                 place()
             );
             recipe.name.clone_from(name);

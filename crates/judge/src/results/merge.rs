@@ -1,13 +1,14 @@
 //! Joins the reports of shards into what one run would have given.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::score::score_shards;
-use super::{Outcome, Report, Scope, failure_rank};
+use super::{Outcome, Report, Scope, Shard, failure_rank};
 use crate::files::shown;
-use crate::model::Verdict;
+use crate::model::{Limits, Verdict};
 
 /// Reads the JSON reports of all shards of one run, and joins them.
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
@@ -22,33 +23,8 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         }
     }
     shards.sort_by_key(|(shard, ..)| shard.index);
-    let (first_shard, first_name, first) = shards.first().context("there is no report to merge")?;
-    for (shard, name, report) in &shards {
-        ensure!(!report.interrupted, "{name}: shard {shard} was interrupted");
-        ensure!(
-            shard.count == first_shard.count,
-            "{name} is shard {shard}, but {first_name} is shard {first_shard}"
-        );
-        ensure!(
-            report.seed == first.seed,
-            "{name} has seed {}, but {first_name} has seed {}",
-            report.seed,
-            first.seed
-        );
-        ensure!(
-            report.plan == first.plan,
-            "{name} and {first_name} are from different runs: the submissions, cases, \
-             options or orak's version differ"
-        );
-    }
-    if let Some([(shard, one, _), (_, other, _)]) = shards.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        bail!("shard {shard} is repeated: {one} and {other}");
-    }
-    if let Some(missing) = (1..=first_shard.count)
-        .find(|&index| shards.get(index - 1).is_none_or(|(shard, ..)| shard.index != index))
-    {
-        bail!("shard {missing}/{} is missing", first_shard.count);
-    }
+    check_same_run(&shards)?;
+    check_all_present(&shards)?;
 
     let mut reports = shards.into_iter().map(|(.., report)| report);
     let mut merged = reports.next().context("there is no report to merge")?;
@@ -78,8 +54,78 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     merged.results =
         parts.into_iter().filter(|part| part.len() == shard_count).map(|part| join(part, scope)).collect();
     (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
+    merged.basis = None;
     merged.baseline_details = Default::default();
     Ok(merged)
+}
+
+/// A shard, the name of its file, and its report.
+type ShardReport = (Shard, String, Report);
+
+fn check_same_run(shards: &[ShardReport]) -> Result<()> {
+    let (first_shard, first_name, first) = shards.first().context("there is no report to merge")?;
+    for (shard, name, report) in shards {
+        ensure!(!report.interrupted, "{name}: shard {shard} was interrupted");
+        ensure!(
+            shard.count == first_shard.count,
+            "{name} is shard {shard}, but {first_name} is shard {first_shard}"
+        );
+        ensure!(
+            report.seed == first.seed,
+            "{name} has seed {}, but {first_name} has seed {}",
+            report.seed,
+            first.seed
+        );
+        if let Some(difference) = difference_of_runs(first, report) {
+            bail!("{name} and {first_name} are from different runs: {difference}");
+        }
+    }
+    Ok(())
+}
+
+fn difference_of_runs(one: &Report, other: &Report) -> Option<String> {
+    if one.plan != other.plan {
+        return Some("the submissions, cases, options or orak's version differ".into());
+    }
+    if let (Some(one), Some(other)) = (&one.basis, &other.basis) {
+        if one.tests != other.tests {
+            return Some("the tests, or the programs and rules that judge them, differ".into());
+        }
+        if one.recipes != other.recipes {
+            return Some("the recipes differ; give each shard the same orak.toml".into());
+        }
+    }
+    let limits: HashMap<_, _> =
+        one.results.iter().filter_map(|own| Some(((&own.problem, &own.submission), own.limits?))).collect();
+    for outcome in &other.results {
+        if let (Some(&own), Some(theirs)) =
+            (limits.get(&(&outcome.problem, &outcome.submission)), outcome.limits)
+            && own != theirs
+        {
+            let [own, theirs] = [own, theirs].map(|Limits { time_ms, memory_mib, output_mib }| {
+                format!("{time_ms} ms, {memory_mib} MiB and {output_mib} MiB of output")
+            });
+            return Some(format!(
+                "the limits differ: {} had {theirs}, against {own}. If the problem states no time limit, \
+                 give each shard the same --time-limit",
+                outcome.submission
+            ));
+        }
+    }
+    None
+}
+
+/// `shards` are in order.
+fn check_all_present(shards: &[ShardReport]) -> Result<()> {
+    if let Some([(shard, one, _), (_, other, _)]) = shards.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        bail!("shard {shard} is repeated: {one} and {other}");
+    }
+    let count = shards.first().map_or(0, |(shard, ..)| shard.count);
+    let is_missing = |&index: &usize| shards.get(index - 1).is_none_or(|(shard, ..)| shard.index != index);
+    match (1..=count).find(is_missing) {
+        Some(missing) => bail!("shard {missing}/{count} is missing"),
+        None => Ok(()),
+    }
 }
 
 fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {

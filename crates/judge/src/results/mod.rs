@@ -2,6 +2,7 @@
 //! Its JSON form is a promise to users; `docs/report.schema.json` describes it.
 
 mod baseline;
+mod basis;
 mod dialogue_view;
 mod evidence;
 mod expectation;
@@ -23,6 +24,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::baseline::{BaselineDetails, Change, Comparison};
+pub(crate) use self::basis::ShardBasis;
 pub use self::dialogue_view::{DialogueView, LineView, Speaker};
 pub use self::evidence::Evidence;
 pub(crate) use self::evidence::{INPUT_BYTES, has_room_after};
@@ -34,12 +36,14 @@ pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameReco
 pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
 pub(crate) use self::rule::{Demand, PackageVerdict, Rule};
 pub use self::score_change::{CaseScoreChange, ScoreChange};
-use crate::files::{read_text, shown};
+use crate::files::{read_head, read_text, shown};
 use crate::model::Verdict;
+use crate::text::decode;
 
 const FORMAT: &str = "orak-report";
 const VERSION: u64 = 1;
 const LARGEST_REPORT_MIB: u64 = 1024;
+const LARGEST_PIPED_REPORT_MIB: u64 = 64;
 
 /// The results of one command.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -64,6 +68,8 @@ pub struct Report {
     /// Equal for runs of the same cases on the same submissions with the same options.
     #[serde(default)]
     pub(crate) plan: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) basis: Option<ShardBasis>,
     /// `None` if nothing was run.
     #[serde(default)]
     pub sandbox: Option<SandboxStatus>,
@@ -207,7 +213,15 @@ impl Report {
             format: String,
             version: u64,
         }
-        let text = read_text(path, LARGEST_REPORT_MIB)?;
+        // What is no report is refused by its start. A pipe can be read only once, and may be endless.
+        let text = if path.is_file() {
+            let head = read_head(path, 4096).with_context(|| format!("cannot read {}", shown(path)))?;
+            let first = decode(&head).chars().find(|letter| !letter.is_whitespace());
+            ensure!(matches!(first, None | Some('{')), "{}: this is not an orak report", shown(path));
+            read_text(path, LARGEST_REPORT_MIB)?
+        } else {
+            read_text(path, LARGEST_PIPED_REPORT_MIB)?
+        };
         let read = || {
             let Label { format, version } =
                 serde_json::from_str(&text).context("this is not an orak report")?;

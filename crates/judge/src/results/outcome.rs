@@ -298,9 +298,10 @@ impl Outcome {
         self.planned_cases
     }
 
-    /// The first case that was not accepted.
+    /// The case that the verdict is about: the first that got it, or else the first that was not accepted.
     pub fn first_failure(&self) -> Option<&CaseResult> {
-        self.cases.iter().find(|case| case.verdict != Verdict::Ac)
+        let mut failures = self.cases.iter().filter(|case| case.verdict != Verdict::Ac);
+        failures.clone().find(|case| case.verdict == self.verdict).or_else(|| failures.next())
     }
 
     /// The first of the cases with the most exchanges or, for a batch problem, with a judge's message.

@@ -11,7 +11,7 @@ use super::referee::ScriptReferee;
 use super::script::Script;
 use crate::choices::DrawPlan;
 use crate::exec::Contender;
-use crate::files::{entries, name_of, path_word, shown};
+use crate::files::{entries, fingerprint_of_contents, name_of, path_word, shown};
 use crate::model::{Limits, Ruling, Verdict};
 use crate::problem::{
     Attempt, Case, CommandWords, Exploration, Facilities, Plan, Planned, Played, Problem, Selection, Terms,
@@ -135,7 +135,7 @@ impl Problem for ScriptedJudge {
         );
         let (played, log) = referee.run(&plan_of(&transcript)?, &Contender::Recorded(pass), attempt)?;
         let mut played = with_draws(played, log, &transcript.header.case, true);
-        played.transcript.passes = transcript.passes;
+        played.restore_record(transcript.passes);
         Ok(played)
     }
 
@@ -145,6 +145,10 @@ impl Problem for ScriptedJudge {
             Ok((_, games)) => Ok(Arc::new(games.recorded(&transcript.header.case, plan))),
             Err(defect) => bail!("{defect}"),
         }
+    }
+
+    fn fingerprint(&self) -> Result<String> {
+        fingerprint_of_contents(&self.path)
     }
 
     fn defect(&self) -> Option<&str> {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::replay::{KnownProblems, SavedTranscript};
 use super::submission::{Contestant, Submission};
 use super::{Session, WorkItem};
+use crate::files::fence::{self, Access};
 use crate::files::{entries, extension_of, name_of, normalised, shown, walk};
 use crate::model::Verdict;
 use crate::problem::{Planned, Problem};
@@ -49,6 +50,7 @@ impl Session {
         let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options.seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
         ensure!(metadata.is_dir(), "{} is not a folder", shown(&folder));
+        fence::enclose(&folder, Access::ReadingAndWriting);
         let (root, mut suite) = (folder.canonicalize()?, Suite::default());
         self.survey(&folder, self.builtin_named_like(&root).as_deref(), &mut suite, &mut report)?;
 

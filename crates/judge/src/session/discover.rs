@@ -6,30 +6,57 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Session;
-use crate::files::{entries, is_executable, normalised, path_word, shown};
+use crate::files::{
+    entries, extension_of, fence, is_executable, name_of, normalised, path_word, read_head, shown,
+};
 use crate::results::{Report, Skipped};
+use crate::text::decode;
 
+/// The extensions of notes, tests, configuration, headers and what builds and editors leave behind.
+const NOT_SOURCES: &str = "md markdown txt text rst tex log html htm css csv tsv svg rtf desc hint \
+    in out ans a ok sol dat data input output expected err interaction jsonl \
+    json toml yaml yml xml ini cfg conf lock mod sum properties gradle iml cmake mk sln csproj vcxproj \
+    filters user cbp dev layout depend code-workspace \
+    h hh hpp hxx inc bak orig old tmp swp";
+
+#[derive(Clone)]
 pub(super) struct FoundSource {
     pub(super) path: PathBuf,
     /// The user named this very file, not only a folder that holds it.
     pub(super) is_named: bool,
 }
 
+impl FoundSource {
+    /// Lists it among the skipped. That fails the run only if the user asked for this very file.
+    pub(super) fn skip(&self, reason: impl Into<String>, report: &mut Report) {
+        report.skipped.push(Skipped {
+            submission: shown(&self.path),
+            reason: reason.into(),
+            is_error: self.is_named,
+        });
+    }
+}
+
 impl Session {
-    /// Each source once, in the order given. Anything else in a folder is counted in `report`.
+    /// Each source once, in the order given. One that cannot be judged is listed in `report`, and
+    /// any other file is counted there.
     pub(super) fn discover(&self, paths: &[PathBuf], report: &mut Report) -> Result<Vec<FoundSource>> {
         report.set_folder(paths);
         let mut found = Vec::new();
+        // Several paths may have come from `class/*`, links and notes included. One alone was meant.
+        let class_folder = fence::folder_of_all(paths).filter(|_| paths.len() > 1);
         for path in paths.iter().map(|path| normalised(path)) {
-            if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
-                self.scan(&path, &path.canonicalize()?, &mut found, report);
-            } else if self.options.language.is_some()
-                || self.facilities.builder.languages.by_extension(&path).is_some()
-            {
+            let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?;
+            if class_folder.as_ref().is_some_and(|folder| fence::leads_out_of(folder, &path)) {
+                self.refuse_link(&path, report);
+            } else if metadata.is_dir() {
+                self.scan(&path, &path, &mut found, report);
+            } else if self.has_recipe(&path) {
+                found.push(FoundSource { path, is_named: true });
+            } else if self.options.language.is_some() && (paths.len() == 1 || !is_known_as_no_source(&path)) {
                 found.push(FoundSource { path, is_named: true });
             } else if paths.len() > 1 {
-                // As from `class/*`.
-                report.passed_over += 1;
+                note_other_file(FoundSource { path, is_named: true }, report);
             } else if is_executable(&path) {
                 bail!(
                     "{} is not a source in a language that orak knows; to run it as it is, write `-- {}`",
@@ -48,28 +75,74 @@ impl Session {
         Ok(found)
     }
 
+    /// Adds the sources below `folder`. No link may lead out of `root`.
     pub(super) fn scan(&self, folder: &Path, root: &Path, found: &mut Vec<FoundSource>, report: &mut Report) {
-        let mut refuse = |path: &Path, reason: String| {
-            report.skipped.push(Skipped { submission: shown(path), reason, is_error: true })
-        };
         let paths = match entries(folder) {
             Ok(paths) => paths,
-            Err(error) => return refuse(folder, format!("{error:#}")),
+            Err(error) => {
+                let reason = format!("{error:#}");
+                return report.skipped.push(Skipped { submission: shown(folder), reason, is_error: true });
+            }
         };
         for path in paths.iter().map(|path| normalised(path)) {
             if path.is_dir() && !path.is_symlink() {
                 self.scan(&path, root, found, report);
-            } else if self.facilities.builder.languages.by_extension(&path).is_none() || !path.is_file() {
+            } else if !path.is_file() {
                 report.passed_over += 1;
-            } else if path.is_symlink() && !path.canonicalize().is_ok_and(|target| target.starts_with(root)) {
-                // Its compile errors would quote whatever file it points at.
-                let reason =
-                    "it is a link to a file outside the folder; name it on the command line to judge it"
-                        .into();
-                report.skipped.push(Skipped { submission: shown(&path), reason, is_error: true });
-            } else {
+            } else if path.is_symlink() && fence::leads_out_of(root, &path) {
+                self.refuse_link(&path, report);
+            } else if self.has_recipe(&path) {
                 found.push(FoundSource { path, is_named: false });
+            } else {
+                note_other_file(FoundSource { path, is_named: false }, report);
             }
         }
     }
+
+    fn has_recipe(&self, path: &Path) -> bool {
+        self.facilities.builder.languages.by_extension(path).is_some()
+    }
+
+    /// A compiler's errors would quote whatever file the link points at.
+    fn refuse_link(&self, path: &Path, report: &mut Report) {
+        if path.is_dir() || self.has_recipe(path) {
+            let reason = "it is a link that leads out of the folder; to judge it, name it alone or name its \
+                          target with --allow-read";
+            report.skipped.push(Skipped { submission: shown(path), reason: reason.into(), is_error: true });
+        } else {
+            report.passed_over += 1;
+        }
+    }
+}
+
+/// A file that no recipe claims is named if it seems to be a source, and otherwise only counted.
+fn note_other_file(file: FoundSource, report: &mut Report) {
+    if seems_to_be_a_source(&file.path) {
+        file.skip(
+            "orak has no recipe for its language; add one in orak.toml, or name it alone with --lang",
+            report,
+        );
+    } else {
+        report.passed_over += 1;
+    }
+}
+
+fn is_known_as_no_source(path: &Path) -> bool {
+    let extension = extension_of(path);
+    NOT_SOURCES.split_whitespace().any(|known| known == extension) || name_of(path).ends_with(['~', '#'])
+}
+
+fn seems_to_be_a_source(path: &Path) -> bool {
+    if is_known_as_no_source(path) || !path.is_file() {
+        return false;
+    }
+    // One that cannot be read gets the benefit of the doubt.
+    let Ok(head) = read_head(path, 1024) else { return true };
+    let (text, extension) = (decode(&head), extension_of(path));
+    if !extension.contains(char::is_alphabetic) {
+        // Such as `README`, `Makefile` and `input.3`.
+        return text.starts_with("#!");
+    }
+    let is_binary = text.starts_with("%PDF") || text.contains(|letter| ('\0'..'\x08').contains(&letter));
+    !is_binary && (text.is_empty() || text.contains(char::is_alphabetic))
 }

@@ -14,14 +14,16 @@ mod hints;
 mod options;
 mod plan;
 mod play;
+mod repeat;
 mod replay;
 mod run;
 mod saved_failures;
 mod submission;
 mod time_limit;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 
@@ -31,11 +33,12 @@ pub use self::options::{Contestants, Options};
 use self::replay::SavedTranscript;
 use self::submission::Submission;
 use crate::exec::{self, Worker, WorkerPool};
-use crate::files::{check_writable, fingerprint, shown};
+use crate::files::fence::{self, Access};
+use crate::files::{check_writable, fingerprint, sha256_of_file, shown};
 use crate::interrupt::{self, Interrupted};
 use crate::problem::{Catalog, Facilities, Plan, Trust};
-use crate::program::{Builder, Languages, NoRecipe};
-use crate::results::{Outcome, Report, Skipped};
+use crate::program::{Builder, NoRecipe};
+use crate::results::{Outcome, Report, ShardBasis, Skipped};
 use crate::text::printable;
 
 pub(crate) struct Session {
@@ -88,21 +91,25 @@ impl Session {
         if options.warm_up {
             workers.warm_up();
         }
-        let configs = config::find(options.config.as_deref(), strangers);
-        let languages = Languages::load(&configs.files)?;
-        if let Some(name) = &options.language {
-            languages.named(name)?;
-        }
         let readable =
             |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", shown(path)));
-        let builder =
-            Builder::new(languages, options.allow_read.iter().map(readable).collect::<Result<_>>()?);
+        let allow_read: Vec<PathBuf> = options.allow_read.iter().map(readable).collect::<Result<_>>()?;
+        fence::reset(allow_read.clone());
+        let is_submission = |path: &&PathBuf| path.exists() && !catalog.is_package(path);
+        let submissions: Vec<&PathBuf> = strangers.iter().filter(is_submission).collect();
+        let configuration = config::load(options.config.as_deref(), strangers, &submissions)?;
+        if let Some(name) = &options.language {
+            configuration.languages.named(name)?;
+        }
+        let builder = Builder::new(configuration.languages, allow_read);
+        keep_writes_inside(strangers, &submissions);
         if let Some(folder) = &options.record {
+            fence::check_writing(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             check_writable(&folder.join("transcript.jsonl"))?;
         }
         let facilities = Facilities::new(builder, workers);
-        if let Some(warning) = configs.warning {
+        if let Some(warning) = configuration.warning {
             facilities.warnings.add(warning);
         }
         Ok(Self { options, facilities, catalog })
@@ -117,6 +124,7 @@ impl Session {
             let trust = if are_all_ours { Trust::Ours } else { Trust::Strangers };
             workers.at_one(|worker| self.facilities.enter_sandbox(worker, trust))?;
         }
+        let basis = self.options.shard.map(|_| self.basis_of_shard(items)).transpose()?;
         progress.plan(submissions.iter().map(|submission| submission.plan.share(self.options.shard)).sum());
         let results: Vec<OnceLock<Result<Outcome>>> = items.iter().map(|_| OnceLock::new()).collect();
         workers.each(items.len(), |index, worker| {
@@ -129,6 +137,7 @@ impl Session {
             }
         }
         self.describe_run(&mut report, items);
+        report.basis = basis;
         Ok(report)
     }
 
@@ -194,12 +203,40 @@ impl Session {
         fingerprint(items.chain([format!("{settings:?}")]))[..16].into()
     }
 
+    /// The contents that shards must agree on, where [`Self::fingerprint_of_run`] has only names.
+    fn basis_of_shard(&self, items: &[WorkItem]) -> Result<ShardBasis> {
+        let (mut tests, mut seen) = (Vec::new(), HashSet::new());
+        for item in items {
+            match item {
+                WorkItem::Live(submission) if seen.insert(Arc::as_ptr(&submission.problem).cast::<()>()) => {
+                    tests.push(submission.problem.fingerprint()?);
+                }
+                WorkItem::Live(_) => {}
+                // One that cannot be read is reported when it is refereed.
+                WorkItem::Recorded(saved) => tests.extend(sha256_of_file(&saved.path)),
+            }
+        }
+        for input in self.options.selection.input.iter().filter(|input| input.is_file()) {
+            tests.push(sha256_of_file(input)?);
+        }
+        let recipes = self.facilities.builder.languages.all().map(|recipe| format!("{recipe:?}"));
+        Ok(ShardBasis { tests: fingerprint(tests)[..16].into(), recipes: fingerprint(recipes)[..16].into() })
+    }
+
     /// "28697, 31541 or 9660", for messages.
     fn builtin_names(&self) -> String {
         let mut names: Vec<String> =
             self.catalog.builtins().iter().map(|problem| problem.name().into()).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
+    }
+}
+
+/// A report may be asked for where a stranger has left a link of that name.
+fn keep_writes_inside(strangers: &[PathBuf], submissions: &[&PathBuf]) {
+    let class_folder = fence::folder_of_all(submissions.iter().copied()).filter(|_| submissions.len() > 1);
+    for folder in strangers.iter().filter(|path| path.is_dir()).chain(&class_folder) {
+        fence::enclose(folder, Access::Writing);
     }
 }
 

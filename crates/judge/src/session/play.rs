@@ -162,8 +162,12 @@ impl<'a> SubmissionRun<'a> {
         transcript.recorded = Some((played.ruling.verdict, played.ruling.message.clone()));
         let facilities = &self.session.facilities;
         let notices = if is_asked_for { &facilities.errors } else { &facilities.warnings };
-        self.store
-            .save(file_stem, transcript)
+        let saved = if self.submission.purpose == Purpose::Replaying {
+            self.store.save_replayed(transcript)
+        } else {
+            self.store.save(file_stem, transcript)
+        };
+        saved
             .inspect_err(|error| notices.add(format!("a transcript was not saved: {}", error.root_cause())))
             .ok()
     }

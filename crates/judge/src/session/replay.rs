@@ -1,20 +1,19 @@
-//! `orak replay`: a transcript refereed again, or played again against a live contestant.
+//! `orak replay`: a transcript refereed again. [`super::repeat`] plays it against live contestants.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::evidence::deciding_evidence;
-use super::submission::Purpose;
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
 use crate::exec::Worker;
-use crate::files::{normalised, shown, walk};
-use crate::problem::{Attempt, CaseList, Plan, Played, Problem};
+use crate::files::{fence, normalised, shown, walk};
+use crate::problem::{Attempt, Played, Problem};
 use crate::program::Program;
-use crate::results::{CaseResult, CommandKind, Counterexample, Expectation, Outcome, Report, Scope};
+use crate::results::{CaseResult, CommandKind, Counterexample, Expectation, Outcome, Report, Scope, Skipped};
 use crate::text::snippet;
 use crate::transcript::Transcript;
 
@@ -42,7 +41,14 @@ impl Session {
         let mut files = Vec::new();
         for path in paths.iter().map(|path| normalised(path)) {
             if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
-                files.extend(walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)));
+                for file in walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)) {
+                    ensure!(
+                        !file.is_symlink() || !fence::leads_out_of(&path, &file),
+                        "{} is a link that leads out of the folder; to replay it, name it alone",
+                        shown(&file)
+                    );
+                    files.push(file);
+                }
             } else {
                 files.push(path);
             }
@@ -55,12 +61,15 @@ impl Session {
 
     pub(crate) fn replay(
         &self,
-        files: Vec<PathBuf>,
+        mut files: Vec<PathBuf>,
         problem: Option<Arc<dyn Problem>>,
         against: Option<&Contestants>,
     ) -> Result<Report> {
-        let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
         let mut report = Report::new(CommandKind::Replay, self.options.seed);
+        if let Some(problem) = &problem {
+            leave_out_other_problems(problem.name(), &mut files, &mut report);
+        }
+        let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
         let items = match against {
             Some(contestants) => self.live_replays(&files, &known, contestants, &mut report)?,
             None => {
@@ -69,32 +78,6 @@ impl Session {
             }
         };
         self.work(report, &items)
-    }
-
-    /// For each problem, each contestant against all of its transcripts.
-    fn live_replays(
-        &self,
-        files: &[PathBuf],
-        known: &KnownProblems,
-        contestants: &Contestants,
-        report: &mut Report,
-    ) -> Result<Vec<WorkItem>> {
-        let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, CaseList)> = BTreeMap::new();
-        for path in files {
-            let transcript = Transcript::open(path)?;
-            let problem = self.problem_of(&transcript, path, known).with_context(|| shown(path))?;
-            let case = problem.clone().recorded_case(transcript, path).with_context(|| shown(path))?;
-            by_problem.entry(problem.name().into()).or_insert((problem, Vec::new())).1.push(case);
-        }
-        let mut items = Vec::new();
-        for (problem, cases) in by_problem.into_values() {
-            let (timed, plan) = (self.with_time_limit(problem)?, Plan::Cases(cases.into()));
-            for mut submission in self.submissions(&timed, contestants, &plan, report)? {
-                submission.purpose = Purpose::Replaying;
-                items.push(submission.into());
-            }
-        }
-        Ok(items)
     }
 
     pub(super) fn problem_of(
@@ -117,7 +100,10 @@ impl Session {
             });
         }
         let KnownProblems::Named(problem) = known else {
-            return self.catalog.of_transcript(transcript, path).context("line 1");
+            return self.catalog.of_transcript(transcript, path).context("line 1")?.context(
+                "cannot tell which problem this dialogue is of: name it with --problem, --interactor or --judge, \
+                 or play it as it is written with --against SUBMISSION",
+            );
         };
         ensure!(
             header.problem.is_empty() || header.problem == problem.name(),
@@ -158,6 +144,24 @@ impl Session {
             outcome.cases.clear();
         }
         Ok(outcome)
+    }
+}
+
+/// A folder of failures holds those of many problems. If none is of this name, it may have been renamed.
+fn leave_out_other_problems(name: &str, files: &mut Vec<PathBuf>, report: &mut Report) {
+    let stated: Vec<Option<String>> = files.iter().map(|file| Transcript::stated_problem(file)).collect();
+    if !stated.iter().flatten().any(|problem| problem == name) {
+        return;
+    }
+    for (file, stated) in std::mem::take(files).into_iter().zip(stated) {
+        match stated.filter(|problem| problem != name) {
+            Some(other) => report.skipped.push(Skipped {
+                submission: shown(&file),
+                reason: format!("it is a transcript of {}, not {name}", snippet(other, 100)),
+                is_error: false,
+            }),
+            None => files.push(file),
+        }
     }
 }
 

@@ -1,15 +1,16 @@
 //! `orak run`.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::discover::FoundSource;
 use super::submission::{Contestant, Submission};
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
-use crate::files::shown;
+use crate::files::{real_place, shown};
 use crate::model::Verdict;
 use crate::problem::{Example, Plan, Planned, Problem};
 use crate::results::{CommandKind, Expected, Report};
@@ -30,11 +31,18 @@ impl Session {
             }
         };
         ensure!(
-            !submissions.is_empty() || !report.skipped.is_empty(),
-            "there is nothing to judge: no source was found among {}{hint}",
-            counted(report.passed_over, "file")
+            !submissions.is_empty() || report.skipped.iter().any(|skipped| skipped.is_error),
+            "there is nothing to judge: no source that orak can judge is among {}{hint}{}",
+            counted(report.passed_over + report.skipped.len(), "file"),
+            self.list_unjudged(&report)
         );
         self.work(report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())
+    }
+
+    /// What a report would have said about the sources that were left out, a line for each.
+    fn list_unjudged(&self, report: &Report) -> String {
+        let skipped = report.skipped.iter().map(|own| format!("{}: {}", own.submission, own.reason));
+        skipped.chain(self.facilities.warnings.take()).map(|line| format!("\n{line}")).collect()
     }
 
     /// The submissions to one problem.
@@ -50,26 +58,28 @@ impl Session {
                 Ok(vec![Submission::new(timed, Contestant::Command(words.clone()), plan)])
             }
             Contestants::Reference => default_submissions(timed, plan),
-            Contestants::Paths(paths) => self.submissions_in(paths, timed, plan, report),
+            Contestants::Paths(paths) => {
+                Ok(self.submissions_of(self.discover(paths, report)?, timed, plan, report))
+            }
         }
     }
 
-    fn submissions_in(
+    pub(super) fn submissions_of(
         &self,
-        paths: &[PathBuf],
+        sources: Vec<FoundSource>,
         timed: &TimedProblem,
         plan: &Plan,
         report: &mut Report,
-    ) -> Result<Vec<Submission>> {
+    ) -> Vec<Submission> {
         // One of the problem's own submissions may be a folder, or need its constants or a language.
         let examples = timed.problem.examples().ok().flatten().unwrap_or_default();
-        let examples: HashMap<PathBuf, &Example> = examples
-            .iter()
-            .filter_map(|example| Some((example.path.canonicalize().ok()?, example)))
-            .collect();
+        let examples: HashMap<PathBuf, &Example> =
+            examples.iter().filter_map(|example| Some((real_place(&example.path).ok()?, example))).collect();
         let (mut submissions, mut taken) = (Vec::new(), HashSet::new());
-        for found in self.discover(paths, report)? {
-            match found.path.canonicalize()?.ancestors().find_map(|place| examples.get(place)) {
+        let example_at =
+            |path: &Path| real_place(path).ok()?.ancestors().find_map(|place| examples.get(place));
+        for found in sources {
+            match example_at(&found.path) {
                 None => submissions.push(Submission::new(timed, Contestant::File(found.path), plan)),
                 Some(example) if !example.path.is_dir() => {
                     let as_named = Example { path: found.path, ..(*example).clone() };
@@ -81,23 +91,43 @@ impl Session {
                 Some(_) => {}
             }
         }
-        Ok(submissions)
+        // The other files of a submission's folder were judged with it.
+        report.skipped.retain(|skipped| {
+            example_at(skipped.submission.as_ref()).is_none_or(|example| !taken.contains(&example.path))
+        });
+        submissions
     }
 
     /// The submissions to the built-in problems, where the user named no problem.
     fn submissions_by_path(&self, contestants: &Contestants, report: &mut Report) -> Result<Vec<Submission>> {
-        let mut by_problem = self.sort_by_problem(contestants, report)?;
+        let mut by_problem = match contestants {
+            Contestants::Paths(paths) => Some(self.sort_by_problem(paths, report)?),
+            Contestants::Reference => None,
+            Contestants::Command(_) => {
+                bail!("`-- COMMAND` needs a PROBLEM, as in `orak run {} -- ./solver`", self.some_builtin())
+            }
+        };
         let (mut submissions, mut first_misfit) = (Vec::new(), None);
         for problem in self.catalog.builtins() {
-            let Some(contestants) = by_problem.remove(problem.name()) else { continue };
+            let sources = by_problem.as_mut().map(|all| all.remove(problem.name()).unwrap_or_default());
+            if sources.as_ref().is_some_and(Vec::is_empty) {
+                continue;
+            }
             // A selection that fits only some of the problems picks those.
             match self.plan(&problem)? {
                 Planned::Fits(plan) => {
                     let timed = self.with_time_limit(problem)?;
+                    let contestants = match sources {
+                        Some(sources) => sources.into_iter().map(|own| Contestant::File(own.path)).collect(),
+                        None => vec![Contestant::Reference],
+                    };
                     submissions
                         .extend(contestants.into_iter().map(|own| Submission::new(&timed, own, &plan)));
                 }
-                Planned::Misfit(reason) => first_misfit = first_misfit.or(Some(reason)),
+                Planned::Misfit(reason) => {
+                    sources.iter().flatten().for_each(|source| source.skip(&reason, report));
+                    first_misfit = first_misfit.or(Some(reason));
+                }
             }
         }
         match first_misfit {
@@ -106,40 +136,43 @@ impl Session {
         }
     }
 
-    /// The contestants, by the name of the built-in problem that each is for.
+    /// The sources, by the name of the built-in problem that the path of each names.
     fn sort_by_problem(
         &self,
-        contestants: &Contestants,
+        paths: &[PathBuf],
         report: &mut Report,
-    ) -> Result<HashMap<String, Vec<Contestant>>> {
-        let builtins = self.catalog.builtins();
-        let example = builtins.first().map_or("PROBLEM", |problem| problem.name());
-        let paths = match contestants {
-            Contestants::Paths(paths) => paths,
-            Contestants::Command(_) => {
-                bail!("`-- COMMAND` needs a PROBLEM, as in `orak run {example} -- ./solver`")
-            }
-            Contestants::Reference => {
-                return Ok(builtins
-                    .iter()
-                    .map(|own| (own.name().into(), vec![Contestant::Reference]))
-                    .collect());
-            }
-        };
-        let mut by_problem: HashMap<String, Vec<Contestant>> = HashMap::new();
+    ) -> Result<HashMap<String, Vec<FoundSource>>> {
+        let (mut by_problem, mut of_others) = (HashMap::<String, Vec<_>>::new(), Vec::new());
         for found in self.discover(paths, report)? {
-            match self.catalog.named_in(&found.path) {
-                Some(problem) => {
-                    by_problem.entry(problem.name().into()).or_default().push(Contestant::File(found.path));
-                }
-                None if found.is_named && paths.len() == 1 => bail!(
-                    "cannot tell the problem from the path {0}: name it, as in `orak run {example} {0}`",
-                    shown(&found.path)
-                ),
-                None => report.passed_over += 1,
+            if let Some(problem) = self.catalog.named_in(&found.path) {
+                by_problem.entry(problem.name().into()).or_default().push(found);
+            } else if found.is_named {
+                let reason = format!(
+                    "cannot tell the problem from the path {0}: name it, as in `orak run {1} {0}`",
+                    shown(&found.path),
+                    self.some_builtin()
+                );
+                ensure!(paths.len() > 1, reason);
+                found.skip(reason, report);
+            } else {
+                of_others.push(shown(&found.path));
             }
         }
+        // A folder of someone's solutions to all of a judge's problems has thousands, so they share a line.
+        if !of_others.is_empty() {
+            report.passed_over += of_others.len();
+            self.facilities.warnings.add(format!(
+                "not judged, as no path names Baekjoon's {}: {}",
+                self.builtin_names(),
+                of_others.join(", ")
+            ));
+        }
         Ok(by_problem)
+    }
+
+    /// An id for the example in a message.
+    fn some_builtin(&self) -> String {
+        self.catalog.builtins().first().map_or("PROBLEM", |problem| problem.name()).into()
     }
 }
 

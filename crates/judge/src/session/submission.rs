@@ -215,6 +215,7 @@ impl Session {
         path: &Path,
         language: Option<&str>,
     ) -> Result<Source<'_>> {
+        submission.problem.keep_tests_from(path)?;
         let mut source = self.facilities.builder.read_submission(path, language)?;
         if let Some(example) = &submission.example {
             if let Some(entry_point) = &example.entry_point {

@@ -6,6 +6,7 @@ mod clues;
 mod crash;
 mod default_validator;
 mod feedback;
+mod fingerprint;
 mod grader;
 mod input_checks;
 mod inputs;
@@ -14,6 +15,7 @@ mod pass;
 mod runner;
 mod scheme;
 mod test_case;
+mod test_files;
 mod validator;
 
 use std::collections::HashSet;

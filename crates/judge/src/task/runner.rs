@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use super::inputs::SealedInputs;
 use super::making::make_tests;
 use super::test_case::TestCase;
+use super::test_files::TestFiles;
 use super::validator::Validator;
 use super::{OwnProgram, Protocol, Task, TaskKind, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker};
@@ -28,6 +29,7 @@ pub(crate) struct TaskRunner {
     pub(super) validator: Option<Validator>,
     pub(super) checker: Option<Validator>,
     pub(super) inputs: SealedInputs,
+    test_files: TestFiles,
     scheme: Option<Arc<Scheme>>,
     grader: Option<Invocation>,
     pub(super) defect: Option<String>,
@@ -43,6 +45,7 @@ impl TaskRunner {
         }
         let mut runner = Self {
             scheme: task.scheme().map(Arc::new),
+            test_files: TestFiles::check(&task)?,
             grader: None,
             task,
             validator: None,
@@ -166,6 +169,14 @@ impl Problem for TaskRunner {
         let test =
             self.task.tests.all_tests().into_iter().find(|test| *test.name == *played.transcript.header.case);
         test.map(|test| self.clues_of_test(test, played)).unwrap_or_default()
+    }
+
+    fn fingerprint(&self) -> Result<String> {
+        self.hash_of_contents()
+    }
+
+    fn keep_tests_from(&self, submission: &Path) -> Result<()> {
+        self.test_files.keep_out_of(submission)
     }
 
     fn examples(&self) -> Result<Option<&[Example]>> {

@@ -80,7 +80,7 @@ impl TestCase {
             );
         }
         let mut played = self.judge(attempt, Some(&transcript.passes))?;
-        played.transcript.passes = transcript.passes;
+        played.restore_record(transcript.passes);
         Ok(played)
     }
 
@@ -90,7 +90,10 @@ impl TestCase {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
-        let (ruling, mark) = self.scored(ruling);
+        let (mut ruling, mark) = self.scored(ruling);
+        if ruling.fails() {
+            ruling = ruling.and(self.test.encoding_note().unwrap_or_default());
+        }
         let mut header = Header { external: true, case: self.name().to_string(), ..Header::default() };
         if ruling.fails() || attempt.records {
             header.input = self.digest()?.map(|sha256| StoredInput { generator: None, sha256 });
@@ -175,6 +178,9 @@ impl TestCase {
             pass_runner.input =
                 Some(if hands_over_tout { folder.take_tout()? } else { folder.take_next_input()? });
             pass_runner.number += 1;
+            if recorded.is_none() {
+                attempt.worker.renew_contestant()?;
+            }
             if let Some(all) = recorded {
                 let next = all.get(passes.len());
                 pass_runner.recorded =

@@ -1,6 +1,7 @@
 //! The record of one case. It is data: nothing that it names is ever run.
 
 mod dialogue;
+mod difference;
 mod interaction;
 mod jsonl;
 mod store;
@@ -17,8 +18,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::dialogue::Listener;
 pub(crate) use self::dialogue::{Dialogue, Speech, StderrLine};
 pub use self::dialogue::{Listen, Side};
+pub(crate) use self::difference::{Replayer, describe_difference};
 pub(crate) use self::store::Store;
-use crate::files::{extension_of, shown};
+use crate::files::{self, extension_of, shown};
 use crate::model::{Limits, MIB, ProcessEnd, Verdict};
 use crate::text::{decode, snippet};
 
@@ -149,7 +151,7 @@ impl Transcript {
     /// Reads either form, whatever the file is called.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let read = || {
-            let file = File::open(path)?;
+            let file = files::open(path)?;
             ensure!(
                 file.metadata()?.len() <= LARGEST_FILE_MIB * MIB,
                 "it is larger than the limit of {LARGEST_FILE_MIB} MiB"
@@ -157,6 +159,15 @@ impl Transcript {
             Self::read(BufReader::with_capacity(1 << 16, file.take(LARGEST_FILE_MIB * MIB)))
         };
         read().with_context(|| shown(path))
+    }
+
+    /// The problem in a file's header, without reading the rest. `None` if it has no header that can be read.
+    pub(crate) fn stated_problem(path: &Path) -> Option<String> {
+        // A pipe could not be read again.
+        let file = files::regular_file(path).and_then(|_| files::open(path)).ok()?;
+        let mut line = Vec::new();
+        BufReader::new(file).take(LONGEST_LINE_MIB * MIB).read_until(b'\n', &mut line).ok()?;
+        Some(serde_json::from_slice::<Header>(&line).ok()?.problem)
     }
 
     fn read(mut reader: impl BufRead) -> Result<Self> {

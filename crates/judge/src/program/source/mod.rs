@@ -7,13 +7,13 @@ mod neighbours;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 pub(super) use self::encoding::SourceEncoding;
 pub(super) use self::neighbours::Names;
 use super::recipe::Recipe;
 use super::{BuildKind, Builder, java};
-use crate::files::{extension_of, name_of, read_at_most, shown};
+use crate::files::{extension_of, name_of, read_at_most, real_place, shown};
 use crate::text::decode;
 
 pub(crate) const LARGEST_SOURCE_MIB: u64 = 1;
@@ -85,15 +85,6 @@ impl Builder {
         }
         Ok(source)
     }
-}
-
-/// The full path of a file, with no link among its folders.
-fn real_place(path: &Path) -> Result<PathBuf> {
-    let full = std::path::absolute(path)?;
-    let folder = full.parent().unwrap_or(&full).canonicalize();
-    Ok(folder
-        .with_context(|| format!("cannot read {}", shown(path)))?
-        .join(full.file_name().unwrap_or_default()))
 }
 
 impl<'a> Source<'a> {

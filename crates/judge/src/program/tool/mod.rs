@@ -15,7 +15,7 @@ use self::installation::Installation;
 pub(super) use self::installation::{beyond_system, grants};
 use super::recipe::{Languages, ToolRecipe};
 use crate::exec::is_system_path;
-use crate::files::{name_of, stamp};
+use crate::files::{fence, name_of, stamp};
 use crate::sync::locked;
 
 /// One of the user's own programs, as it was found on this host.
@@ -47,6 +47,27 @@ impl Tool {
     /// Changes when the tool does. Where asking for the version takes seconds, the file stands for it.
     pub(super) fn identity(&self) -> String {
         stamp(&resolved(&self.path)) + if self.recipe.slow_version { "" } else { self.version() }
+    }
+
+    /// A program that only a stranger's recipe names. It is not run to find out about it, and the
+    /// recipe cannot use it to open any file but those of the user's PATH and the working folder.
+    fn never_run(name: &str) -> Option<Self> {
+        let path = on_path(name)?;
+        let readable = if !name.contains('/') {
+            grants(&path)
+        } else if is_system_path(&resolved(&path)) || !fence::leads_out_of(".".as_ref(), &path) {
+            vec![path.clone()]
+        } else {
+            return None;
+        };
+        Some(Self {
+            name: name.into(),
+            path,
+            readable: beyond_system(readable),
+            library_path: Vec::new(),
+            recipe: ToolRecipe::default(),
+            version: String::new().into(),
+        })
     }
 
     /// Looks behind links and version managers' shims, which are slow to start and need the user's
@@ -108,6 +129,9 @@ impl Tools {
     /// The first program of this name on the user's PATH that is more than an empty shim.
     pub(crate) fn find(&self, name: &str, languages: &Languages) -> Option<Arc<Tool>> {
         let search = || {
+            if !languages.trusts_tool(name) {
+                return Tool::never_run(name).map(Arc::new);
+            }
             let recipe = languages.tools.get(name).cloned().unwrap_or_default();
             let names = [name].into_iter().chain(recipe.other_names.iter().map(String::as_str));
             names.flat_map(all_on_path).find_map(|found| Tool::behind(&found, name, &recipe)).map(Arc::new)

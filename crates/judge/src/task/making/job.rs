@@ -176,7 +176,8 @@ fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Opt
 }
 
 fn copy_as_unix_text(path: &Path, copy: &Path) -> io::Result<()> {
-    let (mut reader, mut writer) = (BufReader::new(File::open(path)?), BufWriter::new(File::create(copy)?));
+    let (mut reader, mut writer) =
+        (BufReader::new(crate::files::open(path)?), BufWriter::new(File::create(copy)?));
     let mut line = Vec::new();
     while reader.read_until(b'\n', &mut line)? > 0 {
         if line.ends_with(b"\r\n") {

@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::exec::{Invocation, Worker, run_batch};
-use crate::files::is_executable;
+use crate::files::{fence, is_executable, shown};
 use crate::model::{Limits, Role, Ruling};
 use crate::problem::Terms;
 use crate::program::{BuildError, Builder, Program};
@@ -36,6 +36,7 @@ impl OwnProgram {
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Program, BuildError> {
+        fence::check_reading(&self.path).with_context(|| format!("cannot read {}", shown(&self.path)))?;
         let is_source = self.language.is_some() || builder.languages.by_extension(&self.path).is_some();
         if !is_source && is_executable(&self.path) {
             return Ok(builder.command(&[std::path::absolute(&self.path)?.into()])?);

@@ -1,9 +1,11 @@
 //! Reading and writing files with the care that all commands share.
 
+pub(crate) mod fence;
+
 use std::ffi::OsStr;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -16,6 +18,7 @@ use crate::text;
 
 /// A draft beside the file that `path` leads to. `None` for a device or a pipe, which must not be replaced.
 fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    fence::check_writing(path)?;
     match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() => return Ok(None),
@@ -25,13 +28,17 @@ fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
         _ => {}
     }
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    Ok(Some((draft_beside(&target)?, target)))
+}
+
+fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
     let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let draft = tempfile::Builder::new()
         .prefix(".orak-")
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder);
     // The draft's random name would only confuse.
-    Ok(Some((draft.map_err(|error| io::Error::from(error.kind()))?, target)))
+    draft.map_err(|error| error.kind().into())
 }
 
 /// Fails if [`write_whole`] could not write this file, so that the user learns of it before any work is done.
@@ -41,21 +48,80 @@ pub fn check_writable(path: &Path) -> Result<()> {
 
 /// Writes a file that appears whole or not at all.
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::with_capacity(1 << 16, file);
-        fill(&mut writer).and_then(|()| writer.flush())
-    };
     let write = || match draft_for(path)? {
-        Some((draft, target)) => fill(draft.as_file()).and_then(|()| Ok(draft.persist(target).map(drop)?)),
-        None => fill(&File::options().write(true).open(path)?),
+        Some((draft, target)) => finish_draft(draft, &target, fill),
+        None => write_buffered(&File::options().write(true).open(path)?, fill),
     };
     write().with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Like [`write_whole`], for a name that orak chose. A link or a pipe that lies there is replaced.
+pub(crate) fn replace_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let write = || finish_draft(draft_beside(path)?, path, fill);
+    write().with_context(|| format!("cannot write {}", shown(path)))
+}
+
+fn finish_draft(
+    draft: NamedTempFile,
+    target: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    write_buffered(draft.as_file(), fill)?;
+    Ok(draft.persist(target).map(drop)?)
+}
+
+fn write_buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::with_capacity(1 << 16, file);
+    fill(&mut writer).and_then(|()| writer.flush())
+}
+
+/// Makes the folders of `relative` below `base`. None of them may be a link.
+pub(crate) fn create_real_folders(base: &Path, relative: &Path) -> Result<()> {
+    let mut folder = base.to_path_buf();
+    for name in relative {
+        folder.push(name);
+        if let Err(error) = fs::create_dir(&folder) {
+            ensure!(
+                !folder.is_symlink(),
+                "{} is a link, and orak does not write through one",
+                shown(&folder)
+            );
+            if !folder.is_dir() {
+                return Err(error).with_context(|| format!("cannot write {}", shown(&folder)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Opens a file to be read, unless it leads out of a stranger's folder or would make us wait for ever.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    fence::check_reading(path)?;
+    // The pipes of a shell, as in `<(...)` and `/dev/stdin`, have a writer. They have no real path.
+    if fs::metadata(path)?.file_type().is_fifo() && path.canonicalize().is_ok() {
+        return Err(io::Error::other("it is a named pipe, not a regular file"));
+    }
+    File::open(path)
+}
+
+/// Like [`open`], for a file that another program will open, or that is read more than once.
+pub(crate) fn regular_file(path: &Path) -> io::Result<Metadata> {
+    fence::check_reading(path)?;
+    let file = fs::metadata(path)?;
+    if file.is_file() { Ok(file) } else { Err(io::Error::other("it is not a regular file")) }
+}
+
+/// The first `count` bytes of a file.
+pub(crate) fn read_head(path: &Path, count: u64) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    open(path)?.take(count).read_to_end(&mut head)?;
+    Ok(head)
 }
 
 /// Reads a whole file, or refuses it unread if it is above `most_mib`.
 pub(crate) fn read_at_most(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
     let context = || format!("cannot read {}", shown(path));
-    let file = File::open(path).with_context(context)?;
+    let file = open(path).with_context(context)?;
     let mut bytes = Vec::new();
     let mut size = file.metadata().with_context(context)?.len();
     if size <= most_mib * MIB {
@@ -69,9 +135,14 @@ pub(crate) fn read_text(path: &Path, most_mib: u64) -> Result<String> {
     Ok(text::decode(&read_at_most(path, most_mib)?))
 }
 
+fn open_folder(folder: &Path) -> io::Result<fs::ReadDir> {
+    fence::check_reading(folder)?;
+    fs::read_dir(folder)
+}
+
 /// A folder's entries by name, without hidden ones.
 pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let list = || open_folder(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
     let mut paths = list().with_context(|| format!("cannot read {}", shown(folder)))?;
     paths.retain(|path| !name_of(path).starts_with('.'));
     paths.sort();
@@ -81,7 +152,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Everything below a folder but folders, by name. Links to folders are listed, not followed.
 pub(crate) fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
     // A folder that is missing, or is a file, must be an error.
-    fs::read_dir(folder).with_context(|| format!("cannot read {}", shown(folder)))?;
+    open_folder(folder).with_context(|| format!("cannot read {}", shown(folder)))?;
     let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_visible) {
@@ -122,6 +193,15 @@ pub(crate) fn normalised(path: &Path) -> PathBuf {
     if clean.as_os_str().is_empty() { ".".into() } else { clean }
 }
 
+/// The full path of a file, with no link among its folders.
+pub(crate) fn real_place(path: &Path) -> Result<PathBuf> {
+    let full = std::path::absolute(path)?;
+    let folder = full.parent().unwrap_or(&full).canonicalize();
+    Ok(folder
+        .with_context(|| format!("cannot read {}", shown(path)))?
+        .join(full.file_name().unwrap_or_default()))
+}
+
 /// A path for people and reports.
 pub(crate) fn shown(path: &Path) -> String {
     text::snippet(normalised(path).as_os_str().as_encoded_bytes(), usize::MAX)
@@ -153,13 +233,25 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
 
 pub(crate) fn sha256_of_file(path: &Path) -> Result<String> {
     let read = || -> io::Result<String> {
-        let (mut file, mut hash, mut block) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+        let (mut file, mut hash, mut block) = (open(path)?, Sha256::new(), vec![0; 1 << 16]);
         while let size @ 1.. = file.read(&mut block)? {
             hash.update(&block[..size]);
         }
         Ok(hex(&hash.finalize()))
     };
     read().with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// A hash of a file, or of a folder's files and their names. Where it lies plays no part.
+pub(crate) fn fingerprint_of_contents(path: &Path) -> Result<String> {
+    if !path.is_dir() {
+        return sha256_of_file(path);
+    }
+    let mut parts = Vec::new();
+    for file in walk(path)?.iter().filter(|file| file.is_file()) {
+        parts.extend([shown(file.strip_prefix(path)?), sha256_of_file(file)?]);
+    }
+    Ok(fingerprint(parts))
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -1,0 +1,132 @@
+//! Keeps orak's own reading and writing inside the folders that came from other people.
+//!
+//! Such a folder may hold a link to any file of the user's. Every function of [`crate::files`] that
+//! opens a path asks here first, so a loader that uses them needs no check of its own.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+use super::normalised;
+use crate::sync::locked;
+
+static FENCES: Mutex<Fences> = Mutex::new(Fences { folders: Vec::new(), allowed: Vec::new() });
+
+/// What a fence stops from following a link out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Access {
+    /// For a folder of submissions, where a link that cannot be read only skips that submission.
+    Writing,
+    ReadingAndWriting,
+}
+
+struct Fences {
+    folders: Vec<FencedFolder>,
+    /// What `--allow-read` names, without links. Any link may lead there.
+    allowed: Vec<PathBuf>,
+}
+
+#[derive(PartialEq)]
+struct FencedFolder {
+    /// Its full path as the user wrote it.
+    given: PathBuf,
+    /// The same without links.
+    real: PathBuf,
+    stops: Access,
+}
+
+/// Takes down the fences of an earlier command. Links may lead to what is `allowed`.
+pub(crate) fn reset(allowed: Vec<PathBuf>) {
+    *locked(&FENCES) = Fences { folders: Vec::new(), allowed };
+}
+
+/// From now on, no path that starts in `folder` may end outside it. One that does not exist needs no fence.
+pub(crate) fn enclose(folder: &Path, stops: Access) {
+    let Ok(real) = folder.canonicalize() else { return };
+    let mut fences = locked(&FENCES);
+    // Some loaders make their paths absolute, which keeps a `..` at the start.
+    for given in [full_path(folder), std::path::absolute(folder).unwrap_or_else(|_| real.clone())] {
+        let fenced = FencedFolder { given, real: real.clone(), stops };
+        if !fences.folders.contains(&fenced) {
+            fences.folders.push(fenced);
+        }
+    }
+}
+
+/// Whether `path` exists, and ends outside both `folder` and what the user has allowed.
+pub(crate) fn leads_out_of(folder: &Path, path: &Path) -> bool {
+    let (Ok(folder), Ok(real)) = (folder.canonicalize(), path.canonicalize()) else { return false };
+    !real.starts_with(folder) && !locked(&FENCES).allows(&real)
+}
+
+/// Fails if the path starts in a folder that is fenced for reading, and ends outside it.
+pub(crate) fn check_reading(path: &Path) -> io::Result<()> {
+    let full = full_path(path);
+    let folders = locked(&FENCES).around(&full, Access::ReadingAndWriting);
+    if !folders.is_empty() {
+        let real = path.canonicalize()?;
+        if !folders.iter().all(|folder| real.starts_with(folder)) && !locked(&FENCES).allows(&real) {
+            return Err(io::Error::other(format!(
+                "it leads out of its folder, to {}; if you trust that, name it with --allow-read",
+                super::shown(&real)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if the path starts in any fenced folder, and ends outside it.
+pub(crate) fn check_writing(path: &Path) -> io::Result<()> {
+    let full = full_path(&normalised(path));
+    let folders = locked(&FENCES).around(&full, Access::Writing);
+    // A file that is yet to be made will be where its folder is.
+    let real = full.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
+    if folders.iter().all(|folder| real.starts_with(folder)) {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "it is among the files that are judged, and a link leads from there to {}; if you mean that, write its real path",
+        super::shown(&real)
+    )))
+}
+
+impl Fences {
+    fn allows(&self, real: &Path) -> bool {
+        self.allowed.iter().any(|allowed| real.starts_with(allowed))
+    }
+
+    /// The real paths of the folders that `full` starts in, and that stop at least this much.
+    fn around(&self, full: &Path, stops: Access) -> Vec<PathBuf> {
+        let holds =
+            |folder: &&FencedFolder| full.starts_with(&folder.given) || full.starts_with(&folder.real);
+        let folders = self.folders.iter().filter(|folder| folder.stops >= stops).filter(holds);
+        folders.map(|folder| folder.real.clone()).collect()
+    }
+}
+
+/// Makes a path absolute. A `..` at its start is the user's way out of the working folder, and is
+/// resolved. Any later one may have come from a package, and stays.
+fn full_path(path: &Path) -> PathBuf {
+    if path.is_absolute() {
+        return path.into();
+    }
+    let (mut full, mut parts) = (std::env::current_dir().unwrap_or_default(), path.components().peekable());
+    while parts.next_if_eq(&Component::ParentDir).is_some() {
+        full.pop();
+    }
+    full.extend(parts.filter(|part| *part != Component::CurDir));
+    full
+}
+
+/// The deepest folder that is or holds each of these paths, going by their names and not by their links.
+pub(crate) fn folder_of_all<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Option<PathBuf> {
+    let mut paths = paths.into_iter().map(|path| full_path(&normalised(path)));
+    let mut shared = paths.next()?;
+    for path in paths {
+        while !path.starts_with(&shared) && shared.pop() {}
+    }
+    if !shared.is_dir() {
+        shared.pop();
+    }
+    Some(shared)
+}

@@ -1,0 +1,153 @@
+//! `orak replay --against`: the cases of transcripts, played again by live contestants.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::discover::FoundSource;
+use super::replay::KnownProblems;
+use super::submission::Purpose;
+use super::{Contestants, Session, WorkItem};
+use crate::files::shown;
+use crate::model::Verdict;
+use crate::problem::{Attempt, Case, CaseList, Plan, Played, Problem};
+use crate::results::{Report, Skipped};
+use crate::scoring::Worth;
+use crate::text::printable;
+use crate::transcript::{Pass, Replayer, Transcript};
+
+impl Session {
+    /// For each problem, each of its contestants against all of its transcripts.
+    pub(super) fn live_replays(
+        &self,
+        files: &[PathBuf],
+        known: &KnownProblems,
+        contestants: &Contestants,
+        report: &mut Report,
+    ) -> Result<Vec<WorkItem>> {
+        let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, CaseList)> = BTreeMap::new();
+        for path in files {
+            match self.open_to_repeat(path, known) {
+                Ok((problem, case)) => {
+                    by_problem.entry(problem.name().into()).or_insert((problem, Vec::new())).1.push(case);
+                }
+                Err(error) if files.len() == 1 => return Err(error),
+                Err(error) => {
+                    let reason = printable(format!("{error:#}"));
+                    report.skipped.push(Skipped { submission: shown(path), reason, is_error: true });
+                }
+            }
+        }
+        let problems: Vec<&str> = by_problem.keys().map(String::as_str).collect();
+        let mut sources = match contestants {
+            Contestants::Paths(paths) => Some(self.sources_by_problem(paths, &problems, report)?),
+            _ => None,
+        };
+        let mut items = Vec::new();
+        for (name, (problem, cases)) in by_problem {
+            let (timed, plan) = (self.with_time_limit(problem)?, Plan::Cases(cases.into()));
+            let submissions = match &mut sources {
+                Some(all) => {
+                    self.submissions_of(all.remove(&name).unwrap_or_default(), &timed, &plan, report)
+                }
+                None => self.submissions(&timed, contestants, &plan, report)?,
+            };
+            if submissions.is_empty() {
+                self.facilities
+                    .warnings
+                    .add(format!("no source is for {name}, so its transcripts were not played"));
+            }
+            for mut submission in submissions {
+                submission.purpose = Purpose::Replaying;
+                items.push(submission.into());
+            }
+        }
+        Ok(items)
+    }
+
+    fn open_to_repeat(
+        &self,
+        path: &Path,
+        known: &KnownProblems,
+    ) -> Result<(Arc<dyn Problem>, Arc<dyn Case>)> {
+        let transcript = Transcript::open(path)?;
+        let problem = self.problem_of(&transcript, path, known).with_context(|| shown(path))?;
+        let case = case_to_repeat(&problem, transcript, path).with_context(|| shown(path))?;
+        Ok((problem, case))
+    }
+
+    /// Gives each source to the problem that its path names. One that names none is for all
+    /// `problems` if the user named the file itself, or if nothing here is sorted by problem.
+    fn sources_by_problem(
+        &self,
+        paths: &[PathBuf],
+        problems: &[&str],
+        report: &mut Report,
+    ) -> Result<HashMap<String, Vec<FoundSource>>> {
+        let sources = self.discover(paths, report)?;
+        let named: Vec<_> = sources.iter().map(|source| self.catalog.named_in(&source.path)).collect();
+        let is_all_for_one = problems.len() == 1 && (sources.len() == 1 || named.iter().all(Option::is_none));
+        let mut sorted: HashMap<String, Vec<FoundSource>> = HashMap::new();
+        for (source, named) in sources.iter().zip(&named) {
+            let own: Vec<&str> = match named.as_ref().map(|problem| problem.name()) {
+                Some(name) if problems.contains(&name) => vec![name],
+                Some(_) if source.is_named && is_all_for_one => problems.into(),
+                None if source.is_named || is_all_for_one => problems.into(),
+                Some(name) => {
+                    source.skip(format!("it is for {name}, and no transcript is"), report);
+                    continue;
+                }
+                None => {
+                    source.skip(format!("its path does not name {}", problems.join(" or ")), report);
+                    continue;
+                }
+            };
+            for problem in own {
+                sorted.entry(problem.into()).or_default().push(source.clone());
+            }
+        }
+        Ok(sorted)
+    }
+}
+
+/// The case that a transcript recorded. Our own judges repeat their moves from it. Anyone else's is
+/// run again, and may not say the same.
+fn case_to_repeat(problem: &Arc<dyn Problem>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
+    if !problem.is_external() {
+        return problem.clone().recorded_case(transcript, path);
+    }
+    let recorded = transcript.passes.clone();
+    Ok(Arc::new(RepeatedCase { case: problem.clone().recorded_case(transcript, path)?, recorded }))
+}
+
+/// A case that is played again, and says if its judge departs from the record.
+struct RepeatedCase {
+    case: Arc<dyn Case>,
+    recorded: Vec<Pass>,
+}
+
+impl Case for RepeatedCase {
+    fn name(&self) -> &Arc<str> {
+        self.case.name()
+    }
+
+    fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let mut played = self.case.play(attempt)?;
+        played.note_difference(&self.recorded, Replayer::Program);
+        Ok(played)
+    }
+
+    fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
+        self.case.shrink(failed, attempt)
+    }
+
+    fn advice(&self, verdict: Verdict) -> Option<&'static str> {
+        self.case.advice(verdict)
+    }
+
+    fn worth(&self) -> Worth {
+        self.case.worth()
+    }
+}

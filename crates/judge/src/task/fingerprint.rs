@@ -1,0 +1,33 @@
+//! A hash of all in a task that decides a verdict or a score. It is equal on every machine.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::TaskRunner;
+use crate::files::{fingerprint, fingerprint_of_contents};
+use crate::problem::Problem;
+
+impl TaskRunner {
+    pub(super) fn hash_of_contents(&self) -> Result<String> {
+        let task = &self.task;
+        let constants: BTreeMap<_, _> = task.terms.constants.0.iter().collect();
+        let mut parts = vec![format!("{:?}", (task.kind, task.most_passes, self.scheme(), constants))];
+        for validator in task.validator.iter().chain(&task.checker) {
+            parts.push(format!("{:?}", (validator.protocol, validator.time, validator.memory_mib)));
+            parts.push(fingerprint_of_contents(&validator.path)?);
+        }
+        for path in task.grader.iter().chain(task.terms.included.iter().map(|file| &file.path)) {
+            parts.push(fingerprint_of_contents(path)?);
+        }
+        for test in task.tests.all_tests() {
+            let arguments = (&test.validator_arguments, &test.contestant_arguments);
+            parts.push(format!("{:?}", (&test.name, arguments, test.worth)));
+            // A test that could not be made has no file, and the task is then JE in every shard.
+            for path in [&test.input, &test.answer].into_iter().flatten() {
+                parts.push(fingerprint_of_contents(path)?);
+            }
+        }
+        Ok(fingerprint(parts))
+    }
+}
