@@ -5,6 +5,7 @@ mod cache;
 mod command;
 mod finding;
 mod java;
+mod jvm;
 mod missing;
 mod recipe;
 mod search_paths;
@@ -22,6 +23,7 @@ pub(crate) use self::build::BuildError;
 use self::cache::Cache;
 pub(crate) use self::cache::CacheEntry;
 pub(crate) use self::command::reference_solver;
+use self::jvm::JvmArchives;
 pub(crate) use self::missing::Reader;
 pub(crate) use self::recipe::{Languages, Recipe};
 pub(crate) use self::source::{LARGEST_SOURCE_MIB, NoRecipe, Source};
@@ -37,12 +39,19 @@ pub(crate) struct Builder {
     pub(crate) languages: Languages,
     allow_read: Vec<PathBuf>,
     tools: Tools,
+    jvm_archives: JvmArchives,
     cache: OnceLock<Result<Cache>>,
 }
 
 impl Builder {
     pub(crate) fn new(languages: Languages, allow_read: Vec<PathBuf>) -> Self {
-        Self { languages, allow_read, tools: Tools::default(), cache: OnceLock::new() }
+        Self {
+            languages,
+            allow_read,
+            tools: Tools::default(),
+            jvm_archives: JvmArchives::default(),
+            cache: OnceLock::new(),
+        }
     }
 
     pub(crate) fn cache(&self) -> Result<&Cache> {

@@ -210,6 +210,7 @@ impl BuildJob<'_> {
             class.clone_from(first);
         }
         let mut invocation = self.invocation(&self.recipe.run, &folder, &[("{class}", &class)]);
+        self.builder.jvm_archives.apply(&mut invocation, &folder, self.builder.cache()?);
         invocation.heap = self.heap();
         if invocation.heap == Heap::Jvm {
             invocation.arguments.insert(1, exec::jvm_mark_option().into());
