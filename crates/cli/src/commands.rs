@@ -114,6 +114,8 @@ fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Conte
 fn run(Run { targets, command, cases, suite, running, interactor, output }: Run) -> Result<u8> {
     let named = targets.first().map(|first| ProblemSource::recognise(first)).transpose()?.flatten();
     let paths = &targets[usize::from(named.is_some())..];
+    let mut settings = running.settings();
+    settings.generator.clone_from(&interactor.generator);
     let own = interactor.problem();
     ensure!(
         named.is_none() || own.is_none(),
@@ -121,7 +123,7 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     );
     let (problem, contestants) =
         (named.map(Into::into).or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
-    let (settings, mut options) = (running.settings(), running.options());
+    let mut options = running.options();
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
@@ -144,10 +146,12 @@ fn replay(
     Replay { transcripts, against, command, problem, running, interactor, output }: Replay,
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
+    let mut settings = running.settings();
+    settings.generator.clone_from(&interactor.generator);
     let problem =
         problem.as_deref().map(ProblemSource::require).transpose()?.map(Into::into).or(interactor.problem());
     let contestants = contestants(&against, command)?;
-    judge(running.settings(), running.options(), &strangers, output, move |judge| {
+    judge(settings, running.options(), &strangers, output, move |judge| {
         judge.replay_problem(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }

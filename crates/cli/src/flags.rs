@@ -29,7 +29,7 @@ pub(crate) struct CaseFlags {
     /// Play only this opponent; `orak problems 28697` lists them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     opponent: Vec<String>,
-    /// Play K of each game; with --judge, K games [default: 1000]
+    /// Play K of each game; with --judge or --generator, K games [default: 1000]
     #[arg(long, value_name = "K", value_parser = count_up_to(1_000_000))]
     games: Option<usize>,
     /// Play one game with these moves for Jooyoung, such as 2,5,orakGo
@@ -186,6 +186,9 @@ pub(crate) struct InteractorFlags {
     /// A short judge whose random draws orak makes, in place of PROBLEM
     #[arg(long, value_name = "FILE", conflicts_with = "interactor")]
     judge: Option<PathBuf>,
+    /// A program that prints fresh tests for a package or an interactor, in place of its own
+    #[arg(long, value_name = "FILE")]
+    pub(crate) generator: Option<PathBuf>,
     /// Judge against this interactor, in place of PROBLEM
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
@@ -205,7 +208,7 @@ pub(crate) struct InteractorFlags {
 
 impl InteractorFlags {
     pub(crate) fn problem(self) -> Option<ProblemChoice> {
-        let Self { judge, interactor, tests, test_set: test_sets, checker, protocol } = self;
+        let Self { judge, interactor, tests, test_set: test_sets, checker, protocol, .. } = self;
         if let Some(script) = judge {
             return Some(ProblemChoice::judge(script));
         }

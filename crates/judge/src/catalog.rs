@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::builtin::Builtin;
 use crate::files::shown;
 use crate::formats::{self, BareInteractor};
 use crate::problem::{Catalog, Facilities, Problem};
-use crate::scripted::{self, ScriptedJudge};
+use crate::scripted::{self, GeneratedTask, ScriptedJudge};
 use crate::task::{Task, TaskRunner};
 use crate::transcript::Transcript;
 
@@ -78,6 +78,11 @@ impl ProblemChoice {
         Self(ProblemKind::Judge(script.into()))
     }
 
+    /// Whether its cases are tests in files, which a generator can replace.
+    pub(crate) fn has_tests(&self) -> bool {
+        !matches!(self.0, ProblemKind::Builtin(_) | ProblemKind::Judge(_))
+    }
+
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         match &self.0 {
@@ -90,6 +95,14 @@ impl ProblemChoice {
 }
 
 fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+    if let Some(generator) = &facilities.settings.generator {
+        return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
+    }
+    // A package with no test has been refused by its loader.
+    ensure!(
+        !task.tests.members.is_empty(),
+        "--interactor needs --tests DIR, --generator FILE, or --test-set for a Code Jam tool"
+    );
     Ok(Arc::new(TaskRunner::prepare(task, facilities)?))
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::builtin::Builtin;
 use crate::catalog::{AllProblems, ProblemChoice, ProblemSource};
@@ -37,6 +37,11 @@ impl Judge {
     }
 
     fn open(&self, problem: Option<&ProblemChoice>) -> Result<Option<Arc<dyn Problem>>> {
+        ensure!(
+            self.session.facilities.settings.generator.is_none()
+                || problem.is_some_and(ProblemChoice::has_tests),
+            "--generator is for a package or an --interactor"
+        );
         problem.map(|problem| problem.open(&self.session.facilities)).transpose()
     }
 

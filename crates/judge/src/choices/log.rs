@@ -38,14 +38,18 @@ impl DrawLog {
                 log.draw_count += 1;
                 continue;
             }
+            if let Some(values) = line.strip_prefix("more ") {
+                log.draw_count += values.split_ascii_whitespace().count();
+                continue;
+            }
             match line.split_once(' ').unwrap_or((line, "")) {
                 ("reject", rest) => {
                     let (kind, message) = rest.split_once(' ').unwrap_or((rest, ""));
                     log.rejection = Some(Rejection { kind: kind.into(), message: unescape(message) });
                 }
-                ("crash", rest) => log.crash = Some(unescape(rest)),
-                ("outside", rest) => log.outside = Some(unescape(rest)),
-                ("n", rest) => log.n = rest.parse().ok(),
+                ("crash", rest) => log.crash = Some(unescape(rest.trim_end())),
+                ("outside", rest) => log.outside = Some(unescape(rest.trim_end())),
+                ("n", rest) => log.n = rest.trim_end().parse().ok(),
                 _ => {}
             }
         }
@@ -66,12 +70,18 @@ impl DrawLog {
     pub(crate) fn first_draws(&self, count: usize) -> Result<Vec<Draw>> {
         let mut reader = DrawReader::default();
         for (line, number) in self.text.lines().zip(1..) {
-            if reader.draws.len() == count {
+            if reader.draws.len() >= count {
                 break;
             }
-            if let Some(words) = line.strip_prefix("draw ") {
-                reader.read(words).with_context(|| format!("line {number} of the judge's orak-log"))?;
-            }
+            let read = match line.split_once(' ') {
+                Some(("draw", words)) => reader.read(words),
+                Some(("more", values)) => {
+                    let wanted = count - reader.draws.len();
+                    values.split_ascii_whitespace().take(wanted).try_for_each(|value| reader.read_more(value))
+                }
+                _ => Ok(()),
+            };
+            read.with_context(|| format!("line {number} of the judge's orak-log"))?;
         }
         Ok(reader.draws)
     }
@@ -111,13 +121,23 @@ impl<'a> DrawReader<'a> {
             }
             Some(other) => bail!("`{other}` is not a kind of draw"),
         }
+        self.push(Draw { site, value, low, high, kind })
+    }
+
+    fn read_more(&mut self, value: &str) -> Result<()> {
+        let last = self.draws.last().context("no draw comes before it")?;
+        self.push(Draw { value: integer(Some(value))?, ..last.clone() })
+    }
+
+    fn push(&mut self, mut draw: Draw) -> Result<()> {
+        let position = self.draws.len();
         if self.distinct.contains(&position) {
-            kind = DrawKind::Distinct { earlier: position - self.distinct.start };
-        } else if matches!(kind, DrawKind::Distinct { .. }) {
-            kind = DrawKind::Integer;
+            draw.kind = DrawKind::Distinct { earlier: position - self.distinct.start };
+        } else if !draw.is_real() {
+            draw.kind = DrawKind::Integer;
         }
-        ensure!(low <= value && value <= high, "{value} is not from {low} to {high}");
-        self.draws.push(Draw { site, value, low, high, kind });
+        ensure!(draw.allows(&draw.value), "{} is not from {} to {}", draw.value, draw.low, draw.high);
+        self.draws.push(draw);
         Ok(())
     }
 }

@@ -37,9 +37,9 @@ impl Survey {
         DrawPlan { seed, first: vec![Int::ZERO], ..DrawPlan::default() }
     }
 
-    /// The second.
-    pub(crate) fn largest_plan(first: &Draw) -> DrawPlan {
-        DrawPlan { first: vec![first.farthest()], ..DrawPlan::default() }
+    /// The second, which is also an early game.
+    pub(crate) fn largest_plan(first: &Draw, seed: u64) -> DrawPlan {
+        DrawPlan { seed, first: vec![first.farthest()], ..DrawPlan::default() }
     }
 
     /// How long a site keeps its habit: enough for any list in a game that starts with `first`, and yet
@@ -102,6 +102,9 @@ impl GameSearch<'_> {
         let Some(draw) = self.survey.first.as_ref().filter(|_| number > 1) else {
             return Survey::smallest_plan(self.seed.wrapping_add(number as u64 - 1));
         };
+        if number == FIRST_LARGEST + 1 && self.survey.most_draws > 1 {
+            return Survey::largest_plan(draw, self.seed);
+        }
         let first = self.first_value(draw, number, &mut random);
         let patience = self.survey.patience(&first);
         let mut plan = with_habits(vec![first], patience, &mut random);

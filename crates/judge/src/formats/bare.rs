@@ -112,7 +112,6 @@ impl BareInteractor {
         if let Some(folder) = &self.tests {
             all.members.extend(tests_in(folder)?.members);
         }
-        ensure!(!all.members.is_empty(), "--interactor needs --tests DIR, or --test-set for a Code Jam tool");
         Ok(all)
     }
 

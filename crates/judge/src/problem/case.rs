@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fs::File;
 use std::io::Seek;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -103,6 +104,11 @@ pub(crate) trait CaseDetail: Any + Send {
     /// after it had lost.
     fn moves_heard(&self) -> Option<usize> {
         None
+    }
+
+    /// Files to be saved beside its transcript, each under its own extension.
+    fn files(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 }
 

@@ -43,6 +43,11 @@ pub(crate) trait Problem: Send + Sync {
     /// The cases that `selection` asks for. The caller applies `--case` to them.
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned>;
 
+    /// The problem whose tests settle the time limit, if this one has other tests in their place.
+    fn with_own_tests(&self) -> Option<Arc<dyn Problem>> {
+        None
+    }
+
     /// Every game up to a size, for `orak explore`.
     fn exploration(self: Arc<Self>, _max_n: usize, _seed: u64) -> Result<Arc<dyn Exploration>> {
         bail!("only 28697 is a game that can be explored; `orak run {}` judges this one", self.name())

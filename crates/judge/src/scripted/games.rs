@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
@@ -11,8 +12,9 @@ use crate::interrupt;
 use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, CaseDetail, Plan, Planned, Played, Selection};
 use crate::sync::locked;
+use crate::task::FreshTest;
 use crate::text::snippet;
-use crate::transcript::Damage;
+use crate::transcript::{Damage, Header};
 
 const DEFAULT_GAMES: usize = 1000;
 /// A message lists this many of a game's draws.
@@ -20,7 +22,9 @@ const LISTED_DRAWS: usize = 12;
 
 /// Plays a contestant on what a script draws.
 pub(super) trait Arena: Send + Sync {
-    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, DrawLog)>;
+    /// `argument` is the seed on a generator's command line, which shrinking keeps.
+    fn play(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>)
+    -> Result<(Played, GameDetail)>;
 
     /// Called after each fresh game, with its number, to see whether the script is random in another way.
     fn audit(
@@ -34,11 +38,22 @@ pub(super) trait Arena: Send + Sync {
     }
 }
 
-impl CaseDetail for DrawLog {}
+/// What a played game keeps.
+pub(super) struct GameDetail {
+    pub(super) log: DrawLog,
+    /// What a generator made of the draws.
+    pub(super) test: Option<FreshTest>,
+}
+
+impl CaseDetail for GameDetail {
+    fn files(&self) -> Vec<PathBuf> {
+        self.test.as_ref().map(FreshTest::files).unwrap_or_default()
+    }
+}
 
 /// The draws of a game that one of our cases played.
 pub(super) fn log_of(played: &Played) -> Result<&DrawLog> {
-    played.detail_as().context("the game has no draws")
+    Ok(&played.detail_as::<GameDetail>().context("the game has no draws")?.log)
 }
 
 /// All the games of one arena.
@@ -65,7 +80,9 @@ impl Games {
         if let Some(misfit) = selection.refuse_input(problem) {
             return misfit;
         }
-        let fresh = move |number| self.case(format!("game/{number}"), Origin::Fresh { number, seed });
+        let fresh = move |number| {
+            self.case(format!("game/{number}"), argument_for(seed, number), Origin::Fresh { number, seed })
+        };
         Planned::Fits(match selection.stress {
             Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
             None => Plan::of((1..=selection.games.unwrap_or(DEFAULT_GAMES)).map(fresh)),
@@ -74,16 +91,17 @@ impl Games {
 
     /// The game that follows `plan`.
     pub(super) fn planned(self: &Arc<Self>, name: String, plan: DrawPlan) -> DrawnCase {
-        self.case(name, Origin::Planned(Box::new(plan)))
+        self.case(name, 0, Origin::Planned(Box::new(plan)))
     }
 
     /// A transcript's game. Its name is not that of the fresh game from which it may have been shrunk.
-    pub(super) fn recorded(self: &Arc<Self>, name: &str, plan: DrawPlan) -> DrawnCase {
-        self.planned(format!("recorded/{}", name.trim_start_matches("recorded/")), plan)
+    pub(super) fn recorded(self: &Arc<Self>, header: &Header) -> Result<DrawnCase> {
+        let name = format!("recorded/{}", header.case.trim_start_matches("recorded/"));
+        Ok(self.case(name, header.seed, Origin::Planned(recorded_plan(header)?.into())))
     }
 
-    fn case(self: &Arc<Self>, name: String, origin: Origin) -> DrawnCase {
-        DrawnCase { games: self.clone(), name: name.into(), origin }
+    fn case(self: &Arc<Self>, name: String, argument: u64, origin: Origin) -> DrawnCase {
+        DrawnCase { games: self.clone(), name: name.into(), argument, origin }
     }
 
     fn survey(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Arc<Survey>> {
@@ -100,20 +118,28 @@ impl Games {
     }
 
     fn play_trials(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Survey> {
-        let (played, log) = self.arena.play(&Survey::smallest_plan(seed), attempt)?;
+        let argument = argument_for(seed, 1);
+        let (played, GameDetail { log, .. }) =
+            self.arena.play(&Survey::smallest_plan(seed), argument, attempt)?;
         let first = log.first_draws(1).unwrap_or_default().pop();
         let mut survey = Survey { first, fewest_draws: log.draw_count, most_draws: log.draw_count };
         // After a failure, game 1 fails too, and the others are hardly worth a trial.
         if let Some(first) = survey.first.as_ref().filter(|_| !played.ruling.fails()) {
-            let (_, log) = self.arena.play(&Survey::largest_plan(first), attempt)?;
-            survey.most_draws = survey.most_draws.max(log.draw_count);
+            let (_, largest) = self.arena.play(&Survey::largest_plan(first, seed), argument, attempt)?;
+            survey.most_draws = survey.most_draws.max(largest.log.draw_count);
         }
         Ok(survey)
     }
 }
 
+/// A generator's seed for a fresh game. It fits a C `int`, and is the game's number under `--seed 0`.
+fn argument_for(seed: u64, number: usize) -> u64 {
+    seed.wrapping_mul(1_000_003).wrapping_add(number as u64) % (1 << 31)
+}
+
 /// The plan that plays a transcript's game again.
-pub(super) fn recorded_plan(draws: &str) -> Result<DrawPlan> {
+pub(super) fn recorded_plan(header: &Header) -> Result<DrawPlan> {
+    let draws = header.draws.as_ref().context("it holds no draws, so it was not recorded with --judge")?;
     let value = |word: &str| {
         word.parse::<Int>()
             .map_err(|_| Damage::at(1, format!("the draw `{}` is not an integer", snippet(word, 40))))
@@ -121,9 +147,18 @@ pub(super) fn recorded_plan(draws: &str) -> Result<DrawPlan> {
     Ok(DrawPlan::replaying(draws.split_ascii_whitespace().map(value).collect::<Result<_, _>>()?))
 }
 
-/// Gives a played game its size and, where it will be kept, its draws.
-pub(super) fn with_draws(mut played: Played, log: DrawLog, name: &str, is_kept: bool) -> Played {
-    match log.first_draws(if is_kept { usize::MAX } else { 1 }) {
+/// What a game's transcript says of it.
+pub(super) struct Label<'a> {
+    pub(super) name: &'a str,
+    pub(super) argument: u64,
+    /// Whether it is saved even if it passes.
+    pub(super) records: bool,
+}
+
+/// Gives a played game its size and, where it will be saved, its draws.
+pub(super) fn with_draws(mut played: Played, detail: GameDetail, label: &Label<'_>) -> Played {
+    let log = &detail.log;
+    match log.first_draws(if label.records || played.ruling.fails() { usize::MAX } else { 1 }) {
         Ok(draws) => {
             played.n = log.size(&draws).and_then(|size| u64::try_from(size).ok());
             let values: Vec<String> = draws.iter().map(|draw| draw.value.to_string()).collect();
@@ -135,8 +170,9 @@ pub(super) fn with_draws(mut played: Played, log: DrawLog, name: &str, is_kept: 
         Err(error) => played.ruling = Ruling::new(Verdict::Je, snippet(format!("{error:#}"), 300)),
     }
     played.transcript.header.external = true;
-    played.transcript.header.case = name.into();
-    played.detail = Some(Box::new(log));
+    played.transcript.header.case = label.name.into();
+    played.transcript.header.seed = label.argument;
+    played.detail = Some(Box::new(detail));
     played
 }
 
@@ -158,14 +194,18 @@ enum Origin {
 pub(super) struct DrawnCase {
     games: Arc<Games>,
     name: Arc<str>,
+    argument: u64,
     origin: Origin,
 }
 
 impl DrawnCase {
     fn follow(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let (played, log) = self.games.arena.play(plan, attempt)?;
-        let is_kept = played.ruling.fails() || attempt.records;
-        Ok(with_draws(played, log, &self.name, is_kept))
+        let (played, detail) = self.games.arena.play(plan, self.argument, attempt)?;
+        Ok(with_draws(played, detail, &self.label(attempt)))
+    }
+
+    fn label(&self, attempt: &Attempt<'_>) -> Label<'_> {
+        Label { name: &self.name, argument: self.argument, records: attempt.records }
     }
 }
 
@@ -188,9 +228,10 @@ impl Case for DrawnCase {
 
     fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
         let (draws, budget) = (log_of(failed)?.draws()?, budget(failed, attempt));
-        let arena = &*self.games.arena;
+        let (arena, label) = (&*self.games.arena, self.label(attempt));
         let mut rerun = Rerun {
             arena,
+            argument: self.argument,
             attempt,
             signature: Signature::of(failed, log_of(failed)?),
             last: None,
@@ -201,7 +242,7 @@ impl Case for DrawnCase {
         if interrupt::check().is_ok() {
             shrunk?;
         }
-        Ok(rerun.best.map(|(played, log)| with_draws(played, log, &self.name, true)))
+        Ok(rerun.best.map(|(played, detail)| with_draws(played, detail, &label)))
     }
 }
 
@@ -245,21 +286,22 @@ impl Signature {
 /// Plays the shrinker's candidates against the contestant.
 struct Rerun<'a, 'b> {
     arena: &'a dyn Arena,
+    argument: u64,
     attempt: &'a mut Attempt<'b>,
     signature: Signature,
-    last: Option<(Played, DrawLog)>,
-    best: Option<(Played, DrawLog)>,
+    last: Option<(Played, GameDetail)>,
+    best: Option<(Played, GameDetail)>,
 }
 
 impl Oracle for Rerun<'_, '_> {
     fn play(&mut self, plan: &DrawPlan) -> Result<Trial> {
         interrupt::check()?;
-        let (played, log) = self.arena.play(plan, self.attempt)?;
-        let trial = match log.draws() {
-            Ok(draws) => Trial { draws, fails: Signature::of(&played, &log) == self.signature },
+        let (played, detail) = self.arena.play(plan, self.argument, self.attempt)?;
+        let trial = match detail.log.draws() {
+            Ok(draws) => Trial { draws, fails: Signature::of(&played, &detail.log) == self.signature },
             Err(_) => Trial { draws: Vec::new(), fails: false },
         };
-        self.last = Some((played, log));
+        self.last = Some((played, detail));
         Ok(trial)
     }
 

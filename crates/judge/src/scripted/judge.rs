@@ -6,10 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::exploration::EveryDraw;
-use super::games::{Games, recorded_plan, with_draws};
+use super::games::{GameDetail, Games, Label, recorded_plan, with_draws};
 use super::referee::ScriptReferee;
 use super::script::Script;
-use crate::choices::DrawPlan;
 use crate::exec::Contender;
 use crate::files::{entries, fingerprint_of_contents, name_of, path_word, shown};
 use crate::model::{Limits, Ruling, Verdict};
@@ -76,13 +75,6 @@ impl ScriptedJudge {
     }
 }
 
-fn plan_of(transcript: &Transcript) -> Result<DrawPlan> {
-    match &transcript.header.draws {
-        Some(draws) => recorded_plan(draws),
-        None => bail!("it holds no draws, so it was not recorded with --judge"),
-    }
-}
-
 impl Problem for ScriptedJudge {
     fn name(&self) -> &str {
         &self.name
@@ -133,16 +125,17 @@ impl Problem for ScriptedJudge {
             !pass.dialogue.truncated,
             "the dialogue was too long to be stored whole; replay it --against a program"
         );
-        let (played, log) = referee.run(&plan_of(&transcript)?, &Contender::Recorded(pass), attempt)?;
-        let mut played = with_draws(played, log, &transcript.header.case, true);
+        let (played, log) =
+            referee.run(&recorded_plan(&transcript.header)?, &Contender::Recorded(pass), attempt)?;
+        let label = Label { name: &transcript.header.case, argument: 0, records: true };
+        let mut played = with_draws(played, GameDetail { log, test: None }, &label);
         played.restore_record(transcript.passes);
         Ok(played)
     }
 
     fn recorded_case(self: Arc<Self>, transcript: Transcript, _path: &Path) -> Result<Arc<dyn Case>> {
-        let plan = plan_of(&transcript)?;
         match &self.built {
-            Ok((_, games)) => Ok(Arc::new(games.recorded(&transcript.header.case, plan))),
+            Ok((_, games)) => Ok(Arc::new(games.recorded(&transcript.header)?)),
             Err(defect) => bail!("{defect}"),
         }
     }

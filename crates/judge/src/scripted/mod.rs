@@ -6,9 +6,11 @@
 
 mod exploration;
 mod games;
+mod generator;
 mod judge;
 mod referee;
 mod script;
 
+pub(crate) use self::generator::GeneratedTask;
 pub(crate) use self::judge::{ScriptedJudge, judge_in};
 pub use self::script::CPP_HEADER;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::games::{Arena, log_of};
+use super::games::{Arena, GameDetail, log_of};
 use super::script::{DrawChannel, Script, Support};
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Contender, Relay, Relayed};
@@ -170,8 +170,14 @@ impl ScriptReferee {
 }
 
 impl Arena for ScriptReferee {
-    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, DrawLog)> {
-        self.run(plan, &Contender::Live(&attempt.program.invocation), attempt)
+    fn play(
+        &self,
+        plan: &DrawPlan,
+        _argument: u64,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Played, GameDetail)> {
+        let (played, log) = self.run(plan, &Contender::Live(&attempt.program.invocation), attempt)?;
+        Ok((played, GameDetail { log, test: None }))
     }
 
     fn audit(

@@ -55,6 +55,10 @@ impl SubmissionRun<'_> {
             outcome.message = format!("{}\n{advice}", outcome.message);
         }
         self.add_notes(&*case, outcome, worker);
+        let has_input = smallest.detail.as_ref().is_some_and(|detail| !detail.files().is_empty());
+        if let Some(path) = transcript.as_ref().filter(|_| has_input) {
+            outcome.message += &format!("\nthe input is saved as {}", shown(&path.with_extension("in")));
+        }
         outcome.counterexample = Some(Counterexample {
             n: smallest.n,
             transcript: transcript.as_deref().map(shown),

@@ -1,5 +1,7 @@
 //! A built contestant plays its cases, on as many workers as are free.
 
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -10,7 +12,7 @@ use super::Session;
 use super::evidence::EvidenceTaken;
 use super::submission::{Purpose, Submission};
 use crate::exec::{Next, Worker};
-use crate::files::fingerprint;
+use crate::files::{fingerprint, write_whole};
 use crate::interrupt::{Interrupted, unless_interrupted};
 use crate::model::Limits;
 use crate::problem::{Attempt, Case, Plan, Played};
@@ -68,6 +70,15 @@ impl Tally {
             }
         }
     }
+}
+
+/// Copies a case's files next to its transcript, whose path it returns.
+fn save_beside(transcript: PathBuf, files: impl Iterator<Item = PathBuf>) -> Result<PathBuf> {
+    for file in files {
+        let copy = transcript.with_extension(file.extension().unwrap_or_default());
+        write_whole(&copy, |out| io::copy(&mut File::open(&file)?, out).map(drop))?;
+    }
+    Ok(transcript)
 }
 
 impl CaseResult {
@@ -168,6 +179,7 @@ impl<'a> SubmissionRun<'a> {
             self.store.save(file_stem, transcript)
         };
         saved
+            .and_then(|path| save_beside(path, played.detail.iter().flat_map(|detail| detail.files())))
             .inspect_err(|error| notices.add(format!("a transcript was not saved: {}", error.root_cause())))
             .ok()
     }

@@ -42,7 +42,8 @@ impl Session {
             && self.options.time_limit.is_none()
             && problem.defect().is_none()
         {
-            timed.limits.time_ms = self.derive_time_limit(&timed, derivation)?;
+            let measured = TimedProblem::unmeasured(problem.with_own_tests().unwrap_or(problem.clone()));
+            timed.limits.time_ms = self.derive_time_limit(&measured, derivation)?;
         }
         Ok(timed)
     }

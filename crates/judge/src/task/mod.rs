@@ -7,6 +7,7 @@ mod crash;
 mod default_validator;
 mod feedback;
 mod fingerprint;
+mod fresh;
 mod grader;
 mod input_checks;
 mod inputs;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use self::default_validator::CompareFlags;
+pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::input_checks::{InputChecks, ValidatorArguments};
 pub(crate) use self::making::{GeneratorCall, Making, Origin, OwnProgram};
 pub(crate) use self::runner::TaskRunner;

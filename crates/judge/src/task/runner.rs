@@ -30,6 +30,8 @@ pub(crate) struct TaskRunner {
     pub(super) checker: Option<Validator>,
     pub(super) inputs: SealedInputs,
     test_files: TestFiles,
+    /// The arguments for a test that is not its own.
+    pub(super) template: Test,
     scheme: Option<Arc<Scheme>>,
     grader: Option<Invocation>,
     pub(super) defect: Option<String>,
@@ -46,6 +48,7 @@ impl TaskRunner {
         let mut runner = Self {
             scheme: task.scheme().map(Arc::new),
             test_files: TestFiles::check(&task)?,
+            template: super::fresh::template_of(&task),
             grader: None,
             task,
             validator: None,
@@ -109,6 +112,9 @@ impl TaskRunner {
 
     /// The test that a transcript was recorded on. A typed dialogue goes by its file's name.
     fn recorded_test(self: Arc<Self>, transcript: &Transcript, path: &Path) -> Result<TestCase> {
+        if let Some(generated) = self.test_beside(path, transcript) {
+            return Ok(TestCase::new(self, generated.into()));
+        }
         let (recorded, stem) = (&transcript.header.case, name_of(&path.with_extension("")));
         let is_it = |test: &&Arc<Test>| match recorded.is_empty() {
             true => test.name.rsplit('/').next() == Some(&stem),

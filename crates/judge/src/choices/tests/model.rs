@@ -35,7 +35,7 @@ pub(super) fn play(judge: Model<'_>, plan: &DrawPlan) -> Trial {
 
 pub(super) fn survey(judge: Model<'_>) -> Survey {
     let smallest = play(judge, &Survey::smallest_plan(0)).draws;
-    let most_draws = play(judge, &Survey::largest_plan(&smallest[0])).draws.len();
+    let most_draws = play(judge, &Survey::largest_plan(&smallest[0], 0)).draws.len();
     Survey { first: smallest.first().cloned(), fewest_draws: smallest.len(), most_draws }
 }
 

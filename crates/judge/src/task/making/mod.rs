@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use self::maker::CannotMake;
 pub(super) use self::maker::make_tests;
-pub(crate) use self::program::OwnProgram;
+pub(crate) use self::program::{OwnProgram, run_maker};
 
 /// Where the missing files of a test come from. Each list holds alternatives, and the first that
 /// yields a file is taken. It is empty if the file exists already, or if the test needs none.

@@ -26,7 +26,7 @@ def _load(path: str) -> "CodeType":
         cached = f"{folder}/__pycache__/{name.rpartition('.')[0]}.{sys.implementation.cache_tag}.pyc"
         with open(cached, "rb", buffering=0) as file:
             code: CodeType = marshal.loads(file.readall()[_PYC_HEADER:])
-        _imp._fix_co_filename(code, path)
+        _imp._fix_co_filename(code, path)  # type: ignore[attr-defined, unused-ignore]
         return code
     except OSError:
         with open(path, "rb") as source:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import ceil, floor, frexp, isfinite, ldexp
 from sys import _getframe
 
-from . import channel
+from . import channel, rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class Random(_Plain):
                 return self._draw(_getframe(1), low, end - 1)
         _checker.randrange(start, stop, step)
         numbers = range(int(start)) if stop is None else range(int(start), int(stop), int(step))
-        stride, is_first = abs(numbers.step), not channel.has_drawn()
+        stride, is_first = abs(numbers.step), not channel.sites
         low, high = sorted((numbers[0] // stride, numbers[-1] // stride))
         value = self._draw(_getframe(1), low, high) * stride + numbers[0] % stride
         return _note_first(value) if is_first else value
@@ -126,7 +126,7 @@ class Random(_Plain):
     def choice(self, seq: "Any") -> "Any":
         if not len(seq):
             return _checker.choice(seq)
-        if channel.has_drawn():
+        if channel.sites:
             return seq[self._draw(_getframe(1), 0, len(seq) - 1)]
         return _note_first(seq[self._draw(_getframe(1), 0, len(seq) - 1)])
 
@@ -137,7 +137,12 @@ class Random(_Plain):
         if weights is None and cum_weights is None:
             _checker.choices(population, k=min(k, 1))
             last = len(population) - 1
-            return [population[draw(frame, 0, last)] for _ in range(k)]
+            places = (
+                [draw(frame, 0, last) for _ in range(k)]
+                if self._seeded
+                else channel.several(frame, 0, last, k)
+            )
+            return [population[place] for place in places]
         weights = weights if weights is None or isinstance(weights, int) else list(weights)
         _checker.choices(population, weights, cum_weights=cum_weights)
         totals = [0, *(accumulate(weights) if cum_weights is None else cum_weights)]
@@ -145,7 +150,7 @@ class Random(_Plain):
         ends = [totals[place + 1] for place in possible]
 
         def weighted(low: int, high: int) -> int:
-            return bisect_right(ends, channel.uniform(0, _LAST_FRACTION) * _FRACTION_UNIT * ends[-1], low, high)
+            return bisect_right(ends, rules.fraction() * ends[-1], low, high)
 
         return [population[possible[draw(frame, 0, len(possible) - 1, "", weighted)]] for _ in range(k)]
 

@@ -73,14 +73,20 @@ def _parse_modules(folder: str) -> "dict[str, ast.AST]":
     trees = {}
     for module in list(sys.modules.values()):
         path = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(path, str) and path.startswith(f"{folder}/") and not module.__name__.startswith("orak_"):
+        if (
+            isinstance(path, str)
+            and path.startswith(f"{folder}/")
+            and not module.__name__.startswith("orak_")
+        ):
             with open(path, "rb") as file:
                 trees[path] = compile(file.read(), path, "exec", ast.PyCF_ONLY_AST)
     return trees
 
 
 def _span(node: ast.AST) -> "tuple[int | None, ...]":
-    return tuple(getattr(node, name, None) for name in ("lineno", "end_lineno", "col_offset", "end_col_offset"))
+    return tuple(
+        getattr(node, name, None) for name in ("lineno", "end_lineno", "col_offset", "end_col_offset")
+    )
 
 
 def _suspects(tree: ast.AST, step: "TracebackType") -> "list[ast.AST]":
@@ -104,7 +110,11 @@ def _takes_text_apart(node: ast.AST, error: BaseException, flow: TextFlow) -> bo
     if isinstance(error, KeyError):
         # A word that is not in a table of commands, or a field that is missing from JSON.
         is_word = bad_word(error) is not None
-        return is_word and isinstance(node, ast.Subscript) and (flow.is_text(node.slice) or flow.is_text(node.value))
+        return (
+            is_word
+            and isinstance(node, ast.Subscript)
+            and (flow.is_text(node.slice) or flow.is_text(node.value))
+        )
     if isinstance(error, (IndexError, StopIteration)):
         if isinstance(node, ast.Subscript):
             return flow.is_text(node.value)
@@ -112,7 +122,10 @@ def _takes_text_apart(node: ast.AST, error: BaseException, flow: TextFlow) -> bo
         return isinstance(node, ast.Call) and (is_taking or flow.is_text(node.func)) and _has_text(node, flow)
     if isinstance(error, (TypeError, AttributeError)):
         return _has_wrong_form(node, str(error), flow)
-    if not isinstance(error, (ValueError, SyntaxError, NameError)) and type(error).__name__ != "InvalidOperation":
+    if (
+        not isinstance(error, (ValueError, SyntaxError, NameError))
+        and type(error).__name__ != "InvalidOperation"
+    ):
         return False
     if isinstance(node, ast.Call):
         if isinstance(error, (SyntaxError, NameError)):

@@ -138,7 +138,7 @@ def install(by_line: bool) -> None:
 def unread_bytes() -> int:
     """How much of what arrived is still in a buffer. Afterwards, nothing more can be read."""
     global _read
-    _read = lambda fd, size: b""  # noqa: E731
+    _read = lambda fd, size: b""
     Heard.reads_at_end = 0
     try:
         return len(sys.stdin.read().encode()) if sys.stdin is not _stdin else len(_stdin.read().encode())

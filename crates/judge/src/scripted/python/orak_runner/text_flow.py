@@ -28,7 +28,9 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 def _children(node: ast.AST) -> "Iterator[ast.AST]":
     for field in node._fields:
         value = getattr(node, field, None)
-        yield from (child for child in (value if isinstance(value, list) else [value]) if isinstance(child, ast.AST))
+        yield from (
+            child for child in (value if isinstance(value, list) else [value]) if isinstance(child, ast.AST)
+        )
 
 
 def walk(tree: ast.AST) -> "Iterator[ast.AST]":
@@ -62,7 +64,9 @@ class TextFlow:
         self._unpacked: dict[ast.AST, int] = {}
         for tree in trees:
             self._map_scopes(tree)
-        self._definitions = {node.name: node for node in self._function_of if isinstance(node, ast.FunctionDef)}
+        self._definitions = {
+            node.name: node for node in self._function_of if isinstance(node, ast.FunctionDef)
+        }
         before = None
         while before != self._depths:
             before = dict(self._depths)

@@ -1,0 +1,213 @@
+//! A task whose tests come from the user's generator.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::games::{Arena, GameDetail, Games, Label, recorded_plan, with_draws};
+use super::referee::{fault_of, script_limits, tidy};
+use super::script::{DrawChannel, Script};
+use crate::choices::{DrawLog, DrawPlan};
+use crate::exec::{Worker, run_batch};
+use crate::files::{fingerprint_of_contents, path_word, shown};
+use crate::model::{ProcessEnd, Role, Ruling, Verdict};
+use crate::problem::{
+    Attempt, Case, Clues, CommandWords, Example, Facilities, Notices, Plan, Planned, Played, Problem,
+    Selection, Terms,
+};
+use crate::program::BuildError;
+use crate::task::{FreshTest, FreshTests, Task};
+use crate::text::excerpt;
+use crate::transcript::{Dialogue, Header, Pass, Transcript};
+
+pub(crate) struct GeneratedTask {
+    tests: Arc<FreshTests>,
+    path: PathBuf,
+    /// `Err` says why the generator does not build.
+    built: Result<(Arc<TestMill>, Arc<Games>), String>,
+}
+
+/// Runs the generator, and judges the contestant on what it prints.
+struct TestMill {
+    script: Script,
+    tests: Arc<FreshTests>,
+    warnings: Notices,
+}
+
+struct MadeTest {
+    log: DrawLog,
+    test: FreshTest,
+    /// Why it cannot be used, if it cannot.
+    objection: Option<String>,
+}
+
+impl GeneratedTask {
+    /// Builds the generator at `path` and the task's programs.
+    pub(crate) fn prepare(task: Task, path: &Path, facilities: &Facilities) -> Result<Self> {
+        path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        let (tests, name) =
+            (Arc::new(FreshTests::prepare(task, facilities)?), format!("the generator {}", shown(path)));
+        let build = |worker: &mut Worker| match Script::build(path, &facilities.builder, worker) {
+            Ok(script) => Ok(Ok(script)),
+            Err(BuildError::Source(complaint)) => Ok(Err(format!("{name} does not build: {complaint}"))),
+            Err(error) => Err(error.into_anyhow().context(name.clone())),
+        };
+        let built = facilities.workers.at_one(build)?.map(|script| {
+            let mill =
+                Arc::new(TestMill { script, tests: tests.clone(), warnings: facilities.warnings.clone() });
+            (mill.clone(), Games::new(mill))
+        });
+        Ok(Self { tests, path: path.into(), built })
+    }
+
+    fn built(&self) -> Result<&(Arc<TestMill>, Arc<Games>)> {
+        match &self.built {
+            Ok(built) => Ok(built),
+            Err(defect) => bail!("{defect}"),
+        }
+    }
+
+    /// Whether only the generator can give a transcript's test.
+    fn must_generate(&self, transcript: &Transcript, path: &Path) -> bool {
+        // One that could not be used has no digest, and gets its verdict only by being made again.
+        let is_saved = transcript.header.input.is_some() && self.tests.is_saved_beside(path, transcript);
+        transcript.header.draws.is_some() && !is_saved
+    }
+}
+
+impl TestMill {
+    fn make(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>) -> Result<MadeTest> {
+        let (test, limits, path) = (self.tests.start()?, script_limits(attempt), shown(&self.script.path));
+        let call = self.script.invocation.with([argument.to_string().into()], &[]);
+        let launcher = attempt.worker.validator()?;
+        let channel = DrawChannel::open(launcher, plan)?;
+        let end = run_batch(
+            launcher,
+            &call,
+            Role::Validator,
+            limits,
+            &File::open("/dev/null")?,
+            &File::create(test.input())?,
+        )?;
+        let log = channel.log(&self.script)?;
+        if let Some(source) = &log.outside {
+            self.warnings
+                .add(format!("the generator {path} uses {}, so its tests may not shrink", tidy(source)));
+        }
+        let fault =
+            log.rejection.as_ref().map(|own| tidy(&own.message)).or_else(|| fault_of(&end, &log, limits));
+        let objection = match fault {
+            Some(fault) => {
+                Some(format!("the generator {path} failed: {fault}\n{}", excerpt(&end.stderr, 4, 16)))
+            }
+            None => self.tests.complete(&test, attempt)?,
+        };
+        Ok(MadeTest { log, test, objection })
+    }
+}
+
+fn unusable(objection: &str) -> Played {
+    let no_run = Pass::new(Dialogue::default(), ProcessEnd::clean());
+    Played::new(Ruling::new(Verdict::Je, objection.trim_end()), Header::default(), vec![no_run])
+}
+
+impl Arena for TestMill {
+    fn play(
+        &self,
+        plan: &DrawPlan,
+        argument: u64,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Played, GameDetail)> {
+        let MadeTest { log, test, objection } = self.make(plan, argument, attempt)?;
+        let played = match objection {
+            Some(objection) => unusable(&objection),
+            None => self.tests.play(&test, attempt)?,
+        };
+        Ok((played, GameDetail { log, test: Some(test) }))
+    }
+}
+
+impl Problem for GeneratedTask {
+    fn name(&self) -> &str {
+        self.tests.runner.name()
+    }
+
+    fn terms(&self) -> &Terms {
+        self.tests.runner.terms()
+    }
+
+    fn command_words(&self) -> CommandWords {
+        let mut words = self.tests.runner.command_words();
+        for list in [&mut words.for_run, &mut words.for_replay] {
+            list.push(format!("--generator {}", path_word(&self.path)));
+        }
+        words
+    }
+
+    fn is_external(&self) -> bool {
+        true
+    }
+
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
+        Ok(match &self.built {
+            Ok((_, games)) => games.clone().plan(self.name(), selection, seed),
+            Err(_) => Planned::Fits(Plan::Cases(Arc::default())),
+        })
+    }
+
+    fn with_own_tests(&self) -> Option<Arc<dyn Problem>> {
+        Some(self.tests.runner.clone())
+    }
+
+    fn review(
+        self: Arc<Self>,
+        transcript: Transcript,
+        path: &Path,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played> {
+        if !self.must_generate(&transcript, path) {
+            return self.tests.runner.clone().review(transcript, path, attempt);
+        }
+        let header = transcript.header.clone();
+        let MadeTest { log, test, objection } =
+            self.built()?.0.make(&recorded_plan(&header)?, header.seed, attempt)?;
+        let played = match objection {
+            Some(objection) => unusable(&objection),
+            None => self.tests.review(&test, transcript, attempt)?,
+        };
+        let label = Label { name: &header.case, argument: header.seed, records: true };
+        Ok(with_draws(played, GameDetail { log, test: Some(test) }, &label))
+    }
+
+    fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
+        if self.must_generate(&transcript, path) {
+            return Ok(Arc::new(self.built()?.1.recorded(&transcript.header)?));
+        }
+        self.tests.runner.clone().recorded_case(transcript, path)
+    }
+
+    fn clues(&self, played: &Played) -> Clues {
+        match played.detail_as::<GameDetail>().and_then(|detail| detail.test.as_ref()) {
+            Some(test) => self.tests.clues(test, played),
+            None => self.tests.runner.clues(played),
+        }
+    }
+
+    fn fingerprint(&self) -> Result<String> {
+        Ok(self.tests.runner.fingerprint()? + &fingerprint_of_contents(&self.path)?)
+    }
+
+    fn keep_tests_from(&self, submission: &Path) -> Result<()> {
+        self.tests.runner.keep_tests_from(submission)
+    }
+
+    fn examples(&self) -> Result<Option<&[Example]>> {
+        self.tests.runner.examples()
+    }
+
+    fn defect(&self) -> Option<&str> {
+        self.tests.runner.defect().or(self.built.as_ref().err().map(String::as_str))
+    }
+}

@@ -1,0 +1,241 @@
+//! Tests that are made during a run, in place of a task's own: what they need beside their input.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+
+use super::feedback::TOUT;
+use super::inputs::sealed_copy;
+use super::making::{Making, Origin, OwnProgram, run_maker};
+use super::test_case::{LARGEST_TEST_MIB, TestCase};
+use super::{Group, Task, TaskKind, TaskRunner, Test};
+use crate::exec::Worker;
+use crate::files::{extension_of, read_at_most, shown};
+use crate::interrupt;
+use crate::model::Verdict;
+use crate::problem::{Attempt, Case, Clues, Facilities, Played, Problem, TimeLimit};
+use crate::program::Program;
+use crate::results::Expected;
+use crate::transcript::Transcript;
+
+const INPUT: &str = "in";
+const ANSWER: &str = "ans";
+
+/// Makes whole tests of inputs, and judges on them.
+pub(crate) struct FreshTests {
+    pub(crate) runner: Arc<TaskRunner>,
+    answers: Answers,
+}
+
+/// Where a fresh test's answer comes from.
+enum Answers {
+    /// The validator gets an empty file, or none if the task's own tests have none.
+    Blank,
+    /// As in interactive problems whose interactor reads its test from either file.
+    CopyOfInput,
+    Solved(PathBuf, Program),
+}
+
+/// One test, whose files last as long as it does.
+pub(crate) struct FreshTest {
+    folder: TempDir,
+    test: Arc<Test>,
+}
+
+impl FreshTest {
+    /// Where its input is to be written.
+    pub(crate) fn input(&self) -> PathBuf {
+        self.folder.path().join("test").with_extension(INPUT)
+    }
+
+    fn answer(&self) -> PathBuf {
+        self.input().with_extension(ANSWER)
+    }
+
+    /// Those of its files that exist.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        [self.input(), self.answer()].into_iter().filter(|file| file.is_file()).collect()
+    }
+}
+
+/// A task's last test without its files. Its arguments are usually those for the widest limits.
+pub(super) fn template_of(task: &Task) -> Test {
+    let last = task.tests.all_tests().last().map(|test| Test::clone(test)).unwrap_or_default();
+    Test {
+        input: None,
+        answer: None,
+        making: Making::default(),
+        sample_dialogue: None,
+        original: None,
+        ..last
+    }
+}
+
+impl TaskRunner {
+    /// The test whose files were saved beside a transcript, if it has any.
+    pub(super) fn test_beside(&self, path: &Path, transcript: &Transcript) -> Option<Test> {
+        let beside = |extension| {
+            let file = std::path::absolute(path.with_extension(extension)).ok()?;
+            file.symlink_metadata().ok()?.is_file().then_some(file)
+        };
+        transcript.header.draws.as_ref()?;
+        let name = format!("recorded/{}", transcript.header.case.trim_start_matches("recorded/")).into();
+        Some(Test { name, input: Some(beside(INPUT)?), answer: beside(ANSWER), ..self.template.clone() })
+    }
+}
+
+impl FreshTests {
+    /// Builds the task's programs. Its own tests are made only if its time limit depends on them.
+    pub(crate) fn prepare(mut task: Task, facilities: &Facilities) -> Result<Self> {
+        let (template, last) =
+            (template_of(&task), task.tests.all_tests().last().map(|test| Test::clone(test)));
+        let must_make = task.tests.all_tests().iter().any(|test| test.making.is_needed());
+        if must_make && matches!(task.terms.time, TimeLimit::Stated { .. }) {
+            (task.tests, task.input_checks.invalid_inputs) = (Group::default(), Vec::new());
+        }
+        let mut runner = TaskRunner::prepare(task, facilities)?;
+        runner.template = template;
+        let answers =
+            facilities.workers.at_one(|worker| answers_for(&runner, last.as_ref(), facilities, worker))?;
+        Ok(Self { runner: runner.into(), answers })
+    }
+
+    /// A test whose input is still to be written.
+    pub(crate) fn start(&self) -> Result<FreshTest> {
+        let folder =
+            tempfile::Builder::new().prefix("orak-test-").tempdir().context("cannot make a test's folder")?;
+        let mut fresh = FreshTest { folder, test: Arc::default() };
+        let has_answer = !matches!(self.answers, Answers::Blank) || self.runner.task.examples.is_some();
+        let (input, answer) = (Some(fresh.input()), has_answer.then(|| fresh.answer()));
+        fresh.test = Test { input, answer, ..self.runner.template.clone() }.into();
+        Ok(fresh)
+    }
+
+    /// Validates the input and makes the answer. Returns why the test cannot be used, if it cannot.
+    pub(crate) fn complete(&self, fresh: &FreshTest, attempt: &mut Attempt<'_>) -> Result<Option<String>> {
+        match &self.answers {
+            Answers::Blank => fresh.test.answer.iter().try_for_each(|answer| fs::write(answer, ""))?,
+            Answers::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
+            Answers::Solved(path, solution) => {
+                let failure = self.solve(fresh, solution, attempt)?;
+                return Ok(failure
+                    .map(|why| format!("{}, which gives the answers, failed on it: {why}", shown(path))));
+            }
+        }
+        Ok(None)
+    }
+
+    fn solve(
+        &self,
+        fresh: &FreshTest,
+        solution: &Program,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Option<String>> {
+        let answer = File::create(fresh.answer())?;
+        if self.runner.task.kind == TaskKind::Batch {
+            let call = solution.invocation.with(fresh.test.contestant_arguments.iter().map(Into::into), &[]);
+            let failure = run_maker(&call, &sealed_copy(&fresh.input())?.open()?, &answer, attempt.worker)?;
+            return Ok(failure.map(|failure| failure.message));
+        }
+        // The checker may well object, having no answer yet. What counts is what the interactor wrote for it.
+        let mut own = Attempt { program: solution, listener: None, worker: attempt.worker, ..*attempt };
+        let played = TestCase::new(self.runner.clone(), fresh.test.clone()).play(&mut own)?;
+        let tout = attempt.worker.validator()?.scratch().ours().join(TOUT);
+        if played.transcript.last_pass().end.failure(attempt.limits).is_some() {
+            return Ok(Some(played.ruling.message));
+        }
+        if tout.symlink_metadata().is_ok_and(|file| file.is_file()) {
+            fs::copy(tout, fresh.answer())?;
+        }
+        Ok(None)
+    }
+
+    /// Runs the contestant on a test that is complete.
+    pub(crate) fn play(&self, fresh: &FreshTest, attempt: &mut Attempt<'_>) -> Result<Played> {
+        TestCase::new(self.runner.clone(), fresh.test.clone()).play(attempt)
+    }
+
+    /// Judges a recorded contestant on a test that is complete.
+    pub(crate) fn review(
+        &self,
+        fresh: &FreshTest,
+        transcript: Transcript,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played> {
+        TestCase::new(self.runner.clone(), fresh.test.clone()).review(attempt, transcript)
+    }
+
+    /// Whether a transcript's test lies beside it, so that the task can replay it by itself.
+    pub(crate) fn is_saved_beside(&self, path: &Path, transcript: &Transcript) -> bool {
+        self.runner.test_beside(path, transcript).is_some()
+    }
+
+    pub(crate) fn clues(&self, fresh: &FreshTest, played: &Played) -> Clues {
+        self.runner.clues_of_test(&fresh.test, played)
+    }
+}
+
+fn answers_for(
+    runner: &TaskRunner,
+    last: Option<&Test>,
+    facilities: &Facilities,
+    worker: &mut Worker,
+) -> Result<Answers> {
+    let read = |file: &Option<PathBuf>| {
+        file.as_ref().and_then(|file| read_at_most(file, LARGEST_TEST_MIB).ok()).unwrap_or_default()
+    };
+    let name = runner.name();
+    if runner.task.kind != TaskKind::Batch && runner.checker.is_none() {
+        let (input, answer) = last.map(|test| (read(&test.input), read(&test.answer))).unwrap_or_default();
+        if answer.trim_ascii().is_empty() {
+            return Ok(Answers::Blank);
+        }
+        if input == answer {
+            return Ok(Answers::CopyOfInput);
+        }
+    } else if let Some(solved) = build_solution(runner, last, facilities, worker)? {
+        return Ok(solved);
+    } else if runner.validator.is_none() {
+        bail!("--generator needs answers, and {name} has no accepted submission that runs here to give them");
+    }
+    if last.is_some_and(|test| test.answer.is_some()) {
+        facilities
+            .warnings
+            .add(format!("nothing in {name} gives answers, so generated tests have empty ones"));
+    }
+    Ok(Answers::Blank)
+}
+
+/// The solution that the task itself takes its answers from, or else an accepted one, compiled if possible.
+fn build_solution(
+    runner: &TaskRunner,
+    last: Option<&Test>,
+    facilities: &Facilities,
+    worker: &mut Worker,
+) -> Result<Option<Answers>> {
+    let mut candidates: Vec<OwnProgram> = Vec::new();
+    for example in runner.examples().ok().flatten().unwrap_or_default() {
+        if example.expectation.as_ref().is_some_and(|own| own.expected == Expected::Verdict(Verdict::Ac)) {
+            candidates.push(OwnProgram {
+                language: example.language.clone(),
+                ..OwnProgram::new(example.path.clone())
+            });
+        }
+    }
+    candidates.sort_by_key(|program| !["c", "cc", "cpp", "rs"].contains(&&*extension_of(&program.path)));
+    for origin in last.iter().flat_map(|test| &test.making.answer) {
+        if let Origin::Solved(main) | Origin::Tout(main) = origin {
+            candidates.insert(0, OwnProgram::clone(main));
+        }
+    }
+    for candidate in candidates {
+        match candidate.build(&runner.task.terms, &facilities.builder, worker) {
+            Ok(program) => return Ok(Some(Answers::Solved(candidate.path, program))),
+            Err(_) => interrupt::check()?,
+        }
+    }
+    Ok(None)
+}
