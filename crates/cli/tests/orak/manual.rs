@@ -11,6 +11,26 @@ fn essence(line: &str) -> Vec<&str> {
     (0..words.len()).filter(|&index| !is_measurement(index)).map(|index| words[index]).collect()
 }
 
+/// Runs each command of a console block, and looks for the lines that it shows. Returns how many there were.
+pub(crate) fn follow_console_block(desk: &Desk, block: &str) -> usize {
+    let block = format!("\n{block}");
+    let examples: Vec<&str> = block.split("\n$ ").skip(1).collect();
+    for example in &examples {
+        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let ran = desk.sh(command);
+        assert!(matches!(ran.code, 0 | 1), "{command} ended with {}: {}", ran.code, ran.err);
+        let mut printed = ran.out.lines();
+        for line in shown.lines().filter(|line| !["", "..."].contains(line)) {
+            assert!(
+                printed.any(|own| essence(own) == essence(line)),
+                "{command}: no {line:?} in\n{}",
+                ran.out
+            );
+        }
+    }
+    examples.len()
+}
+
 #[test]
 fn the_readmes_show_what_orak_prints() {
     need!("gcc");
@@ -18,21 +38,7 @@ fn the_readmes_show_what_orak_prints() {
         let (desk, readme) = (Desk::new(), fs::read_to_string(repository().join(name)).unwrap());
         desk.copy("", "fixtures");
         let blocks = readme.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-        let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-        assert!(!examples.is_empty());
-        for example in examples {
-            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let ran = desk.sh(command);
-            assert!(matches!(ran.code, 0 | 1), "{command} ended with {}: {}", ran.code, ran.err);
-            let mut printed = ran.out.lines();
-            for line in shown.lines().filter(|line| !["", "..."].contains(line)) {
-                assert!(
-                    printed.any(|own| essence(own) == essence(line)),
-                    "{command}: no {line:?} in\n{}",
-                    ran.out
-                );
-            }
-        }
+        assert!(blocks.map(|block| follow_console_block(&desk, block)).sum::<usize>() > 0);
     }
 }
 
