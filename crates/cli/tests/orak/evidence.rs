@@ -70,6 +70,20 @@ fn an_excerpt_holds_the_wrong_line_of_a_batch_output() {
 }
 
 #[test]
+fn an_excerpt_holds_the_wrong_line_where_the_judge_reads_everything_first() {
+    need!("gcc", "python3");
+    let desk = Desk::new();
+    adding_problem(&desk, 50, 23);
+    for complaint in ["line {n} is off", "wanted {n + 1}, got {given}"] {
+        let judge = format!(
+            "import sys\nprint(*range(1, 51))\nsys.stdout.close()\nwords = sys.stdin.read().split()\n\
+             assert len(words) == 50, 'too short'\nfor n, given in enumerate(words, 1):\n    assert int(given) == n + 1, f'{complaint}'\n"
+        );
+        assert_eq!(marked_line(desk.put("j.py", judge), "orak run --judge j.py adder.c --games 1"), "> -1");
+    }
+}
+
+#[test]
 fn an_excerpt_holds_the_wrong_line_of_a_built_in_game() {
     need!("gcc");
     let desk = Desk::new();

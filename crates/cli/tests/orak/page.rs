@@ -177,8 +177,8 @@ fn a_large_ring_shows_the_winning_basket_and_plays_to_its_end() {
         .exits(0);
     let mut browser = Browser::start(&desk);
     browser.open("far.html");
-    assert!(browser.text(".caption").ends_with("This loses; basket 2 would have won."));
-    assert_eq!(browser.eval("document.querySelector('circle.better').dataset.basket"), "2");
+    assert!(browser.text(".caption").ends_with("This loses; basket 4 would have won."));
+    assert_eq!(browser.eval("document.querySelector('circle.better').dataset.basket"), "4");
 
     browser.open("r.html#result-0");
     browser.press("End");

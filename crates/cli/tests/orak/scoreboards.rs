@@ -1,5 +1,6 @@
-//! `--csv` and `--markdown`.
+//! `--csv` and `--markdown`, and scores in each form of the scoreboard and against a baseline.
 
+use crate::browser::Browser;
 use crate::support::Desk;
 
 fn table(csv: &str) -> Vec<Vec<String>> {
@@ -42,4 +43,80 @@ fn a_class_is_people_by_problem() {
     assert_eq!(rows[1][..4], ["김", "1", "", "AC"]);
     assert_eq!(rows[2][..5], ["'-lee", "0", "RE", "WA", "class/-lee/28697.c"]);
     assert!(desk.read("r.md").contains("| <code>-lee</code> | 0 | RE | WA |\n"));
+}
+
+/// A problem with the groups `a` and `b` of one test each, where the number printed is the score.
+fn scored(max_scores: [&str; 3]) -> Desk {
+    let desk = Desk::new();
+    desk.put("p/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n");
+    desk.script(
+        "p/output_validator/run",
+        "#!/bin/sh\nread -r n || exit 43\necho $n > $3/score.txt\nexit 42\n",
+    );
+    for (group, most) in ["", "a", "b"].into_iter().zip(max_scores) {
+        desk.put(
+            &format!("p/data/secret/{group}/test_group.yaml"),
+            format!("max_score: {most}\nscore_aggregation: sum"),
+        );
+    }
+    for group in ["a", "b"] {
+        desk.put(&format!("p/data/secret/{group}/1.in"), group)
+            .put(&format!("p/data/secret/{group}/1.ans"), "");
+    }
+    desk
+}
+
+fn earns(desk: &Desk, name: &str, [a, b]: [&str; 2]) {
+    desk.c(name, &format!(r#"printf(getchar() == 'a' ? "{a}" : "{b}");"#));
+}
+
+#[test]
+fn every_scoreboard_shows_scores_by_group() {
+    need!("gcc", "chromium");
+    let desk = scored(["100", "40", "60"]);
+    earns(&desk, "s/low.c", ["9\\n", ""]);
+    earns(&desk, "s/top.c", ["40\\n", "60\\n"]);
+    desk.sh("orak run p s --csv r.csv --markdown r.md --html r.html").exits(1);
+    let rows = table(&desk.read("r.csv"));
+    let picked: Vec<_> = rows.iter().map(|row| [3, 4, 10, 11].map(|column| &*row[column])).collect();
+    assert_eq!(
+        picked,
+        [["Score", "Max score", "secret/a", "secret/b"], ["9", "100", "9", "0"], ["100", "100", "40", "60"]]
+    );
+    assert!(desk.read("r.md").contains("| WA | 9/100 |"));
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html");
+    browser.click("th button", "Score");
+    assert_eq!(
+        browser.texts(".board .verdict.number, .board .cell"),
+        ["100/100", "40", "60", "9/100", "9", "WA"]
+    );
+    assert!(browser.texts("#result-0 .tests tbody tr")[0].contains(" ms 9 "));
+}
+
+#[test]
+fn a_baseline_fails_a_score_that_fell_below_a_maximum() {
+    need!("gcc");
+    let desk = scored(["100", "40", "60"]);
+    earns(&desk, "a.c", ["10\\n", "20\\n"]);
+    desk.sh("orak run p a.c --json old.json").exits(1);
+    earns(&desk, "a.c", ["10\\n", "25\\n"]);
+    desk.sh("orak run p a.c --baseline old.json").exits(0).says("better score: a.c on p (30 -> 35)");
+    earns(&desk, "a.c", ["10\\n", "15\\n"]);
+    desk.sh("orak run p a.c --baseline old.json").exits(1).says("worse score: a.c on p (30 -> 25)");
+}
+
+#[test]
+fn a_baseline_compares_unbounded_scores_case_by_case() {
+    need!("gcc");
+    let desk = scored(["unbounded"; 3]);
+    earns(&desk, "a.c", ["1000\\n", "2000\\n"]);
+    desk.sh("orak run p a.c --json old.json").exits(0);
+    earns(&desk, "a.c", ["1100\\n", "1500\\n"]);
+    let ran = desk.sh("orak run p a.c --baseline old.json").exits(0);
+    ran.says("worse score: a.c on p (3000 -> 2600), better in 1 case and worse in 1")
+        .says("secret/b/1: 2000 -> 1500");
+    desk.sh("orak run p a.c --baseline old.json --case 'secret/a/*'")
+        .exits(0)
+        .says("better score: a.c on p (1000 -> 1100)");
 }

@@ -9,6 +9,7 @@ mod doctor;
 mod evidence;
 mod explain;
 mod explore;
+mod failed_line;
 mod groups;
 mod hints;
 mod options;

@@ -4,7 +4,7 @@ use orak_judge::{CaseResult, Outcome, Report};
 
 use super::evidence::Failure;
 
-/// For all dialogues, games, inputs and stderr together.
+/// For all messages, dialogues, games, inputs and stderr together.
 const EVIDENCE_BYTES: usize = 12 << 20;
 /// For all lists of tests in their full form.
 const TEST_LIST_BYTES: usize = 8 << 20;
@@ -51,7 +51,7 @@ fn cases_with_evidence(outcome: &Outcome) -> impl Iterator<Item = (usize, &CaseR
 }
 
 /// The highest cap under which `wishes` add up to no more than `total`. Modest wishes are met in full.
-fn fair_share(mut wishes: Vec<usize>, mut total: usize) -> usize {
+pub(super) fn fair_share(mut wishes: Vec<usize>, mut total: usize) -> usize {
     wishes.sort_unstable();
     for (met, &wish) in wishes.iter().enumerate() {
         let share = total / (wishes.len() - met);

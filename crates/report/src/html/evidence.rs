@@ -1,4 +1,4 @@
-//! One failure on the page: its dialogue, its game, its input and both sides' stderr.
+//! One failure on the page: its message, its dialogue, its game, its input and both sides' stderr.
 
 use std::io::{self, Write};
 
@@ -8,14 +8,16 @@ use orak_judge::{
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::budget::fair_share;
 use super::{data_attribute, escaped};
-use crate::excerpt;
+use crate::{excerpt, wording};
 
 /// A longer input or stderr starts folded.
 const LONGEST_OPEN_TEXT: usize = 12;
 
 /// All that a report holds about one failing case.
 pub(super) struct Failure<'a> {
+    message: String,
     game: Option<GameView>,
     dialogue: DialogueView,
     evidence: Option<&'a Evidence>,
@@ -39,6 +41,7 @@ struct GameData<'a> {
 impl<'a> Failure<'a> {
     pub(super) fn of_outcome(outcome: &'a Outcome) -> Self {
         Self {
+            message: wording::message(outcome),
             game: outcome.game.as_ref().and_then(|game| game.view()),
             dialogue: excerpt::dialogue_of(outcome),
             evidence: outcome.evidence.as_deref(),
@@ -53,13 +56,25 @@ impl<'a> Failure<'a> {
             Some(game) => game.dialogue(),
             None => evidence.map(Evidence::dialogue).unwrap_or_default(),
         };
-        Self { game, dialogue, evidence, fault: case.message.lines().next().unwrap_or("") }
+        Self {
+            message: case.message.to_string(),
+            game,
+            dialogue,
+            evidence,
+            fault: case.message.lines().next().unwrap_or(""),
+        }
     }
 
     /// About how many bytes it takes on the page if nothing is cut.
     pub(super) fn size(&self) -> usize {
-        let texts: usize = self.texts().map(|(_, text)| size_on_page(text)).sum();
-        self.dialogue.size(size_on_page) + texts + self.game_data().map_or(0, |data| data.len())
+        self.sizes_of_parts().iter().sum::<usize>() + self.game_data().map_or(0, |data| data.len())
+    }
+
+    /// The parts that can be cut, which a game cannot.
+    fn sizes_of_parts(&self) -> Vec<usize> {
+        let mut sizes = vec![size_on_page(&self.message), self.dialogue.size(size_on_page)];
+        sizes.extend(self.texts().map(|(_, text)| size_on_page(text)));
+        sizes
     }
 
     /// The input and both sides' stderr, with their headings.
@@ -91,16 +106,15 @@ impl<'a> Failure<'a> {
 
     /// Writes it in about `budget` bytes. Whatever does not fit is marked as cut.
     pub(super) fn write(&self, budget: usize, out: &mut dyn Write) -> io::Result<()> {
-        let (game_share, dialogue_share, text_share) = if self.size() <= budget {
-            (budget, budget, budget)
-        } else {
-            (budget / 2, budget / 4, budget / 12)
-        };
+        let game = self.game_data();
+        let game_size = game.as_ref().map_or(0, String::len);
+        let has_room_for_game = self.size() <= budget || game_size <= budget / 2;
+        let share =
+            fair_share(self.sizes_of_parts(), if has_room_for_game { budget - game_size } else { budget });
+        writeln!(out, "<pre>{}</pre>", escaped_within(&self.message, share))?;
         write!(out, r#"<div class="evidence">"#)?;
-        match self.game_data() {
-            Some(data) if data.len() <= game_share => {
-                write!(out, r#"<div class="viewer" data-game={data}></div>"#)?
-            }
+        match game {
+            Some(data) if has_room_for_game => write!(out, r#"<div class="viewer" data-game={data}></div>"#)?,
             Some(_) => write!(
                 out,
                 r#"<div class="cut">This game is too large to draw in a report of this size. The <code>replay</code> command draws it if you add <code>--html FILE</code>.</div>"#
@@ -108,14 +122,14 @@ impl<'a> Failure<'a> {
             None => {}
         }
         if !self.dialogue.lines.is_empty() {
-            let rows = data_attribute(&dialogue_rows(&self.dialogue.within(dialogue_share, size_on_page)))?;
+            let rows = data_attribute(&dialogue_rows(&self.dialogue.within(share, size_on_page)))?;
             let judge = if self.game.is_some() { "Jooyoung" } else { "Judge" };
             let excerpt = escaped(&excerpt::paragraph(&self.dialogue).unwrap_or_default());
             write!(out, r#"<div class="dialogue" tabindex="0" data-judge="{judge}" data-rows={rows}>"#)?;
             write!(out, "<noscript><pre>{excerpt}</pre></noscript></div>")?;
         }
         writeln!(out, "</div>")?;
-        self.texts().try_for_each(|(heading, text)| write_text(heading, text, text_share, out))
+        self.texts().try_for_each(|(heading, text)| write_text(heading, text, share, out))
     }
 }
 
@@ -124,16 +138,19 @@ fn size_on_page(text: &str) -> usize {
     text.len() + 5 * text.bytes().filter(|byte| b"&<>'\"\\".contains(byte)).count()
 }
 
+fn escaped_within(text: &str, budget: usize) -> String {
+    let size = size_on_page(text);
+    escaped(&shortened(text, if size <= budget { text.len() } else { text.len() * budget / size }))
+}
+
 fn write_text(heading: &str, text: &str, budget: usize, out: &mut dyn Write) -> io::Result<()> {
-    let growth = size_on_page(text).div_ceil(text.len());
-    let text = if size_on_page(text) <= budget { text.into() } else { shortened(text, budget / growth) };
     let is_short = text.lines().count() <= LONGEST_OPEN_TEXT && text.len() <= 100 * LONGEST_OPEN_TEXT;
     let open = if is_short { " open" } else { "" };
     // The parser drops a newline that follows the tag, so the text's own first one stays.
     writeln!(
         out,
         "<details{open}><summary>{heading}</summary><pre>\n{}</pre></details>",
-        escaped(text.trim_end())
+        escaped_within(text.trim_end(), budget)
     )
 }
 

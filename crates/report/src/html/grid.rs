@@ -121,15 +121,16 @@ pub(super) fn write_problem(
     if has_expectations {
         write!(out, "<th>Expected")?;
     }
-    write!(out, r#"<th class="number">Time<th class="number">Memory"#)?;
+    write!(out, r#"<th class="number">Time<th class="number">Memory<th>Reason"#)?;
     for column in &board.columns {
         write!(out, r#"<th class="test number">{}"#, escaped(column.label()))?;
     }
-    writeln!(out, "<th>Reason<tbody>")?;
+    writeln!(out, "<tbody>")?;
     for row in &board.rows {
         let SubmissionRow { index, outcome, .. } = row;
         write!(out, r#"<tr id="row-{index}" data-kinds="{}">"#, kinds(report, outcome))?;
-        write!(out, r##"<td class="name"><a href="#result-{index}">{}</a>"##, escaped(&outcome.submission))?;
+        let name = escaped(&outcome.submission).replace('/', "/<wbr>");
+        write!(out, r##"<td class="name"><a href="#result-{index}">{name}</a>"##)?;
         write!(out, "<td>{}", badge(outcome.verdict))?;
         if is_scored {
             write_score(outcome, out)?;
@@ -139,12 +140,12 @@ pub(super) fn write_problem(
         }
         write!(out, r#"<td class="number" data-sort="{:.1}">{}"#, outcome.cpu_ms, wording::time(outcome))?;
         write!(out, r#"<td class="number" data-sort="{}">{}"#, outcome.memory_kib, wording::memory(outcome))?;
-        board.columns.iter().try_for_each(|column| write_cell(row, column, out))?;
         writeln!(
             out,
             r#"<td class="reason">{}"#,
             escaped(&snippet(wording::reason(outcome), LONGEST_REASON))
         )?;
+        board.columns.iter().try_for_each(|column| write_cell(row, column, out))?;
     }
     writeln!(out, "</table></div>")?;
     if !board.columns.is_empty() {
@@ -190,7 +191,7 @@ fn write_cell(row: &SubmissionRow<'_>, column: &GridColumn, out: &mut dyn Write)
             r##"<td class="cell {}" data-sort={score} data-label="{}"><a href="#result-{index}" title={verdict}>{}</a>"##,
             colour(verdict, score, is_partial),
             escaped(&snippet(column.label(), 40)),
-            cell.text()
+            if score == 0.0 { verdict.to_string() } else { cell.text() }
         ),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use orak_judge::{Verdict, counted, format_score, shortened};
+use orak_judge::{Verdict, counted, format_score};
 
 use super::budget::PageBudget;
 use super::evidence::Failure;
@@ -35,7 +35,6 @@ impl Section<'_> {
             escaped(&outcome.submission)
         )?;
         self.write_facts(out)?;
-        writeln!(out, "<pre>{}</pre>", self.message(&wording::message(outcome)))?;
         Failure::of_outcome(outcome).write(self.budget.bytes_per_failure, out)?;
         if let Some(commands) = wording::commands(outcome) {
             writeln!(out, "<pre>{}</pre>", escaped(&commands))?;
@@ -53,10 +52,6 @@ impl Section<'_> {
         write_test_list(self.row, self.board_number, self.budget, out)?;
         self.write_further_failures(out)?;
         writeln!(out, "</section>")
-    }
-
-    fn message(&self, text: &str) -> String {
-        escaped(&shortened(text, self.budget.bytes_per_failure))
     }
 
     fn write_facts(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -105,13 +100,14 @@ impl Section<'_> {
         let mut shown = usize::from(!is_shrunk);
         for (place, case) in self.budget.further_failures(outcome) {
             let id = case_id(*index, place);
+            let is_original = is_shrunk && shown == 0;
+            let name = format!("{}{}", case.name, if is_original { ", before it was shrunk" } else { "" });
             write!(
                 out,
-                r#"<details id="{id}"><summary>{} {}, as it was played</summary>"#,
+                r#"<details id="{id}"><summary>{} {}</summary>"#,
                 badge(case.verdict),
-                escaped(&case.name)
+                escaped(&name)
             )?;
-            writeln!(out, "<pre>{}</pre>", self.message(&case.message))?;
             Failure::of_case(case).write(self.budget.bytes_per_failure, out)?;
             writeln!(out, "</details>")?;
             shown += 1;

@@ -102,7 +102,7 @@ impl TestList<'_> {
             return if passed && score.is_empty() { ms } else { json!([case.verdict, ms, score]) };
         }
         let mib = tenths(f64::from(case.memory_kib) / 1024.0);
-        let judge_ms = None::<f32>.map(|ms| tenths(ms.into()));
+        let judge_ms = case.judge_cpu_ms.map(|ms| tenths(ms.into()));
         let link = self.links.get(&*case.name).map_or("", String::as_str);
         json!([case.verdict, ms, score, mib, case.exchanges, judge_ms, message(case), link])
     }
