@@ -47,6 +47,8 @@ enum QueryPattern {
 enum QueryOrder {
     Rising,
     Falling,
+    /// Rising, but the smallest tenth comes last.
+    NearlyRising,
     Shuffled,
 }
 
@@ -55,6 +57,10 @@ impl QueryOrder {
         match self {
             Self::Rising => {}
             Self::Falling => rising.reverse(),
+            Self::NearlyRising => {
+                let tenth = rising.len() / 10;
+                rising.rotate_left(tenth);
+            }
             Self::Shuffled => random.shuffle(&mut rising),
         }
         rising
@@ -161,6 +167,7 @@ impl StoneGame {
                 let larger = [
                     ("t256", QueryPattern::Spread(256, QueryOrder::Falling)),
                     ("t4097", QueryPattern::Spread(4097, QueryOrder::Shuffled)),
+                    ("nearly-rising", QueryPattern::Spread(2000, QueryOrder::NearlyRising)),
                     ("near-boundaries", QueryPattern::NearRunStarts),
                     ("round", QueryPattern::Notable),
                     ("rising", QueryPattern::Spread(1 << 15, QueryOrder::Rising)),

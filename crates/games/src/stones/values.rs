@@ -139,7 +139,7 @@ pub(super) fn notable_piles() -> Vec<u64> {
     piles.extend([3, 6, 9].map(|power| ten_to(power) - 1));
     piles.extend([3, 5, 6, 9].map(|power| ten_to(power) + 1));
     piles.extend([128, 256, (1 << 16) - 1, 1 << 16, 1 << 20, (1 << 24) + 1, 1 << 30]);
-    piles.extend([(1 << 33) - 1, (1 << 39) - 1, 1 << 39]);
+    piles.extend([(1 << 33) - 1, 1 << 34, 1 << 35, (1 << 39) - 1, 1 << 39]);
     // Round multiples of the period, which programs take off in bulk.
     piles.extend((1..=11).map(|power| 7 * ten_to(power)));
     piles.extend([7 << 16, 7 << 32, 7 << 37, 7u64.pow(14)]);
