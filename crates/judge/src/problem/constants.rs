@@ -14,10 +14,6 @@ const MOST_GROWTH_MIB: u64 = 4;
 pub(crate) struct Constants(pub(crate) HashMap<String, String>);
 
 impl Constants {
-    pub(crate) fn apply(&self, text: &str) -> String {
-        self.expand(text).unwrap_or_else(|_| text.into())
-    }
-
     /// Replaces each `{{name}}` once, so a value is never expanded again. An unknown name stays as it is.
     pub(crate) fn expand(&self, text: &str) -> Result<String> {
         let mut expanded = String::with_capacity(text.len());

@@ -1,5 +1,6 @@
 //! What every problem is to the rest of the judge: the [`Problem`] and [`Case`] traits.
 
+mod audit;
 mod case;
 mod constants;
 mod example;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+pub(crate) use self::audit::{Audit, Flaw};
 pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
 pub(crate) use self::constants::Constants;
 pub(crate) use self::example::Example;
@@ -98,6 +100,11 @@ pub(crate) trait Problem: Send + Sync {
     /// Runs its own grader on the results of a group's members. Called only if the scheme asks for one.
     fn grade(&self, _arguments: &[String], _members: &[Mark], _worker: &mut Worker) -> Result<Grade> {
         bail!("{} has no grader", self.name())
+    }
+
+    /// Looks for faults in its own files, for `orak check`. No other work may be under way.
+    fn audit(self: Arc<Self>, _audit: &Audit<'_>) -> Result<Vec<Flaw>> {
+        Ok(Vec::new())
     }
 
     /// Why nothing can be judged, such as a validator that did not build. Each submission gets JE.

@@ -2,8 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
+
 use super::Constants;
-use crate::model::Limits;
+use crate::files::{read_at_most, shown};
+use crate::model::{Limits, MIB};
+use crate::program::Source;
+
+const MOST_INCLUDED_MIB: u64 = 128;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
@@ -39,6 +45,33 @@ impl Terms {
             included: Vec::new(),
             margins: None,
         }
+    }
+
+    /// Makes one of the problem's own programs ready to be built.
+    pub(crate) fn adapt_own(&self, source: &mut Source<'_>) -> Result<()> {
+        source.retain(self.counts_as_present);
+        source.rewrite(|text| self.constants.expand(text))
+    }
+
+    /// Adds to a submission the files that the problem has for its language.
+    pub(crate) fn include_in(&self, source: &mut Source<'_>) -> Result<()> {
+        let (mut files, mut total) = (Vec::new(), 0);
+        for file in
+            self.included.iter().filter(|file| file.language.as_ref().is_none_or(|name| source.is_in(name)))
+        {
+            let bytes = match String::from_utf8(read_at_most(&file.path, MOST_INCLUDED_MIB)?) {
+                Ok(text) => self.constants.expand(&text).with_context(|| shown(&file.path))?.into_bytes(),
+                Err(binary) => binary.into_bytes(),
+            };
+            total += bytes.len() as u64;
+            ensure!(
+                total <= MOST_INCLUDED_MIB * MIB,
+                "the included files are larger than {MOST_INCLUDED_MIB} MiB"
+            );
+            files.push((file.name.clone(), bytes));
+        }
+        source.include(files);
+        Ok(())
     }
 
     pub(crate) fn limits_with_time(&self, time_ms: u64) -> Limits {

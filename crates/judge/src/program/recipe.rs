@@ -125,6 +125,10 @@ impl Recipe {
         self.extensions.iter().map(|extension| extension.trim_start_matches('.'))
     }
 
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     pub(super) fn claims(&self, extension: &str) -> bool {
         self.extensions().any(|own| own.eq_ignore_ascii_case(extension))
     }
@@ -236,9 +240,7 @@ impl Languages {
     }
 
     pub(crate) fn named(&self, name: &str) -> Result<&Recipe> {
-        let is_it = |recipe: &&Recipe| {
-            recipe.aliases.iter().chain([&recipe.name]).any(|own| own.eq_ignore_ascii_case(name))
-        };
+        let is_it = |recipe: &&Recipe| recipe.is_called(name);
         let exact = self.languages.get(name);
         exact.or_else(|| first_installed(self.all().filter(is_it))).with_context(|| {
             let known: Vec<&str> = self.languages.keys().map(String::as_str).collect();

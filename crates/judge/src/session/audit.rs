@@ -33,7 +33,9 @@ impl Session {
         let name = timed.problem.name();
         if flaws.len() > MOST_FLAWS {
             let more = counted(flaws.len() - MOST_FLAWS, "more file");
-            self.facilities.warnings.add(format!("{name} has {more} at fault, besides the {MOST_FLAWS} listed"));
+            self.facilities
+                .warnings
+                .add(format!("{name} has {more} at fault, besides the {MOST_FLAWS} listed"));
         }
         for Flaw { path, message } in flaws.into_iter().take(MOST_FLAWS) {
             let mut outcome = Outcome::new(name, &shown(from_here(&path)));
@@ -53,7 +55,8 @@ impl SubmissionRun<'_> {
     /// Warns about one of the problem's own submissions that is as expected, but only just.
     pub(super) fn warn_of_near_misses(&self, outcome: &Outcome, worker: &mut Worker) -> Result<()> {
         let submission = self.submission;
-        let (Some(example), Some(limits), Plan::Cases(cases)) = (&submission.example, outcome.limits, &submission.plan)
+        let (Some(example), Some(limits), Plan::Cases(cases)) =
+            (&submission.example, outcome.limits, &submission.plan)
         else {
             return Ok(());
         };
@@ -64,11 +67,15 @@ impl SubmissionRun<'_> {
         shortfall(outcome).into_iter().for_each(warn);
 
         let terms = submission.problem.terms();
-        let Some(margins) = terms.margins else { return Ok(()) };
+        // Run-time checks slow a program down.
+        let Some(margins) = terms.margins.filter(|_| !self.session.facilities.settings.sanitize) else {
+            return Ok(());
+        };
         let limit = seconds(limits.time_ms as f64);
         // A derived limit keeps this margin by its making.
         if matches!(terms.time, TimeLimit::Stated { .. }) || self.session.options.time_limit.is_some() {
-            let timed = outcome.cases.iter().filter(|case| example.timed_by.iter().any(|rule| rule.covers(case)));
+            let timed =
+                outcome.cases.iter().filter(|case| example.timed_by.iter().any(|rule| rule.covers(case)));
             if let Some(slowest) = timed.max_by(|one, other| one.cpu_ms.total_cmp(&other.cpu_ms))
                 && f64::from(slowest.cpu_ms) * margins.fast > limits.time_ms as f64
             {

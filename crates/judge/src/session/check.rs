@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::replay::{KnownProblems, SavedTranscript};
 use super::submission::{Contestant, Submission};
+use super::time_limit::TimedProblem;
 use super::{Session, WorkItem};
 use crate::files::fence::{self, Access};
 use crate::files::{entries, extension_of, name_of, normalised, shown, walk};
@@ -81,7 +82,7 @@ impl Session {
             items.push(WorkItem::Recorded(SavedTranscript { path, known, fallback }));
         }
         ensure!(
-            !items.is_empty(),
+            !items.is_empty() || !report.results.is_empty(),
             "{} is an empty suite: it needs PROBLEM/EXPECTED/submission files, transcripts or a package",
             shown(&folder)
         );
@@ -221,6 +222,7 @@ impl Session {
         report: &mut Report,
     ) -> Result<()> {
         let Planned::Fits(plan) = self.plan(&problem)? else { return Ok(()) };
+        self.audit(&TimedProblem::unmeasured(problem.clone()), &plan, report)?;
         let timed = self.with_time_limit(problem)?;
         for example in timed.problem.examples()?.unwrap_or_default() {
             if example.expectation.is_none() {

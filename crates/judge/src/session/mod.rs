@@ -1,6 +1,7 @@
 //! One command from start to finish: finding the submissions, judging them side by side, and
 //! gathering the report. It knows problems only as `dyn Problem`.
 
+mod audit;
 mod check;
 mod config;
 mod debug;

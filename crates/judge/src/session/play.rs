@@ -142,8 +142,8 @@ impl<'a> SubmissionRun<'a> {
             worker,
             program: self.program,
             limits: self.limits,
-            judge_time_limit: options.interactor_time_limit,
-            records: options.record.is_some(),
+            judge_time_limit: options.interactor_time_limit.filter(|_| !self.is_timing()),
+            records: options.record.is_some() && !self.is_timing(),
             passed_the_rest: false,
             listener: if self.is_timing() { None } else { options.listener.as_deref() },
         }

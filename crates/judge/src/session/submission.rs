@@ -196,7 +196,8 @@ impl Session {
     }
 
     pub(super) fn language_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
-        self.options.language.as_deref().or(submission.stated_language())
+        let asked_for = self.options.language.as_deref().filter(|_| submission.purpose != Purpose::Timing);
+        asked_for.or(submission.stated_language())
     }
 
     fn read(&self, submission: &Submission) -> Result<Unbuilt<'_>> {
@@ -221,8 +222,9 @@ impl Session {
             if let Some(entry_point) = &example.entry_point {
                 source.enter_at(entry_point);
             }
-            source.rewrite(|text| submission.problem.terms().constants.apply(text));
+            submission.problem.terms().adapt_own(&mut source)?;
         }
+        submission.problem.terms().include_in(&mut source)?;
         // A time limit is derived from plain builds, whatever this run is for.
         if self.facilities.settings.sanitize && submission.purpose != Purpose::Timing {
             source.build_as(BuildKind::Sanitized);
@@ -253,6 +255,11 @@ impl Session {
                 Ok(Built { allowance: program.language.clone(), program })
             }
             Unbuilt::Command(mut program) => {
+                if !problem.terms().included.is_empty() {
+                    let warning =
+                        "has files to be built with each submission, and they cannot be added to a command";
+                    self.facilities.warnings.add(format!("{} {warning}", problem.name()));
+                }
                 let mut allowance = None;
                 if let Some(name) = self.language_of(submission) {
                     allowance = Some(builder.languages.named(name)?.clone());
@@ -283,7 +290,9 @@ impl Session {
         }
         outcome.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
         outcome.limits = Some(limits);
-        SubmissionRun::new(self, submission, &built.program, limits).play(outcome, worker)
+        let run = SubmissionRun::new(self, submission, &built.program, limits);
+        run.play(outcome, worker)?;
+        run.warn_of_near_misses(outcome, worker)
     }
 
     pub(super) fn limits(&self, submission: &Submission, language: Option<&Recipe>) -> Limits {
@@ -294,12 +303,10 @@ impl Session {
             limits = language.allow(limits);
         }
         limits = language.map_or(limits, |language| language.allow_for_kind(limits));
-        let time = if submission.purpose == Purpose::Timing {
-            Some(MEASURING_LIMIT)
-        } else {
-            self.options.time_limit
-        };
-        if let Some(time) = time {
+        if submission.purpose == Purpose::Timing {
+            return Limits { time_ms: millis(MEASURING_LIMIT.as_secs_f64()), ..limits };
+        }
+        if let Some(time) = self.options.time_limit {
             limits.time_ms = millis(time.as_secs_f64());
         }
         limits.memory_mib = self.options.memory_limit_mib.unwrap_or(limits.memory_mib);

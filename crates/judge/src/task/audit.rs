@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -29,11 +30,13 @@ enum Question<'a> {
 impl TaskRunner {
     pub(super) fn find_flaws(self: &Arc<Self>, audit: &Audit<'_>) -> Result<Vec<Flaw>> {
         let facilities = audit.facilities;
-        let mut validators = facilities.workers.at_one(|worker| InputValidators::build(&self.task, facilities, worker))?;
+        let mut validators =
+            facilities.workers.at_one(|worker| InputValidators::build(&self.task, facilities, worker))?;
         let mut flaws = std::mem::take(&mut validators.flaws);
         let questions = self.questions(audit, validators.count());
         facilities.progress.plan(questions.len());
-        let answers: Vec<OnceLock<Result<Option<Flaw>>>> = questions.iter().map(|_| OnceLock::new()).collect();
+        let answers: Vec<OnceLock<Result<Option<Flaw>>>> =
+            questions.iter().map(|_| OnceLock::new()).collect();
         facilities.workers.each(questions.len(), |index, worker| {
             answers[index].get_or_init(|| self.answer(questions[index], &validators, audit, worker));
             facilities.progress.advance(1);
@@ -65,7 +68,8 @@ impl TaskRunner {
         // A validator that cannot run might be the one to reject them.
         if runnable == task.input_checks.validators.len() {
             let invalid = task.input_checks.invalid_inputs.iter();
-            questions.extend(invalid.filter_map(|test| Some(Question::IsRejected(test, test.input.as_deref()?))));
+            questions
+                .extend(invalid.filter_map(|test| Some(Question::IsRejected(test, test.input.as_deref()?))));
         }
         questions
     }
@@ -101,18 +105,32 @@ impl TaskRunner {
         worker: &mut Worker,
     ) -> Result<Option<String>> {
         let (sample, case) = (Transcript::open(file)?, TestCase::new(self.clone(), test.clone()));
-        let mut attempt = Attempt::without_contestant(worker, &Program::default(), audit.limits);
-        attempt.judge_time_limit = audit.judge_time_limit;
+        let mut attempt = Attempt {
+            worker,
+            program: &Program::default(),
+            limits: audit.limits,
+            judge_time_limit: audit.judge_time_limit,
+            records: false,
+            passed_the_rest: false,
+            listener: None,
+        };
         let played = case.judge(&mut attempt, Some(&sample.passes))?;
         let replies = &played.transcript.passes;
-        let fault = match first_difference(&sample.passes, replies).filter(|_| self.task.kind == TaskKind::Interactive) {
+        let fault = match first_difference(&sample.passes, replies)
+            .filter(|_| self.task.kind == TaskKind::Interactive)
+        {
             Some(difference) => difference,
-            None if played.ruling.fails() => format!("the sample dialogue does not pass: {}", played.ruling.message),
+            None if played.ruling.fails() => {
+                format!("the sample dialogue does not pass: {}", played.ruling.message)
+            }
             None => return Ok(None),
         };
+        // Many random interactors are seeded with the time in whole seconds.
+        std::thread::sleep(Duration::from_secs(1));
         let again = case.judge(&mut attempt, Some(&sample.passes))?;
         if first_difference(replies, &again.transcript.passes).is_some() {
-            let warning = format!("{} cannot be checked: the interactor answers differently each time", shown(file));
+            let warning =
+                format!("{} cannot be checked: the interactor answers differently each time", shown(file));
             audit.facilities.warnings.add(warning);
             return Ok(None);
         }
@@ -125,7 +143,8 @@ fn judge_lines(passes: &[Pass]) -> Vec<(u32, String)> {
     let mut lines = Vec::new();
     for pass in passes {
         let said = String::from_utf8_lossy(&pass.dialogue.all_of(Side::Judge)).into_owned();
-        let places = pass.dialogue.speeches().filter(|speech| speech.side == Side::Judge).map(|speech| speech.line);
+        let places =
+            pass.dialogue.speeches().filter(|speech| speech.side == Side::Judge).map(|speech| speech.line);
         let words = said.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         lines.extend(places.chain(std::iter::repeat(0)).zip(words).filter(|(_, words)| !words.is_empty()));
     }
@@ -141,7 +160,11 @@ fn first_difference(written: &[Pass], live: &[Pass]) -> Option<String> {
             Some(words) => format!("`{}`", snippet(words, 60)),
             None => "nothing more".into(),
         };
-        return Some(format!("line {line}: the sample has `{}`, and the interactor says {said}", snippet(expected, 60)));
+        return Some(format!(
+            "line {line}: the sample has `{}`, and the interactor says {said}",
+            snippet(expected, 60)
+        ));
     }
-    live.next().map(|more| format!("the interactor says `{}` after all that the sample has", snippet(more, 60)))
+    live.next()
+        .map(|more| format!("the interactor says `{}` after all that the sample has", snippet(more, 60)))
 }

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::inputs::sealed_copy;
-use super::runner::build_own_program;
 use super::{Task, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker, memory_file, run_batch};
 use crate::files::{extension_of, name_of, shown};
@@ -32,20 +31,28 @@ impl InputValidators {
         let mut all = Self { built: Vec::new(), flaws: Vec::new() };
         for source in &task.input_checks.validators {
             let path = &source.path;
-            let leave_out =
-                |why: String| facilities.warnings.add(format!("the input validator {} is not run: {why}", shown(path)));
-            if let Some((_, name)) = DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path)) {
+            let leave_out = |why: String| {
+                facilities.warnings.add(format!("the input validator {} is not run: {why}", shown(path)))
+            };
+            if let Some((_, name)) = DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path))
+            {
                 leave_out(format!("{name} is not supported"));
                 continue;
             }
-            match build_own_program(path, &task.terms, &facilities.builder, worker) {
-                Ok(invocation) => all.built.push((source.clone(), invocation)),
+            match source.program().build(&task.terms, &facilities.builder, worker) {
+                Ok(built) if path.is_dir() => {
+                    all.built.push((source.clone(), built.invocation.in_own_folder()))
+                }
+                Ok(built) => all.built.push((source.clone(), built.invocation)),
                 Err(BuildError::Source(complaint)) => {
-                    all.flaws.push(Flaw::new(path, format!("the input validator does not build: {complaint}")));
+                    all.flaws
+                        .push(Flaw::new(path, format!("the input validator does not build: {complaint}")));
                 }
                 Err(BuildError::Toolchain(reason)) => leave_out(reason),
                 Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),
-                Err(error) => return Err(error.into_anyhow().context(format!("the input validator {}", shown(path)))),
+                Err(error) => {
+                    return Err(error.into_anyhow().context(format!("the input validator {}", shown(path))));
+                }
             }
         }
         Ok(all)
@@ -59,7 +66,8 @@ impl InputValidators {
     pub(crate) fn objection(&self, input: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
         let copy = sealed_copy(input)?;
         for (source, invocation) in &self.built {
-            let arguments = test.input_validator_arguments.of(&source.path).iter().chain(&test.contestant_arguments);
+            let arguments =
+                test.input_validator_arguments.of(&source.path).iter().chain(&test.contestant_arguments);
             let call = invocation.with(arguments.map(Into::into), &[]);
             let (launcher, mut stdout) = (worker.validator()?, memory_file()?);
             launcher.scratch().clear()?;
@@ -77,9 +85,14 @@ impl InputValidators {
             let said = printable(printed) + "\n" + &end.stderr;
             let last = said.lines().rfind(|line| !line.trim().is_empty());
             let reason = last.map_or(String::new(), |line| format!(": {}", snippet(line.trim(), 200)));
-            let headline = format!("the input validator {} does not accept it ({how}){reason}", name_of(&source.path));
+            let headline =
+                format!("the input validator {} does not accept it ({how}){reason}", name_of(&source.path));
             let has_more = said.trim().contains('\n');
-            return Ok(Some(if has_more { format!("{headline}\n{}", excerpt(&said, 2, 8)) } else { headline }));
+            return Ok(Some(if has_more {
+                format!("{headline}\n{}", excerpt(&said, 2, 8))
+            } else {
+                headline
+            }));
         }
         Ok(None)
     }

@@ -1,6 +1,7 @@
 //! A problem that is given as files. Each format loads into a [`Task`], which is plain data, and
 //! [`TaskRunner`] makes a [`crate::problem::Problem`] of any task.
 
+mod audit;
 mod award;
 mod clues;
 mod crash;
@@ -10,6 +11,7 @@ mod fingerprint;
 mod fresh;
 mod grader;
 mod input_checks;
+mod input_validators;
 mod inputs;
 mod making;
 mod pass;

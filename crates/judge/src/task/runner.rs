@@ -15,8 +15,8 @@ use crate::exec::{Invocation, Worker};
 use crate::files::{name_of, shown};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{
-    Attempt, Case, Clues, CommandWords, Example, Facilities, Plan, Planned, Played, Problem, Selection,
-    Terms, Trust,
+    Attempt, Audit, Case, Clues, CommandWords, Example, Facilities, Flaw, Plan, Planned, Played, Problem,
+    Selection, Terms, Trust,
 };
 use crate::program::{BuildError, Builder, CacheEntry};
 use crate::scoring::{Grade, Mark, Scheme};
@@ -200,6 +200,10 @@ impl Problem for TaskRunner {
     fn grade(&self, arguments: &[String], members: &[Mark], worker: &mut Worker) -> Result<Grade> {
         let grader = self.grader.as_ref().context("the problem has no grader")?;
         super::grader::grade(grader, arguments, members, worker)
+    }
+
+    fn audit(self: Arc<Self>, audit: &Audit<'_>) -> Result<Vec<Flaw>> {
+        if self.defect.is_some() { Ok(Vec::new()) } else { self.find_flaws(audit) }
     }
 
     fn defect(&self) -> Option<&str> {

@@ -85,7 +85,7 @@ impl TestCase {
     }
 
     /// With `recorded`, no contestant runs: those passes stand in for it.
-    fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
+    pub(super) fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
         let JudgedPasses { ruling, passes, feedback, judge_message } = match &self.runner.validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,

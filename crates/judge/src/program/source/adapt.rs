@@ -27,7 +27,10 @@ impl Source<'_> {
             if let Ok(text) = std::str::from_utf8(bytes) {
                 let changed = change(text)?;
                 growth += changed.len().saturating_sub(text.len()) as u64;
-                ensure!(growth <= MOST_GROWTH_MIB * MIB, "the constants add more than {MOST_GROWTH_MIB} MiB to it");
+                ensure!(
+                    growth <= MOST_GROWTH_MIB * MIB,
+                    "the constants add more than {MOST_GROWTH_MIB} MiB to it"
+                );
                 *bytes = changed.into_bytes();
             }
         }
@@ -36,7 +39,9 @@ impl Source<'_> {
 
     /// Whether a problem that names this language means the source's.
     pub(crate) fn is_in(&self, language: &str) -> bool {
-        self.recipe.is_some_and(|recipe| recipe.is_called(language) || (recipe.name == "pypy" && language == "python3"))
+        self.recipe.is_some_and(|recipe| {
+            recipe.is_called(language) || (recipe.name == "pypy" && language == "python3")
+        })
     }
 
     /// Adds a problem's files, which replace any of the same name. A `main` among them becomes the entry point.

@@ -1,8 +1,10 @@
 //! A program's files as they will be built: copies, so the originals are never touched.
 
+mod adapt;
 mod encoding;
 mod folder;
 mod neighbours;
+mod python2;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -40,7 +42,7 @@ pub(crate) struct Source<'a> {
     /// What the user calls a lone source, which is built under another name.
     pub(super) own_name: Option<String>,
     pub(super) kind: BuildKind,
-    /// The size of the files that were taken from beside a lone source.
+    /// The size of the files that were taken from beside a lone source, or added by the problem.
     neighbours_bytes: u64,
 }
 
@@ -59,7 +61,10 @@ impl Builder {
         }
         let mut roots = self.allow_read.clone();
         roots.extend(real_place(path)?.parent().map(PathBuf::from));
-        self.read_source(path, language, &roots)
+        let is_python_2 = extension_of(path) == "py"
+            && path.is_file()
+            && python2::is_needed_by(&decode(&read_at_most(path, LARGEST_SOURCE_MIB)?));
+        self.read_source(path, language.or(is_python_2.then_some("python2")), &roots)
     }
 
     fn read_source(&self, path: &Path, language: Option<&str>, roots: &[PathBuf]) -> Result<Source<'_>> {
@@ -179,15 +184,6 @@ impl<'a> Source<'a> {
         match self.units.iter().position(|unit| unit == Path::new(entry_point)) {
             Some(index) => self.units.swap(0, index),
             None => self.class = Some(entry_point.into()),
-        }
-    }
-
-    /// Applies a package's constants to every text file.
-    pub(crate) fn rewrite(&mut self, change: impl Fn(&str) -> String) {
-        for bytes in self.files.values_mut() {
-            if let Ok(text) = std::str::from_utf8(bytes) {
-                *bytes = change(text).into_bytes();
-            }
         }
     }
 

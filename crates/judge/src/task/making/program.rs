@@ -45,7 +45,7 @@ impl OwnProgram {
         if let Some(entry_point) = &self.entry_point {
             source.enter_at(entry_point);
         }
-        source.rewrite(|text| terms.constants.apply(text));
+        terms.adapt_own(&mut source)?;
         builder.build(&source, terms.build_limits, worker.contestant()?)
     }
 }
