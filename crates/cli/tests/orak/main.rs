@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod blame;
 mod browser;
 mod building;
 mod cache;

@@ -22,7 +22,7 @@ fn transcript(speeches: &[(bool, Vec<u8>, u32)]) -> Transcript {
             limits: Some(Builtin::Eggs.limits()),
             ..Header::default()
         },
-        passes: vec![Pass { dialogue, answers: None, end: ProcessEnd::clean() }],
+        passes: vec![Pass::new(dialogue, ProcessEnd::clean())],
         recorded: Some((Verdict::Ac, String::new())),
     }
 }

@@ -11,6 +11,8 @@
 mod channel;
 mod clocks;
 mod events;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 use std::time::Duration;
