@@ -158,6 +158,7 @@ pub(crate) fn summary(report: &Report) -> String {
     let scope = match report.shard {
         _ if report.interrupted => ". Interrupted: this run is not complete".into(),
         Some(shard) => format!(". Only shard {shard}: this run is not complete until its reports are merged"),
+        None if !report.complete && report.command == "explore" => ". This run is not complete".into(),
         None if !report.complete => ". Only some cases were asked for: this run is not complete".into(),
         None => String::new(),
     };

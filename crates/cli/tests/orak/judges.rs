@@ -259,7 +259,7 @@ fn exploring_says_what_it_covered() {
 #[test]
 fn a_space_that_is_too_large_is_not_tried() {
     need!("gcc", "python3");
-    let result = sums().json("explore --judge sums.py right.c --max-n 45").result();
+    let result = sums().json("explore --judge sums.py right.c --max-n 45").exits(2).result();
     assert!(
         text(&result["message"]).contains("too large to finish") && result["complete"] == false,
         "{result}"

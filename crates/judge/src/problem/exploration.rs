@@ -21,6 +21,9 @@ pub(crate) trait Player: Sync {
     /// Tells the progress bar about how many games are still to come.
     fn expect(&self, games: usize);
 
+    /// Tells the user that what they asked for cannot be done.
+    fn give_up(&self, reason: &str);
+
     /// For spreading the games over the cores.
     fn workers(&self) -> &WorkerPool;
 }

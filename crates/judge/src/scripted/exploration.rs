@@ -55,6 +55,8 @@ impl Exploration for EveryDraw {
         let mut tour = Tour { referee, games, max_n: self.max_n, player, notes: Notes::default() };
         if unless_interrupted(tour.run(self.seed, worker))?.is_none() {
             tour.notes.obstacle = Some("it was interrupted".into());
+        } else if let Some(obstacle) = tour.notes.obstacle.as_ref().filter(|_| tour.notes.failure.is_none()) {
+            player.give_up(obstacle);
         }
         Ok(tour.coverage())
     }

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 
 use crate::choices::{self, Draw, DrawLog, DrawPlan, GameSearch, Int, Oracle, ShrinkBudget, Survey, Trial};
-use crate::interrupt;
-use crate::model::{Ruling, Verdict};
+use crate::interrupt::{self, unless_interrupted};
+use crate::model::{ProcessEnd, Ruling, Stop, Verdict};
 use crate::problem::{Attempt, Case, CaseDetail, Plan, Planned, Played, Selection};
 use crate::sync::locked;
 use crate::task::FreshTest;
@@ -17,6 +17,12 @@ use crate::text::snippet;
 use crate::transcript::{Damage, Header};
 
 const DEFAULT_GAMES: usize = 1000;
+const SHRINKING_GAMES: usize = 3000;
+/// For a language that starts slowly.
+const FEW_SHRINKING_GAMES: usize = 400;
+const SHRINKING_DRAWS: usize = 20_000_000;
+/// Only slow games reach this, and only then can two runs shrink differently.
+const SHRINKING_MS: f64 = 40_000.0;
 /// A message lists this many of a game's draws.
 const LISTED_DRAWS: usize = 12;
 
@@ -227,40 +233,32 @@ impl Case for DrawnCase {
     }
 
     fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-        let (draws, budget) = (log_of(failed)?.draws()?, budget(failed, attempt));
-        let (arena, label) = (&*self.games.arena, self.label(attempt));
-        let mut rerun = Rerun {
-            arena,
-            argument: self.argument,
-            attempt,
-            signature: Signature::of(failed, log_of(failed)?),
-            last: None,
-            best: None,
+        let (log, limits, label) = (log_of(failed)?, attempt.limits, self.label(attempt));
+        let starts_slowly =
+            attempt.program.language.as_ref().is_some_and(|language| language.starts_slowly());
+        let budget = ShrinkBudget {
+            games: if starts_slowly { FEW_SHRINKING_GAMES } else { SHRINKING_GAMES },
+            draws: SHRINKING_DRAWS,
         };
-        let shrunk = choices::shrink(draws, &mut rerun, budget);
-        // An interruption keeps what has been found.
-        if interrupt::check().is_ok() {
-            shrunk?;
+        let signature = Signature::of(failed, log);
+        // A game at the very edge of the time limit would fail only sometimes.
+        if signature.verdict == Verdict::Tle {
+            attempt.limits.time_ms += limits.time_ms / 2;
         }
-        Ok(rerun.best.map(|(played, detail)| with_draws(played, detail, &label)))
+        let mut rerun = Rerun { case: self, attempt, signature, spent_ms: 0.0, last: None, best: None };
+        let shrunk = unless_interrupted(choices::shrink(log.draws()?, &mut rerun, budget));
+        let (best, signature) = (rerun.best, rerun.signature);
+        attempt.limits = limits;
+        match (shrunk?, best) {
+            (Some(draws), Some(_)) if signature.verdict == Verdict::Tle => {
+                let values = draws.into_iter().map(|draw| draw.value).collect();
+                let played = self.follow(&DrawPlan::replaying(values), attempt)?;
+                Ok((played.ruling.verdict == Verdict::Tle).then_some(played))
+            }
+            // An interruption keeps what has been found.
+            (_, best) => Ok(best.map(|(played, detail)| with_draws(played, detail, &label))),
+        }
     }
-}
-
-/// A failure that takes seconds, or a contestant that starts slowly, gets fewer games.
-fn budget(failed: &Played, attempt: &Attempt<'_>) -> ShrinkBudget {
-    let language = attempt.program.language.as_ref().map(|language| &*language.name);
-    let games = if matches!(language, Some("java" | "kotlin" | "javascript" | "mono" | "dotnet" | "ruby")) {
-        600
-    } else {
-        3000
-    };
-    if failed.ruling.verdict == Verdict::Tle
-        || failed.transcript.last_pass().end.stopped == Some(crate::model::Stop::Wall)
-    {
-        return ShrinkBudget { games: games / 10, failures: 12, draws: 5_000_000 };
-    }
-    let failures = if matches!(failed.ruling.verdict, Verdict::Wa | Verdict::Re) { games } else { 60 };
-    ShrinkBudget { games, failures, draws: 20_000_000 }
 }
 
 /// What two games share if they fail in the same way.
@@ -285,24 +283,36 @@ impl Signature {
 
 /// Plays the shrinker's candidates against the contestant.
 struct Rerun<'a, 'b> {
-    arena: &'a dyn Arena,
-    argument: u64,
+    case: &'a DrawnCase,
     attempt: &'a mut Attempt<'b>,
     signature: Signature,
+    spent_ms: f64,
     last: Option<(Played, GameDetail)>,
     best: Option<(Played, GameDetail)>,
 }
 
+/// The time that a game took by itself, however busy the machine is.
+fn cost_ms(played: &Played) -> f64 {
+    let ends = played.transcript.passes.iter().flat_map(|pass| [Some(&pass.end), pass.judge_end.as_ref()]);
+    let was_waited_out =
+        |end: &ProcessEnd| matches!(end.stopped, Some(Stop::Idle | Stop::Wall | Stop::Deadline));
+    ends.flatten().map(|end| if was_waited_out(end) { end.wall_ms } else { end.cpu_ms }).sum()
+}
+
 impl Oracle for Rerun<'_, '_> {
-    fn play(&mut self, plan: &DrawPlan) -> Result<Trial> {
+    fn play(&mut self, plan: &DrawPlan) -> Result<Option<Trial>> {
         interrupt::check()?;
-        let (played, detail) = self.arena.play(plan, self.argument, self.attempt)?;
+        if self.spent_ms > SHRINKING_MS {
+            return Ok(None);
+        }
+        let (played, detail) = self.case.games.arena.play(plan, self.case.argument, self.attempt)?;
+        self.spent_ms += cost_ms(&played);
         let trial = match detail.log.draws() {
             Ok(draws) => Trial { draws, fails: Signature::of(&played, &detail.log) == self.signature },
             Err(_) => Trial { draws: Vec::new(), fails: false },
         };
         self.last = Some((played, detail));
-        Ok(trial)
+        Ok(Some(trial))
     }
 
     fn keep(&mut self) {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Invocation, Launcher, Worker};
-use crate::files::{is_executable, name_of, read_at_most, shown};
+use crate::files::{is_executable, name_of, read_at_most, read_head, shown};
 use crate::program::{BuildError, Builder, Source};
 use crate::text::decode;
 
@@ -60,7 +60,7 @@ impl Script {
             support: Support::None,
             other_randomness: None,
         };
-        if builder.languages.by_extension(path).is_none() && is_executable(path) && !path.is_dir() {
+        if builder.languages.by_extension(path).is_none() && is_executable(path) && !is_python_script(path) {
             script.invocation = builder.command(&[std::path::absolute(path)?.into()])?.invocation;
             return Ok(script);
         }
@@ -84,9 +84,18 @@ impl Script {
         if script.support == Support::PythonRunner {
             // The order of a set of strings would otherwise be random.
             script.invocation.environment.push("PYTHONHASHSEED=0".into());
+            script.invocation.preload =
+                ["orak_runner", "orak_runner.blame", "orak_runner.parsing"].map(Into::into).into();
         }
         Ok(script)
     }
+}
+
+fn is_python_script(path: &Path) -> bool {
+    let head = read_head(path, 100).map(|bytes| decode(&bytes)).unwrap_or_default();
+    head.lines()
+        .next()
+        .is_some_and(|line| line.starts_with("#!") && (line.contains("python") || line.contains("pypy")))
 }
 
 /// Makes our runner the entry point, which runs the user's file under its own name.

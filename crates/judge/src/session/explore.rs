@@ -48,6 +48,10 @@ impl Player for PeakKeeper<'_> {
         self.run.session.facilities.progress.plan(games);
     }
 
+    fn give_up(&self, reason: &str) {
+        self.run.session.facilities.errors.add(reason);
+    }
+
     fn workers(&self) -> &WorkerPool {
         &self.run.session.facilities.workers
     }

@@ -168,7 +168,8 @@ impl Session {
         report.shard = self.options.shard;
         report.interrupted = interrupt::check().is_err();
         report.narrowed |= !self.options.selection.is_everything();
-        report.complete = !report.interrupted && !report.narrowed && report.shard.is_none();
+        let is_unfinished = report.results.iter().any(|own| !own.exploration.is_empty() && !own.complete);
+        report.complete = !report.interrupted && !report.narrowed && report.shard.is_none() && !is_unfinished;
         report.plan = self.fingerprint_of_run(&report.command, items);
         report.sandbox = self.facilities.sandbox().cloned();
         report.warnings = self.facilities.warnings.take();

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::feedback::TOUT;
+use super::input_validators::InputValidators;
 use super::inputs::sealed_copy;
 use super::making::{Making, Origin, OwnProgram, run_maker};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
@@ -27,6 +28,7 @@ const ANSWER: &str = "ans";
 /// Makes whole tests of inputs, and judges on them.
 pub(crate) struct FreshTests {
     pub(crate) runner: Arc<TaskRunner>,
+    validators: InputValidators,
     answers: Answers,
 }
 
@@ -100,7 +102,12 @@ impl FreshTests {
         runner.template = template;
         let answers =
             facilities.workers.at_one(|worker| answers_for(&runner, last.as_ref(), facilities, worker))?;
-        Ok(Self { runner: runner.into(), answers })
+        let validators =
+            facilities.workers.at_one(|worker| InputValidators::build(&runner.task, facilities, worker))?;
+        if let Some(flaw) = validators.flaws.first() {
+            runner.defect.get_or_insert(format!("{}: {}", shown(&flaw.path), flaw.message));
+        }
+        Ok(Self { runner: runner.into(), validators, answers })
     }
 
     /// A test whose input is still to be written.
@@ -116,6 +123,9 @@ impl FreshTests {
 
     /// Validates the input and makes the answer. Returns why the test cannot be used, if it cannot.
     pub(crate) fn complete(&self, fresh: &FreshTest, attempt: &mut Attempt<'_>) -> Result<Option<String>> {
+        if let Some(objection) = self.validators.objection(&fresh.input(), &fresh.test, attempt.worker)? {
+            return Ok(Some(format!("the generated test is not valid: {objection}")));
+        }
         match &self.answers {
             Answers::Blank => fresh.test.answer.iter().try_for_each(|answer| fs::write(answer, ""))?,
             Answers::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
@@ -221,6 +231,7 @@ fn build_solution(
         if example.expectation.as_ref().is_some_and(|own| own.expected == Expected::Verdict(Verdict::Ac)) {
             candidates.push(OwnProgram {
                 language: example.language.clone(),
+                entry_point: example.entry_point.clone(),
                 ..OwnProgram::new(example.path.clone())
             });
         }

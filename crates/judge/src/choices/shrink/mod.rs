@@ -28,8 +28,8 @@ pub(crate) struct Trial {
 
 /// Plays games for the shrinker.
 pub(crate) trait Oracle {
-    /// Called for each candidate. An error stops the shrinking.
-    fn play(&mut self, plan: &DrawPlan) -> Result<Trial>;
+    /// Called for each candidate. `None` says that there is no more time, and stops the shrinking.
+    fn play(&mut self, plan: &DrawPlan) -> Result<Option<Trial>>;
 
     /// Called when the last game is the simplest failure so far.
     fn keep(&mut self);
@@ -39,8 +39,6 @@ pub(crate) trait Oracle {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShrinkBudget {
     pub(crate) games: usize,
-    /// Of those, the ones that fail, which is slow if they run into the time limit.
-    pub(crate) failures: usize,
     /// Over all games.
     pub(crate) draws: usize,
 }
@@ -65,15 +63,11 @@ struct DrawShrinker<'a> {
 }
 
 /// The simplest draws found that fail as `failing` does.
-pub(crate) fn shrink(
-    failing: Vec<Draw>,
-    oracle: &mut dyn Oracle,
-    allowance: ShrinkBudget,
-) -> Result<Vec<Draw>> {
+pub(crate) fn shrink(failing: Vec<Draw>, oracle: &mut dyn Oracle, budget: ShrinkBudget) -> Result<Vec<Draw>> {
     let mut shrinker = DrawShrinker {
         oracle,
         best: failing,
-        left: allowance,
+        left: budget,
         tried: HashSet::new(),
         improvements: 0,
         restarts: Default::default(),
@@ -118,12 +112,11 @@ impl DrawShrinker<'_> {
 
     /// Plays `plan`. Returns its draws if they are not the new best.
     fn play(&mut self, plan: &DrawPlan) -> Result<Option<Vec<Draw>>, Halt> {
-        if self.left.games == 0 || self.left.failures == 0 || self.left.draws == 0 {
+        if self.left.games == 0 || self.left.draws == 0 {
             return Err(Halt::Spent);
         }
-        let Trial { draws, fails } = self.oracle.play(plan).map_err(Halt::Error)?;
+        let Trial { draws, fails } = self.oracle.play(plan).map_err(Halt::Error)?.ok_or(Halt::Spent)?;
         self.left.games -= 1;
-        self.left.failures -= usize::from(fails);
         self.left.draws = self.left.draws.saturating_sub(draws.len());
         // A loop that waits for a new value can make a game with a simpler start very long.
         let is_bloated = draws.len() > 2 * self.best.len() + 100;

@@ -7,15 +7,13 @@ use crate::choices::{DrawPlan, GameSearch, Oracle, ShrinkBudget, Trial, shrink};
 
 const BILLION: i128 = 1_000_000_000;
 
-struct Counting<'a> {
+struct ModelOracle<'a> {
     judge: Model<'a>,
-    games: usize,
 }
 
-impl Oracle for Counting<'_> {
-    fn play(&mut self, plan: &DrawPlan) -> anyhow::Result<Trial> {
-        self.games += 1;
-        Ok(play(self.judge, plan))
+impl Oracle for ModelOracle<'_> {
+    fn play(&mut self, plan: &DrawPlan) -> anyhow::Result<Option<Trial>> {
+        Ok(Some(play(self.judge, plan)))
     }
 
     fn keep(&mut self) {}
@@ -26,11 +24,9 @@ fn smallest(judge: Model<'_>, seed: u64) -> Vec<i128> {
     // The first few games are tiny, and would often leave nothing to shrink.
     let mut games = (11..=1000).map(|number| play(judge, &search.plan(number)));
     let failing = games.find(|game| game.fails).unwrap_or_else(|| panic!("seed {seed} found nothing"));
-    let mut oracle = Counting { judge, games: 0 };
-    let allowance = ShrinkBudget { games: 3000, failures: 3000, draws: 20_000_000 };
-    let found = numbers(&shrink(failing.draws, &mut oracle, allowance).unwrap());
-    println!("seed {seed}: {} games", oracle.games);
-    found
+    let mut oracle = ModelOracle { judge };
+    let budget = ShrinkBudget { games: 3000, draws: 20_000_000 };
+    numbers(&shrink(failing.draws, &mut oracle, budget).unwrap())
 }
 
 #[track_caller]

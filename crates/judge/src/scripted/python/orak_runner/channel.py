@@ -29,6 +29,7 @@ _words: "list[object]" = []
 # The site of the last draw, as long as the log's last line can take more of its values.
 _running: "Site | None" = None
 _log = -1
+_is_flushing = False
 
 
 def _values(words: str) -> "Steps":
@@ -162,11 +163,14 @@ def tell(keyword: str, text: str) -> None:
 
 
 def flush() -> None:
-    if _words:
+    global _is_flushing
+    # A timer calls this too.
+    if _words and not _is_flushing:
+        _is_flushing = True
         # The last line is ended, so that it counts, and a new one is begun for further values.
-        words = _words[:]
-        del _words[: len(words)]
-        _write(_log, (" " + " ".join(map(str, words)) + "\nmore").encode(errors="replace"))
+        _write(_log, (" " + " ".join(map(str, _words)) + "\nmore").encode(errors="replace"))
+        _words.clear()
+        _is_flushing = False
 
 
 def start() -> None:
