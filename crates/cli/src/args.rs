@@ -151,7 +151,7 @@ Examples:
 
 #[derive(Args)]
 pub(crate) struct Run {
-    /// PROBLEM (28697, 31541, 9660 or a package), then sources or folders of them
+    /// PROBLEM (28697, 31541, 9660, or a package or its zip), then sources or folders of them
     #[arg(value_name = "PROBLEM|SUBMISSION")]
     pub(crate) targets: Vec<PathBuf>,
     /// Any command as the contestant
@@ -213,7 +213,7 @@ pub(crate) struct Replay {
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// A folder of PROBLEM/EXPECTED/submission files, transcripts and packages, or one package
+    /// A folder of PROBLEM/EXPECTED/submission files, transcripts and packages, or one package or its zip
     #[arg(default_value = "fixtures")]
     pub(crate) dir: PathBuf,
     #[command(flatten)]

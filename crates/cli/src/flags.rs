@@ -1,12 +1,13 @@
 //! The groups of flags that commands share, and the options that they stand for.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use orak_judge::{
-    BareInteractor, Options, ProblemChoice, ProblemSource, Protocol, Selection, Settings, Shard,
+    BareInteractor, InteractorSettings, Options, ProblemChoice, Protocol, Selection, Settings, Shard,
 };
 
 use crate::output::LiveDialogue;
@@ -192,7 +193,7 @@ pub(crate) struct InteractorFlags {
     /// Judge against this interactor, in place of PROBLEM
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// Its tests: the `.in` files or, if there are none, all files but answers
+    /// Its tests, in a folder or a zip: the `.in` files or, if there are none, all files but answers
     #[arg(long, value_name = "DIR", requires = "interactor")]
     tests: Option<PathBuf>,
     /// A case that is this one argument, as a Code Jam testing tool expects
@@ -204,17 +205,35 @@ pub(crate) struct InteractorFlags {
     /// Its convention, if its source does not show it
     #[arg(long, value_enum, requires = "interactor")]
     protocol: Option<ProtocolName>,
+    /// Its language, if its extension does not show it
+    #[arg(long, value_name = "NAME", requires = "interactor")]
+    interactor_lang: Option<String>,
+    /// Run the submission up to N times on each test, as a multi-pass problem does
+    #[arg(long, value_name = "N", requires = "interactor")]
+    passes: Option<NonZeroU8>,
 }
 
 impl InteractorFlags {
     pub(crate) fn problem(self) -> Option<ProblemChoice> {
-        let Self { judge, interactor, tests, test_set: test_sets, checker, protocol, .. } = self;
+        let Self {
+            judge,
+            interactor,
+            tests,
+            test_set: test_sets,
+            checker,
+            protocol,
+            interactor_lang,
+            passes,
+            ..
+        } = self;
         if let Some(script) = judge {
             return Some(ProblemChoice::judge(script));
         }
         let protocol = protocol.map(Into::into);
         let bare = BareInteractor { interactor: interactor?, tests, test_sets, checker, protocol };
-        Some(ProblemSource::Interactor(bare).into())
+        let mut settings = InteractorSettings::default();
+        (settings.language, settings.passes) = (interactor_lang, passes);
+        Some(ProblemChoice::interactor(bare, settings))
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::builtin::Builtin;
 use crate::files::shown;
-use crate::formats::{self, BareInteractor};
+use crate::formats::{self, BareInteractor, InteractorSettings, Unpacked};
 use crate::problem::{Catalog, Facilities, Problem};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
 use crate::task::{Task, TaskRunner};
@@ -18,7 +18,7 @@ use crate::transcript::Transcript;
 pub enum ProblemSource {
     /// One that orak ships.
     Builtin(Builtin),
-    /// A contest's package, whose format is detected.
+    /// A contest's package, as a folder or a zip, whose format is detected.
     Package(PathBuf),
     /// An interactor and its tests, with no package around them.
     Interactor(BareInteractor),
@@ -31,7 +31,7 @@ impl ProblemSource {
             word.to_str().filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
         match number.map(str::parse) {
             Some(Ok(problem)) => Ok(Some(Self::Builtin(problem))),
-            _ if formats::is_package(word) => Ok(Some(Self::Package(word.into()))),
+            _ if formats::is_zip(word) || formats::is_package(word) => Ok(Some(Self::Package(word.into()))),
             Some(Err(unknown)) if !word.exists() => Err(unknown),
             _ => Ok(None),
         }
@@ -42,7 +42,7 @@ impl ProblemSource {
         match Self::recognise(word)? {
             Some(source) => Ok(source),
             None => bail!(
-                "unknown problem `{}`: give 28697, 31541, 9660 or a folder with a problem.yaml",
+                "unknown problem `{}`: give 28697, 31541, 9660, or a package as a folder or a zip",
                 shown(word)
             ),
         }
@@ -58,7 +58,7 @@ pub struct ProblemChoice(ProblemKind);
 enum ProblemKind {
     Builtin(Builtin),
     Package(PathBuf),
-    Interactor(BareInteractor),
+    Interactor(BareInteractor, InteractorSettings),
     Judge(PathBuf),
 }
 
@@ -67,7 +67,9 @@ impl From<ProblemSource> for ProblemChoice {
         Self(match source {
             ProblemSource::Builtin(problem) => ProblemKind::Builtin(problem),
             ProblemSource::Package(root) => ProblemKind::Package(root),
-            ProblemSource::Interactor(interactor) => ProblemKind::Interactor(interactor),
+            ProblemSource::Interactor(interactor) => {
+                ProblemKind::Interactor(interactor, InteractorSettings::default())
+            }
         })
     }
 }
@@ -83,15 +85,33 @@ impl ProblemChoice {
         !matches!(self.0, ProblemKind::Builtin(_) | ProblemKind::Judge(_))
     }
 
+    /// An interactor and its tests, with more said about it than [`BareInteractor`] has room for.
+    pub fn interactor(interactor: BareInteractor, settings: InteractorSettings) -> Self {
+        Self(ProblemKind::Interactor(interactor, settings))
+    }
+
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         match &self.0 {
             ProblemKind::Builtin(builtin) => Ok(builtin.problem()),
             ProblemKind::Judge(path) => AllProblems.open_judge(path, facilities),
             ProblemKind::Package(root) => AllProblems.open_package(root, facilities),
-            ProblemKind::Interactor(bare) => runnable(bare.load(&facilities.builder.languages)?, facilities),
+            ProblemKind::Interactor(bare, settings) => {
+                let tests = bare.tests.as_deref().map(|tests| unpacked(tests, facilities)).transpose()?;
+                runnable(bare.load(tests.as_deref(), settings, &facilities.builder.languages)?, facilities)
+            }
         }
     }
+}
+
+/// The path itself or, for a zip, the folder that it has been unpacked into.
+fn unpacked(path: &Path, facilities: &Facilities) -> Result<PathBuf> {
+    if !formats::is_zip(path) {
+        return Ok(path.into());
+    }
+    let Unpacked { folder, entry } = Unpacked::of(path, &facilities.builder)?;
+    facilities.keep_in_cache([entry]);
+    Ok(folder)
 }
 
 fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
@@ -135,6 +155,7 @@ impl Catalog for AllProblems {
     }
 
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
-        runnable(formats::load_package(root)?, facilities)
+        let task = formats::load_package(&unpacked(root, facilities)?)?;
+        runnable(Task { command_words: formats::package_words(root), ..task }, facilities)
     }
 }

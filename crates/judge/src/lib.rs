@@ -38,7 +38,7 @@ pub use self::builtin::eggs::{Adjustment, GameView, HandGame, Reply, Step, adjus
 pub use self::builtin::{Builtin, PackageFormat, StandaloneReferee, StandaloneReferee as Referee, export};
 pub use self::catalog::{ProblemChoice, ProblemSource};
 pub use self::files::{check_writable, write_whole};
-pub use self::formats::BareInteractor;
+pub use self::formats::{BareInteractor, InteractorSettings};
 pub use self::interrupt::interrupt;
 pub use self::judge::Judge;
 pub use self::model::{Limits, Verdict};

@@ -7,6 +7,7 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
@@ -14,6 +15,7 @@ use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::model::MIB;
+use crate::sync::locked;
 use crate::text;
 
 /// A draft beside the file that `path` leads to. `None` for a device or a pipe, which must not be replaced.
@@ -202,9 +204,24 @@ pub(crate) fn real_place(path: &Path) -> Result<PathBuf> {
         .join(full.file_name().unwrap_or_default()))
 }
 
+/// Folders of ours that stand for something of the user's, each with the user's name for it.
+static STAND_INS: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
+
+/// Has [`shown`] call a folder in the cache by the name that the user knows, such as that of its zip.
+pub(crate) fn show_as(folder: &Path, name: &Path) {
+    let mut stand_ins = locked(&STAND_INS);
+    stand_ins.retain(|(known, _)| known != folder);
+    stand_ins.push((folder.into(), name.into()));
+}
+
 /// A path for people and reports.
 pub(crate) fn shown(path: &Path) -> String {
-    text::snippet(normalised(path).as_os_str().as_encoded_bytes(), usize::MAX)
+    let mut path = normalised(path);
+    let known_as = |(folder, name): &(PathBuf, PathBuf)| Some(name.join(path.strip_prefix(folder).ok()?));
+    if let Some(known) = locked(&STAND_INS).iter().find_map(known_as) {
+        path = normalised(&known);
+    }
+    text::snippet(path.as_os_str().as_encoded_bytes(), usize::MAX)
 }
 
 /// A path as a word of a command, where it cannot be taken for an option.

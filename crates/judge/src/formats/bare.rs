@@ -1,5 +1,6 @@
 //! An interactor and a folder of tests, with no package around them.
 
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -34,8 +35,19 @@ pub struct BareInteractor {
     pub protocol: Option<Protocol>,
 }
 
+/// More about a [`BareInteractor`]. Start from the default, which says nothing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct InteractorSettings {
+    /// The name of its language, where its extension does not tell.
+    pub language: Option<String>,
+    /// How often the contestant runs on one test: at most so often if the interactor follows the Kattis
+    /// convention, and exactly so often if it follows testlib's. `None` is once.
+    pub passes: Option<NonZeroU8>,
+}
+
 impl BareInteractor {
-    fn words(&self) -> Vec<String> {
+    fn words(&self, settings: &InteractorSettings) -> Vec<String> {
         let paths = [
             ("--interactor", Some(&self.interactor)),
             ("--tests", self.tests.as_ref()),
@@ -47,11 +59,13 @@ impl BareInteractor {
             .collect();
         words.extend(self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
         words.extend(self.protocol.map(|protocol| format!("--protocol {}", protocol.name())));
+        words.extend(settings.language.iter().map(|name| format!("--interactor-lang {}", shell_word(name))));
+        words.extend(settings.passes.map(|passes| format!("--passes {passes}")));
         words
     }
 
     /// Goes only by signs that leave no doubt, because exit code 0 means AC in one protocol and JE in another.
-    fn detect_protocol(&self, languages: &Languages) -> Result<Protocol> {
+    fn detect_protocol(&self, settings: &InteractorSettings, languages: &Languages) -> Result<Protocol> {
         // What the user's flags imply outranks any guess from the source.
         if self.checker.is_some() {
             return Ok(Protocol::Testlib);
@@ -62,7 +76,10 @@ impl BareInteractor {
         let path = std::path::absolute(&self.interactor)?;
         let files = if path.is_dir() { walk(&path)? } else { vec![path.clone()] };
         let mut text = String::new();
-        for source in files.iter().filter(|file| languages.by_extension(file).is_some()) {
+        let is_source = |file: &&PathBuf| {
+            languages.by_extension(file).is_some() || (settings.language.is_some() && **file == path)
+        };
+        for source in files.iter().filter(is_source) {
             text += &read_text(source, 1)?;
         }
         let includes = |name: &str| {
@@ -97,7 +114,7 @@ impl BareInteractor {
         Ok(Protocol::Kattis)
     }
 
-    fn tests(&self) -> Result<Group> {
+    fn tests(&self, folder: Option<&Path>) -> Result<Group> {
         let mut all = Group::default();
         for set in &self.test_sets {
             let name = format!("set{}", snippet(set, 40)).into();
@@ -109,33 +126,50 @@ impl BareInteractor {
             };
             all.members.push(Member::Test(test.into()));
         }
-        if let Some(folder) = &self.tests {
+        if let Some(folder) = folder {
             all.members.extend(tests_in(folder)?.members);
         }
         Ok(all)
     }
 
+    /// `tests` is the folder of its tests, unpacked if they came in a zip.
     /// `languages` tell which files are sources, where the convention must be detected.
-    pub(crate) fn load(&self, languages: &Languages) -> Result<Task> {
+    pub(crate) fn load(
+        &self,
+        tests: Option<&Path>,
+        settings: &InteractorSettings,
+        languages: &Languages,
+    ) -> Result<Task> {
         for path in [&self.interactor].into_iter().chain(&self.checker) {
             path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         }
-        let tests = self.tests()?;
-        let protocol = self.protocol.map_or_else(|| self.detect_protocol(languages), Ok)?;
+        let tests = self.tests(tests)?;
+        let protocol = self.protocol.map_or_else(|| self.detect_protocol(settings, languages), Ok)?;
         ensure!(
             self.checker.is_none() || protocol == Protocol::Testlib,
             "--checker goes with the testlib protocol only"
         );
+        let most_passes = settings.passes.map_or(1, |passes| passes.get().into());
+        ensure!(
+            most_passes == 1 || protocol != Protocol::CodeJam,
+            "--passes goes with the kattis and testlib protocols only"
+        );
+        if let Some(name) = &settings.language {
+            languages.named(name).context("--interactor-lang")?;
+        }
         Ok(Task {
             name: snippet(name_of(&self.interactor), 100),
-            command_words: CommandWords { for_run: self.words(), for_replay: self.words() },
+            command_words: CommandWords { for_run: self.words(settings), for_replay: self.words(settings) },
             terms: Terms::plain(LIMITS),
             kind: TaskKind::Interactive,
-            most_passes: 1,
+            most_passes,
             tests,
             objective: Some(Objective::Unstated),
             grader: None,
-            validator: Some(ValidatorSource::new(self.interactor.clone(), protocol)),
+            validator: Some(ValidatorSource {
+                language: settings.language.clone(),
+                ..ValidatorSource::new(self.interactor.clone(), protocol)
+            }),
             checker: self.checker.clone().map(|path| ValidatorSource::new(path, protocol)),
             input_checks: InputChecks::default(),
             examples: None,

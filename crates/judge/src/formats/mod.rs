@@ -1,35 +1,83 @@
 //! From files to a [`Task`], with one loader for each format. Loaders run nothing.
 
+mod archive;
 mod bare;
+mod foreign;
 mod icpc;
+mod polygon;
 mod yaml;
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-pub use self::bare::BareInteractor;
+pub(crate) use self::archive::{Unpacked, is_zip};
+pub use self::bare::{BareInteractor, InteractorSettings};
+use self::foreign::ForeignFormat;
 use crate::files::fence::{self, Access};
-use crate::files::path_word;
+use crate::files::{entries, normalised, path_word, shown};
 use crate::problem::CommandWords;
 use crate::task::Task;
 
-/// Whether a folder is a problem in a format that we read.
-pub(crate) fn is_package(folder: &Path) -> bool {
-    icpc::is_package(folder)
+/// A zip in a suite is taken for a problem if one of these files is at its top, or in a folder there.
+const MARKS_IN_ZIP: [&str; 5] =
+    ["problem.yaml", "domjudge-problem.ini", "problem.xml", "problem.json", "task.yaml"];
+
+/// Whether a folder or a zip is a problem, though perhaps in a format that [`load_package`] refuses.
+pub(crate) fn is_package(path: &Path) -> bool {
+    if is_zip(path) {
+        return archive::top_files(path).iter().any(|name| MARKS_IN_ZIP.contains(&name.as_str()));
+    }
+    icpc::is_package(path) || polygon::is_package(path) || ForeignFormat::of(path).is_some()
 }
 
 pub(crate) fn load_package(root: &Path) -> Result<Task> {
     fence::enclose(root, Access::ReadingAndWriting);
-    icpc::load(root)
+    let foreign = ForeignFormat::of(root);
+    if icpc::is_package(root) && !foreign.is_some_and(ForeignFormat::looks_like_icpc) {
+        return icpc::load(root);
+    }
+    if polygon::is_package(root) {
+        return polygon::load(root);
+    }
+    if let Some(format) = foreign {
+        return Err(format.refusal(root));
+    }
+    let inner = [entries(root)?, entries(&root.join("problems")).unwrap_or_default()].concat();
+    match inner.iter().filter(|path| is_package(path)).count() {
+        0 => bail!("{} holds no problem in a format that orak reads", shown(root)),
+        _ => bail!("{} holds a set of problems: unpack it, and name one of them", shown(root)),
+    }
 }
 
 /// How a command line names the package at `root`.
-fn package_words(root: &Path) -> CommandWords {
+pub(crate) fn package_words(root: &Path) -> CommandWords {
     let mut word = path_word(root);
     // A bare number may be taken for the id of a built-in problem.
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
         word = format!("./{word}");
     }
     CommandWords { for_replay: vec!["--problem".into(), word.clone()], for_run: vec![word] }
+}
+
+/// Where a path that a package states leads. `None` if that is outside it. The file need not exist.
+fn path_in_package(root: &Path, stated: &str) -> Option<PathBuf> {
+    let mut depth = 0_usize;
+    for part in Path::new(stated).components() {
+        match part {
+            Component::Normal(_) => depth += 1,
+            Component::CurDir => {}
+            Component::ParentDir if depth > 0 => depth -= 1,
+            _ => return None,
+        }
+    }
+    let place = normalised(&root.join(stated));
+    (!fence::leads_out_of(root, &place)).then_some(place)
+}
+
+/// The words of a command, by a shell's rules for quotes. `None` if those do not pair up.
+fn split_command(command: &str) -> Option<Vec<String>> {
+    // shlex takes a `#` for the start of a comment. No argument can hold a NUL, so that hides it.
+    let words = shlex::split(&command.replace('#', "\0"))?;
+    Some(words.into_iter().map(|word| word.replace('\0', "#")).collect())
 }

@@ -87,6 +87,14 @@ impl Yaml {
         anyhow!("{}: {cause}", self.place())
     }
 
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self.content, YamlContent::Null(_))
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.content, YamlContent::List(_))
+    }
+
     pub(crate) fn is_map(&self) -> bool {
         matches!(self.content, YamlContent::Map(_))
     }
@@ -102,8 +110,30 @@ impl Yaml {
 
     /// The value of a map's key. One that is null counts as absent.
     pub(crate) fn get(&self, key: &str) -> Result<Option<&Self>> {
-        let found = self.entries()?.iter().rfind(|(own, _)| own.scalar() == Some(key));
-        Ok(found.map(|(_, value)| value).filter(|value| !matches!(value.content, YamlContent::Null(_))))
+        Ok(self.stated(key)?.filter(|value| !value.is_null()))
+    }
+
+    /// The value of a map's key, even if it is null.
+    pub(crate) fn stated(&self, key: &str) -> Result<Option<&Self>> {
+        Ok(self.entries()?.iter().rfind(|(own, _)| own.scalar() == Some(key)).map(|(_, value)| value))
+    }
+
+    /// The same tree with another text for each scalar that is not a key.
+    pub(crate) fn with_texts(&self, change: &mut impl FnMut(&str) -> Result<String>) -> Result<Self> {
+        let content = match &self.content {
+            YamlContent::Null(_) => self.content.clone(),
+            YamlContent::Scalar(text) => {
+                YamlContent::Scalar(change(text).map_err(|error| self.error(error))?.into())
+            }
+            YamlContent::List(items) => {
+                YamlContent::List(items.iter().map(|item| item.with_texts(change)).collect::<Result<_>>()?)
+            }
+            YamlContent::Map(entries) => {
+                let changed = entries.iter().map(|(key, value)| Ok((key.clone(), value.with_texts(change)?)));
+                YamlContent::Map(changed.collect::<Result<_>>()?)
+            }
+        };
+        Ok(Self { content, ..self.clone() })
     }
 
     /// The value of a map's key, read by a method such as [`Self::number`].

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::Settings;
 use crate::exec::{Worker, WorkerPool};
-use crate::program::Builder;
+use crate::program::{Builder, CacheEntry};
 use crate::results::SandboxStatus;
 use crate::sync::locked;
 use crate::text::printable;
@@ -29,6 +29,7 @@ pub(crate) struct Facilities {
     /// What we were asked to do and could not, apart from judging.
     pub(crate) errors: Notices,
     sandbox: OnceLock<SandboxStatus>,
+    kept_in_cache: Mutex<Vec<CacheEntry>>,
 }
 
 impl Facilities {
@@ -41,7 +42,13 @@ impl Facilities {
             warnings: Notices::default(),
             errors: Notices::default(),
             sandbox: OnceLock::new(),
+            kept_in_cache: Mutex::default(),
         }
+    }
+
+    /// Keeps these from being evicted until the command ends.
+    pub(crate) fn keep_in_cache(&self, entries: impl IntoIterator<Item = CacheEntry>) {
+        locked(&self.kept_in_cache).extend(entries);
     }
 
     /// Finds out what the host can enforce, and refuses strangers' programs if that is not enough.

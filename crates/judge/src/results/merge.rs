@@ -54,6 +54,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     merged.results =
         parts.into_iter().filter(|part| part.len() == shard_count).map(|part| join(part, scope)).collect();
     (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
+    merged.complete &= !merged.results.iter().any(Outcome::never_started);
     merged.basis = None;
     merged.baseline_details = Default::default();
     Ok(merged)

@@ -330,6 +330,11 @@ impl Outcome {
             && self.limits.is_some_and(|limits| limits.is_close(self.cpu_ms.into()));
     }
 
+    /// Whether the problem was at fault before any case could be played, as when its tests cannot be made.
+    pub(crate) fn never_started(&self) -> bool {
+        self.verdict == Verdict::Je && self.cases.is_empty() && !self.complete
+    }
+
     /// Works out what follows from the cases, which must be in suite order.
     pub(crate) fn sum_up(&mut self, scope: Scope) {
         let played = self.cases.len();
@@ -339,7 +344,7 @@ impl Outcome {
         } else {
             self.verdict != Verdict::Ac && in_order
         };
-        let is_settled = has_all_that_count && !self.keep_going;
+        let is_settled = has_all_that_count && !self.keep_going && played > 0;
         self.complete = scope == Scope::WholeSuite
             && (played == self.planned_cases || is_settled || self.verdict == Verdict::Ce);
         (self.cpu_ms, self.memory_kib) = (0.0, 0);

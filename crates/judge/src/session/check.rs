@@ -50,7 +50,11 @@ impl Session {
     pub(crate) fn check(&self, folder: &Path) -> Result<Report> {
         let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options.seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
-        ensure!(metadata.is_dir(), "{} is not a folder", shown(&folder));
+        ensure!(
+            metadata.is_dir() || extension_of(&folder) == "zip",
+            "{} is not a folder or a zip",
+            shown(&folder)
+        );
         fence::enclose(&folder, Access::ReadingAndWriting);
         let (root, mut suite) = (folder.canonicalize()?, Suite::default());
         self.survey(&folder, self.builtin_named_like(&root).as_deref(), &mut suite, &mut report)?;
@@ -106,7 +110,7 @@ impl Session {
         suite: &mut Suite,
         report: &mut Report,
     ) -> Result<()> {
-        if self.catalog.is_package(folder) {
+        if folder.is_file() || self.catalog.is_package(folder) {
             suite.packages.push(folder.into());
             return Ok(());
         }
@@ -166,6 +170,8 @@ impl Session {
         );
         if Transcript::is_named_like_one(&path) {
             suite.transcripts.push(path);
+        } else if !path.is_symlink() && self.catalog.is_package(&path) {
+            suite.packages.push(path);
         } else {
             report.passed_over += 1;
         }

@@ -170,6 +170,7 @@ impl Session {
         report.narrowed |= !self.options.selection.is_everything();
         let is_unfinished = report.results.iter().any(|own| !own.exploration.is_empty() && !own.complete);
         report.complete = !report.interrupted && !report.narrowed && report.shard.is_none() && !is_unfinished;
+        report.complete &= !report.results.iter().any(Outcome::never_started);
         report.plan = self.fingerprint_of_run(&report.command, items);
         report.sandbox = self.facilities.sandbox().cloned();
         report.warnings = self.facilities.warnings.take();

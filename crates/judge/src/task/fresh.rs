@@ -232,6 +232,7 @@ fn build_solution(
             candidates.push(OwnProgram {
                 language: example.language.clone(),
                 entry_point: example.entry_point.clone(),
+                is_submission: true,
                 ..OwnProgram::new(example.path.clone())
             });
         }

@@ -29,7 +29,7 @@ use std::time::Duration;
 pub(crate) use self::default_validator::CompareFlags;
 pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::input_checks::{InputChecks, ValidatorArguments};
-pub(crate) use self::making::{GeneratorCall, Making, Origin, OwnProgram};
+pub(crate) use self::making::{GeneratorCall, Making, Origin, OwnProgram, Reseeding};
 pub(crate) use self::runner::TaskRunner;
 pub use self::validator::Protocol;
 use crate::problem::{CommandWords, Example, Terms};

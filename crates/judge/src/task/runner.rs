@@ -18,7 +18,7 @@ use crate::problem::{
     Attempt, Audit, Case, Clues, CommandWords, Example, Facilities, Flaw, Plan, Planned, Played, Problem,
     Selection, Terms, Trust,
 };
-use crate::program::{BuildError, Builder, CacheEntry};
+use crate::program::{BuildError, Builder};
 use crate::scoring::{Grade, Mark, Scheme};
 use crate::text::snippet;
 use crate::transcript::Transcript;
@@ -35,8 +35,6 @@ pub(crate) struct TaskRunner {
     scheme: Option<Arc<Scheme>>,
     grader: Option<Invocation>,
     pub(super) defect: Option<String>,
-    /// Keeps its files in the cache: the tests that were made, and the zip that it came from.
-    pub(crate) cache_entries: Vec<CacheEntry>,
 }
 
 impl TaskRunner {
@@ -55,7 +53,6 @@ impl TaskRunner {
             checker: None,
             inputs: SealedInputs::default(),
             defect: None,
-            cache_entries: Vec::new(),
         };
         facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;

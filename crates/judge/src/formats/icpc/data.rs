@@ -13,6 +13,8 @@ use super::settings::GroupSettings;
 use crate::files::{extension_of, name_of, shown};
 use crate::task::Test;
 
+pub(super) const JUDGED_FOLDERS: [&str; 2] = ["sample", "secret"];
+pub(super) const INVALID_FOLDERS: [&str; 2] = ["invalid_input", "invalid_inputs"];
 /// Deeper folders can only come from a link that leads back up.
 const DEEPEST_FOLDER: usize = 20;
 
@@ -81,12 +83,12 @@ impl<'a> DataReader<'a> {
 
     /// The tests that submissions are judged on. Folders with no test are left out.
     pub(super) fn judged(&mut self) -> Result<DataFolder> {
-        self.top_folders(&["sample", "secret"])
+        self.top_folders(&JUDGED_FOLDERS)
     }
 
     /// The inputs that the input validators must reject.
     pub(super) fn invalid_inputs(&mut self) -> Result<Vec<Test>> {
-        Ok(self.top_folders(&["invalid_input", "invalid_inputs"])?.into_tests())
+        Ok(self.top_folders(&INVALID_FOLDERS)?.into_tests())
     }
 
     fn top_folders(&mut self, names: &[&str]) -> Result<DataFolder> {
@@ -99,7 +101,7 @@ impl<'a> DataReader<'a> {
     }
 
     /// `None` if there is no test in it.
-    fn folder(&mut self, folder: &Path, inherited: &GroupSettings) -> Result<Option<DataFolder>> {
+    pub(super) fn folder(&mut self, folder: &Path, inherited: &GroupSettings) -> Result<Option<DataFolder>> {
         let name = folder.strip_prefix(&self.data)?.to_owned();
         ensure!(name.components().count() < DEEPEST_FOLDER, "{}: the groups nest without end", shown(folder));
         let settings = inherited.of_folder(folder, self.config, self.warnings)?;
@@ -129,20 +131,9 @@ impl<'a> DataReader<'a> {
         let needs_answer = !self.config.needs_validator() && !name.starts_with("invalid_input");
         ensure!(answer.is_some() || !needs_answer, "{} has no .ans file beside it", shown(input));
         let settings = inherited.of_test(input, self.config, self.warnings)?;
-        let mut test = Test {
-            input: Some(input.into()),
-            answer,
-            validator_arguments: [
-                self.config.validator_flags.clone(),
-                settings.output_validator_arguments()?,
-            ]
-            .concat(),
-            contestant_arguments: settings.contestant_arguments()?,
-            input_validator_arguments: settings.input_validator_arguments()?,
-            sample_dialogue: if name.starts_with("sample/") { beside("interaction") } else { None },
-            name,
-            ..Test::default()
-        };
+        let sample_dialogue = if name.starts_with("sample/") { beside("interaction") } else { None };
+        let files = Test { name, input: Some(input.into()), answer, sample_dialogue, ..Test::default() };
+        let mut test = settings.apply(files, self.config)?;
         let first = self.originals.entry(identity(&test)).or_insert(test.name.clone());
         test.original = (*first != test.name).then(|| first.clone());
         Ok(test)

@@ -5,6 +5,7 @@ mod data;
 mod domjudge;
 mod examples;
 mod folders;
+mod generators;
 mod grading;
 mod groups;
 mod limits;
@@ -33,8 +34,12 @@ pub(super) fn is_package(folder: &Path) -> bool {
 pub(super) fn load(root: &Path) -> Result<Task> {
     let mut warnings = Vec::new();
     let config = PackageConfig::read(root, &mut warnings)?;
-    let mut reader = DataReader::new(root, &config, &mut warnings)?;
-    let (data, invalid_inputs) = (reader.judged()?, reader.invalid_inputs()?);
+    let (data, invalid_inputs) = if generators::is_in(root) {
+        generators::read(root, &config, &mut warnings)?
+    } else {
+        let mut reader = DataReader::new(root, &config, &mut warnings)?;
+        (reader.judged()?, reader.invalid_inputs()?)
+    };
     ensure!(!data.items.is_empty(), data::no_tests(root));
     let style = GradingStyle::of(&config, &data);
     let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::config::{PackageConfig, Version, note_unknown_keys};
 use crate::files::shown;
 use crate::formats::yaml::{RepeatedKeys, Yaml};
-use crate::task::ValidatorArguments;
+use crate::task::{Test, ValidatorArguments};
 
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+const MOST_GROWTH: usize = 1 << 16;
 /// Keys of any version that we read, or that say nothing about judging.
 #[rustfmt::skip]
 const KNOWN_KEYS: &[&str] = &[
@@ -51,6 +52,41 @@ impl GroupSettings {
         }
     }
 
+    /// The settings of a folder or a test in the group that has these, where no file of its own holds them.
+    pub(super) fn with_stated(
+        &self,
+        stated: Option<&Yaml>,
+        config: &PackageConfig,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let mut settings = Self { files: self.files.clone(), inherited: self.files.len() };
+        if let Some(stated) = stated.filter(|stated| !stated.is_null()) {
+            note_unknown_keys(stated, KNOWN_KEYS, warnings)?;
+            let mut growth = 0;
+            settings.files.push(stated.with_texts(&mut |text| {
+                let expanded = config.constants.expand(text)?;
+                growth += expanded.len().saturating_sub(text.len());
+                ensure!(
+                    growth <= MOST_GROWTH,
+                    "the constants add more than {MOST_GROWTH} bytes to these settings"
+                );
+                Ok(expanded)
+            })?);
+        }
+        Ok(settings)
+    }
+
+    /// Gives a test the arguments that these settings state.
+    pub(super) fn apply(&self, test: Test, config: &PackageConfig) -> Result<Test> {
+        Ok(Test {
+            validator_arguments: [config.validator_flags.clone(), self.output_validator_arguments()?]
+                .concat(),
+            contestant_arguments: self.contestant_arguments()?,
+            input_validator_arguments: self.input_validator_arguments()?,
+            ..test
+        })
+    }
+
     fn under(
         &self,
         paths: &[impl AsRef<Path>],
@@ -81,11 +117,11 @@ impl GroupSettings {
         nearest_in(&self.files[self.inherited..], names)
     }
 
-    pub(super) fn contestant_arguments(&self) -> Result<Vec<String>> {
+    fn contestant_arguments(&self) -> Result<Vec<String>> {
         self.nearest(&["args"]).map_or(Ok(Vec::new()), Yaml::words)
     }
 
-    pub(super) fn output_validator_arguments(&self) -> Result<Vec<String>> {
+    fn output_validator_arguments(&self) -> Result<Vec<String>> {
         match self.nearest(&["output_validator_args", "output_validator_flags"]) {
             // The legacy form that names the validator beside its flags.
             Some(map) if map.is_map() && map.unknown_keys(&["name", "flags"])?.is_empty() => {
@@ -96,7 +132,7 @@ impl GroupSettings {
         }
     }
 
-    pub(super) fn input_validator_arguments(&self) -> Result<ValidatorArguments> {
+    fn input_validator_arguments(&self) -> Result<ValidatorArguments> {
         let Some(value) = self.nearest(&["input_validator_args", "input_validator_flags"]) else {
             return Ok(ValidatorArguments::default());
         };

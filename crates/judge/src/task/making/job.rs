@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::program::{MAKER_LIMITS, run_maker};
 use super::{CannotMake, GeneratorCall, Origin};
 use crate::exec::{Invocation, Worker};
-use crate::files::{fingerprint, name_of, sha256_of_file, shown, stamp};
+use crate::files::{fingerprint, name_of, read_text, sha256_of_file, shown, stamp};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case};
 use crate::program::Program;
@@ -109,30 +109,41 @@ impl MakingJob<'_> {
 
     /// Returns the size of the files that it kept, apart from the generator's output.
     fn generate(&self, call: &GeneratorCall, stem: &Path, worker: &mut Worker) -> Result<u64> {
-        let (mut arguments, mut retries) = (&call.arguments, call.retries.iter());
-        loop {
-            let invocation = self.program()?.invocation.with(arguments.iter().map(Into::into), &[]);
-            let Some(failure) =
-                run_maker(&invocation, &File::open("/dev/null")?, &File::create(stem)?, worker)?
-            else {
-                break;
-            };
-            match retries.next() {
-                Some(next) if failure.verdict == Verdict::Re => arguments = next,
-                _ => {
-                    let words: Vec<String> = arguments.iter().map(shell_word).collect();
-                    let command = format!("{} {}", name_of(&call.program.path), words.join(" "));
-                    let reason =
-                        format!("`{}` failed: {}", snippet(command.trim_end(), 200), failure.message);
-                    return Err(CannotMake::test(self.test, &reason));
-                }
+        let (mut arguments, mut tries) = (call.arguments.clone(), 1);
+        let failed = |arguments: &[String], what: &str| {
+            let words: Vec<String> = arguments.iter().map(shell_word).collect();
+            let command = format!("{} {}", name_of(&call.program.path), words.join(" "));
+            CannotMake::test(self.test, &format!("`{}` {what}", snippet(command.trim_end(), 200)))
+        };
+        while let Some(failure) = self.try_generator(&arguments, stem, worker)? {
+            match call.arguments_of_try(tries) {
+                Some(next) if failure.verdict == Verdict::Re => (arguments, tries) = (next, tries + 1),
+                _ => return Err(failed(&arguments, &format!("failed: {}", failure.message))),
             }
+        }
+        if let Some(name) = &call.settings_file
+            && let Some(file) = in_scratch(name, worker)?
+            && read_text(&file, 1)?.contains("args")
+        {
+            return Err(failed(&arguments, &format!("wrote arguments into {name}, which is not supported")));
         }
         let mut bytes = 0;
         for (index, name) in call.files.iter().enumerate() {
             bytes += keep_from_scratch(name, &kept_file(stem, index), worker)?.unwrap_or(0);
         }
         Ok(bytes)
+    }
+
+    fn try_generator(
+        &self,
+        arguments: &[String],
+        output: &Path,
+        worker: &mut Worker,
+    ) -> Result<Option<Ruling>> {
+        let mut call = self.program()?.invocation.with(arguments.iter().map(Into::into), &[]);
+        // Python would otherwise order a set of strings differently in each shard.
+        call.environment.push("PYTHONHASHSEED=0".into());
+        run_maker(&call, &File::open("/dev/null")?, &File::create(output)?, worker)
     }
 
     fn keep_tout(&self, solution: &Path, stem: &Path, worker: &mut Worker) -> Result<()> {
@@ -166,12 +177,15 @@ fn kept_file(stem: &Path, index: usize) -> PathBuf {
     stem.with_extension(index.to_string())
 }
 
-/// Copies a file that a program left behind, and returns its size. A link or a pipe counts as no file.
-fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Option<u64>> {
+/// A file that a program left behind. A link or a pipe counts as none.
+fn in_scratch(name: &str, worker: &mut Worker) -> Result<Option<PathBuf>> {
     let file = worker.validator()?.scratch().ours().join(name_of(name.as_ref()));
-    if !file.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-        return Ok(None);
-    }
+    Ok(file.symlink_metadata().is_ok_and(|metadata| metadata.is_file()).then_some(file))
+}
+
+/// Returns the size of the copy, if there was such a file.
+fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Option<u64>> {
+    let Some(file) = in_scratch(name, worker)? else { return Ok(None) };
     Ok(Some(io::copy(&mut File::open(file)?, &mut File::create(copy)?)?))
 }
 

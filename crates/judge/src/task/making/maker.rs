@@ -49,7 +49,7 @@ pub(in crate::task) fn make_tests(mut runner: TaskRunner, facilities: &Facilitie
                     invalid.clone_from(made);
                 }
             }
-            runner.cache_entries.extend(entries);
+            facilities.keep_in_cache(entries);
         }
         Err(error) => runner.defect = Some(error.downcast::<CannotMake>()?.0),
     }
@@ -76,7 +76,7 @@ fn make_files(
 ) -> Result<(Vec<Test>, Vec<CacheEntry>)> {
     let mut maker =
         TestMaker { runner, facilities, programs: HashMap::new(), files: MadeFiles::new(facilities) };
-    for part in [TestPart::Input, TestPart::Answer] {
+    for part in [TestPart::Input, TestPart::Answer, TestPart::Dialogue] {
         maker.make_part(&mut tests, part)?;
     }
     for test in &mut tests {
@@ -89,6 +89,7 @@ fn make_files(
 enum TestPart {
     Input,
     Answer,
+    Dialogue,
 }
 
 impl TestPart {
@@ -96,6 +97,7 @@ impl TestPart {
         match self {
             Self::Input => &test.making.input,
             Self::Answer => &test.making.answer,
+            Self::Dialogue => &test.making.dialogue,
         }
     }
 
@@ -103,6 +105,7 @@ impl TestPart {
         match self {
             Self::Input => &mut test.input,
             Self::Answer => &mut test.answer,
+            Self::Dialogue => &mut test.sample_dialogue,
         }
     }
 }

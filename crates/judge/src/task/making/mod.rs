@@ -19,11 +19,13 @@ pub(crate) use self::program::{OwnProgram, run_maker};
 pub(crate) struct Making {
     pub(crate) input: Vec<Origin>,
     pub(crate) answer: Vec<Origin>,
+    /// For a sample's dialogue.
+    pub(crate) dialogue: Vec<Origin>,
 }
 
 impl Making {
     pub(crate) fn is_needed(&self) -> bool {
-        !self.input.is_empty() || !self.answer.is_empty()
+        !self.input.is_empty() || !self.answer.is_empty() || !self.dialogue.is_empty()
     }
 }
 
@@ -58,14 +60,44 @@ impl Origin {
 pub(crate) struct GeneratorCall {
     pub(crate) program: Arc<OwnProgram>,
     pub(crate) arguments: Vec<String>,
-    /// Other arguments, to be tried in turn for as long as it fails.
-    pub(crate) retries: Vec<Vec<String>>,
+    pub(crate) retries: Option<Reseeding>,
     /// The names of the files that are kept if it writes them.
     pub(crate) files: Vec<String>,
+    /// A file in which it may state arguments for its test. That is refused, since they are settled by then.
+    pub(crate) settings_file: Option<String>,
 }
 
 impl GeneratorCall {
     pub(crate) fn new(program: Arc<OwnProgram>, arguments: Vec<String>) -> Self {
-        Self { program, arguments, retries: Vec::new(), files: Vec::new() }
+        Self { program, arguments, retries: None, files: Vec::new(), settings_file: None }
     }
+
+    /// The arguments for a try, counted from 0. `None` if it is not tried so often.
+    fn arguments_of_try(&self, number: u32) -> Option<Vec<String>> {
+        let mut arguments = self.arguments.clone();
+        if number > 0 {
+            let Reseeding { argument, before, after, first_seed, .. } =
+                self.retries.as_ref().filter(|retries| number < retries.tries)?;
+            *arguments.get_mut(*argument)? =
+                format!("{before}{}{after}", (first_seed + number) % Reseeding::SEEDS);
+        }
+        Some(arguments)
+    }
+}
+
+/// How a generator that fails is tried again: with the next seed in one of its arguments.
+#[derive(Clone, Debug)]
+pub(crate) struct Reseeding {
+    /// The index of that argument, and its text around the seed.
+    pub(crate) argument: usize,
+    pub(crate) before: String,
+    pub(crate) after: String,
+    pub(crate) first_seed: u32,
+    /// Including the first.
+    pub(crate) tries: u32,
+}
+
+impl Reseeding {
+    /// How many seeds there are. The one after the last is 0.
+    pub(crate) const SEEDS: u32 = 1 << 31;
 }

@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::exec::{Invocation, Worker, run_batch};
-use crate::files::{fence, is_executable, shown};
+use crate::files::{fence, is_executable, name_of, read_at_most, shown};
 use crate::model::{Limits, Role, Ruling};
 use crate::problem::Terms;
 use crate::program::{BuildError, Builder, Program};
 
 /// For one run of a generator, or of the solution that gives an answer.
 pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
+
+const LARGEST_COMPANION_MIB: u64 = 16;
 
 /// A program that comes with the problem, and is still to be built.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,11 +24,15 @@ pub(crate) struct OwnProgram {
     /// The name of its recipe, if the problem states its language.
     pub(crate) language: Option<String>,
     pub(crate) entry_point: Option<String>,
+    /// Whether it gets the files that the problem adds to submissions.
+    pub(crate) is_submission: bool,
+    /// Further files that are built with it, as if they lay beside it.
+    pub(crate) companions: Vec<PathBuf>,
 }
 
 impl OwnProgram {
     pub(crate) fn new(path: PathBuf) -> Self {
-        Self { path, language: None, entry_point: None }
+        Self { path, language: None, entry_point: None, is_submission: false, companions: Vec::new() }
     }
 
     /// Builds it, or finds it in the cache.
@@ -45,7 +51,15 @@ impl OwnProgram {
         if let Some(entry_point) = &self.entry_point {
             source.enter_at(entry_point);
         }
+        let mut companions = Vec::new();
+        for path in &self.companions {
+            companions.push((name_of(path).into(), read_at_most(path, LARGEST_COMPANION_MIB)?));
+        }
+        source.include(companions);
         terms.adapt_own(&mut source)?;
+        if self.is_submission {
+            terms.include_in(&mut source)?;
+        }
         builder.build(&source, terms.build_limits, worker.contestant()?)
     }
 }
