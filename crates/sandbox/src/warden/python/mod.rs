@@ -41,7 +41,7 @@ const GROWTH: u32 = 4;
 const PAYBACK: u32 = 30;
 const MOST_FAILURES: u32 = 3;
 /// One launcher may run a generator, an input validator, an interactor and a checker in turn.
-const MOST_SCRIPTS: usize = 6;
+const MOST_SCRIPTS: usize = 4;
 /// A script is forgotten after this many starts of other programs.
 const LONGEST_DISUSE: u64 = 64;
 
@@ -83,6 +83,15 @@ pub(super) struct ForkServers<'a> {
     /// For each interpreter with its options, whether it runs the hook.
     runs_hook: HashMap<Vec<OsString>, bool>,
     starts: u64,
+}
+
+/// The kernel would end them with the warden, but then nobody might collect them.
+impl Drop for ForkServers<'_> {
+    fn drop(&mut self) {
+        for server in self.scripts.iter().filter_map(|script| script.server.as_ref()) {
+            server.process.end_if_stopped();
+        }
+    }
 }
 
 impl<'a> ForkServers<'a> {

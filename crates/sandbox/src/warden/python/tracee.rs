@@ -6,6 +6,8 @@ use std::mem;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Instant;
 
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+
 use crate::host::wait_for_io;
 use crate::warden::checked;
 
@@ -44,6 +46,16 @@ impl Tracee {
         unsafe {
             let mut info: libc::siginfo_t = mem::zeroed();
             libc::waitid(libc::P_PID, self.0 as libc::id_t, &mut info, flags) != 0 || info.si_pid() != 0
+        }
+    }
+
+    /// Kills and collects it, unless it has ended already and its id may be another's.
+    pub(super) fn end_if_stopped(&self) {
+        if let Some(process) = Pid::from_raw(self.0)
+            && !self.has_news()
+            && kill_process(process, Signal::KILL).is_ok()
+        {
+            let _ = waitpid(Some(process), WaitOptions::empty());
         }
     }
 
