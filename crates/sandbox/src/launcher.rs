@@ -121,12 +121,19 @@ impl Launcher {
         self.warden.channel.send(&request, &[&[stdin, stdout], &descriptors[..]].concat())?;
         Ok(Process { launcher: self, over: false, ending: None, made_huge_request: false })
     }
+
+    /// Tells its warden to end, without waiting. No program can be started afterwards. Dropping a
+    /// launcher waits for its warden, so several end sooner if all are dismissed first.
+    pub fn dismiss(&mut self) {
+        // Unlike the warden, we can undo the modes that a program left.
+        let _ = self.scratch.clear();
+        self.warden.channel.close();
+    }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        // Unlike the warden, we can undo the modes that a program left.
-        let _ = self.scratch.clear();
+        self.dismiss();
     }
 }
 

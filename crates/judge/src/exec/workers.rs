@@ -93,6 +93,15 @@ pub(crate) struct WorkerPool {
     idle: Mutex<Vec<Worker>>,
 }
 
+/// A sandbox takes a millisecond or two to go, so all of them go at once.
+impl Drop for WorkerPool {
+    fn drop(&mut self) {
+        for worker in locked(&self.idle).iter_mut() {
+            worker.launchers.iter_mut().for_each(Launcher::dismiss);
+        }
+    }
+}
+
 /// What a job tells `spread`.
 #[derive(PartialEq)]
 pub(crate) enum Next {
