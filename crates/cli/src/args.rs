@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use orak_judge::Builtin;
 
 use crate::flags::{CaseFlags, InteractorFlags, ProtocolName, ReportFlags, RunFlags, SetupFlags, SuiteFlags};
+use crate::play::PlayArguments;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,20 +89,11 @@ Examples:
         #[arg(long, value_name = "FILE")]
         json: Option<PathBuf>,
     },
-    /// Play Hyeonje by hand
-    #[command(after_help = "Example:\n  orak play 28697 --n 8")]
-    Play {
-        problem: Builtin,
-        /// The number of baskets
-        #[arg(long, default_value_t = 6)]
-        n: usize,
-        /// How Jooyoung plays; `orak problems 28697` lists the names
-        #[arg(long, value_name = "NAME", default_value = "patient")]
-        opponent: String,
-        /// Seeds Jooyoung's random choices
-        #[arg(long, value_name = "S", default_value_t = 0)]
-        seed: u64,
-    },
+    /// Play Hyeonje by hand, or type the judge's side against a program
+    #[command(
+        after_help = "Examples:\n  orak play 28697 --n 8\n  orak play --against mine.cpp --save try.interaction"
+    )]
+    Play(Box<PlayArguments>),
     /// List the problems, or show one's rules, limits and opponents
     #[command(after_help = "Example:\n  orak problems 28697")]
     Problems { problem: Option<Builtin> },

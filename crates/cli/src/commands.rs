@@ -13,7 +13,7 @@ use orak_report::write_json;
 
 use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay, Run, ShowFormat};
 use crate::flags::ReportFlags;
-use crate::output::{Outputs, complain, is_stdout, print, to_stdout, write_to};
+use crate::output::{Outputs, complain, is_stdout, print, to_stdout, warn, write_to};
 use crate::supervise::supervise;
 
 const JUDGE_ERROR: u8 = 3;
@@ -30,10 +30,7 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
         }
         Command::Show { transcript, format, problem } => show(&transcript, format, problem.as_deref()),
         Command::Adjust { n, baskets, exhaustive, json } => adjust(n, &baskets, exhaustive, json.as_deref()),
-        Command::Play { problem: Builtin::Eggs, n, opponent, seed } => crate::play::play(n, &opponent, seed),
-        Command::Play { problem, .. } => {
-            bail!("only 28697 is played in turns; {} is a batch problem", problem.id())
-        }
+        Command::Play(arguments) => crate::play::play(*arguments),
         Command::Problems { problem } => {
             let text = problem
                 .map_or_else(|| Builtin::ALL.map(Builtin::summary).join("\n") + "\n", Builtin::description);
@@ -53,7 +50,9 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
             .map(|()| 0)
         }
         Command::Doctor { json, setup } => {
-            let diagnosis = Judge::new(setup.options(), &[])?.doctor()?;
+            let judge = Judge::new(setup.options(), &[])?;
+            warn(&judge.take_warnings());
+            let diagnosis = judge.doctor()?;
             answer(&diagnosis, json.as_deref(), |console| console.diagnosis(&diagnosis))
         }
         Command::Header => to_stdout(|out| out.write_all(orak_judge::CPP_HEADER.as_bytes())).map(|()| 0),
@@ -99,7 +98,7 @@ fn judge(
     })
 }
 
-fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Contestants>> {
+pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Contestants>> {
     ensure!(
         paths.is_empty() || command.is_empty(),
         "give submissions or `-- COMMAND`, not both; a command needs a PROBLEM before it"

@@ -50,6 +50,12 @@ pub(crate) fn complain(error: &anyhow::Error) {
     tell(|console| console.lines("", &format!("error: {error:#}")));
 }
 
+pub(crate) fn warn(warnings: &[String]) {
+    for warning in warnings {
+        tell(|console| console.lines("", &format!("warning: {warning}")));
+    }
+}
+
 pub(crate) fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }

@@ -26,9 +26,7 @@ pub(crate) fn supervise(
     work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
     deliver: impl FnOnce(Report) -> u8 + Send + 'static,
 ) -> Result<u8> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start")?;
-    runtime.block_on(async {
+    runtime()?.block_on(async {
         let mut signals = StopSignals::listen()?;
         let report = {
             let (judge, mut progress) = (Arc::new(judge), Progress { bar: None, logged: Instant::now() });
@@ -49,6 +47,21 @@ pub(crate) fn supervise(
             }
         }
     })
+}
+
+/// Does work that has no report and no progress to show. `None` if a signal came meanwhile.
+pub(crate) fn until_signal<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<Option<T>> {
+    runtime()?.block_on(async {
+        let mut signals = StopSignals::listen()?;
+        let result = signals.wait_for(work, WORK_PATIENCE, || ()).await?;
+        Ok(signals.deadline.is_none().then_some(result))
+    })
+}
+
+fn runtime() -> Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start")
 }
 
 /// SIGINT and SIGTERM. Once they are listened for, only this can make them end the process.

@@ -9,6 +9,7 @@ use crate::builtin::Builtin;
 use crate::files::shown;
 use crate::formats::{self, BareInteractor, InteractorSettings, Unpacked};
 use crate::problem::{Catalog, Facilities, Problem};
+use crate::sample::{WrittenSample, is_sample};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
 use crate::task::{Task, TaskRunner};
 use crate::transcript::Transcript;
@@ -31,7 +32,9 @@ impl ProblemSource {
             word.to_str().filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
         match number.map(str::parse) {
             Some(Ok(problem)) => Ok(Some(Self::Builtin(problem))),
-            _ if formats::is_zip(word) || formats::is_package(word) => Ok(Some(Self::Package(word.into()))),
+            _ if formats::is_zip(word) || formats::is_package(word) || is_sample(word) => {
+                Ok(Some(Self::Package(word.into())))
+            }
             Some(Err(unknown)) if !word.exists() => Err(unknown),
             _ => Ok(None),
         }
@@ -95,6 +98,9 @@ impl ProblemChoice {
         match &self.0 {
             ProblemKind::Builtin(builtin) => Ok(builtin.problem()),
             ProblemKind::Judge(path) => AllProblems.open_judge(path, facilities),
+            ProblemKind::Package(path) if is_sample(path) => {
+                Ok(AllProblems.as_written(&Transcript::open(path)?, path))
+            }
             ProblemKind::Package(root) => AllProblems.open_package(root, facilities),
             ProblemKind::Interactor(bare, settings) => {
                 let tests = bare.tests.as_deref().map(|tests| unpacked(tests, facilities)).transpose()?;
@@ -140,6 +146,10 @@ impl Catalog for AllProblems {
 
     fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Option<Arc<dyn Problem>>> {
         Ok(Builtin::of_transcript(transcript, path)?.map(Builtin::problem))
+    }
+
+    fn as_written(&self, dialogue: &Transcript, path: &Path) -> Arc<dyn Problem> {
+        Arc::new(WrittenSample::new(dialogue, path))
     }
 
     fn judge_in(&self, folder: &Path) -> Option<PathBuf> {

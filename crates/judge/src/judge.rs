@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::builtin::Builtin;
 use crate::catalog::{AllProblems, ProblemChoice, ProblemSource};
+use crate::model::Verdict;
 use crate::problem::{Problem, Settings};
 use crate::results::Report;
 use crate::session::{Contestants, Debugger, Diagnosis, Options, Session};
@@ -110,6 +111,22 @@ impl Judge {
         pass: Option<usize>,
     ) -> Result<Debugger> {
         self.session.debug(transcript, submission, self.open(problem)?, pass)
+    }
+
+    /// `orak play --against`: runs one contestant, with the lines of our stdin as the judge's side.
+    /// The dialogue goes to the listener of the [`Options`], and to the file `save` as a typed one.
+    /// Returns the verdict and the message of a program that did not build or end well.
+    pub fn play_by_hand(
+        &self,
+        contestant: &Contestants,
+        save: Option<&Path>,
+    ) -> Result<Option<(Verdict, String)>> {
+        self.session.play_by_hand(contestant, save)
+    }
+
+    /// The warnings so far, for a command that makes no [`Report`] to hold them.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.session.facilities.warnings.take()
     }
 
     /// `orak doctor`: the toolchains and the protections that this machine has.

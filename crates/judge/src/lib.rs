@@ -22,6 +22,7 @@ mod model;
 mod problem;
 mod program;
 mod results;
+mod sample;
 mod scoring;
 mod scripted;
 mod session;

@@ -19,7 +19,7 @@ const LAYERS: &[&[&str]] = &[
     &["problem"],
     // The session stands beside the tasks and before every kind of problem, so it cannot know one.
     &["session", "task"],
-    &["formats", "builtin", "scripted"],
+    &["formats", "builtin", "scripted", "sample"],
     &["catalog"],
     &["judge", "viewing"],
     &["lib"],

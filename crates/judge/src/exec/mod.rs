@@ -15,6 +15,7 @@ mod recorder;
 mod relay;
 mod running;
 mod stderr_log;
+mod typed_judge;
 mod unflushed;
 mod workers;
 
@@ -32,6 +33,7 @@ pub(crate) use self::out_of_memory::{Heap, jvm_mark_option};
 pub(crate) use self::pipes::BLOCK;
 pub(crate) use self::relay::{Contender, Relay, Relayed};
 pub(crate) use self::running::CannotRun;
+pub(crate) use self::typed_judge::play_with_typed_judge;
 pub(crate) use self::workers::{Next, Worker, WorkerPool};
 
 #[cfg(test)]

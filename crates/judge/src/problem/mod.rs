@@ -132,6 +132,9 @@ pub(crate) trait Catalog: Send + Sync {
     /// The built-in problem that a transcript is about. `None` for a typed dialogue of some other problem.
     fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Option<Arc<dyn Problem>>>;
 
+    /// A typed dialogue of an unknown problem, as a problem that is played as it is written.
+    fn as_written(&self, dialogue: &Transcript, path: &Path) -> Arc<dyn Problem>;
+
     /// The short judge of a suite's folder, if it has one.
     fn judge_in(&self, folder: &Path) -> Option<PathBuf>;
 

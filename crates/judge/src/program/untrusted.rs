@@ -20,6 +20,11 @@ impl Languages {
         Ok(all)
     }
 
+    /// Whether all recipes are ours or the user's, and so may be run outside the sandbox.
+    pub(crate) fn are_trusted(&self) -> bool {
+        self.trusted_tools.is_none()
+    }
+
     /// Whether orak may run this program outside the sandbox, to find out about it.
     pub(super) fn trusts_tool(&self, name: &str) -> bool {
         self.trusted_tools.as_ref().is_none_or(|trusted| trusted.contains(name))

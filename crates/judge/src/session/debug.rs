@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::TempDir;
 
 use super::Session;
@@ -107,6 +107,11 @@ impl Session {
 
     fn build_for_debugging(&self, submission: &Path) -> Result<Program> {
         let builder = &self.facilities.builder;
+        ensure!(
+            builder.languages.are_trusted(),
+            "a debugger is not confined, and the orak.toml beside the submission could change its command; \
+             if that file is yours, pass --config orak.toml, and otherwise --config /dev/null"
+        );
         let mut source = builder.read_submission(submission, self.options.language.as_deref())?;
         let can_debug = |recipe: &&Recipe| recipe.offers(BuildKind::Debug);
         if !source.can_be_built_as(BuildKind::Debug) {

@@ -2,6 +2,7 @@
 //! gathering the report. It knows problems only as `dyn Problem`.
 
 mod audit;
+mod by_hand;
 mod check;
 mod config;
 mod debug;

@@ -73,6 +73,11 @@ impl Session {
         known: &KnownProblems,
     ) -> Result<(Arc<dyn Problem>, Arc<dyn Case>)> {
         let transcript = Transcript::open(path)?;
+        let is_typed_alone = transcript.recorded.is_none() && !matches!(known, KnownProblems::Named(_));
+        if is_typed_alone && self.catalog.of_transcript(&transcript, path)?.is_none() {
+            let sample = self.catalog.as_written(&transcript, path);
+            return Ok((sample.clone(), sample.recorded_case(transcript, path)?));
+        }
         let problem = self.problem_of(&transcript, path, known).with_context(|| shown(path))?;
         let case = case_to_repeat(&problem, transcript, path).with_context(|| shown(path))?;
         Ok((problem, case))
@@ -88,7 +93,10 @@ impl Session {
     ) -> Result<HashMap<String, Vec<FoundSource>>> {
         let sources = self.discover(paths, report)?;
         let named: Vec<_> = sources.iter().map(|source| self.catalog.named_in(&source.path)).collect();
-        let is_all_for_one = problems.len() == 1 && (sources.len() == 1 || named.iter().all(Option::is_none));
+        // Only the built-in problems can be told from a path. Several samples count as one problem.
+        let is_builtin = |name: &&str| self.catalog.builtins().iter().any(|problem| problem.name() == *name);
+        let is_one_problem = problems.len() == 1 || !problems.iter().any(is_builtin);
+        let is_all_for_one = is_one_problem && (sources.len() == 1 || named.iter().all(Option::is_none));
         let mut sorted: HashMap<String, Vec<FoundSource>> = HashMap::new();
         for (source, named) in sources.iter().zip(&named) {
             let own: Vec<&str> = match named.as_ref().map(|problem| problem.name()) {

@@ -40,6 +40,8 @@ pub trait Listen: Send + Sync {
     fn said(&self, side: Side, bytes: &[u8]);
     /// Like [`Self::said`], for what a side writes to its stderr.
     fn said_on_stderr(&self, _side: Side, _bytes: &[u8]) {}
+    /// Called when a judge who types is to give the next line.
+    fn awaits_judge(&self) {}
 }
 
 pub(crate) type Listener = dyn Listen;

@@ -150,7 +150,7 @@ impl World {
                 }
                 Some(Op::Print(_)) => !self.is_full(side),
                 Some(Op::Restart) => script.ticks >= 1,
- Some(Op::Hang) => false,
+                Some(Op::Hang) => false,
                 _ => true,
             }
     }

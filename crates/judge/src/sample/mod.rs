@@ -1,0 +1,154 @@
+//! A statement's sample as a problem of its own: the judge says its lines as they are written, and
+//! the contestant must say the others.
+
+mod reciter;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use self::reciter::Reciter;
+use crate::exec::{InProcessJudge, play_in_process};
+use crate::files::{extension_of, fingerprint, path_word, shown};
+use crate::model::{Limits, Ruling};
+use crate::problem::{
+    Attempt, Case, CaseDetail, Clues, CommandWords, Plan, Planned, Played, Problem, Selection, Terms,
+};
+use crate::results::FailedLine;
+use crate::task::DIALOGUE_LIMIT_MIB;
+use crate::transcript::{Header, Pass, Side, Transcript};
+
+/// As for a bare interactor.
+const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
+
+/// Whether a file is named like a typed dialogue.
+pub(crate) fn is_sample(path: &Path) -> bool {
+    extension_of(path) == "interaction" && path.is_file()
+}
+
+/// The problem, and its one case.
+#[derive(Clone)]
+pub(crate) struct WrittenSample {
+    file: String,
+    file_word: String,
+    case: Arc<str>,
+    terms: Terms,
+    passes: Arc<[Pass]>,
+}
+
+/// The offset in the contestant's output of the first line that differs.
+struct DifferingLine(usize);
+
+impl CaseDetail for DifferingLine {}
+
+impl WrittenSample {
+    /// `dialogue` was read from `path`.
+    pub(crate) fn new(dialogue: &Transcript, path: &Path) -> Self {
+        Self {
+            file: shown(path),
+            file_word: path_word(path),
+            case: "sample".into(),
+            terms: Terms::plain(LIMITS),
+            passes: dialogue.passes.as_slice().into(),
+        }
+    }
+
+    /// Goes through the passes until one fails. `hold` holds the dialogue of each, given its index.
+    fn recite(
+        &self,
+        limits: Limits,
+        mut hold: impl FnMut(usize, &mut Reciter<'_>) -> Result<Pass>,
+    ) -> Result<Played> {
+        let (mut passes, mut ruling, mut offset) = (Vec::new(), Ruling::accepted(), None);
+        for (index, written) in self.passes.iter().enumerate() {
+            let mut reciter = Reciter::new(written, &self.file);
+            let pass = hold(index, &mut reciter)?;
+            (ruling, offset) = (reciter.rule(&pass.end, limits), reciter.offset_of_difference());
+            passes.push(pass);
+            if ruling.fails() {
+                break;
+            }
+        }
+        let header = Header { external: true, case: self.case.to_string(), ..Header::default() };
+        let detail = offset.map(|offset| Box::new(DifferingLine(offset)) as _);
+        Ok(Played { detail, ..Played::new(ruling, header, passes) })
+    }
+}
+
+impl Case for WrittenSample {
+    fn name(&self) -> &Arc<str> {
+        &self.case
+    }
+
+    fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let (limits, listener, program) = (attempt.limits, attempt.listener, attempt.program);
+        self.recite(limits, |index, reciter| {
+            if index > 0 {
+                attempt.worker.renew_contestant()?;
+            }
+            play_in_process(attempt.worker.contestant()?, &program.invocation, limits, reciter, listener)
+        })
+    }
+}
+
+impl Problem for WrittenSample {
+    fn name(&self) -> &str {
+        &self.file
+    }
+
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn command_words(&self) -> CommandWords {
+        let word = self.file_word.clone();
+        CommandWords { for_replay: vec!["--problem".into(), word.clone()], for_run: vec![word] }
+    }
+
+    fn is_external(&self) -> bool {
+        true
+    }
+
+    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {
+        let name = Problem::name(&*self);
+        let misfit = selection.refuse_games(name).or(selection.refuse_input(name));
+        let misfit = misfit.or(selection.refuse_stress(name));
+        Ok(misfit.unwrap_or_else(|| Planned::Fits(Plan::of([(*self).clone()]))))
+    }
+
+    fn review(
+        self: Arc<Self>,
+        transcript: Transcript,
+        _: &Path,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played> {
+        let limits = attempt.limits;
+        self.recite(limits, |index, reciter| {
+            let pass =
+                transcript.passes.get(index).context("the sample has more passes than the transcript")?;
+            ensure!(!pass.dialogue.truncated, "the dialogue was too long to be stored whole");
+            let mut unheard_replies = Vec::new();
+            reciter.open(&mut unheard_replies);
+            reciter.hear(&pass.dialogue.all_of(Side::Contestant), &mut unheard_replies)?;
+            if pass.end.is_clean(limits) {
+                reciter.hear_clean_exit(&mut unheard_replies)?;
+            }
+            Ok(pass.clone())
+        })
+    }
+
+    fn recorded_case(self: Arc<Self>, _: Transcript, _: &Path) -> Result<Arc<dyn Case>> {
+        Ok(self)
+    }
+
+    fn clues(&self, played: &Played) -> Clues {
+        let mark =
+            |line: &DifferingLine| FailedLine { offset: line.0, remark: "the first line that differs" };
+        Clues { wrong_line: played.detail_as().map(mark), ..Clues::default() }
+    }
+
+    fn fingerprint(&self) -> Result<String> {
+        Ok(fingerprint([format!("{:?}", self.passes)]))
+    }
+}

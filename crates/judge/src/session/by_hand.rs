@@ -1,0 +1,57 @@
+//! `orak play --against`: the user types the judge's side.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use super::{Contestants, Session};
+use crate::exec::{Worker, play_with_typed_judge};
+use crate::files::{check_writable, write_whole};
+use crate::model::{Limits, Verdict};
+use crate::problem::Trust;
+use crate::program::{BuildError, Program};
+use crate::transcript::Transcript;
+
+/// There is no problem to state any, so these only end a program that has run away.
+const LIMITS: Limits = Limits { time_ms: 10_000, memory_mib: 1024, output_mib: 16 };
+
+impl Session {
+    /// Returns the verdict and the message of a program that did not build or end well.
+    pub(crate) fn play_by_hand(
+        &self,
+        contestant: &Contestants,
+        save: Option<&Path>,
+    ) -> Result<Option<(Verdict, String)>> {
+        save.into_iter().try_for_each(check_writable)?;
+        self.facilities.workers.at_one(|worker| {
+            self.facilities.enter_sandbox(worker, Trust::Strangers)?;
+            let program = match self.build_alone(contestant, worker) {
+                Ok(program) => program,
+                Err(BuildError::Source(complaint)) => return Ok(Some((Verdict::Ce, complaint))),
+                Err(other) => return Err(other.into_anyhow()),
+            };
+            let limits = program.language.as_ref().map_or(LIMITS, |language| language.allow(LIMITS));
+            let listener = self.options.listener.as_deref();
+            let pass = play_with_typed_judge(worker.contestant()?, &program.invocation, limits, listener)?;
+            let failure = pass.end.failure(limits);
+            if let Some(path) = save {
+                let transcript = Transcript { passes: vec![pass], ..Transcript::default() };
+                write_whole(path, |out| transcript.write_interaction(out))?;
+            }
+            Ok(failure.map(|ruling| (ruling.verdict, ruling.message)))
+        })
+    }
+
+    fn build_alone(&self, contestant: &Contestants, worker: &mut Worker) -> Result<Program, BuildError> {
+        let builder = &self.facilities.builder;
+        match contestant {
+            Contestants::Command(words) => Ok(builder.command(words)?),
+            Contestants::Paths(paths) if paths.len() == 1 => {
+                contestant.check_readable()?;
+                let source = builder.read_submission(&paths[0], self.options.language.as_deref())?;
+                builder.build(&source, None, worker.contestant()?)
+            }
+            _ => Err(anyhow!("name one submission to play against").into()),
+        }
+    }
+}
