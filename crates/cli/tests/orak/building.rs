@@ -96,6 +96,40 @@ fn an_interactor_finds_what_lies_beside_it_and_nothing_else() {
 }
 
 #[test]
+fn an_executable_interactor_finds_its_modules_and_data_too() {
+    need!("gcc", "python3");
+    let desk = Desk::new();
+    desk.put("tests/1.in", "")
+        .c("a.c", r#"puts("SK");"#)
+        .put("j/word.txt", "SK")
+        .put("j/helper.py", "WORD = 'SK'");
+    desk.c("judge.c", r#"char want[9], got[9]; fscanf(fopen("word.txt", "r"), "%8s", want); scanf("%8s", got); return !!strcmp(want, got);"#);
+    desk.script("j/script", "#!/usr/bin/env python3\nimport helper\nassert input() == helper.WORD\n");
+    desk.script("j/shell", "#!/bin/sh\nread -r got; [ \"$got\" = \"$(cat word.txt)\" ]\n");
+    desk.sh("gcc -w judge.c -o j/binary").exits(0);
+    for judge in ["binary", "script", "shell"] {
+        desk.sh(&format!("orak run --interactor j/{judge} --protocol codejam --tests tests a.c")).exits(0);
+    }
+}
+
+#[test]
+fn a_validators_header_may_lie_anywhere_in_its_package_but_not_outside() {
+    need!("gcc");
+    let desk = Desk::new();
+    package(&desk)
+        .put("p/problem.yaml", "name: p\nvalidation: custom\n")
+        .put("p/common/code.h", "#define CODE 42");
+    desk.c("p/output_validators/v.c", "#include \"../common/code.h\"\nMAIN return CODE;");
+    desk.sh("orak check p --time-limit 5").exits(0);
+    desk.put("j/v.c", "#include \"code.h\"\nint main() { return CODE; }")
+        .sh("ln -s ../p/common/code.h j/")
+        .exits(0);
+    let run = "orak run --interactor j/v.c --protocol kattis --tests p/data/secret -- true";
+    let advice = desk.sh(run).exits(3).printed("hint:").replace(" lets it read what it asked for", "");
+    desk.sh(&run.replace(" -- ", &format!(" {advice} -- "))).exits(0);
+}
+
+#[test]
 fn what_lies_beside_a_solution_needs_allow_read_and_the_hint_says_so() {
     need!("gcc", "python3", "node", "rustc");
     let desk = Desk::new();

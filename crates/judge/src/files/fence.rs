@@ -59,6 +59,12 @@ pub(crate) fn leads_out_of(folder: &Path, path: &Path) -> bool {
     !real.starts_with(folder) && !locked(&FENCES).allows(&real)
 }
 
+/// The real path of the smallest folder that is fenced for reading, and that `path` starts in.
+pub(crate) fn innermost_around(path: &Path) -> Option<PathBuf> {
+    let folders = locked(&FENCES).around(&full_path(path), Access::ReadingAndWriting);
+    folders.into_iter().max_by_key(|folder| folder.components().count())
+}
+
 /// Fails if the path starts in a folder that is fenced for reading, and ends outside it.
 pub(crate) fn check_reading(path: &Path) -> io::Result<()> {
     let full = full_path(path);

@@ -4,7 +4,7 @@ Usage: python3 debug_python.py INPUT SCRIPT
 """
 
 import os
-import pdb
+import pdb  # noqa: T100
 import sys
 import traceback
 import types
@@ -42,7 +42,7 @@ def main() -> None:
     debugger = pdb.Pdb(stdin=os.fdopen(os.dup(0)), stdout=sys.stdout)
     sys.argv = [script]
     sys.path[0] = os.path.dirname(script)
-    sys.breakpointhook = lambda: debugger.set_trace(sys._getframe(1))
+    sys.breakpointhook = debugger.set_trace
     while True:
         try:
             run_once(debugger, input_path, script)

@@ -7,7 +7,7 @@ use super::search_paths::users_folders;
 use super::tool::resolved;
 use super::{Builder, Program};
 use crate::exec::is_system_path;
-use crate::files::{entries, name_of};
+use crate::files::{entries, name_of, path_word};
 
 /// How compilers and runtimes report a file that they may not open, in lower case.
 const DENIALS: [&str; 4] = ["permission denied", "eacces", "accessdeniedexception", "access to the path"];
@@ -33,6 +33,11 @@ pub(crate) enum Reader<'a> {
     /// A submission's file, in the language that it was built as.
     Source(&'a Path, Option<&'a Recipe>),
     Command(&'a Program),
+}
+
+/// The advice for a path that [`Builder::worth_allowing`] found.
+pub(crate) fn allow_read_hint(path: &Path) -> String {
+    format!("hint: --allow-read {} lets it read what it asked for", path_word(path))
 }
 
 impl Builder {
@@ -113,6 +118,9 @@ fn look_up(name: &str, place: &Path) -> Option<(PathBuf, PathBuf)> {
         return None;
     }
     let exact = place.join(name);
+    if exact.is_file() && !resolved(&exact).starts_with(resolved(place)) && exact.is_symlink() {
+        return Some((exact.clone(), resolved(&exact)));
+    }
     if exact.is_file() {
         // A file in the folder may well need others there.
         let allow = if name.starts_with("..") { exact.parent()? } else { place };

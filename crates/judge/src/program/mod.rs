@@ -24,7 +24,7 @@ use self::cache::Cache;
 pub(crate) use self::cache::CacheEntry;
 pub(crate) use self::command::reference_solver;
 use self::jvm::JvmArchives;
-pub(crate) use self::missing::Reader;
+pub(crate) use self::missing::{Reader, allow_read_hint};
 pub(crate) use self::recipe::{Languages, Recipe};
 pub(crate) use self::source::{LARGEST_SOURCE_MIB, NoRecipe, Source};
 use self::tool::Tools;

@@ -4,10 +4,9 @@ use super::Session;
 use super::play::SubmissionRun;
 use super::submission::{Contestant, Purpose, Submission};
 use crate::exec::Worker;
-use crate::files::path_word;
 use crate::model::Verdict;
 use crate::problem::{Attempt, Case, Played};
-use crate::program::{Reader, Recipe};
+use crate::program::{Reader, Recipe, allow_read_hint};
 use crate::results::Outcome;
 
 impl Session {
@@ -17,7 +16,7 @@ impl Session {
         let is_confined = self.facilities.sandbox().is_some_and(|sandbox| sandbox.confined);
         let path = self.facilities.builder.worth_allowing(complaint, reader)?;
         let is_kept_out = is_confined || (matches!(reader, Reader::Source(..)) && path.is_dir());
-        is_kept_out.then(|| format!("hint: --allow-read {} lets it read what it asked for", path_word(&path)))
+        is_kept_out.then(|| allow_read_hint(&path))
     }
 
     pub(super) fn with_build_hint(&self, message: String, submission: &Submission) -> String {

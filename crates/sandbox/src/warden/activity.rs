@@ -22,6 +22,10 @@ const HOUSEKEEPING: &[&str] = &[
 /// This one wakes rarely while the program runs, but every 10 ms while the JVM shuts down.
 const JVM_COORDINATOR: &str = "VM Thread";
 
+/// .NET starts its finalizer thread, which wakes on a timer, just after this one. In the sandbox the
+/// finalizer cannot give itself a name.
+const BEFORE_DOTNET_FINALIZER: &str = ".NET SynchManag";
+
 /// The inodes of the program's stdin and stdout, which it may hold under any descriptor.
 pub(super) struct Streams {
     input: u64,
@@ -52,6 +56,7 @@ pub(super) fn sample(
     let mut sample = Sample { cpu: tree.cpu(), ..Sample::default() };
     let (mut switches, mut settled) = (0u64, true);
     for &process in processes {
+        let (mut is_ruby, mut finalizer_is_next) = (false, false);
         for thread in threads(process) {
             let folder = format!("/proc/{process}/task/{thread}");
             let status = fs::read(format!("{folder}/status")).unwrap_or_default();
@@ -60,8 +65,11 @@ pub(super) fn sample(
                 |name: &str| status.lines().find_map(|line| line.strip_prefix(name)).unwrap_or("").trim();
             sample.threads += 1;
             sample.is_python |= ["python", "pypy"].iter().any(|start| field("Name:").starts_with(start));
+            let is_finalizer =
+                std::mem::replace(&mut finalizer_is_next, field("Name:") == BEFORE_DOTNET_FINALIZER);
             let wait = match field("State:").chars().next() {
                 Some('Z' | 'X') => continue,
+                Some('S') if is_finalizer => continue,
                 Some('S') if HOUSEKEEPING.iter().any(|start| field("Name:").starts_with(start)) => continue,
                 Some('S') if field("Name:") == JVM_COORDINATOR => Wait { endless: true, ..Wait::default() },
                 Some('S') => current_wait(&folder, streams, horizon).unwrap_or_default(),
@@ -75,14 +83,16 @@ pub(super) fn sample(
             };
             sample.reads_input |= wait.on_input;
             sample.writes_output |= wait.on_output;
-            settled &= wait.endless && !expects_alarm(field("SigCgt:"));
+            // Ruby always has a timer and a handler for alarms, for its own use. A program cannot set them.
+            is_ruby |= field("Name:").starts_with("ruby");
+            settled &= wait.endless && (is_ruby || !expects_alarm(field("SigCgt:")));
             for counter in ["voluntary_ctxt_switches:", "nonvoluntary_ctxt_switches:"] {
                 switches = switches.wrapping_add(field(counter).parse().unwrap_or(0));
             }
             switches = switches.wrapping_add((thread as u64) << 32);
         }
         sample.reads_input = sample.reads_input || (!settled && polls_stdin(process, streams));
-        settled = settled && !has_other_sources(process, confined);
+        settled = settled && (is_ruby || !has_timer(process)) && !has_other_sources(process, confined);
     }
     // Unconfined, anything on the machine might wake a program that waits for something else.
     sample.settled = (settled && switches != 0 && (confined || sample.reads_input)).then_some(switches);
@@ -104,11 +114,12 @@ fn expects_alarm(caught: &str) -> bool {
     caught & (1 << (libc::SIGALRM - 1)) != 0 && caught.count_ones() < 48
 }
 
-/// Whether a timer, or something outside the program, could wake this process.
+fn has_timer(process: i32) -> bool {
+    fs::read(format!("/proc/{process}/timers")).is_ok_and(|timers| !timers.is_empty())
+}
+
+/// Whether one of its descriptors, such as a timer's or a terminal, could wake this process.
 fn has_other_sources(process: i32, confined: bool) -> bool {
-    if fs::read(format!("/proc/{process}/timers")).is_ok_and(|timers| !timers.is_empty()) {
-        return true;
-    }
     let Ok(fds) = fs::read_dir(format!("/proc/{process}/fd")) else { return true };
     fds.flatten().any(|fd| {
         let target = fs::read_link(fd.path()).unwrap_or_default();

@@ -83,18 +83,13 @@ impl Cache {
         self.stand_in.is_none().then_some(&self.root)
     }
 
-    /// How the paths of this key's files start. `key` is a fingerprint.
-    pub(crate) fn entry(&self, key: &str) -> PathBuf {
-        self.root.join(&key[..KEY_LENGTH])
-    }
-
     /// How the paths of this key's folders start.
     pub(super) fn folder_stem(&self, key: &str) -> PathBuf {
         self.root.join(format!("{}-", &key[..KEY_LENGTH]))
     }
 
     fn manifest_path(&self, key: &str) -> PathBuf {
-        self.entry(key).with_extension("json")
+        self.root.join(&key[..KEY_LENGTH]).with_extension("json")
     }
 
     /// The entry under this key, unless it is damaged or an outside file that it depends on has changed.

@@ -2,6 +2,7 @@
 
 mod adapt;
 mod encoding;
+mod executable;
 mod folder;
 mod neighbours;
 mod python2;
@@ -15,7 +16,7 @@ pub(super) use self::encoding::SourceEncoding;
 pub(super) use self::neighbours::Names;
 use super::recipe::Recipe;
 use super::{BuildKind, Builder, java};
-use crate::files::{extension_of, name_of, read_at_most, real_place, shown};
+use crate::files::{extension_of, fence, name_of, read_at_most, real_place, shown};
 use crate::text::decode;
 
 pub(crate) const LARGEST_SOURCE_MIB: u64 = 1;
@@ -59,12 +60,17 @@ impl Builder {
         if language.is_none() && folder::has_scripts(path) {
             return Source::of_scripts(path);
         }
-        let mut roots = self.allow_read.clone();
-        roots.extend(real_place(path)?.parent().map(PathBuf::from));
+        let roots = self.roots_around(path)?;
         let is_python_2 = extension_of(path) == "py"
             && path.is_file()
             && python2::is_needed_by(&decode(&read_at_most(path, LARGEST_SOURCE_MIB)?));
         self.read_source(path, language.or(is_python_2.then_some("python2")), &roots)
+    }
+
+    /// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.
+    fn roots_around(&self, path: &Path) -> Result<Vec<PathBuf>> {
+        let own_folder = real_place(path)?.parent().map(PathBuf::from);
+        Ok(self.allow_read.iter().cloned().chain(own_folder).chain(fence::innermost_around(path)).collect())
     }
 
     fn read_source(&self, path: &Path, language: Option<&str>, roots: &[PathBuf]) -> Result<Source<'_>> {

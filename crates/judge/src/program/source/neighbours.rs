@@ -22,6 +22,13 @@ pub(super) fn is_header(path: &Path) -> bool {
     HEADERS.contains(&&*extension_of(path))
 }
 
+/// Whether the file is in the recipe's language.
+pub(super) fn is_module_file(path: &Path, recipe: &Recipe) -> bool {
+    // PyPy and Python 2 import `.py` files, which are not theirs by extension.
+    let (extension, usual) = (extension_of(path), extension_of(recipe.file_name("").as_ref()));
+    !extension.is_empty() && (recipe.claims(&extension) || extension == usual)
+}
+
 /// The files that `source` uses, by their full paths. Each lies below one of `roots`, even after
 /// its links are followed. `source` and `roots` are full paths without links in their folders.
 pub(super) fn used_by(
@@ -76,7 +83,7 @@ impl NeighbourSearch<'_> {
         let stem = name_of(&path.with_extension("")).to_lowercase();
         let is_module = self.recipe.modules && names.words.contains(&stem);
         if !path.is_dir() {
-            if names.paths.contains(&*name) || (is_module && self.is_module_file(path)) {
+            if names.paths.contains(&*name) || (is_module && is_module_file(path, self.recipe)) {
                 self.take(path);
             }
         } else if name == "node_modules" {
@@ -90,7 +97,7 @@ impl NeighbourSearch<'_> {
             let files = self.files_below(path);
             let is_package = files.iter().any(|file| name_of(file) == "__init__.py");
             self.take_guess(
-                files.into_iter().filter(|file| is_package || self.is_module_file(file)).collect(),
+                files.into_iter().filter(|file| is_package || is_module_file(file, self.recipe)).collect(),
             );
         }
     }
@@ -122,14 +129,8 @@ impl NeighbourSearch<'_> {
         }
     }
 
-    fn is_module_file(&self, path: &Path) -> bool {
-        // PyPy and Python 2 import `.py` files, which are not theirs by extension.
-        let usual = extension_of(self.recipe.file_name("").as_ref());
-        self.recipe.claims(&extension_of(path)) || extension_of(path) == usual
-    }
-
     fn is_code(&self, path: &Path) -> bool {
-        is_header(path) || self.is_module_file(path) || ["c", "cpp"].contains(&&*extension_of(path))
+        is_header(path) || is_module_file(path, self.recipe) || ["c", "cpp"].contains(&&*extension_of(path))
     }
 
     fn is_allowed(&self, path: &Path) -> bool {

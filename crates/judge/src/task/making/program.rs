@@ -9,7 +9,7 @@ use crate::exec::{Invocation, Worker, run_batch};
 use crate::files::{fence, is_executable, name_of, read_at_most, shown};
 use crate::model::{Limits, Role, Ruling};
 use crate::problem::Terms;
-use crate::program::{BuildError, Builder, Program};
+use crate::program::{BuildError, Builder, Program, Reader, allow_read_hint};
 
 /// For one run of a generator, or of the solution that gives an answer.
 pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
@@ -44,8 +44,11 @@ impl OwnProgram {
     ) -> Result<Program, BuildError> {
         fence::check_reading(&self.path).with_context(|| format!("cannot read {}", shown(&self.path)))?;
         let is_source = self.language.is_some() || builder.languages.by_extension(&self.path).is_some();
-        if !is_source && is_executable(&self.path) {
-            return Ok(builder.command(&[std::path::absolute(&self.path)?.into()])?);
+        if !is_source
+            && is_executable(&self.path)
+            && let Some(program) = builder.problems_executable(&self.path)?
+        {
+            return Ok(program);
         }
         let mut source = builder.read_problems_program(&self.path, self.language.as_deref())?;
         if let Some(entry_point) = &self.entry_point {
@@ -60,7 +63,16 @@ impl OwnProgram {
         if self.is_submission {
             terms.include_in(&mut source)?;
         }
-        builder.build(&source, terms.build_limits, worker.contestant()?)
+        builder.build(&source, terms.build_limits, worker.contestant()?).map_err(|error| match error {
+            BuildError::Source(complaint) => {
+                let reader = Reader::Source(&self.path, builder.languages.by_extension(&self.path));
+                let hint = builder
+                    .worth_allowing(&complaint, reader)
+                    .map(|path| format!("\n{}", allow_read_hint(&path)));
+                BuildError::Source(complaint + &hint.unwrap_or_default())
+            }
+            other => other,
+        })
     }
 }
 

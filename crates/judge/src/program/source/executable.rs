@@ -1,0 +1,47 @@
+//! A problem's program that comes as an executable, and the files beside it that it uses.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::neighbours;
+use crate::files::{read_at_most, real_place};
+use crate::program::recipe::Recipe;
+use crate::program::{Builder, Program};
+
+const LARGEST_EXECUTABLE_MIB: u64 = 32;
+
+impl Builder {
+    /// The executable as a command, which may read the data that it names beside it. `None` for a
+    /// script that has modules there: that one is built as a source, so that it can import them.
+    pub(crate) fn problems_executable(&self, path: &Path) -> Result<Option<Program>> {
+        let place = real_place(path)?;
+        let text = strings_in(&read_at_most(path, LARGEST_EXECUTABLE_MIB).unwrap_or_default());
+        let (language, unknown) = (self.languages.of_source(path, &text).ok(), Recipe::default());
+        let roots = self.roots_around(path)?;
+        let mut used = neighbours::used_by(&place, &text, language.unwrap_or(&unknown), &roots);
+        used.remove(&place);
+        if language.is_some_and(|language| used.keys().any(|file| neighbours::is_module_file(file, language)))
+        {
+            return Ok(None);
+        }
+        let mut program = self.command(&[std::path::absolute(path)?.into()])?;
+        if !used.is_empty() {
+            program.invocation.readable.extend(used.into_keys());
+            program.invocation.directory = place.parent().map(Into::into);
+        }
+        Ok(Some(program))
+    }
+}
+
+/// A script's text, or each C string in a binary as a quoted line.
+fn strings_in(bytes: &[u8]) -> String {
+    if !bytes.contains(&0) {
+        return String::from_utf8_lossy(bytes).into();
+    }
+    let strings = bytes.split(u8::is_ascii_control).filter(|string| (3..256).contains(&string.len()));
+    strings
+        .filter_map(|string| std::str::from_utf8(string).ok())
+        .flat_map(|text| ["\"", text, "\"\n"])
+        .collect()
+}
