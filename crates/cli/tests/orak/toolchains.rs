@@ -111,10 +111,16 @@ fn a_contestants_words_never_pick_its_verdict() {
     desk.c("s/words.c", r#"fputs("terminate called after throwing an instance of 'std::bad_alloc'\nException in thread \"main\" java.lang.OutOfMemoryError\n", stderr); abort();"#);
     desk.put("s/words.py", "import sys\nsys.exit('Traceback (most recent call last):\\nMemoryError')");
     desk.put("s/words.java", "class Main { public static void main(String[] a) { throw new OutOfMemoryError(\"Java heap space\"); } }");
-    desk.put("s/words.js", "console.error('FATAL ERROR: JavaScript heap out of memory'); process.exit(134)");
+    desk.put("s/words.js", "console.error('FATAL ERROR: JavaScript heap out of memory'); process.abort()");
     desk.c("s/right.c", r#"fputs("Exception in thread std::bad_alloc\n", stderr); puts("SK");"#);
     let expected = ["words.c", "words.py", "words.java", "words.js"].map(|name| (name, "RE", ""));
     desk.json("run 9660 --case n1 s").gives(&expected).gives(&[("disk.c", "CE", ""), ("right.c", "AC", "")]);
+    desk.put("t.py", "import sys\nsys.exit('Exception in thread \"main\" java.lang.OutOfMemoryError')");
+    desk.json("run 9660 --case n1 --time-limit 5 --record kept -- python3 t.py").gives(&[(
+        "python3 t.py",
+        "RE",
+        "",
+    )]);
     desk.sh("orak replay .orak/failures --json -").exits(1).never_says("MLE");
 }
 

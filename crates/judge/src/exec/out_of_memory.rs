@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::ProcessEnd;
+use crate::model::{Limits, ProcessEnd};
 
 /// The file that a JVM makes in its scratch folder when its heap is full.
 const JVM_MARK: &str = ".orak-out-of-memory";
@@ -23,15 +23,15 @@ const REFUSALS: [&str; 8] = [
 /// How a program's heap is limited, apart from the kernel's refusals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Heap {
-    /// Its runtime may have a limit of its own, as with a command.
+    /// Its runtime may have a limit of its own, as behind a wrapper script.
     #[default]
     Unknown,
     /// Only by the memory limit, which is measured.
     Free,
     /// By a JVM that was started with [`jvm_mark_option`].
     Jvm,
-    /// By the `{heap}` of its recipe.
-    Capped,
+    /// By Node, at a size that is near the memory limit.
+    Node,
 }
 
 /// The option that makes a JVM leave its mark.
@@ -43,6 +43,7 @@ pub(crate) fn jvm_mark_option() -> String {
 pub(super) fn was_refused_memory(
     end: &ProcessEnd,
     heap: Heap,
+    limits: Limits,
     made_huge_request: Option<bool>,
     scratch: &Path,
 ) -> bool {
@@ -57,7 +58,8 @@ pub(super) fn was_refused_memory(
                 |line: &str| !line.starts_with('#') && line.contains("java.lang.OutOfMemoryError");
             scratch.join(JVM_MARK).exists() && end.stderr.lines().any(is_report)
         }
-        Heap::Capped | Heap::Unknown => reports_full_heap(end),
+        Heap::Node => reports_full_node_heap(end) && end.memory_kib > limits.memory_bytes() / 1024 / 2,
+        Heap::Unknown => reports_full_jvm_heap(end) || reports_full_node_heap(end),
     };
     by_own_limit
         || match made_huge_request {
@@ -66,14 +68,17 @@ pub(super) fn was_refused_memory(
         }
 }
 
-/// Whether it ended exactly as the JVM or Node does when its heap is full.
-fn reports_full_heap(end: &ProcessEnd) -> bool {
-    let by_jvm = |line: &str| {
+fn reports_full_jvm_heap(end: &ProcessEnd) -> bool {
+    let is_report = |line: &str| {
         line.starts_with("Exception in thread ") && line.contains("\" java.lang.OutOfMemoryError")
     };
-    let by_node =
+    end.signal.is_none() && end.stderr.lines().any(is_report)
+}
+
+fn reports_full_node_heap(end: &ProcessEnd) -> bool {
+    let is_report =
         |line: &str| line.starts_with("FATAL ERROR: ") && line.ends_with("JavaScript heap out of memory");
-    end.stderr.lines().any(|line| by_jvm(line) || (by_node(line) && end.signal.is_some()))
+    end.stderr.lines().any(is_report)
 }
 
 /// Whether it ended exactly as some runtime does when the kernel refuses it memory.

@@ -174,7 +174,13 @@ impl RunningProgram<'_> {
         {
             anyhow::bail!("the program failed, and {limit} may be the cause\n{}", end.quoted_stderr());
         }
-        end.note_refused_memory(was_refused_memory(end, heap, self.process.made_huge_request(), scratch));
+        end.note_refused_memory(was_refused_memory(
+            end,
+            heap,
+            self.limits,
+            self.process.made_huge_request(),
+            scratch,
+        ));
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail};
 use super::recipe::SHELLS;
 use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head, tool_environment};
 use super::{Builder, Program};
-use crate::exec::Invocation;
+use crate::exec::{Heap, Invocation};
 use crate::files::{entries, extension_of, name_of, read_text, setting, shown};
 
 /// Words after which the real command is still to come.
@@ -83,10 +83,25 @@ impl Builder {
         let readable =
             beyond_system(needs.readable).into_iter().chain(self.allow_read.iter().cloned()).collect();
         let directory = Some(here);
-        let invocation =
-            Invocation { executable, arguments, environment, readable, directory, ..Invocation::default() };
+        let heap = if may_limit_its_heap(&executable) { Heap::Unknown } else { Heap::Free };
+        let invocation = Invocation {
+            executable,
+            arguments,
+            environment,
+            readable,
+            directory,
+            heap,
+            ..Invocation::default()
+        };
         Ok(Program { invocation, language, note: None })
     }
+}
+
+/// Whether it is a runtime with a heap limit of its own, or may start one.
+fn may_limit_its_heap(executable: &Path) -> bool {
+    let name = name_of(executable);
+    let is_runtime = ["java", "node", "nodejs", "deno", "dotnet"].contains(&&*name);
+    is_runtime || SHELLS.contains(&&*name) || PREFIXES.contains(&&*name) || script_head(executable).is_some()
 }
 
 fn is_bare_script(path: &Path) -> bool {

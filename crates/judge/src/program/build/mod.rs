@@ -188,7 +188,8 @@ impl BuildJob<'_> {
         match self.recipe.run.first() {
             _ if self.source.recipe.is_none() => Heap::Unknown,
             Some(runtime) if runtime == "java" => Heap::Jvm,
-            _ if self.recipe.run.iter().any(|word| word.contains("{heap}")) => Heap::Capped,
+            Some(runtime) if runtime == "node" => Heap::Node,
+            _ if self.recipe.run.iter().any(|word| word.contains("{heap}")) => Heap::Unknown,
             _ => Heap::Free,
         }
     }
