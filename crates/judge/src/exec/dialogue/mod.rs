@@ -89,6 +89,7 @@ impl<'a> DialogueDriver<'a> {
 
     pub(super) fn run(mut self) -> Result<EndedDialogue> {
         self.open();
+        let mut has_just_looked = false;
         loop {
             self.notice_endings()?;
             if let Some(action) = self.arbiter.next_action() {
@@ -98,7 +99,10 @@ impl<'a> DialogueDriver<'a> {
             if let Some(decider) = self.arbiter.decider() {
                 return Ok(self.close(decider));
             }
-            if self.is_look_due() {
+            // On a busy host a look can outlast a tick. Without a read between two looks, a side
+            // that has spoken and waits for the reply would seem stuck.
+            has_just_looked = self.is_look_due() && !has_just_looked;
+            if has_just_looked {
                 self.look()?;
                 continue;
             }
