@@ -172,6 +172,44 @@ fn a_test_that_cannot_be_made_leaves_the_run_incomplete() {
 }
 
 #[test]
+fn check_holds_made_tests_to_the_validators() {
+    need!("python3");
+    let desk = package(
+        "data:
+  sample:
+    data:
+      talk: {in: '1', interaction: \"<2\\n>ok\"}
+  secret:
+    test_group.yaml: {input_validator_args: ['5']}
+    data:
+      fine: say.py 5
+      large: say.py 6
+  invalid_input:
+    data:
+      harmless: {in: '1'}
+      huge: say.py 100
+",
+    );
+    desk.put(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\ntype: interactive\nlimits: {time_limit: 2}\n",
+    )
+    .put(
+        "p/output_validator/talk.py",
+        "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\ninput()\nsys.exit(42)\n",
+    )
+    .put(
+        "p/input_validators/most.py",
+        "import sys\nsys.exit(42 if int(input()) <= int((sys.argv + [9])[1]) else 43)\n",
+    );
+    let report = desk.json("check p").exits(3).report();
+    let flawed = list(&report["results"]).iter().filter(|result| result["verdict"] == "JE");
+    let mut names: Vec<&str> = flawed.map(|result| text(&result["submission"])).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["invalid_input/harmless", "sample/talk", "secret/large"]);
+}
+
+#[test]
 fn a_generator_is_confined() {
     need!("python3");
     let desk = package("");

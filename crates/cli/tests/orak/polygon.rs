@@ -178,8 +178,7 @@ fn check_runs_the_validator_with_the_group() {
         )
     };
     desk.put("p/files/valid.py", validator(8)).sh("orak check p").exits(0);
-    let ran = desk.put("p/files/valid.py", validator(7)).sh("orak check p").says("small/02").says("too big");
-    assert_ne!(ran.code, 0);
+    desk.put("p/files/valid.py", validator(7)).sh("orak check p").exits(3).says("small/02").says("too big");
 }
 
 #[test]
@@ -194,10 +193,34 @@ fn the_answer_of_a_dialogue_is_the_tout_of_the_last_run() {
         let desk = package(Descriptor { judging, assets: &assets, ..one_test() });
         desk.sh("orak run p -v").exits(0).says(last_line).says("saw '3\\n'");
         let ran = desk.put("mine.py", "print(int(input()) + 2)\n").sh("orak run p mine.py").exits(1);
-        desk.sh(&ran.says("the checker rejected it").printed("replay"))
-            .exits(0)
+        desk.sh(&ran.says("the checker rejected it").printed("replay:"))
+            .exits(1)
             .says("the checker rejected it");
     }
+}
+
+#[test]
+fn a_grader_is_built_with_each_solution() {
+    need!("gcc", "python3");
+    let desk = package(one_test());
+    let resource = |name: &str| {
+        format!("<file for-types='c.*' path='files/{name}'><assets><asset name='solution'/></assets></file>")
+    };
+    let resources = format!("<files><resources>{}{}</resources>", resource("grader.c"), resource("twice.h"));
+    let xml = desk
+        .read("p/problem.xml")
+        .replace("<files>", &resources)
+        .replace("main.py' type='python.3", "main.c' type='c.gcc");
+    desk.put("p/problem.xml", &xml)
+        .put("p/files/twice.h", "int twice(int);\n")
+        .put("p/files/grader.c", "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }\n")
+        .put("p/solutions/main.c", "#include \"twice.h\"\nint twice(int n) { return n + n; }\n")
+        .put("square.c", "int twice(int n) { return n * n; }\n");
+    desk.json("run p p/solutions/main.c square.c").gives(&[("main.c", "AC", ""), ("square.c", "WA", "")]);
+    desk.put("p/problem.xml", xml.replace("c.*", "java*"))
+        .sh("orak check p")
+        .exits(2)
+        .says("a grader for `java*`");
 }
 
 #[test]
@@ -244,7 +267,7 @@ fn a_bare_interactor_may_have_passes_and_a_stated_language() {
     let run = "orak run --interactor talk --interactor-lang python --checker p/files/check.py --tests tests p/solutions/main.py";
     desk.sh(&format!("{run} --passes 3")).exits(0);
     let ran = desk.sh(&format!("{run} --passes 2")).exits(1).says("this was in pass 2");
-    desk.sh(&ran.printed("replay")).exits(0).says("this was in pass 2");
+    desk.sh(&ran.printed("replay:")).exits(1).says("this was in pass 2");
 
     desk.put(
         "again.py",

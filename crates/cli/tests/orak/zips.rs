@@ -40,9 +40,9 @@ fn a_zip_opens_like_its_folder() {
             assert_eq!(result["problem"], name);
             assert_eq!(result["submission"], format!("suite/echo.zip/{top}submissions/accepted/echo.py"));
         }
-        let replay = desk.sh("orak run suite/echo.zip wrong.py").exits(1).printed("replay");
+        let replay = desk.sh("orak run suite/echo.zip wrong.py").exits(1).printed("replay:");
         assert!(replay.contains("--problem suite/echo.zip"), "{replay}");
-        desk.sh(&replay).exits(0).says("WA");
+        desk.sh(&replay).exits(1).says("WA");
         make_zip(&desk, "suite/echo.zip", &echo_package(top).replace("'a'", "'b'"));
         desk.sh("orak run suite/echo.zip wrong.py").exits(0);
     }

@@ -27,6 +27,17 @@ enum Question<'a> {
     AgreesWithSample(&'a Arc<Test>, &'a Path),
 }
 
+impl<'a> Question<'a> {
+    /// The test's name, if the file in question was made. Its path in the cache would tell the user nothing.
+    fn name_of_made_file(self) -> Option<&'a Path> {
+        let (name, origins) = match self {
+            Self::IsValid(test, _) | Self::IsRejected(test, _) => (&test.name, &test.making.input),
+            Self::AgreesWithSample(test, _) => (&test.name, &test.making.dialogue),
+        };
+        (!origins.is_empty()).then(|| Path::new(&**name))
+    }
+}
+
 impl TaskRunner {
     pub(super) fn find_flaws(self: &Arc<Self>, audit: &Audit<'_>) -> Result<Vec<Flaw>> {
         let facilities = audit.facilities;
@@ -93,7 +104,7 @@ impl TaskRunner {
                 other => (file, other?),
             },
         };
-        Ok(fault.map(|fault| Flaw::new(path, fault)))
+        Ok(fault.map(|fault| Flaw::new(question.name_of_made_file().unwrap_or(path), fault)))
     }
 
     /// Feeds the validator the contestant's side of a sample dialogue, and says how it differs from the sample.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::job::MakingJob;
 use super::store::{MadeFiles, on_all_cores};
-use super::{Making, Origin, OwnProgram};
+use super::{Origin, OwnProgram};
 use crate::files::shown;
 use crate::problem::Facilities;
 use crate::program::{BuildError, CacheEntry, Program};
@@ -78,9 +78,6 @@ fn make_files(
         TestMaker { runner, facilities, programs: HashMap::new(), files: MadeFiles::new(facilities) };
     for part in [TestPart::Input, TestPart::Answer, TestPart::Dialogue] {
         maker.make_part(&mut tests, part)?;
-    }
-    for test in &mut tests {
-        test.making = Making::default();
     }
     Ok((tests, maker.files.entries))
 }
