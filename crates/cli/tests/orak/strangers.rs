@@ -134,6 +134,19 @@ fn no_part_of_a_package_is_read_through_a_link_that_leads_out() {
 }
 
 #[test]
+fn a_loose_interactor_and_its_tests_are_not_read_through_a_link() {
+    need!("gcc");
+    let desk = Desk::new();
+    package(&desk).c("judge/judge.c", "return 42;").put("tests/1.in", "1");
+    let run = "orak run --interactor judge --protocol kattis --tests tests ok.c";
+    desk.sh(run).exits(0);
+    for link in ["judge/key.txt", "tests/2.in"] {
+        desk.sh(&format!("ln -s ../private {link}; {run}")).exits(2).says(&format!("{link}: it leads out"));
+        desk.sh(&format!("rm {link}")).exits(0);
+    }
+}
+
+#[test]
 fn no_submission_reaches_the_tests_through_a_link() {
     need!("gcc", "python3");
     let desk = Desk::new();

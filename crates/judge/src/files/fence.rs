@@ -53,6 +53,13 @@ pub(crate) fn enclose(folder: &Path, stops: Access) {
     }
 }
 
+/// Fences a program's folder, unless it is part of a package, whose programs may share files.
+pub(crate) fn enclose_program(folder: &Path) {
+    if locked(&FENCES).around(&full_path(folder), Access::ReadingAndWriting).is_empty() {
+        enclose(folder, Access::ReadingAndWriting);
+    }
+}
+
 /// Whether `path` exists, and ends outside both `folder` and what the user has allowed.
 pub(crate) fn leads_out_of(folder: &Path, path: &Path) -> bool {
     let (Ok(folder), Ok(real)) = (folder.canonicalize(), path.canonicalize()) else { return false };

@@ -216,8 +216,12 @@ impl Report {
         // What is no report is refused by its start. A pipe can be read only once, and may be endless.
         let text = if path.is_file() {
             let head = read_head(path, 4096).with_context(|| format!("cannot read {}", shown(path)))?;
-            let first = decode(&head).chars().find(|letter| !letter.is_whitespace());
-            ensure!(matches!(first, None | Some('{')), "{}: this is not an orak report", shown(path));
+            let start = serde_json::from_str::<serde::de::IgnoredAny>(&decode(&head));
+            if let Err(error) = start
+                && error.is_syntax()
+            {
+                return Err(error).context("this is not an orak report").context(shown(path));
+            }
             read_text(path, LARGEST_REPORT_MIB)?
         } else {
             read_text(path, LARGEST_PIPED_REPORT_MIB)?

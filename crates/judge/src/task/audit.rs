@@ -17,7 +17,7 @@ use crate::interrupt::{self, Interrupted};
 use crate::problem::{Attempt, Audit, Flaw};
 use crate::program::Program;
 use crate::text::snippet;
-use crate::transcript::{Pass, Side, Transcript};
+use crate::transcript::{JudgeDifference, Pass, Replayer, Transcript};
 
 /// One thing to find out about a test.
 #[derive(Clone, Copy)]
@@ -149,33 +149,16 @@ impl TaskRunner {
     }
 }
 
-/// The judge's lines that are not blank, each with its line in the file that it was read from.
-fn judge_lines(passes: &[Pass]) -> Vec<(u32, String)> {
-    let mut lines = Vec::new();
-    for pass in passes {
-        let said = String::from_utf8_lossy(&pass.dialogue.all_of(Side::Judge)).into_owned();
-        let places =
-            pass.dialogue.speeches().filter(|speech| speech.side == Side::Judge).map(|speech| speech.line);
-        let words = said.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
-        lines.extend(places.chain(std::iter::repeat(0)).zip(words).filter(|(_, words)| !words.is_empty()));
-    }
-    lines
-}
-
 /// Where the judge's side of `live` first departs from that of `written`, apart from white space.
 fn first_difference(written: &[Pass], live: &[Pass]) -> Option<String> {
-    let mut live = judge_lines(live).into_iter().map(|(_, words)| words);
-    for (line, expected) in judge_lines(written) {
-        let said = match live.next() {
-            Some(words) if words == expected => continue,
-            Some(words) => format!("`{}`", snippet(words, 60)),
-            None => "nothing more".into(),
-        };
-        return Some(format!(
-            "line {line}: the sample has `{}`, and the interactor says {said}",
-            snippet(expected, 60)
-        ));
-    }
-    live.next()
-        .map(|more| format!("the interactor says `{}` after all that the sample has", snippet(more, 60)))
+    let difference = JudgeDifference::find(written, live, Replayer::Record)?;
+    let said = difference.now.map_or("nothing more".into(), |line| format!("`{}`", snippet(line.text, 60)));
+    Some(match difference.recorded {
+        Some(line) => format!(
+            "line {}: the sample has `{}`, and the interactor says {said}",
+            line.file_line,
+            snippet(line.text, 60)
+        ),
+        None => format!("the interactor says {said} after all that the sample has"),
+    })
 }

@@ -12,36 +12,50 @@ pub(crate) enum Replayer {
     Program,
 }
 
-/// A line with single spaces between its words, and its place among the lines of both sides.
-struct PlacedLine {
-    place: usize,
-    text: String,
+/// The first line that a judge says otherwise than it is recorded.
+pub(crate) struct JudgeDifference {
+    /// The index of the pass, and of the line among the judge's in that pass.
+    pass: usize,
+    index: usize,
+    /// `None` if the record has no more lines.
+    pub(crate) recorded: Option<SpokenLine>,
+    /// `None` if the judge has no more to say.
+    pub(crate) now: Option<SpokenLine>,
 }
 
-/// The lines of one side that are not blank.
-fn lines_of(pass: &Pass, wanted: Side) -> Vec<PlacedLine> {
-    let (mut lines, mut place) = (Vec::new(), 0);
-    let mut text = Vec::new();
-    let mut end_line = |text: &mut Vec<u8>, place| {
-        let words = String::from_utf8_lossy(text).split_whitespace().collect::<Vec<_>>().join(" ");
-        text.clear();
-        if !words.is_empty() {
-            lines.push(PlacedLine { place, text: words });
+#[derive(Clone)]
+pub(crate) struct SpokenLine {
+    /// With single spaces between its words.
+    pub(crate) text: String,
+    /// Where it ends in the file that it was read from.
+    pub(crate) file_line: u32,
+    /// Where it ends among the speeches of both sides.
+    place: usize,
+}
+
+/// The lines of one side that are not blank. They are whole, because where the other side's turn
+/// cuts a line is a matter of timing.
+fn lines_of(pass: &Pass, side: Side) -> Vec<SpokenLine> {
+    let (mut lines, mut open, mut last) = (Vec::new(), Vec::new(), (0, 0));
+    let mut end_line = |open: &mut Vec<u8>, (place, file_line)| {
+        let text = String::from_utf8_lossy(open).split_whitespace().collect::<Vec<_>>().join(" ");
+        open.clear();
+        if !text.is_empty() {
+            lines.push(SpokenLine { text, file_line, place });
         }
     };
-    // Whole lines, because where the other side's turn cuts a line is a matter of timing.
-    for speech in pass.dialogue.speeches() {
-        place += 1;
-        for piece in speech.bytes.split_inclusive(|&byte| byte == b'\n').filter(|_| speech.side == wanted) {
-            text.extend_from_slice(piece);
+    for (place, speech) in (1..).zip(pass.dialogue.speeches()).filter(|(_, speech)| speech.side == side) {
+        last = (place, speech.line);
+        for piece in speech.bytes.split_inclusive(|&byte| byte == b'\n') {
+            open.extend_from_slice(piece);
             if piece.ends_with(b"\n") {
-                end_line(&mut text, place);
+                end_line(&mut open, last);
             }
         }
     }
     // A judge that was stopped may have been in the middle of a line.
-    if wanted == Side::Contestant || has_ended_well(pass) {
-        end_line(&mut text, place);
+    if side == Side::Contestant || has_ended_well(pass) {
+        end_line(&mut open, last);
     }
     lines
 }
@@ -51,44 +65,62 @@ fn has_ended_well(pass: &Pass) -> bool {
     pass.end.exit_code == Some(0) && pass.end.stopped.is_none()
 }
 
-fn first_unequal(one: &[PlacedLine], other: &[PlacedLine]) -> Option<usize> {
-    one.iter().zip(other).position(|(one, other)| one.text != other.text)
+/// How many lines the two have in common at their start.
+fn agreed_lines(one: &[SpokenLine], other: &[SpokenLine]) -> usize {
+    one.iter().zip(other).take_while(|(one, other)| one.text == other.text).count()
 }
 
-/// A sentence on the first line that the judge `now` says otherwise than it is `recorded`, with no
-/// cause on the contestant's side. Empty if there is none.
-pub(crate) fn describe_difference(recorded: &[Pass], now: &[Pass], replayer: Replayer) -> String {
-    for (number, (old, new)) in (1..).zip(recorded.iter().zip(now)) {
-        let (old_lines, new_lines) = (lines_of(old, Side::Judge), lines_of(new, Side::Judge));
-        let departure = if replayer == Replayer::Program { place_of_departure(old, new) } else { None };
-        let in_pass = if recorded.len() > 1 { format!(" in pass {number}") } else { String::new() };
-        let (index, says) = match first_unequal(&old_lines, &new_lines) {
-            Some(index) if departure.is_none_or(|place| new_lines[index].place < place) => {
-                (index, format!("`{}`", snippet(&new_lines[index].text, 80)))
+impl JudgeDifference {
+    /// Finds only a difference that has no cause on the contestant's side.
+    pub(crate) fn find(recorded: &[Pass], now: &[Pass], replayer: Replayer) -> Option<Self> {
+        for (pass, (old, new)) in recorded.iter().zip(now).enumerate() {
+            let (old_lines, new_lines) = (lines_of(old, Side::Judge), lines_of(new, Side::Judge));
+            let departure = if replayer == Replayer::Program { place_of_departure(old, new) } else { None };
+            let index = agreed_lines(&old_lines, &new_lines);
+            let (recorded, now) = (old_lines.get(index).cloned(), new_lines.get(index).cloned());
+            let is_the_judges_doing = match (&recorded, &now) {
+                (Some(_), Some(line)) => departure.is_none_or(|place| line.place < place),
+                (None, None) => false,
+                _ => replayer == Replayer::Record && has_ended_well(old),
+            };
+            if is_the_judges_doing {
+                return Some(Self { pass, index, recorded, now });
             }
-            None if replayer == Replayer::Record
-                && new_lines.len() < old_lines.len()
-                && has_ended_well(old) =>
-            {
-                (new_lines.len(), "nothing more".into())
+            if departure.is_some() {
+                break;
             }
-            _ if departure.is_some() => break,
-            _ => continue,
-        };
-        return format!(
-            "the judge's side differs from the record at its line {}{in_pass}: it now says {says}, where the \
-             record has `{}`; the judge is random, or it or the record has changed",
-            index + 1,
-            snippet(&old_lines[index].text, 80)
-        );
+        }
+        None
     }
-    String::new()
+}
+
+/// A sentence on where the judge `now` departs from what is `recorded`. Empty if it does not.
+pub(crate) fn describe_difference(recorded: &[Pass], now: &[Pass], replayer: Replayer) -> String {
+    let Some(difference) = JudgeDifference::find(recorded, now, replayer) else { return String::new() };
+    // The record may lack the last words of a judge that did not end by itself.
+    let is_whole = recorded[difference.pass].judge_end.as_ref().is_some_and(|end| end.stopped.is_none());
+    if difference.recorded.is_none() && !is_whole {
+        return String::new();
+    }
+    let quoted = |line: &Option<SpokenLine>| match line {
+        Some(line) => format!("`{}`", snippet(&line.text, 80)),
+        None => "nothing more".into(),
+    };
+    let in_pass =
+        if recorded.len() > 1 { format!(" in pass {}", difference.pass + 1) } else { String::new() };
+    format!(
+        "the judge's side differs from the record at its line {}{in_pass}: it now says {}, where the record \
+         has {}; the judge is random, or it or the record has changed",
+        difference.index + 1,
+        quoted(&difference.now),
+        quoted(&difference.recorded)
+    )
 }
 
 /// Where in the `new` dialogue the contestant first said something that it did not in the `old`.
 fn place_of_departure(old: &Pass, new: &Pass) -> Option<usize> {
     let (old_lines, new_lines) = (lines_of(old, Side::Contestant), lines_of(new, Side::Contestant));
-    let agreed = first_unequal(&old_lines, &new_lines).unwrap_or(old_lines.len().min(new_lines.len()));
+    let agreed = agreed_lines(&old_lines, &new_lines);
     match new_lines.get(agreed) {
         Some(line) => Some(line.place),
         // It stopped early, which the judge can have noticed only after the last line that it heard.

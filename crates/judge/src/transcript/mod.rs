@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::dialogue::Listener;
 pub(crate) use self::dialogue::{Dialogue, Speech, StderrLine};
 pub use self::dialogue::{Listen, Side};
-pub(crate) use self::difference::{Replayer, describe_difference};
+pub(crate) use self::difference::{JudgeDifference, Replayer, describe_difference};
 pub(crate) use self::store::Store;
 use crate::files::{self, extension_of, shown};
 use crate::model::{Limits, MIB, ProcessEnd, Verdict};

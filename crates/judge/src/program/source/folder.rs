@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{NoRecipe, Source};
-use crate::files::{read_at_most, shown, walk};
+use crate::files::{fence, read_at_most, shown, walk};
 use crate::model::MIB;
 use crate::program::recipe::{Languages, Recipe};
 use crate::text::decode;
@@ -58,6 +58,7 @@ impl<'a> Source<'a> {
 }
 
 fn folder_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    fence::enclose_program(folder);
     let (mut files, mut total) = (BTreeMap::new(), 0);
     for path in walk(folder)?.into_iter().filter(|path| path.is_file()) {
         let bytes = read_at_most(&path, LARGEST_FOLDER_MIB)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{ask, on_path, question, resolved, script_head};
 use crate::exec::is_system_path;
-use crate::files::{entries, extension_of, is_executable, name_of, setting};
+use crate::files::{entries, extension_of, fence, is_executable, name_of, setting};
 
 /// The parts of an installation that hold its code. The rest, such as `~/.cargo`, may hold secrets.
 const LIBRARIES: [&str; 6] = ["lib", "lib64", "libexec", "include", "pyvenv.cfg", "ssl/openssl.cnf"];
@@ -141,6 +141,8 @@ pub(in crate::program) fn grants(program: &Path) -> Vec<PathBuf> {
 pub(in crate::program) fn beyond_system(paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = paths
         .iter()
+        // A package's own executable may have a `lib` beside it that is a link to anything.
+        .filter(|path| fence::check_reading(path).is_ok())
         .filter_map(|path| path.canonicalize().ok())
         .filter(|path| !is_system_path(path))
         .collect();
