@@ -94,6 +94,10 @@ impl Meter {
         self.latest.cpu
     }
 
+    pub(super) fn has_threads(&self) -> bool {
+        self.latest.threads > 1
+    }
+
     pub(super) fn is_asleep(&self) -> bool {
         self.is_fresh && !self.latest.is_runnable
     }
@@ -120,6 +124,13 @@ impl Meter {
     /// Like `needs_input`, beyond doubt. Threads are not all seen at one instant, so they take more looks.
     pub(super) fn surely_needs_input(&self) -> bool {
         self.needs_input() && (self.latest.threads == 1 || self.is_stuck())
+    }
+
+    /// Whether no thread of it still has work to do on what it has read.
+    pub(super) fn is_at_rest(&self) -> bool {
+        // One thread may hand a line to another between our looks at the two. A second look shows that.
+        let may_have_missed = self.has_threads() && self.equal_looks == 1;
+        self.is_asleep() && !may_have_missed
     }
 
     /// Whether nothing but input can ever wake it.

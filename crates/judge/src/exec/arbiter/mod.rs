@@ -218,9 +218,17 @@ impl Arbiter {
         if !(has_ended_well || lives_on) || !channel.traffic.to_judge.is_drained() {
             return;
         }
-        // Until the judge has begun, it could still fail in a way that is clearly its own fault.
-        let patience = if self.judge.has_begun { BUSY_PATIENCE } else { self.judge_limits.time() / 2 };
-        if judge.watches_input() || self.judge_quiet_time() >= patience {
+        let patience = if !self.judge.has_begun {
+            // It could still fail in a way that is clearly its own fault.
+            self.judge_limits.time() / 2
+        } else if judge.has_threads() && judge.watches_input() {
+            // Only its reader is done. Some testers fail a solution that exits before they have caught up.
+            POLLING_PATIENCE
+        } else {
+            BUSY_PATIENCE
+        };
+        let is_waiting = judge.watches_input() && (judge.is_at_rest() || !judge.has_threads());
+        if is_waiting || self.judge_quiet_time() >= patience {
             self.close_judge_input(index);
         }
     }
