@@ -46,10 +46,10 @@ impl Arbiter {
                 }
             }
         }
-        // While bytes are in our hands, both sides may be waiting for us.
-        let is_ours = |stream: super::Stream| stream.is_in_transit && !stream.is_full;
-        if self.channels.iter().any(|own| is_ours(own.traffic.to_judge) || is_ours(own.traffic.to_contestant))
-        {
+        // While bytes are in our hands, both sides may be waiting for us. Such a look shows nothing.
+        if self.channels.iter().any(|own| own.traffic.waits_for_us()) {
+            self.judge.meter.note_traffic();
+            self.channels.iter_mut().for_each(|channel| channel.meter.note_traffic());
             return;
         }
         for &(party, _) in looks {

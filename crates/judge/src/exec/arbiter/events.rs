@@ -38,6 +38,13 @@ pub(crate) struct Traffic {
     pub(crate) to_contestant: Stream,
 }
 
+impl Traffic {
+    /// Whether a side has written something that we could pass on, and have not yet.
+    pub(crate) fn waits_for_us(self) -> bool {
+        [self.to_judge, self.to_contestant].iter().any(|stream| stream.is_in_transit && !stream.is_full)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
     /// One look at every party that is still running.

@@ -99,14 +99,13 @@ impl<'a> DialogueDriver<'a> {
             if let Some(decider) = self.arbiter.decider() {
                 return Ok(self.close(decider));
             }
-            // On a busy host a look can outlast a tick. Without a read between two looks, a side
-            // that has spoken and waits for the reply would seem stuck.
-            has_just_looked = self.is_look_due() && !has_just_looked;
-            if has_just_looked {
+            // On a busy machine a look can outlast a tick, so the bytes get their turn between any two.
+            if !std::mem::take(&mut has_just_looked) && self.is_look_due() {
                 self.look()?;
+                has_just_looked = true;
                 continue;
             }
-            self.wait_and_pass_on(self.early_look_at.map(|at| at.saturating_sub(self.started.elapsed())))?;
+            self.wait_and_pass_on(self.time_to_early_look())?;
             if self.can_follow_rhythm() && !self.arbiter.wants_early_look() {
                 self.follow_rhythm()?;
             }
@@ -157,14 +156,23 @@ impl<'a> DialogueDriver<'a> {
         Ok(())
     }
 
+    /// Plans a look before the next tick, if the arbiter wants one.
+    fn time_to_early_look(&mut self) -> Option<Duration> {
+        let now = self.started.elapsed();
+        if !self.arbiter.wants_early_look() {
+            (self.early_look_at, self.early_wait) = (None, FIRST_EARLY_WAIT);
+        } else if self.early_wait < TICK {
+            self.early_look_at.get_or_insert(now + self.early_wait);
+        }
+        self.early_look_at.map(|at| at.saturating_sub(now))
+    }
+
     /// Looks come when the timer says so, and not when a side has just spoken. Otherwise they would
     /// never find it in the short sleeps between its lines.
     fn is_look_due(&mut self) -> bool {
         let now = self.started.elapsed();
-        if !self.arbiter.wants_early_look() {
-            (self.early_look_at, self.early_wait) = (None, FIRST_EARLY_WAIT);
-        } else if self.early_wait < TICK && now >= *self.early_look_at.get_or_insert(now + self.early_wait) {
-            (self.early_look_at, self.early_wait) = (None, self.early_wait * 2);
+        if self.early_look_at.take_if(|at| now >= *at).is_some() {
+            self.early_wait *= 2;
             return true;
         }
         let tick = (now.as_nanos() / TICK.as_nanos()) as u32;

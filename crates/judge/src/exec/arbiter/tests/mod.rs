@@ -5,7 +5,9 @@ mod world;
 use std::time::Duration;
 
 use self::world::Op::{self, *};
-use self::world::World;
+use self::world::{JUDGE_LIMITS, LIMITS, World};
+use super::{Arbiter, Event, Party, Stream, Traffic};
+use crate::exec::meter::{Activity, TICK};
 
 const LINE: Op = Print(1);
 const FOR_EVER: u32 = 10_000;
@@ -112,4 +114,16 @@ fn a_flood_is_the_fault_of_the_side_that_does_not_read() {
     ends(&[Read, reply, Compute(FOR_EVER)], &[flood, Restart], "contestant Flood", 1100);
     ends(&[flood, Restart], &[Read, flood, Restart], "judge Failed", 30);
     ends(&[flood, Restart], &[Compute(FOR_EVER)], "contestant Time", 3200);
+}
+
+#[test]
+fn nobody_is_stuck_or_charged_while_a_line_waits_for_us() {
+    let mut arbiter = Arbiter::new(1, LIMITS, JUDGE_LIMITS);
+    let traffic =
+        Traffic { to_judge: Stream { is_in_transit: true, ..Stream::default() }, ..Traffic::default() };
+    for tick in 0..1000 {
+        let looks = [Party::Judge, Party::Contestant(0)].map(|party| (party, Activity::BLOCKED_READING));
+        arbiter.handle(TICK * tick, &[traffic], Event::Looked(looks.into()));
+        assert_eq!(arbiter.next_action(), None);
+    }
 }
