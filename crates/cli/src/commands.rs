@@ -114,11 +114,11 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     let named = targets.first().map(|first| ProblemSource::recognise(first)).transpose()?.flatten();
     let paths = &targets[usize::from(named.is_some())..];
     let mut settings = running.settings();
-    settings.generator.clone_from(&interactor.generator);
+    interactor.apply(&mut settings);
     let own = interactor.problem();
     ensure!(
         named.is_none() || own.is_none(),
-        "--judge or --interactor stands in place of PROBLEM; give only one of them"
+        "--judge, --interactor or --tests stands in place of PROBLEM; give only one of them"
     );
     let (problem, contestants) =
         (named.map(Into::into).or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
@@ -146,7 +146,7 @@ fn replay(
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
     let mut settings = running.settings();
-    settings.generator.clone_from(&interactor.generator);
+    interactor.apply(&mut settings);
     let problem =
         problem.as_deref().map(ProblemSource::require).transpose()?.map(Into::into).or(interactor.problem());
     let contestants = contestants(&against, command)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum};
 use orak_judge::{
     BareInteractor, InteractorSettings, Options, ProblemChoice, Protocol, Selection, Settings, Shard,
 };
@@ -169,6 +169,8 @@ pub(crate) enum ProtocolName {
     /// 0 accepts and any other code rejects, as with plain pipe runners too
     #[value(aliases = ["code-jam", "gcj", "plain", "oj"])]
     Codejam,
+    /// It starts the solution itself, as testing_tool.py and AtCoder's testers do
+    Tester,
 }
 
 impl From<ProtocolName> for Protocol {
@@ -176,34 +178,36 @@ impl From<ProtocolName> for Protocol {
         match name {
             ProtocolName::Testlib => Self::Testlib,
             ProtocolName::Kattis => Self::Kattis,
-            ProtocolName::Codejam => Self::CodeJam,
+            ProtocolName::Codejam | ProtocolName::Tester => Self::CodeJam,
         }
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Your own judge or interactor")]
+#[command(group(ArgGroup::new("own_problem").args(["interactor", "tests"]).multiple(true)))]
 pub(crate) struct InteractorFlags {
     /// A short judge whose random draws orak makes, in place of PROBLEM
     #[arg(long, value_name = "FILE", conflicts_with = "interactor")]
     judge: Option<PathBuf>,
     /// A program that prints fresh tests for a package or an interactor, in place of its own
     #[arg(long, value_name = "FILE")]
-    pub(crate) generator: Option<PathBuf>,
+    generator: Option<PathBuf>,
     /// Judge against this interactor, in place of PROBLEM
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// Its tests, in a folder or a zip: the `.in` files or, if there are none, all files but answers
-    #[arg(long, value_name = "DIR", requires = "interactor")]
+    /// Its tests, in a folder or a zip: the `.in` files or, if there are none, all files but answers.
+    /// With no --interactor, plain tests with their `.out` or `.ans` files, in place of PROBLEM
+    #[arg(long, value_name = "DIR", conflicts_with = "judge")]
     tests: Option<PathBuf>,
-    /// A case that is this one argument, as a Code Jam testing tool expects
-    #[arg(long, value_name = "ARG", requires = "interactor", value_delimiter = ',')]
+    /// A case that is this one argument, for a Code Jam tool or a folder of its archive
+    #[arg(long, value_name = "ARG", conflicts_with = "judge", value_delimiter = ',')]
     test_set: Vec<String>,
-    /// A testlib checker to run afterwards
-    #[arg(long, value_name = "FILE", requires = "interactor")]
+    /// A checker to run afterwards, called as `input output answer`
+    #[arg(long, value_name = "FILE", requires = "own_problem")]
     checker: Option<PathBuf>,
     /// Its convention, if its source does not show it
-    #[arg(long, value_enum, requires = "interactor")]
+    #[arg(long, value_enum, requires = "own_problem")]
     protocol: Option<ProtocolName>,
     /// Its language, if its extension does not show it
     #[arg(long, value_name = "NAME", requires = "interactor")]
@@ -214,6 +218,14 @@ pub(crate) struct InteractorFlags {
 }
 
 impl InteractorFlags {
+    /// Adds the flags that are about a problem that is named in another way.
+    pub(crate) fn apply(&self, settings: &mut Settings) {
+        settings.generator.clone_from(&self.generator);
+        if self.interactor.is_none() {
+            settings.test_sets.clone_from(&self.test_set);
+        }
+    }
+
     pub(crate) fn problem(self) -> Option<ProblemChoice> {
         let Self {
             judge,
@@ -229,10 +241,14 @@ impl InteractorFlags {
         if let Some(script) = judge {
             return Some(ProblemChoice::judge(script));
         }
-        let protocol = protocol.map(Into::into);
-        let bare = BareInteractor { interactor: interactor?, tests, test_sets, checker, protocol };
+        let is_tester = matches!(protocol, Some(ProtocolName::Tester));
+        let protocol = protocol.filter(|_| !is_tester).map(Into::into);
+        let Some(interactor) = interactor else {
+            return Some(ProblemChoice::plain_tests(tests?, checker, protocol));
+        };
+        let bare = BareInteractor { interactor, tests, test_sets, checker, protocol };
         let mut settings = InteractorSettings::default();
-        (settings.language, settings.passes) = (interactor_lang, passes);
+        (settings.language, settings.passes, settings.is_tester) = (interactor_lang, passes, is_tester);
         Some(ProblemChoice::interactor(bare, settings))
     }
 }

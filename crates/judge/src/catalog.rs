@@ -7,11 +7,12 @@ use anyhow::{Result, bail, ensure};
 
 use crate::builtin::Builtin;
 use crate::files::shown;
-use crate::formats::{self, BareInteractor, InteractorSettings, Unpacked};
+use crate::formats::{self, BareInteractor, InteractorSettings, PlainTests, Unpacked};
 use crate::problem::{Catalog, Facilities, Problem};
 use crate::sample::{WrittenSample, is_sample};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
-use crate::task::{Task, TaskRunner};
+use crate::task::{Protocol, Task, TaskRunner};
+use crate::text::shell_word;
 use crate::transcript::Transcript;
 
 /// A problem as the user names it.
@@ -63,6 +64,7 @@ enum ProblemKind {
     Package(PathBuf),
     Interactor(BareInteractor, InteractorSettings),
     Judge(PathBuf),
+    PlainTests(PlainTests),
 }
 
 impl From<ProblemSource> for ProblemChoice {
@@ -83,6 +85,15 @@ impl ProblemChoice {
         Self(ProblemKind::Judge(script.into()))
     }
 
+    /// A folder of inputs and answers. `protocol` is the checker's convention, if it is not to be detected.
+    pub fn plain_tests(
+        folder: impl Into<PathBuf>,
+        checker: Option<PathBuf>,
+        protocol: Option<Protocol>,
+    ) -> Self {
+        Self(ProblemKind::PlainTests(PlainTests { folder: folder.into(), checker, protocol }))
+    }
+
     /// Whether its cases are tests in files, which a generator can replace.
     pub(crate) fn has_tests(&self) -> bool {
         !matches!(self.0, ProblemKind::Builtin(_) | ProblemKind::Judge(_))
@@ -95,6 +106,10 @@ impl ProblemChoice {
 
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        ensure!(
+            facilities.settings.test_sets.is_empty() || matches!(self.0, ProblemKind::Package(_)),
+            "--test-set goes with --interactor, or with a folder of the Code Jam archive"
+        );
         match &self.0 {
             ProblemKind::Builtin(builtin) => Ok(builtin.problem()),
             ProblemKind::Judge(path) => AllProblems.open_judge(path, facilities),
@@ -104,8 +119,16 @@ impl ProblemChoice {
             ProblemKind::Package(root) => AllProblems.open_package(root, facilities),
             ProblemKind::Interactor(bare, settings) => {
                 let tests = bare.tests.as_deref().map(|tests| unpacked(tests, facilities)).transpose()?;
+                ensure!(
+                    tests.is_some() || !bare.test_sets.is_empty() || facilities.settings.generator.is_some(),
+                    "--interactor needs --tests DIR, --generator FILE, or --test-set for a Code Jam tool"
+                );
                 runnable(bare.load(tests.as_deref(), settings, &facilities.builder.languages)?, facilities)
             }
+            ProblemKind::PlainTests(plain) => runnable(
+                plain.load(&unpacked(&plain.folder, facilities)?, &facilities.builder.languages)?,
+                facilities,
+            ),
         }
     }
 }
@@ -124,12 +147,13 @@ fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
     if let Some(generator) = &facilities.settings.generator {
         return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
     }
-    // A package with no test has been refused by its loader.
-    ensure!(
-        !task.tests.members.is_empty(),
-        "--interactor needs --tests DIR, --generator FILE, or --test-set for a Code Jam tool"
-    );
-    Ok(Arc::new(TaskRunner::prepare(task, facilities)?))
+    // Only a problem of the Code Jam archive comes from its loader with no test.
+    let must_find_sets = task.tests.members.is_empty();
+    let mut runner = TaskRunner::prepare(task, facilities)?;
+    if must_find_sets {
+        runner.find_test_sets(facilities)?;
+    }
+    Ok(Arc::new(runner))
 }
 
 /// The built-in problems, and packages in every format that we read.
@@ -165,7 +189,12 @@ impl Catalog for AllProblems {
     }
 
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
-        let task = formats::load_package(&unpacked(root, facilities)?)?;
-        runnable(Task { command_words: formats::package_words(root), ..task }, facilities)
+        let test_sets = &facilities.settings.test_sets;
+        let task = formats::load_package(&unpacked(root, facilities)?, test_sets)?;
+        let mut command_words = formats::package_words(root);
+        for words in [&mut command_words.for_run, &mut command_words.for_replay] {
+            words.extend(test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
+        }
+        runnable(Task { command_words, ..task }, facilities)
     }
 }

@@ -3,16 +3,19 @@
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::codejam;
+use super::detect::JudgeText;
 use crate::files::fence::{self, Access};
-use crate::files::{entries, extension_of, name_of, path_word, read_text, shown, walk};
+use crate::files::{extension_of, name_of, path_word, shown, walk};
 use crate::model::Limits;
 use crate::problem::{CommandWords, Terms};
 use crate::program::Languages;
 use crate::scoring::{Objective, Worth};
 use crate::task::{
-    DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, Protocol, Task, TaskKind, Test, ValidatorSource,
+    DIALOGUE_LIMIT_MIB, Group, Protocol, Task, TaskKind, Test, ValidatorSource, VerdictChannel,
+    test_set_group,
 };
 use crate::text::{shell_word, snippet};
 
@@ -27,7 +30,7 @@ pub struct BareInteractor {
     pub interactor: PathBuf,
     /// The folder of its tests.
     pub tests: Option<PathBuf>,
-    /// CaseList that are one argument each, as Code Jam's test sets are.
+    /// Cases that are one argument each, as Code Jam's test sets are.
     pub test_sets: Vec<String>,
     /// A testlib checker to run after it has accepted.
     pub checker: Option<PathBuf>,
@@ -44,6 +47,8 @@ pub struct InteractorSettings {
     /// How often the contestant runs on one test: at most so often if the interactor follows the Kattis
     /// convention, and exactly so often if it follows testlib's. `None` is once.
     pub passes: Option<NonZeroU8>,
+    /// Says that it starts the solution itself, where its source does not show that.
+    pub is_tester: bool,
 }
 
 impl BareInteractor {
@@ -59,77 +64,45 @@ impl BareInteractor {
             .collect();
         words.extend(self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
         words.extend(self.protocol.map(|protocol| format!("--protocol {}", protocol.name())));
+        words.extend(settings.is_tester.then(|| "--protocol tester".into()));
         words.extend(settings.language.iter().map(|name| format!("--interactor-lang {}", shell_word(name))));
         words.extend(settings.passes.map(|passes| format!("--passes {passes}")));
         words
     }
 
-    /// Goes only by signs that leave no doubt, because exit code 0 means AC in one protocol and JE in another.
-    fn detect_protocol(&self, settings: &InteractorSettings, languages: &Languages) -> Result<Protocol> {
-        // What the user's flags imply outranks any guess from the source.
-        if self.checker.is_some() {
-            return Ok(Protocol::Testlib);
-        }
-        if !self.test_sets.is_empty() {
-            return Ok(Protocol::CodeJam);
-        }
-        let path = std::path::absolute(&self.interactor)?;
-        let files = if path.is_dir() { walk(&path)? } else { vec![path.clone()] };
-        let mut text = String::new();
-        let is_source = |file: &&PathBuf| {
-            languages.by_extension(file).is_some() || (settings.language.is_some() && **file == path)
+    /// The interactor with its convention. What the user's flags imply outranks any guess from its source.
+    fn source(&self, settings: &InteractorSettings, languages: &Languages) -> Result<ValidatorSource> {
+        let read = || JudgeText::read(&self.interactor, languages, settings.language.is_some());
+        let of = |protocol| match protocol {
+            Protocol::CodeJam => codejam::judge_at(self.interactor.clone()),
+            _ => Ok(ValidatorSource::new(self.interactor.clone(), protocol)),
         };
-        for source in files.iter().filter(is_source) {
-            text += &read_text(source, 1)?;
-        }
-        let includes = |name: &str| {
-            text.lines().any(|line| {
-                line.trim_start().starts_with('#') && line.contains("include") && line.contains(name)
-            })
+        let as_tester = |text: &JudgeText| ValidatorSource {
+            verdict_channel: VerdictChannel::Log(text.tester_style()),
+            ..ValidatorSource::new(self.interactor.clone(), Protocol::CodeJam)
         };
-        if includes("testlib.h") {
-            return Ok(Protocol::Testlib);
+        if settings.is_tester {
+            return Ok(as_tester(&read()?));
+        } else if let Some(protocol) = self.protocol {
+            return of(protocol);
+        } else if self.checker.is_some() {
+            return of(Protocol::Testlib);
+        } else if !self.test_sets.is_empty() {
+            return of(Protocol::CodeJam);
         }
-        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
-        let headers: Vec<PathBuf> = entries(folder)?
-            .into_iter()
-            .filter(|file| extension_of(file).starts_with('h') && includes(&name_of(file)))
-            .collect();
-        for header in headers {
-            text += &read_text(&header, 1)?;
+        let text = read()?;
+        if text.uses_testlib() {
+            of(Protocol::Testlib)
+        } else if text.starts_the_solution() {
+            Ok(as_tester(&text))
+        } else if text.has_kattis_codes() {
+            of(Protocol::Kattis)
+        } else {
+            bail!(
+                "cannot tell which convention {} follows: set --protocol to testlib, kattis, codejam or tester",
+                shown(&self.interactor)
+            )
         }
-        let is_about_exits = |line: &&str| {
-            ["exit", "return", "ac", "wa"].iter().any(|word| line.to_lowercase().contains(word))
-        };
-        let mentions = |code: &str| {
-            text.lines()
-                .filter(is_about_exits)
-                .any(|line| line.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == code))
-        };
-        ensure!(
-            mentions("42") && mentions("43"),
-            "cannot tell which convention {} follows: set --protocol to testlib, kattis or codejam",
-            shown(&self.interactor)
-        );
-        Ok(Protocol::Kattis)
-    }
-
-    fn tests(&self, folder: Option<&Path>) -> Result<Group> {
-        let mut all = Group::default();
-        for set in &self.test_sets {
-            let name = format!("set{}", snippet(set, 40)).into();
-            let test = Test {
-                name,
-                validator_arguments: vec![set.clone()],
-                worth: Worth::Unstated,
-                ..Test::default()
-            };
-            all.members.push(Member::Test(test.into()));
-        }
-        if let Some(folder) = folder {
-            all.members.extend(tests_in(folder)?.members);
-        }
-        Ok(all)
     }
 
     /// `tests` is the folder of its tests, unpacked if they came in a zip.
@@ -143,8 +116,13 @@ impl BareInteractor {
         for path in [&self.interactor].into_iter().chain(&self.checker) {
             path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         }
-        let tests = self.tests(tests)?;
-        let protocol = self.protocol.map_or_else(|| self.detect_protocol(settings, languages), Ok)?;
+        let mut all_tests = test_set_group(&self.test_sets);
+        if let Some(folder) = tests {
+            all_tests.members.extend(tests_in(folder, &[])?.members);
+        }
+        let mut interactor = self.source(settings, languages)?;
+        interactor.language = settings.language.clone().or(interactor.language);
+        let protocol = interactor.protocol;
         ensure!(
             self.checker.is_none() || protocol == Protocol::Testlib,
             "--checker goes with the testlib protocol only"
@@ -157,29 +135,20 @@ impl BareInteractor {
         if let Some(name) = &settings.language {
             languages.named(name).context("--interactor-lang")?;
         }
+        let name = snippet(name_of(&self.interactor), 100);
+        let words = CommandWords { for_run: self.words(settings), for_replay: self.words(settings) };
         Ok(Task {
-            name: snippet(name_of(&self.interactor), 100),
-            command_words: CommandWords { for_run: self.words(settings), for_replay: self.words(settings) },
-            terms: Terms::plain(LIMITS),
-            kind: TaskKind::Interactive,
             most_passes,
-            tests,
             objective: Some(Objective::Unstated),
-            grader: None,
-            validator: Some(ValidatorSource {
-                language: settings.language.clone(),
-                ..ValidatorSource::new(self.interactor.clone(), protocol)
-            }),
+            validator: Some(interactor),
             checker: self.checker.clone().map(|path| ValidatorSource::new(path, protocol)),
-            input_checks: InputChecks::default(),
-            examples: None,
-            warnings: Vec::new(),
+            ..Task::new(name, words, Terms::plain(LIMITS), TaskKind::Interactive, all_tests)
         })
     }
 }
 
 /// The `.in` files below a folder or, if there are none, all files but answers. Inner folders are groups.
-fn tests_in(given: &Path) -> Result<Group> {
+pub(super) fn tests_in(given: &Path, validator_arguments: &[String]) -> Result<Group> {
     fence::enclose(given, Access::ReadingAndWriting);
     let folder = std::path::absolute(given)?;
     let mut inputs = walk(&folder)?;
@@ -203,6 +172,7 @@ fn tests_in(given: &Path) -> Result<Group> {
             name: name.into(),
             input: Some(input),
             answer,
+            validator_arguments: validator_arguments.into(),
             worth: Worth::Unstated,
             ..Test::default()
         });

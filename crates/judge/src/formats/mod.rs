@@ -2,18 +2,22 @@
 
 mod archive;
 mod bare;
+mod codejam;
+mod detect;
 mod foreign;
 mod icpc;
+mod plain;
 mod polygon;
 mod yaml;
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub(crate) use self::archive::{Unpacked, is_zip};
 pub use self::bare::{BareInteractor, InteractorSettings};
 use self::foreign::ForeignFormat;
+pub(crate) use self::plain::PlainTests;
 use crate::files::fence::{self, Access};
 use crate::files::{entries, normalised, path_word, shown};
 use crate::problem::CommandWords;
@@ -31,11 +35,20 @@ pub(crate) fn is_package(path: &Path) -> bool {
     icpc::is_package(path) || polygon::is_package(path) || ForeignFormat::of(path).is_some()
 }
 
-pub(crate) fn load_package(root: &Path) -> Result<Task> {
+/// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it has no tests yet.
+pub(crate) fn load_package(root: &Path, test_sets: &[String]) -> Result<Task> {
     fence::enclose(root, Access::ReadingAndWriting);
+    if codejam::is_interactive_problem(root) {
+        return codejam::load_interactive(root, test_sets);
+    }
+    ensure!(
+        test_sets.is_empty(),
+        "--test-set is for an interactive Code Jam problem, which {} is not",
+        shown(root)
+    );
     let foreign = ForeignFormat::of(root);
     if icpc::is_package(root) && !foreign.is_some_and(ForeignFormat::looks_like_icpc) {
-        return icpc::load(root);
+        return codejam::adapt_batch(root, icpc::load(root)?);
     }
     if polygon::is_package(root) {
         return polygon::load(root);

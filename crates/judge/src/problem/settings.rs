@@ -10,4 +10,6 @@ pub struct Settings {
     pub sanitize: bool,
     /// A program that prints fresh tests, in place of those of a package or an interactor.
     pub generator: Option<PathBuf>,
+    /// The sets to play of a problem of the Code Jam archive. With none, they are found.
+    pub test_sets: Vec<String>,
 }

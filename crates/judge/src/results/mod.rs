@@ -162,7 +162,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// CaseList are dealt in turn. Suites run from small to large, so the shards get equal work.
+    /// Cases are dealt in turn. Suites run from small to large, so the shards get equal work.
     pub(crate) fn holds(self, case: usize) -> bool {
         case % self.count + 1 == self.index
     }

@@ -54,6 +54,11 @@ impl<'a> UncaughtError<'a> {
     }
 }
 
+/// The error of the last Python traceback in a text, whether or not the program died of it.
+pub(super) fn python_error(text: &str) -> Option<&str> {
+    in_python(&text.lines().collect::<Vec<_>>()).map(|error| error.line)
+}
+
 /// The line after the last one that `is_mark` accepts.
 fn after<'a>(lines: &[&'a str], is_mark: impl Fn(&str) -> bool) -> Option<&'a str> {
     lines.get(lines.iter().rposition(|line| is_mark(line))? + 1).copied()

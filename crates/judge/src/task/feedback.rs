@@ -60,6 +60,10 @@ impl FeedbackFolder {
         self.scratch.join(TOUT)
     }
 
+    pub(super) fn in_scratch(&self, name: &str) -> SharedPath {
+        self.scratch.join(name)
+    }
+
     fn file(&self, name: &str) -> PathBuf {
         self.scratch.for_us.join(FEEDBACK).join(name)
     }
@@ -108,6 +112,9 @@ impl FeedbackFolder {
 
     /// All of the validator's messages or, if there are none, its stderr.
     pub(super) fn all_said(&self, validator: &ProcessEnd) -> String {
+        if let Some(message) = super::result_file::message(self) {
+            return message;
+        }
         let messages = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"]
             .map(|name| self.message(name))
             .join("\n");

@@ -15,10 +15,13 @@ mod input_validators;
 mod inputs;
 mod making;
 mod pass;
+mod result_file;
 mod runner;
 mod scheme;
 mod test_case;
 mod test_files;
+mod test_sets;
+mod tester;
 mod validator;
 
 use std::collections::HashSet;
@@ -31,6 +34,8 @@ pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::input_checks::{InputChecks, ValidatorArguments};
 pub(crate) use self::making::{GeneratorCall, Making, Origin, OwnProgram, Reseeding};
 pub(crate) use self::runner::TaskRunner;
+pub(crate) use self::test_sets::test_set_group;
+pub(crate) use self::tester::{TesterCall, TesterStyle};
 pub use self::validator::Protocol;
 use crate::problem::{CommandWords, Example, Terms};
 use crate::scoring::{GroupScoring, Objective, Worth};
@@ -61,6 +66,33 @@ pub(crate) struct Task {
     pub(crate) warnings: Vec<String>,
 }
 
+impl Task {
+    /// A pass-fail problem of one pass, with the default validator and nothing but its tests.
+    pub(crate) fn new(
+        name: String,
+        command_words: CommandWords,
+        terms: Terms,
+        kind: TaskKind,
+        tests: Group,
+    ) -> Self {
+        Self {
+            name,
+            command_words,
+            terms,
+            kind,
+            most_passes: 1,
+            tests,
+            objective: None,
+            grader: None,
+            validator: None,
+            checker: None,
+            input_checks: InputChecks::default(),
+            examples: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TaskKind {
     /// The contestant reads the test, and the validator then reads its output.
@@ -79,10 +111,22 @@ pub(crate) struct ValidatorSource {
     /// The name of its recipe, if its extension is not to decide.
     pub(crate) language: Option<String>,
     pub(crate) protocol: Protocol,
+    pub(crate) verdict_channel: VerdictChannel,
     pub(crate) points_unit: PointsUnit,
     /// Its own limits, where the problem states them.
     pub(crate) time: Option<Duration>,
     pub(crate) memory_mib: Option<u64>,
+}
+
+/// Where a validator gives its verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum VerdictChannel {
+    /// As its protocol says.
+    ExitCode,
+    /// In a file that is its last argument, as some of Google's judges do.
+    ResultFile,
+    /// In what it prints. It is a tester, which starts the solution itself.
+    Log(TesterStyle),
 }
 
 /// What the number means that a testlib program gives to `quitp`.
@@ -95,7 +139,15 @@ pub(crate) enum PointsUnit {
 
 impl ValidatorSource {
     pub(crate) fn new(path: PathBuf, protocol: Protocol) -> Self {
-        Self { path, language: None, protocol, points_unit: PointsUnit::Points, time: None, memory_mib: None }
+        Self {
+            path,
+            language: None,
+            protocol,
+            verdict_channel: VerdictChannel::ExitCode,
+            points_unit: PointsUnit::Points,
+            time: None,
+            memory_mib: None,
+        }
     }
 
     fn program(&self) -> OwnProgram {

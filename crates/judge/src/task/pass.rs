@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::feedback::{FeedbackFolder, SharedPath};
 use super::inputs::sealed_copy;
 use super::validator::Validator;
-use super::{Protocol, TaskKind, TaskRunner, Test};
+use super::{Protocol, TaskKind, TaskRunner, Test, VerdictChannel};
 use crate::exec::{Contender, InputProgress, Invocation, Relay, Relayed, memory_file, run_batch};
 use crate::model::{ProcessEnd, Role, Ruling};
 use crate::problem::Attempt;
@@ -46,6 +46,9 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
+        if let VerdictChannel::Log(style) = validator.verdict_channel() {
+            return self.run_tester(validator, style, folder, attempt);
+        }
         match self.runner.task.kind {
             TaskKind::Batch => self.run_batch(validator, folder, attempt),
             TaskKind::InteractiveThenBatch if self.number > 1 => {
@@ -62,7 +65,7 @@ impl PassRunner<'_> {
         validator.protocol() == Protocol::Testlib && self.number < self.runner.task.most_passes
     }
 
-    fn contestant(&self, attempt: &Attempt<'_>) -> Invocation {
+    pub(super) fn contestant(&self, attempt: &Attempt<'_>) -> Invocation {
         attempt.program.invocation.with(self.test.contestant_arguments.iter().map(Into::into), &[])
     }
 
@@ -97,7 +100,7 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
-        if validator.protocol() == Protocol::Testlib {
+        if validator.protocol() != Protocol::Kattis {
             return self.run_checked_batch(Some(validator), folder, attempt);
         }
         let (mut pass, stdout) = self.run_batch_contestant(attempt)?;
@@ -106,7 +109,7 @@ impl PassRunner<'_> {
             Some(failure) => failure,
             None => {
                 let end = run_alone(validator, &self.validator_call(validator, folder), &stdout, attempt)?;
-                let opinion = validator.opinion(&end, validator.limits(attempt), InputProgress::Open);
+                let opinion = validator.opinion(&end, folder, validator.limits(attempt), InputProgress::Open);
                 said = folder.all_said(&end);
                 validator.scored_ruling(&opinion, pass.judge_end.insert(end), folder, self.test.worth)
             }
@@ -114,7 +117,7 @@ impl PassRunner<'_> {
         Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
     }
 
-    /// A batch run whose output goes to a testlib checker.
+    /// A batch run whose output goes to a checker as a file.
     fn run_checked_batch(
         &self,
         checker: Option<&Validator>,
@@ -143,7 +146,7 @@ impl PassRunner<'_> {
         let relay = Relay {
             interactor: &self.validator_call(interactor, folder),
             interactor_limits,
-            opinion: &|end, progress| interactor.opinion(end, interactor_limits, progress),
+            opinion: &|end, progress| interactor.opinion(end, folder, interactor_limits, progress),
             limits: attempt.limits,
             listener: attempt.listener,
         };
@@ -176,7 +179,7 @@ impl PassRunner<'_> {
         let answer = self.test.answer.as_deref().unwrap_or(nothing);
         let call = checker.invocation(Some(input), Some(answer), folder, &[]);
         let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;
-        let opinion = checker.opinion(&end, checker.limits(attempt), InputProgress::Open);
+        let opinion = checker.opinion(&end, folder, checker.limits(attempt), InputProgress::Open);
         Ok((checker.scored_ruling(&opinion, &end, folder, self.test.worth), end.stderr))
     }
 }

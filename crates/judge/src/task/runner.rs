@@ -9,7 +9,7 @@ use super::inputs::SealedInputs;
 use super::making::make_tests;
 use super::test_case::TestCase;
 use super::test_files::TestFiles;
-use super::validator::Validator;
+use super::validator::{Validator, ValidatorRole};
 use super::{OwnProgram, Protocol, Task, TaskKind, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker};
 use crate::files::{name_of, shown};
@@ -58,14 +58,15 @@ impl TaskRunner {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
             if let Some(source) = runner.task.validator.clone() {
                 let role = match runner.task.kind {
-                    TaskKind::Batch if source.protocol == Protocol::Testlib => "checker",
-                    TaskKind::Batch => "validator",
-                    TaskKind::Interactive | TaskKind::InteractiveThenBatch => "interactor",
+                    TaskKind::Batch if source.protocol == Protocol::Testlib => ValidatorRole::Checker,
+                    TaskKind::Batch => ValidatorRole::Validator,
+                    TaskKind::Interactive | TaskKind::InteractiveThenBatch => ValidatorRole::Interactor,
                 };
                 runner.validator = runner.build_validator(source, role, &facilities.builder, worker)?;
             }
             if let Some(source) = runner.task.checker.clone() {
-                runner.checker = runner.build_validator(source, "checker", &facilities.builder, worker)?;
+                runner.checker =
+                    runner.build_validator(source, ValidatorRole::Checker, &facilities.builder, worker)?;
             }
             if let Some(path) = runner.task.grader.clone() {
                 runner.grader =
@@ -79,11 +80,11 @@ impl TaskRunner {
     fn build_validator(
         &mut self,
         source: ValidatorSource,
-        role: &'static str,
+        role: ValidatorRole,
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Option<Validator>> {
-        let built = self.build(&source.program(), role, builder, worker)?;
+        let built = self.build(&source.program(), role.name(), builder, worker)?;
         Ok(built.map(|invocation| Validator::new(source, role, invocation)))
     }
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::award::testlib_opinion;
 use super::crash::UncaughtError;
 use super::feedback::FeedbackFolder;
-use super::{PointsUnit, ValidatorSource};
+use super::result_file::{self, RESULT_FILE};
+use super::{PointsUnit, ValidatorSource, VerdictChannel};
 use crate::exec::{InputProgress, Invocation};
 use crate::files::shown;
 use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Verdict};
@@ -47,20 +48,43 @@ impl Protocol {
     }
 }
 
+/// What a program that judges is there for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ValidatorRole {
+    Interactor,
+    /// Reads a batch contestant's output.
+    Validator,
+    /// Reads an output file, in testlib's convention.
+    Checker,
+}
+
+impl ValidatorRole {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Interactor => "interactor",
+            Self::Validator => "validator",
+            Self::Checker => "checker",
+        }
+    }
+}
+
 pub(super) struct Validator {
     source: ValidatorSource,
-    /// What messages call it: "interactor", "validator" or "checker".
-    role: &'static str,
+    role: ValidatorRole,
     program: Invocation,
 }
 
 impl Validator {
-    pub(super) fn new(source: ValidatorSource, role: &'static str, program: Invocation) -> Self {
+    pub(super) fn new(source: ValidatorSource, role: ValidatorRole, program: Invocation) -> Self {
         Self { source, role, program }
     }
 
     pub(super) fn protocol(&self) -> Protocol {
         self.source.protocol
+    }
+
+    pub(super) fn verdict_channel(&self) -> VerdictChannel {
+        self.source.verdict_channel
     }
 
     pub(super) fn program(&self) -> &Invocation {
@@ -93,13 +117,26 @@ impl Validator {
         let paths = match self.source.protocol {
             Protocol::Kattis => vec![input.unwrap_or(nothing), answer.unwrap_or(nothing), &feedback],
             Protocol::Testlib => [input.unwrap_or(nothing), &tout].into_iter().chain(answer).collect(),
+            Protocol::CodeJam if self.role != ValidatorRole::Interactor => {
+                [input, Some(&tout), answer].into_iter().flatten().collect()
+            }
             Protocol::CodeJam => input.into_iter().collect(),
         };
-        let arguments = paths.into_iter().map(OsString::from).chain(more.iter().map(Into::into));
+        let mut arguments: Vec<OsString> = paths.into_iter().map(Into::into).collect();
+        arguments.extend(more.iter().map(Into::into));
+        if self.source.verdict_channel == VerdictChannel::ResultFile {
+            arguments.push(feedback.join(RESULT_FILE).into());
+        }
         self.program.with(arguments, &input.into_iter().chain(answer).collect::<Vec<_>>())
     }
 
-    pub(super) fn opinion(&self, end: &ProcessEnd, limits: Limits, progress: InputProgress) -> Opinion {
+    pub(super) fn opinion(
+        &self,
+        end: &ProcessEnd,
+        folder: &FeedbackFolder,
+        limits: Limits,
+        progress: InputProgress,
+    ) -> Opinion {
         let protocol = self.source.protocol;
         if let Some(fault) = end.judges_limit_fault(limits) {
             return Opinion::Fault(fault);
@@ -110,10 +147,13 @@ impl Validator {
             return opinion;
         }
         if let Some(error) = UncaughtError::of(end) {
-            // Code Jam's tools do reject with a plain `assert`.
-            let rejects = error.is_about_end_of_input(progress)
-                || (protocol == Protocol::CodeJam && error.is_assertion());
+            // Code Jam's tools and short checkers do reject with a plain `assert`.
+            let may_assert = protocol == Protocol::CodeJam || self.role == ValidatorRole::Checker;
+            let rejects = error.is_about_end_of_input(progress) || (may_assert && error.is_assertion());
             return if rejects { Opinion::Rejects } else { Opinion::Fault("it died of an exception".into()) };
+        }
+        if self.source.verdict_channel == VerdictChannel::ResultFile && end.signal.is_none() {
+            return result_file::opinion(folder);
         }
         let owns_up = || end.stderr.lines().any(|line| line.starts_with("JUDGE_ERROR"));
         match (protocol, end.exit_code) {
@@ -138,7 +178,7 @@ impl Validator {
 
     /// `said` is its feedback, or else its stderr.
     pub(super) fn ruling(&self, opinion: &Opinion, said: &str) -> Ruling {
-        let role = self.role;
+        let role = self.role.name();
         let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         match (opinion, telling_line(&lines)) {
             (Opinion::Accepts, _) => Ruling::accepted(),

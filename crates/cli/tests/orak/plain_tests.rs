@@ -1,0 +1,45 @@
+//! `--tests DIR` with no interactor.
+
+use crate::support::{Desk, text};
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.put("test/sample-1.in", "1 2\n").put("test/sample-1.out", "Sum 3\r\n");
+    desk.put("test/sample-2.in", "5 5\n").put("test/sample-2.ans", "Sum 10");
+    desk.put("right.py", "print('Sum', sum(map(int, input().split())))");
+    desk.put("shouts.py", "print('SUM', sum(map(int, input().split())))").put("three.py", "print('Sum 3')");
+    desk
+}
+
+#[test]
+fn words_are_compared_with_their_case_and_a_failure_can_be_repeated() {
+    need!("python3");
+    let desk = desk();
+    desk.json("run --tests test right.py shouts.py three.py").exits(1).gives(&[
+        ("right.py", "AC", "passed 2 cases"),
+        ("shouts.py", "WA", "`SUM`"),
+        ("three.py", "WA", "expected `10`"),
+    ]);
+    let result = desk.json("run --tests test three.py").result();
+    desk.sh(text(&result["commands"]["replay"])).exits(1);
+    desk.put("three.py", desk.read("right.py")).sh(text(&result["commands"]["repeat"])).exits(0);
+    desk.put("test/3.in", "").sh("orak run --tests test right.py").exits(2).says("`3` has no .out or .ans");
+}
+
+#[test]
+fn a_checker_decides_in_either_convention() {
+    need!("python3");
+    let desk = desk();
+    let same = "open(sys.argv[2]).read().lower().split()";
+    desk.put(
+        "oj.py",
+        format!("import sys\nassert {same} == open(sys.argv[3]).read().lower().split(), 'differs'"),
+    );
+    desk.put("kattis.py", format!("import sys\nsys.exit(42 if {same} == input().lower().split() else 43)"));
+    desk.put("bug.py", "print(anwser)");
+    for checker in ["oj.py", "kattis.py"] {
+        desk.json(&format!("run --tests test --checker {checker} shouts.py three.py"))
+            .gives(&[("shouts.py", "AC", ""), ("three.py", "WA", "")]);
+    }
+    desk.json("run --tests test --checker bug.py right.py").gives(&[("right.py", "JE", "NameError")]);
+}

@@ -1,0 +1,95 @@
+//! Testers that start the solution themselves.
+
+use crate::support::{Desk, text};
+
+/// In the manner of ICPC's tools: it fails a solution that has exited, catches its own errors, and exits with 0.
+const TOOL: &str = r#"import argparse, subprocess, time, traceback
+parser = argparse.ArgumentParser()
+parser.add_argument("-f", type=argparse.FileType("r"))
+parser.add_argument("program", nargs="+")
+args = parser.parse_args()
+n = int(args.f.read())
+with subprocess.Popen(" ".join(args.program), shell=True, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as p:
+    try:
+        print(n, file=p.stdin, flush=True)
+        sum(range(300000))
+        assert p.poll() is None, "it has gone"
+        assert int(p.stdout.readline()) == 2 * n, "not double"
+        assert p.stdout.readline() == "", "extra output"
+        print("Well done")
+    except Exception:
+        traceback.print_exc()
+        p.wait()
+"#;
+
+/// In the manner of AtCoder's.
+const SCORER: &str = r#"import subprocess, sys
+n = int(input())
+p = subprocess.Popen(sys.argv[1:], text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+print(n, file=p.stdin, flush=True)
+answer = int(p.stdout.readline())
+print(answer)
+if answer < n:
+    print("Too small", file=sys.stderr)
+    answer = 0
+print(f"Score = {answer}", file=sys.stderr)
+"#;
+
+fn desk(tester: &str) -> Desk {
+    let desk = Desk::new();
+    desk.put("tester.py", tester).put("t/1.in", "1\n").put("t/2.in", "20\n").put("t/3.in", "3\n");
+    desk.c("right.c", r#"int n; scanf("%d", &n); printf("%d\n", 2 * n);"#).c("five.c", r#"puts("5");"#);
+    desk
+}
+
+const RUN: &str = "run --interactor tester.py --tests t";
+
+#[test]
+fn the_contestant_is_judged_confined_and_measured_as_anywhere() {
+    need!("gcc", "python3");
+    let desk = desk(TOOL);
+    desk.c("waits.c", r#"puts("5"); fflush(stdout); scanf("%*d %*d");"#).c("crash.c", "abort();");
+    desk.c("no_flush.c", r#"puts("2"); scanf("%*d %*d");"#).c("spins.c", "for (;;);").c("quits.c", "");
+    desk.c("peeks.c", &format!("assert(open({:?}, O_RDONLY) >= 0);", desk.path("t/1.in")));
+    let all = "right.c five.c waits.c crash.c no_flush.c spins.c quits.c peeks.c";
+    desk.json(&format!("{RUN} {all} --time-limit 0.2")).gives(&[
+        ("right.c", "AC", ""),
+        ("five.c", "WA", "not double"),
+        ("waits.c", "WA", "not double"),
+        ("crash.c", "RE", "SIGABRT"),
+        ("no_flush.c", "ILE", "did not flush: `2`"),
+        ("spins.c", "TLE", ""),
+        ("quits.c", "WA", ""),
+        ("peeks.c", "RE", "Assertion"),
+    ]);
+    let result = desk.json(&format!("{RUN} five.c")).result();
+    desk.sh(text(&result["commands"]["show"])).says("< 1").says("> 5");
+    desk.sh(text(&result["commands"]["replay"])).exits(1).says("not double");
+}
+
+#[test]
+fn a_testers_own_fault_is_a_judge_error() {
+    need!("gcc", "python3");
+    for (tester, words) in [
+        (TOOL.replace("2 * n", "anwser"), "NameError"),
+        (TOOL.replace("n = int(args.f.read())", "exit(0)"), "never started the solution"),
+    ] {
+        desk(&tester).json(&format!("{RUN} right.c")).exits(3).gives(&[("right.c", "JE", words)]);
+    }
+}
+
+#[test]
+fn scores_are_summed_and_compared_case_by_case() {
+    need!("gcc", "python3");
+    let desk = desk(SCORER);
+    let first = desk.json(&format!("{RUN} right.c")).exits(0);
+    assert_eq!((first.result()["score"].as_f64(), first.result().get("max_score")), (Some(48.0), None));
+    let five = desk.json(&format!("{RUN} five.c")).gives(&[("five.c", "WA", "Too small")]).result();
+    assert_eq!(five["score"].as_f64(), Some(10.0));
+
+    desk.put("before.json", first.out).c("right.c", r#"int n; scanf("%d", &n); printf("%d\n", n + 3);"#);
+    desk.sh(&format!("orak {RUN} right.c --baseline before.json"))
+        .says("48 -> 33")
+        .says("40 -> 23")
+        .says("2 -> 4");
+}

@@ -1,0 +1,87 @@
+//! Code Jam's tests: each is a number that its judge takes as an argument.
+
+use std::fs::File;
+use std::io::{Read, Seek};
+
+use anyhow::{Context, Result, ensure};
+
+use super::feedback::FeedbackFolder;
+use super::validator::Validator;
+use super::{Group, Member, TaskRunner, Test};
+use crate::exec::{InputProgress, Worker, memory_file, run_batch};
+use crate::model::{Limits, Opinion, Role};
+use crate::problem::Facilities;
+use crate::scoring::Worth;
+use crate::text::{excerpt, snippet};
+
+/// No round had as many sets as this, so a judge that takes them all does not check its argument.
+const SETS_TO_TRY: usize = 5;
+const PROBE_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 64 };
+
+pub(crate) fn test_set_group(sets: &[String]) -> Group {
+    let test = |set: &String| Test {
+        name: format!("set{}", snippet(set, 40)).into(),
+        validator_arguments: vec![set.clone()],
+        worth: Worth::Unstated,
+        ..Test::default()
+    };
+    Group { members: sets.iter().map(|set| Member::Test(test(set).into())).collect(), ..Group::default() }
+}
+
+impl TaskRunner {
+    /// Starts the judge on sets 0, 1, ... with no contestant, and makes tests of those that it knows.
+    pub(crate) fn find_test_sets(&mut self, facilities: &Facilities) -> Result<()> {
+        let name = &self.task.name;
+        let Some(judge) = &self.validator else {
+            // It did not build, and this test is where that is reported.
+            self.task.tests = test_set_group(&["0".into()]);
+            return Ok(());
+        };
+        let (mut openings, mut complaint) = (Vec::new(), String::new());
+        facilities.workers.at_one(|worker| {
+            while openings.len() < SETS_TO_TRY && complaint.is_empty() {
+                match opening(judge, openings.len(), worker)? {
+                    Ok(opening) => openings.push(opening),
+                    Err(said) => complaint = said,
+                }
+            }
+            Ok(())
+        })?;
+        ensure!(
+            !openings.is_empty(),
+            "cannot find the test sets of {name}: name them, as in --test-set 0,1. For set 0 its judge {complaint}"
+        );
+        if openings.len() == SETS_TO_TRY {
+            // Such a judge treats every number past its last set alike.
+            while openings.len() > 1 && openings[openings.len() - 1] == openings[openings.len() - 2] {
+                openings.pop();
+            }
+            facilities.warnings.add(format!(
+                "the judge of {name} takes any number for a test set, so orak guessed that the last is {}; \
+                 if its statement has more, name them, as in --test-set 0,1",
+                openings.len() - 1
+            ));
+        }
+        self.task.tests = test_set_group(&(0..openings.len()).map(|set| set.to_string()).collect::<Vec<_>>());
+        Ok(())
+    }
+}
+
+/// What the judge says before it needs a contestant, or else how it refuses the set.
+fn opening(judge: &Validator, set: usize, worker: &mut Worker) -> Result<Result<Vec<u8>, String>> {
+    let launcher = worker.validator()?;
+    let (folder, mut stdout) = (FeedbackFolder::create(launcher)?, memory_file()?);
+    let call = judge.invocation(None, None, &folder, &[set.to_string()]);
+    let end = run_batch(launcher, &call, Role::Validator, PROBE_LIMITS, &File::open("/dev/null")?, &stdout)?;
+    let mut printed = Vec::new();
+    stdout.rewind()?;
+    stdout.read_to_end(&mut printed).context("cannot read the judge's output")?;
+    // A judge prints -1 when it gives up, also if that is its own fault.
+    let has_begun = !matches!(printed.trim_ascii(), b"" | b"-1");
+    let said = excerpt(&folder.all_said(&end), 2, 8);
+    Ok(match judge.opinion(&end, &folder, PROBE_LIMITS, InputProgress::EndReached) {
+        Opinion::Fault(fault) => Err(format!("failed: {fault}\n{said}")),
+        _ if !has_begun => Err(format!("said nothing\n{said}")),
+        Opinion::Accepts | Opinion::Rejects => Ok(printed),
+    })
+}
