@@ -105,7 +105,8 @@ impl<'a> DialogueDriver<'a> {
                 has_just_looked = true;
                 continue;
             }
-            self.wait_and_pass_on(self.time_to_early_look())?;
+            let timeout = self.time_to_early_look();
+            self.wait_and_pass_on(timeout)?;
             if self.can_follow_rhythm() && !self.arbiter.wants_early_look() {
                 self.follow_rhythm()?;
             }
