@@ -1,4 +1,4 @@
-"""Lets Hypothesis make the draws of a judge: `driver.py JUDGE CONTESTANT GAMES SEED`.
+"""Lets Hypothesis make the draws of a judge: `driver.py JUDGE GAMES SEED COMMAND...`.
 
 The judge runs in this process, unconfined, and only the contestant is started for each game, which is the
 fastest way to use Hypothesis here. The result is one line of JSON.
@@ -38,8 +38,8 @@ class Watched:
         return first_draw
 
 
-def play(judge: CodeType, contestant: str, random: Watched) -> None:
-    with subprocess.Popen([contestant], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+def play(judge: CodeType, contestant: list[str], random: Watched) -> None:
+    with subprocess.Popen(contestant, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         to_contestant, from_contestant = process.stdin, process.stdout
         assert to_contestant and from_contestant
 
@@ -65,7 +65,7 @@ def play(judge: CodeType, contestant: str, random: Watched) -> None:
 
 
 def main() -> None:
-    path, contestant, games, number = sys.argv[1:]
+    path, games, number, *contestant = sys.argv[1:]
     judge = compile(Path(path).read_text(), path, "exec")
     played: list[Watched] = []
 

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 const GAMES: &str = "1000";
+const BUILT: &[&str] = &["./contestant"];
 /// Each wrong contestant states its least failing game in a comment that starts so.
 const LEAST: &str = "// Least failing first draw: ";
 /// The speeds are measured on every judge with this many between them.
@@ -32,12 +33,12 @@ struct Finding {
     seconds: f64,
 }
 
-#[derive(Default)]
-struct Tally {
-    found: usize,
-    least: usize,
-    games: f64,
-    seconds: f64,
+/// Games for both tools to play.
+struct Contest<'a> {
+    judge: &'a Path,
+    contestant: &'a [&'a str],
+    games: &'a str,
+    seed: &'a str,
 }
 
 fn main() -> Result<()> {
@@ -46,38 +47,73 @@ fn main() -> Result<()> {
         seeds.push("1".into());
     }
     let (folder, faults) = (tempfile::tempdir()?, faults()?);
-    let mut tallies = [Tally::default(), Tally::default()];
     println!("| Judge | Least first draw | orak | Hypothesis |\n|---|---|---|---|");
-    for fault in &faults {
-        for seed in &seeds {
-            let findings = compare(fault, &fault.source, seed, folder.path())?;
-            for (tally, finding) in tallies.iter_mut().zip(&findings) {
-                tally.found += usize::from(finding.least.is_some());
-                tally.least += usize::from(finding.least.as_ref() == Some(&fault.least));
+    let [found, least] = compare_findings(&faults, &seeds, folder.path())?;
+    let [with_c, with_python] = compare_speeds(&faults, &seeds[0], folder.path())?;
+    let draws = many_draws(folder.path())?;
+    let targets = [
+        (found[0] >= found[1], "find at least as many faults"),
+        (least[0] > least[1], "reach the least size more often"),
+        (with_c >= 2.0, "twice the games a second with C contestants"),
+        (with_python >= 2.0, "twice the games a second with a Python contestant"),
+        (draws <= 3.0, "200,000 draws in at most three times plain Python's time"),
+    ];
+    let missed: Vec<&str> = targets.iter().filter(|(is_met, _)| !is_met).map(|(_, target)| *target).collect();
+    ensure!(missed.is_empty(), "missed: {}", missed.join("; "));
+    Ok(())
+}
+
+/// How many faults each tool found, and how often it reached the least size.
+fn compare_findings(faults: &[Fault], seeds: &[String], folder: &Path) -> Result<[[usize; 2]; 2]> {
+    let (mut found, mut least) = ([0; 2], [0; 2]);
+    for fault in faults {
+        build(&fault.source, folder)?;
+        for seed in seeds {
+            let findings =
+                compare(&Contest { judge: &fault.judge, contestant: BUILT, games: GAMES, seed }, folder)?;
+            for (tool, finding) in findings.iter().enumerate() {
+                found[tool] += usize::from(finding.least.is_some());
+                least[tool] += usize::from(finding.least.as_ref() == Some(&fault.least));
             }
             let [ours, theirs] = findings.map(|finding| finding.least.unwrap_or("not found".into()));
             println!("| {} | {} | {ours} | {theirs} |", fault.name, fault.least);
         }
     }
+    println!("| Faults found | of {} | {} | {} |", faults.len() * seeds.len(), found[0], found[1]);
+    println!("| Least size reached | | {} | {} |", least[0], least[1]);
+    Ok([found, least])
+}
+
+/// orak's games a second over Hypothesis's, with right contestants in C and in Python.
+fn compare_speeds(faults: &[Fault], seed: &str, folder: &Path) -> Result<[f64; 2]> {
+    let mut with_c = Vec::new();
     for fault in faults.iter().step_by(SPEED_STEP) {
-        let mended = format!("#define MENDED 1\n{}", fault.source);
-        for (tally, finding) in tallies.iter_mut().zip(compare(fault, &mended, &seeds[0], folder.path())?) {
-            ensure!(finding.least.is_none(), "{}: the mended contestant failed", fault.name);
-            tally.games += finding.games;
-            tally.seconds += finding.seconds;
-        }
+        build(&format!("#define MENDED 1\n{}", fault.source), folder)?;
+        with_c
+            .push(compare(&Contest { judge: &fault.judge, contestant: BUILT, games: GAMES, seed }, folder)?);
     }
-    let [ours, theirs] = tallies;
-    let [our_speed, their_speed] = [&ours, &theirs].map(|tally| tally.games / tally.seconds);
-    println!("| Faults found | of {} | {} | {} |", faults.len() * seeds.len(), ours.found, theirs.found);
-    println!("| Least size reached | | {} | {} |", ours.least, theirs.least);
-    println!("| Games a second | | {our_speed:.0} | {their_speed:.0} |");
-    let draws = many_draws(folder.path())?;
-    ensure!(ours.found >= theirs.found, "orak must find at least as many faults");
-    ensure!(ours.least > theirs.least, "orak must reach the least size more often");
-    ensure!(our_speed >= 2.0 * their_speed, "orak must play twice as many games a second");
-    ensure!(draws <= 3.0, "a judge with 200,000 draws may take three times as long as under plain Python");
-    Ok(())
+    let (judge, script) = (judges().join("guess/judge.py"), judges().join("guess/accepted/halves.py"));
+    // A version manager's script would slow every start of Hypothesis's.
+    let (interpreter, _) =
+        run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]), folder)?;
+    let contestant = [std::str::from_utf8(&interpreter)?.trim(), &script.to_string_lossy()];
+    let with_python =
+        compare(&Contest { judge: &judge, contestant: &contestant, games: "500", seed }, folder)?;
+    Ok([speed_ratio("C", &with_c)?, speed_ratio("Python", &[with_python])?])
+}
+
+fn speed_ratio(language: &str, runs: &[[Finding; 2]]) -> Result<f64> {
+    ensure!(runs.iter().flatten().all(|finding| finding.least.is_none()), "a right contestant failed");
+    let [ours, theirs] = [0, 1].map(|tool| {
+        runs.iter().map(|run| run[tool].games).sum::<f64>()
+            / runs.iter().map(|run| run[tool].seconds).sum::<f64>()
+    });
+    println!("| Games a second, {language} | | {ours:.0} | {theirs:.0} |");
+    Ok(ours / theirs)
+}
+
+fn judges() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/judges")
 }
 
 fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -88,7 +124,7 @@ fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn faults() -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
-    for folder in sorted_entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/judges"))? {
+    for folder in sorted_entries(&judges())? {
         for verdict in sorted_entries(&folder)?.into_iter().filter(|path| path.is_dir()) {
             for path in sorted_entries(&verdict)? {
                 let source = fs::read_to_string(&path)?;
@@ -121,10 +157,10 @@ fn python() -> Command {
 }
 
 /// The result of `orak run`, and its whole time.
-fn orak(judge: &Path, games: &str, seed: &str, folder: &Path) -> Result<(Value, f64)> {
+fn orak(&Contest { judge, contestant, games, seed }: &Contest<'_>, folder: &Path) -> Result<(Value, f64)> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_orak"));
     command.args(["run", "--games", games, "--seed", seed, "--json", "-", "--judge"]).arg(judge);
-    let (json, seconds) = run(command.args(["--", "./contestant"]), folder)?;
+    let (json, seconds) = run(command.arg("--").args(contestant), folder)?;
     Ok((serde_json::from_slice::<Value>(&json)?["results"][0].take(), seconds))
 }
 
@@ -134,17 +170,19 @@ fn build(source: &str, folder: &Path) -> Result<()> {
         .map(drop)
 }
 
-/// Gives both tools the same binary. Hypothesis's time leaves out its start and its imports.
-fn compare(fault: &Fault, source: &str, seed: &str, folder: &Path) -> Result<[Finding; 2]> {
-    build(source, folder)?;
-    let (result, seconds) = orak(&fault.judge, GAMES, seed, folder)?;
-    ensure!(result["verdict"] != "JE", "{}: {}", fault.name, result["message"]);
+/// Gives both tools the same command. Hypothesis's time leaves out its start and its imports.
+fn compare(contest: &Contest<'_>, folder: &Path) -> Result<[Finding; 2]> {
+    let (result, seconds) = orak(contest, folder)?;
+    ensure!(result["verdict"] != "JE", "{}: {}", contest.judge.display(), result["message"]);
     let least = result["counterexample"]["transcript"].as_str().map(|path| first_draw(&folder.join(path)));
     let games = result["cases"].as_array().map_or(0, Vec::len) as f64;
     let ours = Finding { least: least.transpose()?, games, seconds };
 
     let driver = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/hypothesis/driver.py");
-    let (json, _) = run(python().arg(driver).arg(&fault.judge).args(["./contestant", GAMES, seed]), folder)?;
+    let (json, _) = run(
+        python().arg(driver).arg(contest.judge).args([contest.games, contest.seed]).args(contest.contestant),
+        folder,
+    )?;
     let result: Value = serde_json::from_slice(&json)?;
     let number = |name: &str| result[name].as_f64().context("the driver's result is incomplete");
     let least = result["least"].as_str().map(Into::into);
@@ -172,7 +210,10 @@ fn many_draws(folder: &Path) -> Result<f64> {
         let judge = folder.join("many.py");
         fs::write(&judge, format!("import random\nprint(' '.join(map(str, {values})))\n"))?;
         let plain: f64 = (0..ROUNDS).map(|_| Ok(run(python().arg(&judge), folder)?.1)).sum::<Result<_>>()?;
-        let (result, _) = orak(&judge, &ROUNDS.to_string(), "1", folder)?;
+        let (result, _) = orak(
+            &Contest { judge: &judge, contestant: BUILT, games: &ROUNDS.to_string(), seed: "1" },
+            folder,
+        )?;
         let cases =
             result["cases"].as_array().filter(|cases| cases.len() == ROUNDS).context("a game failed")?;
         let ratio = cases.iter().filter_map(|case| case["wall_ms"].as_f64()).sum::<f64>() / 1000.0 / plain;

@@ -43,7 +43,7 @@ fn a_failing_test_is_shrunk_saved_and_repeated() {
         "cp {transcript} alone.jsonl && orak replay alone.jsonl --problem p --generator gen.py"
     ))
     .exits(1)
-    .never_says("differs");
+    .says("expected `251`");
 
     let result = desk.json("run p --generator gen.py --games 25").exits(0).result();
     assert_eq!(list(&result["cases"]).len(), 25);

@@ -51,6 +51,11 @@ fn a_walk_notices_a_loop_that_waits_for_a_new_value() {
         false
     };
     assert!(matches!(walk_all(&retrying, 3), Err(Surprise::Endless(_))));
+    let avoiding = |dice: &mut Dice| {
+        while dice.int(1, 3) == 2 {}
+        false
+    };
+    assert!(matches!(walk_all(&avoiding, 3), Err(Surprise::Endless(_))));
 }
 
 #[test]

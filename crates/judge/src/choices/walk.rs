@@ -10,6 +10,9 @@ use std::sync::Arc;
 use super::plan::{SIMPLEST_TIMES, values_of};
 use super::{Draw, DrawKind, DrawPlan, Int, Site, as_count};
 
+/// A game with more values than this that are not the simplest is taken for an endless loop.
+const DEEPEST_FORK: usize = 200;
+
 /// The games that start with some values.
 pub(crate) struct DrawWalk {
     /// How many values each draw is held to.
@@ -26,6 +29,8 @@ pub(crate) struct Branch {
     parent: Arc<[Draw]>,
     fork: usize,
     value: Int,
+    /// How many forks led to it.
+    depth: usize,
 }
 
 /// Why a walk cannot cover its games.
@@ -50,7 +55,7 @@ impl DrawWalk {
     /// All games whose first draws are `start`, which must not be empty.
     pub(crate) fn new(start: &[Draw], most_values: usize) -> Self {
         let fork = start.len() - 1;
-        let root = Branch { parent: start.into(), fork, value: start[fork].value.clone() };
+        let root = Branch { parent: start.into(), fork, value: start[fork].value.clone(), depth: 0 };
         Self { most_values, waiting: vec![root], left_values_out: false }
     }
 
@@ -79,8 +84,11 @@ impl DrawWalk {
         if !draws.starts_with(&branch.parent[..branch.fork]) || draws.get(branch.fork) != Some(&forked) {
             return Err(Surprise::Varies);
         }
-        if draws.len() > branch.fork + SIMPLEST_TIMES {
-            return Err(Surprise::Endless(draws[branch.fork + SIMPLEST_TIMES].site.clone()));
+        // Such a loop either sticks on the simplest value, or gives a game with one more turn each time.
+        if draws.len() > branch.fork + SIMPLEST_TIMES || branch.depth > DEEPEST_FORK {
+            return Err(Surprise::Endless(
+                draws[draws.len().min(branch.fork + SIMPLEST_TIMES) - 1].site.clone(),
+            ));
         }
         let parent: Arc<[Draw]> = draws.into();
         for fork in branch.fork + 1..parent.len() {
@@ -88,8 +96,12 @@ impl DrawWalk {
             self.left_values_out |= free_values(&parent[fork]) > values.len() as f64;
             // After a clash in a sample, the judge may have taken a value that is not the simplest.
             values.retain(|value| *value != parent[fork].value);
-            let branches =
-                values.into_iter().rev().map(|value| Branch { parent: parent.clone(), fork, value });
+            let branches = values.into_iter().rev().map(|value| Branch {
+                parent: parent.clone(),
+                fork,
+                value,
+                depth: branch.depth + 1,
+            });
             self.waiting.extend(branches);
         }
         Ok(())

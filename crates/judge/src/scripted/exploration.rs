@@ -152,6 +152,9 @@ impl Tour<'_> {
             if self.notes.failure.is_some() {
                 return Ok(());
             }
+            if self.notes.rows[index].status == ExplorationStatus::Unfinished {
+                break;
+            }
         }
         if let Some((index, case, played)) = lost_sample {
             self.notes.rows[index].games += 1;
@@ -273,7 +276,7 @@ impl Tour<'_> {
                     Err(Surprise::Endless(site)) => {
                         let line = site.split('.').next().unwrap_or_default();
                         self.notes.obstacle.get_or_insert(format!(
-                            "the draws on line {line} of the judge do not end when each takes its simplest value, \
+                            "the draws on line {line} of the judge do not seem to end, \
                              so the space is too large to finish; if it draws again until a value is new, use \
                              `sample` instead"
                         ));

@@ -134,7 +134,9 @@ impl ScriptReferee {
             }
             Opinion::Fault(fault) => {
                 let headline = format!("the judge {} failed: {fault}", shown(&self.script.path));
-                Ruling::new(Verdict::Je, headline).and(excerpt(&end.stderr, 4, 16))
+                let said =
+                    log.rejection.as_ref().map(|rejection| tidy(&rejection.message)).unwrap_or_default();
+                Ruling::new(Verdict::Je, headline).and(said).and(excerpt(&end.stderr, 4, 16))
             }
         }
     }

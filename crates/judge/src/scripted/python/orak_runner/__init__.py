@@ -1,4 +1,7 @@
-"""Runs a user's judge or generator, with orak making its draws. Importing this starts nothing."""
+"""Runs a user's judge or generator, with orak making its draws.
+
+One import may serve many games, each in a fork, so it does all that does not depend on the game.
+"""
 
 import _imp
 import _signal  # type: ignore[import-not-found, unused-ignore]
@@ -18,29 +21,31 @@ _WAYS_TO_WAIT = frozenset(("asyncio", "select", "selectors", "subprocess", "thre
 _PYC_HEADER = 16
 _REJECTED, _CRASHED = 1, 3
 
+drawn_random.install()
+if hasattr(sys, "set_int_max_str_digits"):
+    sys.set_int_max_str_digits(0)
+
 
 def _load(path: str) -> "CodeType":
     """The script's code, from the build's byte code where there is some."""
-    folder, name = os.path.split(path)
+    folder, _, name = path.rpartition("/")
     try:
         cached = f"{folder}/__pycache__/{name.rpartition('.')[0]}.{sys.implementation.cache_tag}.pyc"
-        with open(cached, "rb", buffering=0) as file:
-            code: CodeType = marshal.loads(file.readall()[_PYC_HEADER:])
+        code: CodeType = marshal.loads(channel.read_file(cached)[_PYC_HEADER:])
         _imp._fix_co_filename(code, path)  # type: ignore[attr-defined, unused-ignore]
         return code
     except OSError:
-        with open(path, "rb") as source:
-            return compile(source.read(), path, "exec", dont_inherit=True)
+        return compile(channel.read_file(path), path, "exec", dont_inherit=True)
 
 
 def _finish(error: "BaseException | None", path: str) -> "NoReturn":
     status = 0
+    if "atexit" in vars(sys.modules["__main__"]):
+        sys.modules["atexit"]._run_exitfuncs()
     if error is not None and not (isinstance(error, SystemExit) and error.code in (None, 0)):
         from . import blame
 
         status = _REJECTED if blame.explain(error, os.path.dirname(path)) else _CRASHED
-    elif "atexit" in sys.modules:
-        sys.modules["atexit"]._run_exitfuncs()
     if "numpy.random" in sys.modules and _mentions_numpy_random(path):
         channel.tell("outside", "numpy.random")
     try:
@@ -51,8 +56,7 @@ def _finish(error: "BaseException | None", path: str) -> "NoReturn":
 
 
 def _mentions_numpy_random(path: str) -> bool:
-    with open(path, "rb") as file:
-        source = file.read()
+    source = channel.read_file(path)
     return any(words in source for words in (b"np.random", b"numpy.random", b"numpy import random"))
 
 
@@ -60,10 +64,7 @@ def main(path: str) -> "NoReturn":
     """Runs the script at `path` as the main module, and exits."""
     code = _load(path)
     channel.start()
-    drawn_random.install()
     streams.install(by_line=not _WAYS_TO_WAIT.isdisjoint(code.co_names))
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)
     # A judge that hangs is killed, and the draws that led there must not be lost.
     _signal.signal(_signal.SIGVTALRM, lambda *_: channel.flush())
     _signal.setitimer(_signal.ITIMER_VIRTUAL, 0.5, 0.5)

@@ -4,6 +4,7 @@ docs/judge-channel.md describes both files. A game may have a million draws, so 
 """
 
 import os
+from io import FileIO
 from itertools import chain, cycle, islice, repeat
 
 from . import rules
@@ -173,14 +174,17 @@ def flush() -> None:
         _is_flushing = False
 
 
+def read_file(path: str) -> bytes:
+    with FileIO(path) as file:
+        return file.readall()
+
+
 def start() -> None:
     """Reads the plan, and opens the log."""
     global _first, _log
     folder = os.environ["TMPDIR"]
     _log = os.open(f"{folder}/orak-log", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-    with open(f"{folder}/orak-plan", "rb", buffering=0) as file:
-        plan = file.readall().decode()
-    for line in plan.splitlines():
+    for line in read_file(f"{folder}/orak-plan").decode().splitlines():
         keyword, _, rest = line.partition(" ")
         if keyword == "seed":
             rules.source.seed(int(rest))

@@ -68,7 +68,13 @@ class _RawInput(io.RawIOBase):
         return len(data)
 
 
-class _RawOutput(io.FileIO):
+class _Unseekable(io.FileIO):
+    def seekable(self) -> bool:
+        # The descriptor may lead elsewhere by the time that a game starts.
+        return False
+
+
+class _RawOutput(_Unseekable):
     def write(self, data: "Any") -> int:
         # The judge may be stopped while it waits here.
         channel.flush()
@@ -78,7 +84,7 @@ class _RawOutput(io.FileIO):
             return len(data)
 
 
-class _RawErrors(io.FileIO):
+class _RawErrors(_Unseekable):
     def write(self, data: "Any") -> int:
         flush()
         return super().write(data)
@@ -88,8 +94,10 @@ def _text(buffer: "Any", line_buffering: bool = False) -> "io.TextIOWrapper[Any]
     return io.TextIOWrapper(buffer, "utf-8", "replace", line_buffering=line_buffering)
 
 
-_stdin: "io.TextIOWrapper[Any]"
-_stdout: "io.TextIOWrapper[Any]"
+# They are made on import, which happens once for many games.
+_stdin = _text(io.BufferedReader(_RawInput(), 1 << 16))
+_stdout = _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16))
+_stderr = _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True)
 
 
 def _input(prompt: object = "", /) -> str:
@@ -117,22 +125,25 @@ def _after_flush(function: "Callable[..., Any]") -> "Callable[..., Any]":
     return flushing
 
 
+_REPLACEMENTS: "list[tuple[dict[str, Any], dict[str, Any]]]" = [
+    (
+        vars(sys),
+        {"stdin": _stdin, "__stdin__": _stdin, "stdout": _stdout, "__stdout__": _stdout, "stderr": _stderr},
+    ),
+    (vars(builtins), {"input": _input, "open": _open_standard}),
+    (vars(io), {"open": _open_standard}),
+    (vars(os), {"read": lambda fd, size: _receive(size) if fd == 0 else _read(fd, size)}),
+    (vars(os), {name: _after_flush(vars(os)[name]) for name in ("write", "close", "_exit")}),
+    (vars(time), {"sleep": _after_flush(time.sleep)}),
+]
+
+
 def install(by_line: bool) -> None:
     """With `by_line`, each line goes out at once, for a judge that may wait where we cannot see it."""
-    global _stdin, _stdout
-    _stdin = _text(io.BufferedReader(_RawInput(), 1 << 16))
-    _stdout = _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16), by_line)
-    errors = _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True)
-    vars(sys).update(stdin=_stdin, __stdin__=_stdin, stdout=_stdout, __stdout__=_stdout, stderr=errors)
-    vars(builtins).update(input=_input, open=_open_standard)
-    vars(io).update(open=_open_standard)
-    vars(os).update(
-        read=lambda fd, size: _receive(size) if fd == 0 else _read(fd, size),
-        write=_after_flush(os.write),
-        close=_after_flush(os.close),
-        _exit=_after_flush(os._exit),
-    )
-    vars(time).update(sleep=_after_flush(time.sleep))
+    for names, replacements in _REPLACEMENTS:
+        names.update(replacements)
+    if by_line:
+        _stdout.reconfigure(line_buffering=True)
 
 
 def unread_bytes() -> int:
