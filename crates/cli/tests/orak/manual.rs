@@ -1,4 +1,4 @@
-//! The examples in the READMEs are real, and the manual's links lead somewhere.
+//! The examples that use the fixtures are real, and the manual's links lead somewhere.
 
 use std::fs;
 
@@ -32,9 +32,9 @@ pub(crate) fn follow_console_block(desk: &Desk, block: &str) -> usize {
 }
 
 #[test]
-fn the_readmes_show_what_orak_prints() {
-    need!("gcc");
-    for name in ["README.md", "README.ko.md"] {
+fn the_readmes_and_first_examples_show_what_orak_prints() {
+    need!("gcc", "g++", "python3");
+    for name in ["README.md", "README.ko.md", "docs/problem-setters.md", "docs/judging.md"] {
         let (desk, readme) = (Desk::new(), fs::read_to_string(repository().join(name)).unwrap());
         desk.copy("", "fixtures");
         let blocks = readme.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);

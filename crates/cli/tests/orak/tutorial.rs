@@ -38,3 +38,15 @@ fn the_example_of_a_generator_works() {
     need!("python3");
     follow("docs/generators.md");
 }
+
+#[test]
+fn the_contestants_first_example_works() {
+    need!("python3");
+    follow("docs/contestants.md");
+}
+
+#[test]
+fn the_study_groups_first_example_works() {
+    need!("python3");
+    follow("docs/study-groups.md");
+}
