@@ -158,11 +158,18 @@ pub(crate) fn summary(report: &Report) -> String {
     let scope = match report.shard {
         _ if report.interrupted => ". Interrupted: this run is not complete".into(),
         Some(shard) => format!(". Only shard {shard}: this run is not complete until its reports are merged"),
-        None if !report.complete && report.command == "explore" => ". This run is not complete".into(),
+        None if !report.complete && (report.command == "explore" || has_no_case(report)) => {
+            ". This run is not complete".into()
+        }
         None if !report.complete => ". Only some cases were asked for: this run is not complete".into(),
         None => String::new(),
     };
     format!("{}{scope}.", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+/// Whether some problem was at fault before any of its cases could be played.
+fn has_no_case(report: &Report) -> bool {
+    report.results.iter().any(|result| result.verdict == Verdict::Je && result.cases.is_empty())
 }
 
 /// What people must know about the run itself.

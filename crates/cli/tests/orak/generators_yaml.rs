@@ -166,7 +166,12 @@ fn a_test_that_cannot_be_made_leaves_the_run_incomplete() {
         ("submissions/accepted/length.py", "exit(4)", "length.py, which gives the answers, got RE"),
     ] {
         let desk = package("data:\n  secret:\n    data:\n      a: say.py 5\n");
-        let ran = desk.put(&format!("p/{file}"), contents).json("run p -- /bin/cat").exits(3).says(words);
+        let ran = desk
+            .put(&format!("p/{file}"), contents)
+            .json("run p -- /bin/cat")
+            .exits(3)
+            .says(words)
+            .says(". This run is not complete");
         assert_eq!((&ran.report()["complete"], &ran.result()["complete"]), (&false.into(), &false.into()));
     }
 }
@@ -207,6 +212,16 @@ fn check_holds_made_tests_to_the_validators() {
     let mut names: Vec<&str> = flawed.map(|result| text(&result["submission"])).collect();
     names.sort_unstable();
     assert_eq!(names, ["invalid_input/harmless", "sample/talk", "secret/large"]);
+}
+
+#[test]
+fn an_input_validator_that_links_out_of_the_package_needs_permission() {
+    need!("python3");
+    let desk = package("data:\n  secret:\n    data:\n      a: {in: x}\n");
+    desk.put("shared/strict.py", "exit(43)\n");
+    desk.sh("mkdir -p p/input_validators/v && ln -s ../../../shared/strict.py p/input_validators/v").exits(0);
+    desk.sh("orak check p").exits(0).says("p/input_validators/v is not run").says("--allow-read");
+    desk.sh("orak check p --allow-read shared").exits(3).says("does not accept it");
 }
 
 #[test]

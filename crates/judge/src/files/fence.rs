@@ -72,6 +72,17 @@ pub(crate) fn innermost_around(path: &Path) -> Option<PathBuf> {
     folders.into_iter().max_by_key(|folder| folder.components().count())
 }
 
+/// Why a path was not read. It holds where the path ends.
+#[derive(Debug, thiserror::Error)]
+#[error("it leads out of its folder, to {0}; if you trust that, name it with --allow-read")]
+struct LeadsOut(String);
+
+/// Whether this error came from [`check_reading`].
+pub(crate) fn has_stopped(error: &anyhow::Error) -> bool {
+    let inner = error.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
+    inner.is_some_and(|inner| inner.is::<LeadsOut>())
+}
+
 /// Fails if the path starts in a folder that is fenced for reading, and ends outside it.
 pub(crate) fn check_reading(path: &Path) -> io::Result<()> {
     let full = full_path(path);
@@ -79,10 +90,7 @@ pub(crate) fn check_reading(path: &Path) -> io::Result<()> {
     if !folders.is_empty() {
         let real = path.canonicalize()?;
         if !folders.iter().all(|folder| real.starts_with(folder)) && !locked(&FENCES).allows(&real) {
-            return Err(io::Error::other(format!(
-                "it leads out of its folder, to {}; if you trust that, name it with --allow-read",
-                super::shown(&real)
-            )));
+            return Err(io::Error::other(LeadsOut(super::shown(&real))));
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::inputs::sealed_copy;
 use super::{Task, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker, memory_file, run_batch};
-use crate::files::{extension_of, name_of, shown};
+use crate::files::{extension_of, fence, name_of, shown};
 use crate::model::{Limits, Role};
 use crate::problem::{Facilities, Flaw};
 use crate::program::{BuildError, NoRecipe};
@@ -50,6 +50,10 @@ impl InputValidators {
                 }
                 Err(BuildError::Toolchain(reason)) => leave_out(reason),
                 Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),
+                // Contests often link a header that all their problems share. No verdict depends on it.
+                Err(BuildError::Other(error)) if fence::has_stopped(&error) => {
+                    leave_out(format!("{error:#}"))
+                }
                 Err(error) => {
                     return Err(error.into_anyhow().context(format!("the input validator {}", shown(path))));
                 }
