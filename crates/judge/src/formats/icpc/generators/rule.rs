@@ -122,7 +122,9 @@ impl<'a> RuleReader<'a> {
                 "the test `{name}` has no input: it needs `generate`, `in`, or `copy` with an .in file"
             )));
         }
-        if rule.has_input() && !name.starts_with("invalid_input") {
+        if name.starts_with("invalid_input") {
+            rule.files.making.answer.clear();
+        } else if rule.has_input() {
             self.complete_answer(entry, inherited, &mut rule.files)?;
         }
         Ok(rule)
