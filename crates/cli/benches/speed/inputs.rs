@@ -87,6 +87,21 @@ pub(crate) fn packages(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
+/// Packages of 1,000 and 10,000 tests in groups of 100, with an input validator.
+pub(crate) fn scored_packages(lab: &Lab) -> Result<()> {
+    for count in [1000, 10_000] {
+        let put = |name: &str, text: &str| lab.put(&format!("scored{count}/{name}"), text);
+        put("problem.yaml", "type: scoring\nlimits: {time_limit: 1}\n")?;
+        put("input_validators/any.c", "int main(void) { return 42; }\n")?;
+        put("submissions/accepted/silent.c", "int main(void) { return 0; }\n")?;
+        for test in 0..count {
+            put(&format!("data/secret/{}/{test}.in", test / 100), "1\n")?;
+            put(&format!("data/secret/{}/{test}.ans", test / 100), "")?;
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn classes(lab: &Lab) -> Result<()> {
     for size in [50, 500] {
         for index in 0..size {

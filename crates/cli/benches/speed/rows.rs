@@ -115,11 +115,13 @@ fn scaling() -> Vec<Row> {
     let explore = [2, 1].map(|jobs| format!("orak explore 28697 --max-n 12 --jobs {jobs} -- ./contestant"));
     let games = [1000, 100].map(|count| recorded_games(4, count));
     let classes = [500, 50].map(|size| format!("orak run 28697 class{size} --n 4 --json report.json"));
+    let tests = [10_000, 1000].map(|count| format!("orak check scored{count} --json report.json"));
     let replays = ["orak replay n10000".into(), "orak replay n1000".into()];
     vec![
         row("explore to n = 12, two cores : one", inputs::contestant, whole_commands(explore, 3), 1.0 / 1.7),
         row("ten times the games", inputs::contestant, whole_commands(games, 3), 11.0),
         row("ten times the submissions", inputs::classes, whole_commands(classes, 3), 11.0),
+        row("ten times a package's tests", inputs::scored_packages, whole_commands(tests, 3), 11.0),
         row("ten times the transcript", inputs::transcripts, whole_commands(replays, 21), 11.0),
     ]
 }

@@ -193,7 +193,8 @@ impl<'a> Walk<'a> {
             },
             _ => group.scoring.combine(&marks, passing == Passing::All),
         };
-        match group.scoring.objection(mark) {
+        // A score that counts for nothing cannot wrong anyone.
+        match group.scoring.objection(mark).filter(|_| group.scoring.counts) {
             Some(fault) => {
                 Some(self.blame(group, &fault, mark.score.filter(|x| x.is_finite()).unwrap_or(0.0)))
             }

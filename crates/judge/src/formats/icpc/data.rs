@@ -163,3 +163,10 @@ pub(super) fn no_tests(root: &Path) -> String {
         None => reason,
     }
 }
+
+/// The folders of outputs that test the output validator.
+pub(super) fn unchecked(root: &Path) -> Vec<PathBuf> {
+    let folders =
+        ["valid_output", "invalid_output", "invalid_answer"].map(|name| root.join("data").join(name));
+    folders.into_iter().filter(|folder| folder.is_dir()).collect()
+}

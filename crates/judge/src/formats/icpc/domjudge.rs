@@ -69,7 +69,8 @@ impl NamedResult {
 
     /// Reads what follows `@EXPECTED_RESULTS@:`. `Err` holds a word that is no result.
     pub(super) fn parse_list(list: &str) -> Result<Vec<Self>, String> {
-        // Trimming also drops the end of a comment, such as `*/`.
+        let list = list.split("*/").next().unwrap_or(list);
+        // Trimming drops the end of any other kind of comment.
         let words = list.split(',').map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
         words.map(|word| Self::parse(word).ok_or_else(|| snippet(word, 40))).collect()
     }

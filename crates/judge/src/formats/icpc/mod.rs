@@ -25,7 +25,9 @@ use super::package_words;
 use crate::files::{name_of, shown};
 use crate::problem::Terms;
 use crate::task::{CompareFlags, InputChecks, Task};
-use crate::text::snippet;
+use crate::text::{counted, snippet};
+
+const MOST_WARNINGS: usize = 40;
 
 pub(super) fn is_package(folder: &Path) -> bool {
     folder.join("problem.yaml").exists() || folder.join(domjudge::SETTINGS_FILE).exists()
@@ -41,6 +43,7 @@ pub(super) fn load(root: &Path) -> Result<Task> {
         (reader.judged()?, reader.invalid_inputs()?)
     };
     ensure!(!data.items.is_empty(), data::no_tests(root));
+    warnings.extend(data::unchecked(root).iter().map(|folder| format!("{} is not checked", shown(folder))));
     let style = GradingStyle::of(&config, &data);
     let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;
     let validator = programs::output_validator(root, &config)?;
@@ -68,6 +71,16 @@ pub(super) fn load(root: &Path) -> Result<Task> {
         input_checks: InputChecks { validators: programs::input_validators(root)?, invalid_inputs },
         examples: Some(examples::read(root, &config, style, &tests, &mut warnings)),
         tests,
-        warnings,
+        warnings: abridged(warnings, root),
     })
+}
+
+/// One slip in a template can be in each of thousands of files.
+fn abridged(mut warnings: Vec<String>, root: &Path) -> Vec<String> {
+    if warnings.len() > MOST_WARNINGS {
+        let more = counted(warnings.len() - MOST_WARNINGS, "more warning");
+        warnings.truncate(MOST_WARNINGS);
+        warnings.push(format!("{} has {more}", shown(root)));
+    }
+    warnings
 }
