@@ -61,7 +61,7 @@ impl Viewing {
             ("opponent", header.opponent.clone().unwrap_or_default()),
         ];
         if let Some(limits) = header.limits {
-            let (cpu, memory) = (pass.end.cpu_ms, pass.end.memory_kib as f64 / 1024.0);
+            let (cpu, memory) = (self.transcript.cpu_ms(), pass.end.memory_kib as f64 / 1024.0);
             facts.push((
                 "used",
                 format!("{cpu:.0} of {} ms, {memory:.1} of {} MiB", limits.time_ms, limits.memory_mib),
@@ -84,6 +84,11 @@ impl Viewing {
     /// The start and the end of the contestant's stderr.
     pub fn stderr(&self) -> &str {
         &self.transcript.last_pass().end.stderr
+    }
+
+    /// The number of the process whose dialogue this pass is, in a task that runs several.
+    pub fn process_of(&self, pass: usize) -> Option<u32> {
+        self.transcript.passes.get(pass)?.process
     }
 
     /// Calls `visit` with the number of the pass, from 0, and each line of it.

@@ -26,7 +26,9 @@ pub(crate) fn paragraph(dialogue: &DialogueView) -> Option<String> {
     let mut dialogue = dialogue.clone();
     dialogue.lines.retain(|line| matches!(line.speaker, Speaker::Judge | Speaker::Contestant));
     let excerpt = dialogue.excerpt(EXCERPT_LINES);
-    let mut pass = excerpt.lines.first()?.pass;
+    let first = excerpt.lines.first()?;
+    // Every process gets a heading, and the first pass none.
+    let mut pass = if first.process.is_some() { 0 } else { first.pass };
     let goes_on = excerpt.left_out_after > 0 || excerpt.is_cut_short;
     let what = if goes_on { "exchanges" } else { "last exchanges" };
     let mut lines =
@@ -37,7 +39,7 @@ pub(crate) fn paragraph(dialogue: &DialogueView) -> Option<String> {
         }
         if line.pass != pass {
             pass = line.pass;
-            lines.push(format!("--- pass {pass}"));
+            lines.push(format!("--- {}", line.part()));
         }
         lines.push(line_text(line));
     }

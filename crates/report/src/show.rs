@@ -26,10 +26,13 @@ impl Console<'_> {
                 )?;
             }
         } else {
-            let (mut result, mut current) = (Ok(()), 0);
+            let (mut result, mut current) =
+                (Ok(()), if viewing.process_of(0).is_some() { usize::MAX } else { 0 });
             viewing.for_each_line_with_stderr(|pass, speaker, line| {
                 let divider = if std::mem::replace(&mut current, pass) == pass {
                     String::new()
+                } else if let Some(process) = viewing.process_of(pass) {
+                    format!("--- process {process}\n")
                 } else {
                     format!("--- pass {}\n", pass + 1)
                 };

@@ -21,6 +21,7 @@ mod fresh_tests;
 mod generators_yaml;
 mod interactors;
 mod interruption;
+mod ioi;
 mod judge_blame;
 mod judges;
 mod jvm_archive;

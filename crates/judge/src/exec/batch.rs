@@ -1,7 +1,9 @@
 //! The driver for a program that runs from one file to another.
 
 use std::fs::File;
+use std::io::{self, Seek};
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -13,6 +15,13 @@ use super::running::{EndingNotes, Launch, StandardStreams};
 use crate::interrupt;
 use crate::model::{Limits, ProcessEnd, Role, Stop};
 
+/// The files in its working folder that a program uses in place of stdin and stdout.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NamedFiles {
+    pub(crate) input: Option<String>,
+    pub(crate) output: Option<String>,
+}
+
 pub(crate) fn run_batch(
     launcher: &mut Launcher,
     invocation: &Invocation,
@@ -21,9 +30,44 @@ pub(crate) fn run_batch(
     stdin: &File,
     stdout: &File,
 ) -> Result<ProcessEnd> {
+    let NamedFiles { input, output } = &invocation.files;
+    if input.is_none() && output.is_none() {
+        return watch(Launch::prepare(launcher, invocation, role, limits)?, limits, stdin, stdout);
+    }
+    let scratch = launcher.scratch().ours().to_path_buf();
+    let launch = Launch::prepare(launcher, invocation, role, limits)?;
+    if let Some(name) = input {
+        copy_in(stdin, &scratch.join(name))?;
+    }
+    // A contestant that uses the stream where it should use the file must fail here too.
+    let nothing = File::options().read(true).write(true).open("/dev/null")?;
+    let own_stdin = if input.is_some() && role == Role::Contestant { &nothing } else { stdin };
+    let end = watch(launch, limits, own_stdin, if output.is_some() { &nothing } else { stdout })?;
+    if let Some(name) = output {
+        copy_out(&scratch.join(name), stdout)?;
+    }
+    Ok(end)
+}
+
+fn copy_in(mut stdin: &File, place: &Path) -> io::Result<()> {
+    io::copy(&mut stdin, &mut File::create(place)?)?;
+    stdin.rewind()
+}
+
+/// A link or a pipe counts as no file, and no file as an empty output.
+fn copy_out(place: &Path, mut stdout: &File) -> io::Result<()> {
+    if place.symlink_metadata().is_ok_and(|file| file.is_file())
+        && let Ok(mut file) = File::open(place)
+    {
+        io::copy(&mut file, &mut stdout)?;
+    }
+    Ok(())
+}
+
+fn watch(launch: Launch<'_>, limits: Limits, stdin: &File, stdout: &File) -> Result<ProcessEnd> {
     let (_ticker, started) = (Ticker::start()?, Instant::now());
     let streams = StandardStreams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: None };
-    let mut program = Launch::prepare(launcher, invocation, role, limits)?.start(streams)?;
+    let mut program = launch.start(streams)?;
     let too_long = || stdout.metadata().is_ok_and(|file| file.len() > limits.output_bytes());
     let (mut meter, mut stop) = (Meter::default(), None);
     while stop.is_none() && !too_long() {

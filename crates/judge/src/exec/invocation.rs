@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use orak_sandbox::{Spec, StartOptions};
 
-use super::Heap;
+use super::{Heap, NamedFiles};
 use crate::files::name_of;
 use crate::model::{Limits, MIB, Role};
 use crate::text::snippet;
@@ -47,6 +47,8 @@ pub(crate) struct Invocation {
     /// The name under which its source was built, and the user's name for that file.
     pub(crate) renamed: Option<(String, String)>,
     pub(crate) heap: Heap,
+    /// For a batch run.
+    pub(crate) files: NamedFiles,
     /// For Python: modules of ours beside the script, which can be imported once for many starts.
     pub(crate) preload: Vec<String>,
 }

@@ -25,7 +25,7 @@ pub(crate) use orak_sandbox::{
 };
 
 pub(crate) use self::arbiter::InputProgress;
-pub(crate) use self::batch::run_batch;
+pub(crate) use self::batch::{NamedFiles, run_batch};
 pub(crate) use self::dialogue::Wiring;
 pub(crate) use self::host::{host_limit_behind_build, host_limit_in_force, launcher_for_script};
 pub(crate) use self::in_process::{GameState, InProcessJudge, play_in_process};

@@ -10,7 +10,8 @@ use std::sync::Mutex;
 use super::normalised;
 use crate::sync::locked;
 
-static FENCES: Mutex<Fences> = Mutex::new(Fences { folders: Vec::new(), allowed: Vec::new() });
+static FENCES: Mutex<Fences> =
+    Mutex::new(Fences { folders: Vec::new(), allowed: Vec::new(), headers: Vec::new() });
 
 /// What a fence stops from following a link out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +25,8 @@ struct Fences {
     folders: Vec<FencedFolder>,
     /// What `--allow-read` names, without links. Any link may lead there.
     allowed: Vec<PathBuf>,
+    /// Headers that a contest's tasks share, without links. Any link may lead there too.
+    headers: Vec<PathBuf>,
 }
 
 #[derive(PartialEq)]
@@ -37,7 +40,16 @@ struct FencedFolder {
 
 /// Takes down the fences of an earlier command. Links may lead to what is `allowed`.
 pub(crate) fn reset(allowed: Vec<PathBuf>) {
-    *locked(&FENCES) = Fences { folders: Vec::new(), allowed };
+    *locked(&FENCES) = Fences { folders: Vec::new(), allowed, headers: Vec::new() };
+}
+
+/// Lets links lead to this one file, for the builds of a problem's own programs.
+pub(crate) fn share_header(real: PathBuf) {
+    locked(&FENCES).headers.push(real);
+}
+
+pub(crate) fn shared_headers() -> Vec<PathBuf> {
+    locked(&FENCES).headers.clone()
 }
 
 /// From now on, no path that starts in `folder` may end outside it. One that does not exist needs no fence.
@@ -113,7 +125,7 @@ pub(crate) fn check_writing(path: &Path) -> io::Result<()> {
 
 impl Fences {
     fn allows(&self, real: &Path) -> bool {
-        self.allowed.iter().any(|allowed| real.starts_with(allowed))
+        self.allowed.iter().chain(&self.headers).any(|allowed| real.starts_with(allowed))
     }
 
     /// The real paths of the folders that `full` starts in, and that stop at least this much.

@@ -1,13 +1,16 @@
-//! From files to a [`Task`], with one loader for each format. Loaders run nothing.
+//! From files to a [`Task`], with one loader for each format. Loaders run nothing themselves.
 
 mod archive;
 mod bare;
+mod cms;
 mod codejam;
 mod detect;
 mod foreign;
 mod icpc;
 mod plain;
 mod polygon;
+mod task_maker;
+mod tps;
 mod yaml;
 
 use std::path::{Component, Path, PathBuf};
@@ -24,19 +27,26 @@ use crate::problem::CommandWords;
 use crate::task::Task;
 
 /// A zip in a suite is taken for a problem if one of these files is at its top, or in a folder there.
-const MARKS_IN_ZIP: [&str; 5] =
-    ["problem.yaml", "domjudge-problem.ini", "problem.xml", "problem.json", "task.yaml"];
+const MARKS_IN_ZIP: [&str; 6] =
+    ["problem.yaml", "domjudge-problem.ini", "problem.xml", "problem.json", "task.yaml", "task.yaml.orig"];
 
 /// Whether a folder or a zip is a problem, though perhaps in a format that [`load_package`] refuses.
 pub(crate) fn is_package(path: &Path) -> bool {
     if is_zip(path) {
         return archive::top_files(path).iter().any(|name| MARKS_IN_ZIP.contains(&name.as_str()));
     }
-    icpc::is_package(path) || polygon::is_package(path) || ForeignFormat::of(path).is_some()
+    icpc::is_package(path)
+        || polygon::is_package(path)
+        || tps::is_package(path)
+        || task_maker::is_package(path)
+        || ForeignFormat::of(path).is_some()
 }
 
+/// Runs a script of a package's in the sandbox, and gives what it printed.
+pub(crate) type ScriptRunner<'a> = &'a dyn Fn(&Path) -> Result<String>;
+
 /// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it has no tests yet.
-pub(crate) fn load_package(root: &Path, test_sets: &[String]) -> Result<Task> {
+pub(crate) fn load_package(root: &Path, test_sets: &[String], run_script: ScriptRunner<'_>) -> Result<Task> {
     fence::enclose(root, Access::ReadingAndWriting);
     if codejam::is_interactive_problem(root) {
         return codejam::load_interactive(root, test_sets);
@@ -52,6 +62,12 @@ pub(crate) fn load_package(root: &Path, test_sets: &[String]) -> Result<Task> {
     }
     if polygon::is_package(root) {
         return polygon::load(root);
+    }
+    if tps::is_package(root) {
+        return tps::load(root, run_script);
+    }
+    if task_maker::is_package(root) {
+        return task_maker::load(root);
     }
     if let Some(format) = foreign {
         return Err(format.refusal(root));

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Constants;
+use super::{Constants, Harness};
+use crate::exec::NamedFiles;
 use crate::files::{read_at_most, shown};
 use crate::model::{Limits, MIB};
 use crate::program::Source;
@@ -28,6 +29,8 @@ pub(crate) struct Terms {
     pub(crate) counts_as_present: fn(&Path) -> bool,
     /// Of two with one name, the later is taken.
     pub(crate) included: Vec<IncludedFile>,
+    /// For an IOI-style task.
+    pub(crate) harness: Option<Harness>,
 }
 
 impl Terms {
@@ -43,6 +46,7 @@ impl Terms {
             constants: Constants::default(),
             counts_as_present: |_| true,
             included: Vec::new(),
+            harness: None,
             margins: None,
         }
     }
@@ -70,8 +74,16 @@ impl Terms {
             );
             files.push((file.name.clone(), bytes));
         }
-        source.include(files);
+        match &self.harness {
+            Some(harness) => harness.fit(source, files)?,
+            None => source.include(files),
+        }
         Ok(())
+    }
+
+    /// The files that a batch submission uses in place of stdin and stdout.
+    pub(crate) fn named_files(&self) -> NamedFiles {
+        self.harness.as_ref().map(|harness| harness.files.clone()).unwrap_or_default()
     }
 
     pub(crate) fn limits_with_time(&self, time_ms: u64) -> Limits {

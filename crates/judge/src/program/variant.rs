@@ -71,6 +71,16 @@ impl Recipe {
         Some(recipe)
     }
 
+    /// The same recipe with one more macro, which is defined in the way that its `ONLINE_JUDGE` is.
+    pub(super) fn defining(&self, name: &str) -> Self {
+        let mut recipe = self.clone();
+        let flag = |word: &String| Some(format!("{}{name}", word.strip_suffix("ONLINE_JUDGE")?));
+        if let Some(place) = self.build.iter().position(|word| flag(word).is_some()) {
+            recipe.build.splice(place..place, flag(&self.build[place]));
+        }
+        recipe
+    }
+
     /// The limits with room for what this kind of build adds.
     pub(crate) fn allow_for_kind(&self, limits: Limits) -> Limits {
         self.variant(self.kind)

@@ -64,6 +64,8 @@ pub struct LineView {
     pub failed: bool,
     /// The pass that it belongs to, from 1.
     pub pass: u32,
+    /// In a task that runs several processes, each has a pass, and this is its number from 0.
+    pub process: Option<u32>,
     /// How many lines were cut just before it.
     pub left_out_before: u64,
     /// When it was written, from the start of its pass.
@@ -72,7 +74,21 @@ pub struct LineView {
 
 impl LineView {
     pub(crate) fn new(speaker: Speaker, text: String) -> Self {
-        Self { speaker, text, remark: String::new(), failed: false, pass: 1, left_out_before: 0, micros: 0 }
+        Self {
+            speaker,
+            text,
+            remark: String::new(),
+            failed: false,
+            pass: 1,
+            process: None,
+            left_out_before: 0,
+            micros: 0,
+        }
+    }
+
+    /// What to call the part of the dialogue that it belongs to, such as "pass 2" or "process 0".
+    pub fn part(&self) -> String {
+        self.process.map_or(format!("pass {}", self.pass), |process| format!("process {process}"))
     }
 
     fn size(&self, size_of: impl Fn(&str) -> usize) -> usize {

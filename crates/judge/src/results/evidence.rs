@@ -48,6 +48,8 @@ pub struct Evidence {
 struct Stretch {
     pass: u32,
     #[serde(skip_serializing_if = "is_default")]
+    process: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
     left_out_before: u64,
     #[serde(skip_serializing_if = "is_default")]
     judge: TimedLines,
@@ -113,7 +115,7 @@ impl Stretch {
             let mut times = spoken.wall_ms.split(' ').map(|time| time.parse::<f64>().unwrap_or(0.0));
             for (text, number) in spoken.text.lines().zip(1..) {
                 let mut line = LineView::new(speaker, text.into());
-                line.pass = self.pass;
+                (line.pass, line.process) = (self.pass, self.process);
                 line.micros = (times.next().unwrap_or(0.0) * 1000.0).round() as u32;
                 if speaker == Speaker::Contestant && self.failed_line == Some(number) {
                     (line.failed, line.remark) = (true, self.remark.clone());
@@ -139,6 +141,7 @@ impl Evidence {
             if line.left_out_before > 0 || stretches.last().is_none_or(|last| last.pass != line.pass) {
                 stretches.push(Stretch {
                     pass: line.pass,
+                    process: line.process,
                     left_out_before: line.left_out_before,
                     ..Stretch::default()
                 });

@@ -60,6 +60,7 @@ impl DialogueView {
             if landmarks.iter().any(|landmark| index.abs_diff(*landmark) <= MOST_LINES_NEAR) {
                 let mut line = LineView::new(raw.speaker, text_of(raw.bytes));
                 (line.pass, line.micros) = (raw.pass, raw.micros);
+                line.process = passes[raw.pass as usize - 1].process;
                 line.left_out_before = std::mem::take(&mut view.left_out_after);
                 if let Some(failed) = failed.filter(|_| failed_at == Some(index)) {
                     (line.failed, line.remark) = (true, format!("<-- {}", failed.remark));

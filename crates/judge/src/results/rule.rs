@@ -76,6 +76,8 @@ pub(crate) enum Demand {
     NotScore(f64),
     /// This verdict, by the format's rules for groups.
     Verdict(PackageVerdict),
+    /// Any verdict but this.
+    NotVerdict(PackageVerdict),
 }
 
 impl Demand {
@@ -104,7 +106,10 @@ impl Demand {
             Self::Verdict(wanted) if PackageVerdict::of(verdict) != Some(wanted) => {
                 Some(format!("{subject} got {verdict} as a whole, not {wanted}"))
             }
-            Self::NotScore(_) | Self::Verdict(_) => None,
+            Self::NotVerdict(unwanted) if PackageVerdict::of(verdict) == Some(unwanted) => {
+                Some(format!("{subject} got {verdict} as a whole"))
+            }
+            Self::NotScore(_) | Self::Verdict(_) | Self::NotVerdict(_) => None,
         }
     }
 }

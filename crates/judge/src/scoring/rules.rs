@@ -19,6 +19,9 @@ pub(crate) struct GroupScoring {
     pub(crate) aggregate: Aggregate,
     /// Multiplies the aggregate.
     pub(crate) weight: f64,
+    /// How many decimals its score is rounded to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) decimals: Option<u8>,
     pub(crate) verdict: GroupVerdict,
     /// One accepted member accepts the group, whatever `verdict` says.
     pub(crate) accept_if_any: bool,
@@ -75,6 +78,7 @@ impl GroupScoring {
         Self {
             aggregate: Aggregate::Sum,
             weight: 1.0,
+            decimals: None,
             verdict: GroupVerdict::FirstError,
             accept_if_any: false,
             on_reject: OnReject::Continue,
@@ -95,6 +99,11 @@ impl GroupScoring {
         Self { weight: points, ..Self::min(Some(points)) }
     }
 
+    /// `points` times the average of the members, for cases that score from 0 to 1.
+    pub(crate) fn weighted_average(points: f64) -> Self {
+        Self { aggregate: Aggregate::Average, weight: points, ..Self::sum(Some(points)) }
+    }
+
     /// `points` if every case passes.
     pub(crate) fn all_or_nothing(points: f64) -> Self {
         Self { aggregate: Aggregate::AllOrNothing, ..Self::weighted_min(points) }
@@ -110,7 +119,12 @@ impl GroupScoring {
             Aggregate::Average => scores.sum::<f64>() / members.len().max(1) as f64,
             Aggregate::AllOrNothing => f64::from(u8::from(all_passed)),
         };
-        Mark::new(self.verdict_of(members), without_rounding_error(aggregate * self.weight))
+        let mut score = without_rounding_error(aggregate * self.weight);
+        if let Some(decimals) = self.decimals.filter(|_| score < self.weight) {
+            let scale = 10_f64.powi(decimals.into());
+            score = self.weight.min((score * scale).round() / scale);
+        }
+        Mark::new(self.verdict_of(members), score)
     }
 
     fn verdict_of(&self, members: &[Mark]) -> Verdict {

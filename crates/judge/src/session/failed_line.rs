@@ -172,6 +172,6 @@ fn with_output(transcript: &Transcript, output: &[u8]) -> Transcript {
     let mut dialogue = Dialogue::default();
     dialogue.push(Speech { side: Side::Contestant, bytes: output, micros: 0, line: 0 });
     let mut passes = transcript.passes[..transcript.passes.len() - 1].to_vec();
-    passes.push(Pass::new(dialogue, ProcessEnd::clean()));
+    passes.push(Pass { process: transcript.last_pass().process, ..Pass::new(dialogue, ProcessEnd::clean()) });
     Transcript { header: transcript.header.clone(), passes, recorded: None }
 }

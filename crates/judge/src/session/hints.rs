@@ -104,8 +104,7 @@ impl SubmissionRun<'_> {
             Attempt { program: &program, limits, listener: None, records: false, ..self.attempt(worker) };
         let played = case.play(&mut attempt).ok()?;
         let title = &program.language.as_ref()?.title;
-        let seconds =
-            played.transcript.passes.iter().map(|pass| pass.end.cpu_ms).fold(0.0, f64::max) / 1000.0;
+        let seconds = played.transcript.cpu_ms() / 1000.0;
         Some(match played.ruling.verdict {
             Verdict::Ac => format!("under {title} (--lang {name}) this case is AC, in {seconds:.2} s"),
             Verdict::Tle => format!("under {title} (--lang {name}) this case is TLE too"),

@@ -100,6 +100,12 @@ impl FeedbackFolder {
         Ok(output.rewind()?)
     }
 
+    /// Copies the test to where a manager looks for it.
+    pub(super) fn put_input(&self, name: &str, input: &Path) -> Result<()> {
+        io::copy(&mut File::open(input)?, &mut File::create_new(self.scratch.for_us.join(name))?)?;
+        Ok(())
+    }
+
     /// The end of a file in the folder. Empty if the validator did not write it.
     pub(super) fn message(&self, name: &str) -> String {
         let read = || -> io::Result<Vec<u8>> {

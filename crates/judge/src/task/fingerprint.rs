@@ -17,6 +17,9 @@ impl TaskRunner {
             parts.push(format!("{:?}", (validator.protocol, validator.time, validator.memory_mib)));
             parts.push(fingerprint_of_contents(&validator.path)?);
         }
+        parts.extend(
+            task.terms.harness.as_ref().map(|harness| format!("{:?}", (&harness.module, &harness.files))),
+        );
         for path in task.grader.iter().chain(task.terms.included.iter().map(|file| &file.path)) {
             parts.push(fingerprint_of_contents(path)?);
         }

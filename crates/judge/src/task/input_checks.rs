@@ -1,6 +1,6 @@
 //! The programs that say whether a test's input is valid.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Test, ValidatorSource};
 use crate::files::name_of;
@@ -20,6 +20,23 @@ pub(crate) enum ValidatorArguments {
     ForAll(Vec<String>),
     /// A validator that is not named gets none. Its name may leave out the extension.
     ByName(Vec<(String, Vec<String>)>),
+    /// Just these runs. A validator may have none, or several.
+    Calls(Vec<InputValidatorCall>),
+}
+
+/// One run of an input validator.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InputValidatorCall {
+    pub(crate) validator: PathBuf,
+    pub(crate) arguments: Vec<String>,
+    /// Further variables, as `NAME=value`.
+    pub(crate) environment: Vec<String>,
+}
+
+impl InputValidatorCall {
+    pub(crate) fn new(validator: PathBuf, arguments: Vec<String>) -> Self {
+        Self { validator, arguments, environment: Vec::new() }
+    }
 }
 
 impl Default for ValidatorArguments {
@@ -29,13 +46,17 @@ impl Default for ValidatorArguments {
 }
 
 impl ValidatorArguments {
-    pub(super) fn of(&self, validator: &Path) -> &[String] {
-        match self {
-            Self::ForAll(arguments) => arguments,
+    pub(super) fn calls_of(&self, validator: &Path) -> Vec<InputValidatorCall> {
+        let arguments = match self {
+            Self::ForAll(arguments) => &arguments[..],
             Self::ByName(all) => {
                 let names = [name_of(validator), name_of(&validator.with_extension(""))];
-                all.iter().find(|(name, _)| names.contains(name)).map_or(&[], |(_, arguments)| arguments)
+                all.iter().find(|(name, _)| names.contains(name)).map_or(&[][..], |(_, arguments)| arguments)
             }
-        }
+            Self::Calls(calls) => {
+                return calls.iter().filter(|call| call.validator == validator).cloned().collect();
+            }
+        };
+        vec![InputValidatorCall::new(validator.into(), arguments.into())]
     }
 }

@@ -66,13 +66,25 @@ impl InputValidators {
         self.built.len()
     }
 
+    /// Each run that a test asks for.
+    fn calls(&self, test: &Test) -> Vec<(&ValidatorSource, Invocation)> {
+        let mut calls = Vec::new();
+        for (source, invocation) in &self.built {
+            for own in test.input_validator_arguments.calls_of(&source.path) {
+                let arguments = own.arguments.iter().chain(&test.contestant_arguments);
+                let mut call = invocation.with(arguments.map(Into::into), &[]);
+                call.environment.extend(own.environment.iter().map(Into::into));
+                call.files.input.clone_from(&source.input_file);
+                calls.push((source, call));
+            }
+        }
+        calls
+    }
+
     /// Why the first validator that rejects this input does so. `test` gives the arguments.
     pub(crate) fn objection(&self, input: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
         let copy = sealed_copy(input)?;
-        for (source, invocation) in &self.built {
-            let arguments =
-                test.input_validator_arguments.of(&source.path).iter().chain(&test.contestant_arguments);
-            let call = invocation.with(arguments.map(Into::into), &[]);
+        for (source, call) in self.calls(test) {
             let (launcher, mut stdout) = (worker.validator()?, memory_file()?);
             launcher.scratch().clear()?;
             let end = run_batch(launcher, &call, Role::Validator, LIMITS, &copy.open()?, &stdout)?;

@@ -4,6 +4,7 @@
 mod audit;
 mod award;
 mod clues;
+mod communication;
 mod crash;
 mod default_validator;
 mod feedback;
@@ -15,6 +16,7 @@ mod input_validators;
 mod inputs;
 mod making;
 mod pass;
+mod printed_score;
 mod result_file;
 mod runner;
 mod scheme;
@@ -29,10 +31,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use self::communication::Communication;
 pub(crate) use self::default_validator::CompareFlags;
 pub(crate) use self::fresh::{FreshTest, FreshTests};
-pub(crate) use self::input_checks::{InputChecks, ValidatorArguments};
-pub(crate) use self::making::{GeneratorCall, Making, Origin, OwnProgram, Reseeding};
+pub(crate) use self::input_checks::{InputChecks, InputValidatorCall, ValidatorArguments};
+pub(crate) use self::making::{Frame, GeneratorCall, Making, Origin, OwnProgram, Reseeding, printed_by};
 pub(crate) use self::runner::TaskRunner;
 pub(crate) use self::test_sets::test_set_group;
 pub(crate) use self::tester::{TesterCall, TesterStyle};
@@ -101,6 +104,8 @@ pub(crate) enum TaskKind {
     Interactive,
     /// Interactive in its first pass. In the second, the contestant reads what the interactor wrote.
     InteractiveThenBatch,
+    /// The validator is a manager, which reads the test and talks through named pipes.
+    Communication(Communication),
 }
 
 /// A validator, an interactor or a checker that is still to be built.
@@ -116,6 +121,8 @@ pub(crate) struct ValidatorSource {
     /// Its own limits, where the problem states them.
     pub(crate) time: Option<Duration>,
     pub(crate) memory_mib: Option<u64>,
+    /// The name of a file in its working folder that holds the input too.
+    pub(crate) input_file: Option<String>,
 }
 
 /// Where a validator gives its verdict.
@@ -127,6 +134,8 @@ pub(crate) enum VerdictChannel {
     ResultFile,
     /// In what it prints. It is a tester, which starts the solution itself.
     Log(TesterStyle),
+    /// As a score from 0 to 1 on its stdout, which is CMS's way.
+    PrintedScore,
 }
 
 /// What the number means that a testlib program gives to `quitp`.
@@ -147,6 +156,7 @@ impl ValidatorSource {
             points_unit: PointsUnit::Points,
             time: None,
             memory_mib: None,
+            input_file: None,
         }
     }
 

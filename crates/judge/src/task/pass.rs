@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::feedback::{FeedbackFolder, SharedPath};
 use super::inputs::sealed_copy;
@@ -57,6 +57,7 @@ impl PassRunner<'_> {
             TaskKind::Interactive | TaskKind::InteractiveThenBatch => {
                 self.run_interactive(validator, folder, attempt)
             }
+            TaskKind::Communication(_) => bail!("a communication task is not played in passes"),
         }
     }
 
@@ -66,7 +67,9 @@ impl PassRunner<'_> {
     }
 
     pub(super) fn contestant(&self, attempt: &Attempt<'_>) -> Invocation {
-        attempt.program.invocation.with(self.test.contestant_arguments.iter().map(Into::into), &[])
+        let call =
+            attempt.program.invocation.with(self.test.contestant_arguments.iter().map(Into::into), &[]);
+        Invocation { files: self.runner.task.terms.named_files(), ..call }
     }
 
     fn input_for_validator(&self) -> Option<&Path> {
@@ -174,6 +177,9 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Ruling, String)> {
+        if checker.prints_score() {
+            return self.run_scoring_checker(checker, folder, attempt);
+        }
         let nothing = Path::new("/dev/null");
         let input = self.test.input.as_deref().context("a checker needs an input")?;
         let answer = self.test.answer.as_deref().unwrap_or(nothing);

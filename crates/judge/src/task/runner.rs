@@ -61,6 +61,7 @@ impl TaskRunner {
                     TaskKind::Batch if source.protocol == Protocol::Testlib => ValidatorRole::Checker,
                     TaskKind::Batch => ValidatorRole::Validator,
                     TaskKind::Interactive | TaskKind::InteractiveThenBatch => ValidatorRole::Interactor,
+                    TaskKind::Communication(_) => ValidatorRole::Manager,
                 };
                 runner.validator = runner.build_validator(source, role, &facilities.builder, worker)?;
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::communication::ManagedTest;
 use super::feedback::{FeedbackFolder, SharedPath};
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
 use super::validator::Validator;
@@ -153,6 +154,12 @@ impl TestCase {
         attempt: &mut Attempt<'_>,
         recorded: Option<&[Pass]>,
     ) -> Result<JudgedPasses> {
+        if let super::TaskKind::Communication(communication) = self.runner.task.kind {
+            let ManagedTest { ruling, passes, said } =
+                communication.play(&self.first_pass(None), validator, recorded, attempt)?;
+            let passes = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
+            return Ok(JudgedPasses { ruling, passes, feedback: String::new(), judge_message: said });
+        }
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let most_passes = self.runner.task.most_passes;
         let (mut pass_runner, mut passes) = (self.first_pass(recorded), Vec::new());

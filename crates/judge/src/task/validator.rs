@@ -56,6 +56,8 @@ pub(super) enum ValidatorRole {
     Validator,
     /// Reads an output file, in testlib's convention.
     Checker,
+    /// Talks with a contestant through named pipes, in CMS's convention.
+    Manager,
 }
 
 impl ValidatorRole {
@@ -64,6 +66,7 @@ impl ValidatorRole {
             Self::Interactor => "interactor",
             Self::Validator => "validator",
             Self::Checker => "checker",
+            Self::Manager => "manager",
         }
     }
 }
@@ -85,6 +88,10 @@ impl Validator {
 
     pub(super) fn verdict_channel(&self) -> VerdictChannel {
         self.source.verdict_channel
+    }
+
+    pub(super) fn input_file(&self) -> Option<&str> {
+        self.source.input_file.as_deref()
     }
 
     pub(super) fn program(&self) -> &Invocation {

@@ -74,6 +74,9 @@ impl JudgeDifference {
     /// Finds only a difference that has no cause on the contestant's side.
     pub(crate) fn find(recorded: &[Pass], now: &[Pass], replayer: Replayer) -> Option<Self> {
         for (pass, (old, new)) in recorded.iter().zip(now).enumerate() {
+            // Processes are stored in the order that suits a report, which may differ between two runs.
+            let process = old.process.unwrap_or(pass as u32);
+            let new = now.iter().find(|own| own.process == Some(process)).unwrap_or(new);
             let (old_lines, new_lines) = (lines_of(old, Side::Judge), lines_of(new, Side::Judge));
             let departure = if replayer == Replayer::Program { place_of_departure(old, new) } else { None };
             let index = agreed_lines(&old_lines, &new_lines);
@@ -106,8 +109,11 @@ pub(crate) fn describe_difference(recorded: &[Pass], now: &[Pass], replayer: Rep
         Some(line) => format!("`{}`", snippet(&line.text, 80)),
         None => "nothing more".into(),
     };
-    let in_pass =
-        if recorded.len() > 1 { format!(" in pass {}", difference.pass + 1) } else { String::new() };
+    let in_pass = match recorded[difference.pass].process {
+        Some(process) => format!(" to process {process}"),
+        None if recorded.len() > 1 => format!(" in pass {}", difference.pass + 1),
+        None => String::new(),
+    };
     format!(
         "the judge's side differs from the record at its line {}{in_pass}: it now says {}, where the record \
          has {}; the judge is random, or it or the record has changed",

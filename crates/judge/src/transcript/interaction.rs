@@ -53,7 +53,10 @@ pub(super) fn read(text: &str) -> Result<Transcript, Damage> {
 impl Transcript {
     pub(crate) fn write_interaction(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut result = Ok(());
-        for (index, pass) in self.passes.iter().enumerate() {
+        // This form has no place for a process's number but its order.
+        let mut passes: Vec<&Pass> = self.passes.iter().collect();
+        passes.sort_by_key(|pass| pass.process);
+        for (index, pass) in passes.into_iter().enumerate() {
             if index > 0 {
                 writeln!(out, "---")?;
             }

@@ -49,6 +49,8 @@ struct ExitLine<'a> {
     contestant: Cow<'a, ProcessEnd>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     judge: Option<Cow<'a, ProcessEnd>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    process: Option<u32>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     stderr_lines: Cow<'a, [StderrLine]>,
 }
@@ -58,13 +60,19 @@ impl<'a> ExitLine<'a> {
         Self {
             contestant: Cow::Borrowed(&pass.end),
             judge: pass.judge_end.as_ref().map(Cow::Borrowed),
+            process: pass.process,
             stderr_lines: pass.dialogue.stderr().into(),
         }
     }
 
     fn complete(self, mut pass: Pass) -> Pass {
         pass.dialogue.add_stderr(self.stderr_lines.into_owned());
-        Pass { end: self.contestant.into_owned(), judge_end: self.judge.map(Cow::into_owned), ..pass }
+        Pass {
+            end: self.contestant.into_owned(),
+            judge_end: self.judge.map(Cow::into_owned),
+            process: self.process,
+            ..pass
+        }
     }
 }
 

@@ -86,12 +86,14 @@ pub(crate) struct StoredAnswers {
     pub(crate) line: u32,
 }
 
-/// One run of the contestant. Only a multi-pass problem has more than one.
+/// One run of the contestant. A case has more than one if its problem has several passes or processes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Pass {
     pub(crate) dialogue: Dialogue,
     pub(crate) answers: Option<StoredAnswers>,
     pub(crate) end: ProcessEnd,
+    /// Its number, from 0, if it is one of several processes that ran side by side.
+    pub(crate) process: Option<u32>,
     /// How the interactor or the validator ended, if a program judged it.
     pub(crate) judge_end: Option<ProcessEnd>,
     /// How many bytes at the end of the contestant's output the interactor never read. Whether a
@@ -188,6 +190,21 @@ impl Transcript {
         } else {
             Ok(interaction::read(&text)?)
         }
+    }
+
+    /// The CPU time that counts against the limit: that of the slowest pass, or of all processes together.
+    pub(crate) fn cpu_ms(&self) -> f64 {
+        let times = self.passes.iter().map(|pass| pass.end.cpu_ms);
+        if self.has_processes() { times.sum() } else { times.fold(0.0, f64::max) }
+    }
+
+    pub(crate) fn wall_ms(&self) -> f64 {
+        let times = self.passes.iter().map(|pass| pass.end.wall_ms);
+        if self.has_processes() { times.fold(0.0, f64::max) } else { times.sum() }
+    }
+
+    fn has_processes(&self) -> bool {
+        self.passes.iter().any(|pass| pass.process.is_some())
     }
 
     pub(crate) fn last_pass(&self) -> &Pass {

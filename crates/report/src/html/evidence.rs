@@ -156,7 +156,7 @@ fn write_text(heading: &str, text: &str, budget: usize, out: &mut dyn Write) -> 
 
 /// The rows that `dialogue.js` reads.
 fn dialogue_rows(dialogue: &DialogueView) -> Vec<Value> {
-    let has_passes = dialogue.lines.iter().any(|line| line.pass > 1);
+    let has_passes = dialogue.lines.iter().any(|line| line.pass > 1 || line.process.is_some());
     let (mut rows, mut pass) = (Vec::new(), 0);
     for line in &dialogue.lines {
         if line.left_out_before > 0 {
@@ -164,7 +164,7 @@ fn dialogue_rows(dialogue: &DialogueView) -> Vec<Value> {
         }
         if has_passes && line.pass != pass {
             pass = line.pass;
-            rows.push(json!(["note", format!("pass {pass}")]));
+            rows.push(json!(["note", line.part()]));
         }
         let kind = match line.speaker {
             Speaker::Judge => "judge",

@@ -17,7 +17,7 @@ use crate::model::{Opinion, ProcessEnd, Stop};
 use crate::transcript::{Listener, Pass, Side, StderrLine};
 
 /// How a contestant is joined to its channel.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wiring {
     Stdio,
     /// By the named pipes of [`crate::exec::Worker::contestant_fifos`].

@@ -78,7 +78,9 @@ impl Builder {
     ) -> Result<Program, BuildError> {
         let scripted = Recipe::of_scripts(source);
         let special = source.recipe.and_then(|recipe| recipe.for_kind(source.kind));
-        let recipe = special.as_ref().or(source.recipe).unwrap_or(&scripted);
+        let usual = special.as_ref().or(source.recipe).unwrap_or(&scripted);
+        let defining = source.defined.map(|name| usual.defining(name));
+        let recipe = defining.as_ref().unwrap_or(usual);
         let tools = match source.recipe {
             Some(_) => self.toolchain(recipe)?,
             None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),

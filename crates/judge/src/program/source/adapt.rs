@@ -64,6 +64,30 @@ impl Source<'_> {
         }
     }
 
+    /// Defines a macro, in the languages that have them.
+    pub(crate) fn define(&mut self, name: &'static str) {
+        self.defined = Some(name);
+    }
+
+    /// Adds a problem's files, and starts from `driver` among them, which knows a lone source as `module`.
+    pub(crate) fn put_behind_driver(&mut self, module: &str, driver: &Path, files: Vec<(PathBuf, Vec<u8>)>) {
+        let is_linked = self.is_in("c") || self.is_in("cpp");
+        // That is the name which CMS gives a solution in Rust.
+        let module = if self.is_in("rust") { "source" } else { module };
+        if let Some(own_name) = &mut self.own_name {
+            // A linker needs no name, so the compiler's messages can keep the user's.
+            let is_taken = files.iter().any(|(name, _)| name.file_stem() == Path::new(own_name).file_stem());
+            if !is_linked || is_taken {
+                *own_name = format!("{module}.{}", extension_of(driver));
+            }
+        }
+        self.include(files);
+        self.enter_at(&driver.to_string_lossy());
+        if extension_of(driver) == "java" {
+            self.class = driver.file_stem().map(|stem| stem.to_string_lossy().into());
+        }
+    }
+
     /// A driver may import a lone source by its name, and may itself have the name that we would give it.
     fn restore_own_name(&mut self) {
         let (Some(own_name), Some(unit)) = (self.own_name.take(), self.units.first_mut()) else { return };

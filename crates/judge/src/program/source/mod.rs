@@ -43,6 +43,8 @@ pub(crate) struct Source<'a> {
     /// What the user calls a lone source, which is built under another name.
     pub(super) own_name: Option<String>,
     pub(super) kind: BuildKind,
+    /// A macro that its problem's judge defines, beside the usual ones.
+    pub(super) defined: Option<&'static str>,
     /// The size of the files that were taken from beside a lone source, or added by the problem.
     neighbours_bytes: u64,
 }
@@ -70,7 +72,8 @@ impl Builder {
     /// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.
     fn roots_around(&self, path: &Path) -> Result<Vec<PathBuf>> {
         let own_folder = real_place(path)?.parent().map(PathBuf::from);
-        Ok(self.allow_read.iter().cloned().chain(own_folder).chain(fence::innermost_around(path)).collect())
+        let allowed = self.allow_read.iter().cloned().chain(fence::shared_headers());
+        Ok(allowed.chain(own_folder).chain(fence::innermost_around(path)).collect())
     }
 
     fn read_source(&self, path: &Path, language: Option<&str>, roots: &[PathBuf]) -> Result<Source<'_>> {

@@ -1,7 +1,7 @@
 //! The work that makes one file of a test, or all files of one generator call.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub(super) struct MakingJob<'a> {
 }
 
 /// Tells a program from any other. A build's folder is named after all that went into it.
-fn identity(program: &Invocation) -> String {
+pub(super) fn identity(program: &Invocation) -> String {
     match &program.folder {
         Some(folder) => format!("{folder:?}"),
         None => format!("{:?} {}", program.arguments, stamp(&program.executable)),
@@ -53,6 +53,9 @@ impl MakingJob<'_> {
         let Test { contestant_arguments, validator_arguments, .. } = self.test;
         let parts = match self.origin {
             Origin::Given(bytes) => return Ok(fingerprint([b"given", &**bytes])),
+            Origin::Framed(inner, frame) => {
+                format!("framed {} {frame:?}", MakingJob { origin: inner, ..*self }.key()?)
+            }
             Origin::UnixText(path) => format!("text {}", sha256_of_file(path)?),
             Origin::Printed(call) | Origin::Written(call, _) => {
                 format!("generator {:?} {:?} {:?}", call.arguments, call.retries, call.files)
@@ -86,6 +89,12 @@ impl MakingJob<'_> {
         let mut kept_bytes = 0;
         match self.origin {
             Origin::Given(bytes) => fs::write(stem, bytes)?,
+            Origin::Framed(inner, frame) => {
+                let bare = stem.with_extension("bare");
+                MakingJob { origin: inner, ..*self }.run(&bare, worker)?;
+                write_as_unix_text(frame.header.chain(File::open(&bare)?).chain(&*frame.footer), stem)?;
+                fs::remove_file(bare)?;
+            }
             Origin::UnixText(path) => {
                 copy_as_unix_text(path, stem).with_context(|| format!("cannot copy {}", shown(path)))?
             }
@@ -190,8 +199,11 @@ fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Opt
 }
 
 fn copy_as_unix_text(path: &Path, copy: &Path) -> io::Result<()> {
-    let (mut reader, mut writer) =
-        (BufReader::new(crate::files::open(path)?), BufWriter::new(File::create(copy)?));
+    write_as_unix_text(crate::files::open(path)?, copy)
+}
+
+fn write_as_unix_text(text: impl Read, copy: &Path) -> io::Result<()> {
+    let (mut reader, mut writer) = (BufReader::new(text), BufWriter::new(File::create(copy)?));
     let mut line = Vec::new();
     while reader.read_until(b'\n', &mut line)? > 0 {
         if line.ends_with(b"\r\n") {

@@ -4,6 +4,7 @@
 mod job;
 mod maker;
 mod program;
+mod script;
 mod store;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use self::maker::CannotMake;
 pub(super) use self::maker::make_tests;
 pub(crate) use self::program::{OwnProgram, run_maker};
+pub(crate) use self::script::printed_by;
 
 /// Where the missing files of a test come from. Each list holds alternatives, and the first that
 /// yields a file is taken. It is empty if the file exists already, or if the test needs none.
@@ -43,6 +45,15 @@ pub(crate) enum Origin {
     Solved(Arc<OwnProgram>),
     /// What a testlib interactor writes to `tout` in its dialogue with a solution.
     Tout(Arc<OwnProgram>),
+    /// What another origin gives, with LF in place of each CRLF, between a header and a footer.
+    Framed(Box<Self>, Arc<Frame>),
+}
+
+/// What every input of a problem starts and ends with.
+#[derive(Debug)]
+pub(crate) struct Frame {
+    pub(crate) header: Vec<u8>,
+    pub(crate) footer: Vec<u8>,
 }
 
 impl Origin {
@@ -51,6 +62,7 @@ impl Origin {
             Self::Given(_) | Self::UnixText(_) => None,
             Self::Printed(call) | Self::Written(call, _) => Some(&call.program),
             Self::Solved(solution) | Self::Tout(solution) => Some(solution),
+            Self::Framed(inner, _) => inner.program(),
         }
     }
 }

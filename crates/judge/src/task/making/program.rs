@@ -63,16 +63,22 @@ impl OwnProgram {
         if self.is_submission {
             terms.include_in(&mut source)?;
         }
-        builder.build(&source, terms.build_limits, worker.contestant()?).map_err(|error| match error {
-            BuildError::Source(complaint) => {
-                let reader = Reader::Source(&self.path, builder.languages.by_extension(&self.path));
-                let hint = builder
-                    .worth_allowing(&complaint, reader)
-                    .map(|path| format!("\n{}", allow_read_hint(&path)));
-                BuildError::Source(complaint + &hint.unwrap_or_default())
-            }
-            other => other,
-        })
+        let mut program = builder.build(&source, terms.build_limits, worker.contestant()?).map_err(
+            |error| match error {
+                BuildError::Source(complaint) => {
+                    let reader = Reader::Source(&self.path, builder.languages.by_extension(&self.path));
+                    let hint = builder
+                        .worth_allowing(&complaint, reader)
+                        .map(|path| format!("\n{}", allow_read_hint(&path)));
+                    BuildError::Source(complaint + &hint.unwrap_or_default())
+                }
+                other => other,
+            },
+        )?;
+        if self.is_submission {
+            program.invocation.files = terms.named_files();
+        }
+        Ok(program)
     }
 }
 

@@ -1,0 +1,242 @@
+//! What the TPS and task-maker layouts share. Both describe a task for CMS, the IOI's contest system.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::yaml::Yaml;
+use crate::files::{entries, extension_of, name_of, shown};
+use crate::globs::PathPattern;
+use crate::model::Limits;
+use crate::problem::{Harness, IncludedFile, Terms};
+use crate::results::{Demand, PackageVerdict, Rule};
+use crate::scoring::{GroupScoring, Worth};
+use crate::task::{
+    DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, OwnProgram, Protocol, Test, ValidatorArguments,
+    ValidatorSource, VerdictChannel,
+};
+use crate::text::snippet;
+
+pub(super) const MOST_TESTS: usize = 100_000;
+pub(super) const MOST_SUBTASKS: usize = 200;
+/// Each process has a sandbox of its own.
+const MOST_PROCESSES: f64 = 32.0;
+const LONGEST_SECONDS: f64 = 3600.0;
+const MOST_MEMORY_MIB: f64 = 1_048_576.0;
+
+/// The recipe for each extension that a grader or a stub may have.
+#[rustfmt::skip]
+const LANGUAGES: [(&str, &str); 12] = [
+    ("cpp", "cpp"), ("cc", "cpp"), ("c", "c"), ("py", "python3"), ("py2", "python2"), ("java", "java"),
+    ("pas", "pascal"), ("rs", "rust"), ("go", "go"), ("cs", "csharp"), ("kt", "kotlin"), ("js", "javascript"),
+];
+
+pub(super) fn language_of(extension: &str) -> Option<&'static str> {
+    LANGUAGES.iter().find(|(own, _)| *own == extension).map(|(_, language)| *language)
+}
+
+/// The program `stem` in a folder: a source, a script, or else an executable of just that name.
+pub(super) fn find_program(folder: &Path, stem: &str) -> Option<PathBuf> {
+    let extensions = LANGUAGES.iter().map(|(extension, _)| *extension).chain(["rb", "sh"]);
+    let names = extensions.map(|extension| format!("{stem}.{extension}")).chain([stem.into()]);
+    names.map(|name| folder.join(name)).find(|path| path.is_file())
+}
+
+/// The files directly in a folder, which need not exist.
+pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = if folder.is_dir() { entries(folder)? } else { Vec::new() };
+    files.retain(|path| !path.is_dir() && !name_of(path).starts_with('.'));
+    Ok(files)
+}
+
+pub(super) fn stem_of(path: &Path) -> String {
+    name_of(&path.with_extension(""))
+}
+
+pub(super) fn is_header(path: &Path) -> bool {
+    ["h", "hh", "hpp"].contains(&&*extension_of(path))
+}
+
+pub(super) fn included(language: &str, path: &Path) -> IncludedFile {
+    IncludedFile { language: Some(language.into()), name: name_of(path).into(), path: path.into() }
+}
+
+/// A checker or a manager, which prints its score.
+pub(super) fn scorer(path: PathBuf) -> ValidatorSource {
+    ValidatorSource {
+        verdict_channel: VerdictChannel::PrintedScore,
+        ..ValidatorSource::new(path, Protocol::Testlib)
+    }
+}
+
+/// The solution that gives the answers.
+pub(super) fn model_solution(path: PathBuf) -> Arc<OwnProgram> {
+    Arc::new(OwnProgram { is_submission: true, ..OwnProgram::new(path) })
+}
+
+/// A test that scores from 0 to 1. Without a checker, its output is compared with the answer.
+pub(super) fn blank_test(name: String, has_checker: bool) -> Test {
+    let validator_arguments = if has_checker { Vec::new() } else { vec!["case_sensitive".into()] };
+    Test { name: name.into(), worth: Worth::UpTo(1.0), validator_arguments, ..Test::default() }
+}
+
+/// The value of the first of these keys that the settings have.
+pub(super) fn setting<'a>(settings: &'a Yaml, keys: &[&str]) -> Result<Option<&'a Yaml>> {
+    for key in keys {
+        if let Some(value) = settings.get(key)? {
+            return Ok(Some(value));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn required<'a>(settings: &'a Yaml, keys: &[&str]) -> Result<&'a Yaml> {
+    setting(settings, keys)?.ok_or_else(|| settings.error(format!("`{}` is missing", keys[0])))
+}
+
+pub(super) fn flag(settings: &Yaml, key: &str) -> Result<Option<bool>> {
+    let words = [("true", true), ("false", false), ("yes", true), ("no", false)];
+    settings.get(key)?.map(|value| value.choice(&words)).transpose()
+}
+
+pub(super) fn number_within(value: &Yaml, least: f64, most: f64) -> Result<f64> {
+    let number = value.number()?;
+    if !(least..=most).contains(&number) {
+        return Err(value.error(format!("expected a number from {least} to {most}")));
+    }
+    Ok(number)
+}
+
+fn whole_number(value: &Yaml, least: f64, most: f64) -> Result<f64> {
+    let number = number_within(value, least, most)?;
+    if number.fract() != 0.0 {
+        return Err(value.error("expected a whole number"));
+    }
+    Ok(number)
+}
+
+pub(super) fn processes(settings: &Yaml) -> Result<usize> {
+    settings
+        .get("num_processes")?
+        .map_or(Ok(1), |value| Ok(whole_number(value, 1.0, MOST_PROCESSES)? as usize))
+}
+
+pub(super) fn score_decimals(settings: &Yaml) -> Result<Option<u8>> {
+    settings.get("score_precision")?.map(|value| Ok(whole_number(value, 0.0, 9.0)? as u8)).transpose()
+}
+
+/// The limits, which are the same for every language, and what submissions are built with.
+pub(super) fn terms(settings: &Yaml, included: Vec<IncludedFile>, harness: Harness) -> Result<Terms> {
+    let seconds = number_within(required(settings, &["time_limit", "timeout"])?, 0.001, LONGEST_SECONDS)?;
+    let memory = number_within(required(settings, &["memory_limit", "memlimit"])?, 1.0, MOST_MEMORY_MIB)?;
+    let limits = Limits {
+        time_ms: (seconds * 1000.0).round() as u64,
+        memory_mib: memory.ceil() as u64,
+        output_mib: DIALOGUE_LIMIT_MIB,
+    };
+    Ok(Terms { has_allowances: false, included, harness: Some(harness), ..Terms::plain(limits) })
+}
+
+/// A name that becomes part of a case's name, of a pattern or of a file's name. `Err` says what is wrong.
+pub(super) fn plain_name(name: &str) -> Result<String, String> {
+    let is_odd = |letter: char| letter.is_whitespace() || letter.is_control() || "/\\*{},".contains(letter);
+    if name.is_empty() || name.len() > 100 || name.starts_with('.') || name.contains(is_odd) {
+        return Err(format!(
+            "`{}` cannot be a name: it is empty or too long, starts with a dot, or holds a blank or one of /\\*{{}},",
+            snippet(name, 60)
+        ));
+    }
+    Ok(name.into())
+}
+
+/// Every input validator that one of these tests calls.
+pub(super) fn input_checks(tests: &Group) -> InputChecks {
+    let mut validators: Vec<ValidatorSource> = Vec::new();
+    for test in tests.all_tests() {
+        let ValidatorArguments::Calls(calls) = &test.input_validator_arguments else { continue };
+        for call in calls {
+            if validators.iter().all(|known| known.path != call.validator) {
+                validators.push(ValidatorSource::new(call.validator.clone(), Protocol::Testlib));
+            }
+        }
+    }
+    InputChecks { validators, invalid_inputs: Vec::new() }
+}
+
+/// How the scores of a subtask's tests, each from 0 to 1, give the subtask's share of its points.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SubtaskShare {
+    Lowest,
+    Average,
+}
+
+pub(super) struct Subtask {
+    pub(super) name: String,
+    pub(super) points: f64,
+    /// Its own tests and those that it takes from others, by their places in the list of all tests.
+    pub(super) tests: Vec<usize>,
+}
+
+/// What a solution may be expected to get on a subtask.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SubtaskResult {
+    Full,
+    Partial,
+    NotFull,
+    /// Some test fails, in any way.
+    Zero,
+    /// The first test that fails gets this verdict.
+    FailsWith(PackageVerdict),
+    TooSlowOrCrashes,
+}
+
+impl SubtaskResult {
+    /// The rules for a subtask of these points or, with no name, for the whole task.
+    pub(super) fn rules(self, subtask: Option<&str>, points: f64) -> Vec<Rule> {
+        let (passes, fails) = (Demand::Verdict(PackageVerdict::Ac), Demand::NotVerdict(PackageVerdict::Ac));
+        let demands = match self {
+            Self::Full => vec![passes, Demand::exactly(points)],
+            Self::Partial if points > 0.0 => vec![passes, Demand::NotScore(points)],
+            Self::Partial => vec![passes],
+            Self::NotFull if points > 0.0 => vec![Demand::NotScore(points)],
+            Self::NotFull | Self::Zero => vec![fails],
+            Self::FailsWith(verdict) => vec![Demand::Verdict(verdict)],
+            Self::TooSlowOrCrashes => vec![fails, Demand::NotVerdict(PackageVerdict::Wa)],
+        };
+        let group = subtask.map(|name| PathPattern::from(name.to_owned()));
+        demands.into_iter().map(|demand| Rule::demanding(group.clone(), demand)).collect()
+    }
+}
+
+pub(super) fn total_points(subtasks: &[Subtask]) -> f64 {
+    subtasks.iter().map(|subtask| subtask.points).sum()
+}
+
+/// The tree of a task, whose score is the sum of its subtasks'. `listing` is the file that lists the tests.
+pub(super) fn arrange(
+    subtasks: &[Subtask],
+    tests: Vec<Test>,
+    share: SubtaskShare,
+    decimals: Option<u8>,
+    listing: &Path,
+) -> Result<Group> {
+    let tests: Vec<Arc<Test>> = tests.into_iter().map(Arc::new).collect();
+    let mut root = Group { scoring: GroupScoring::sum(Some(total_points(subtasks))), ..Group::default() };
+    for Subtask { name, points, tests: places } in subtasks {
+        if places.is_empty() && *points > 0.0 {
+            bail!("{}: the subtask `{name}` has no test", shown(listing));
+        }
+        let scoring = match share {
+            SubtaskShare::Lowest => GroupScoring::weighted_min(*points),
+            SubtaskShare::Average => GroupScoring::weighted_average(*points),
+        };
+        let members = places.iter().map(|&place| Member::Test(tests[place].clone())).collect();
+        let scoring = GroupScoring { decimals, ..scoring };
+        root.members.push(Member::Group(Group { name: name.clone(), members, scoring }));
+    }
+    if root.all_tests().is_empty() {
+        bail!("{} gives no test", shown(listing));
+    }
+    Ok(root)
+}

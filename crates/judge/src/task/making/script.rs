@@ -1,0 +1,48 @@
+//! A script that prints a part of its problem's description, such as the list of the tests.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::job::identity;
+use super::program::MAKER_LIMITS;
+use super::{OwnProgram, run_maker};
+use crate::files::{fingerprint, read_text, shown};
+use crate::problem::{Facilities, Terms, Trust};
+use crate::program::BuildError;
+
+const OUTPUT: &str = "output";
+const LARGEST_OUTPUT_MIB: u64 = 16;
+
+/// Runs it confined. The text is kept in the cache, so that a script which draws at random gives the same tests again.
+pub(crate) fn printed_by(script: &Path, facilities: &Facilities) -> Result<String> {
+    facilities.workers.at_one(|worker| {
+        facilities.enter_sandbox(worker, Trust::Strangers)?;
+        let program = match OwnProgram::new(script.into()).build(
+            &Terms::plain(MAKER_LIMITS),
+            &facilities.builder,
+            worker,
+        ) {
+            Ok(program) => program,
+            Err(BuildError::Source(complaint)) => bail!("{} does not build: {complaint}", shown(script)),
+            Err(error) => return Err(error.into_anyhow().context(shown(script))),
+        };
+        let (cache, key) =
+            (facilities.builder.cache()?, fingerprint(["printed", &identity(&program.invocation)]));
+        let entry = match cache.find(&key) {
+            Some(entry) => entry,
+            None => {
+                let draft = cache.draft(&key)?;
+                let stdout = File::create(draft.path().join(OUTPUT))?;
+                if let Some(failure) =
+                    run_maker(&program.invocation, &File::open("/dev/null")?, &stdout, worker)?
+                {
+                    bail!("{} failed: {}", shown(script), failure.message);
+                }
+                cache.store(&key, draft, &[])?
+            }
+        };
+        read_text(&entry.path().join(OUTPUT), LARGEST_OUTPUT_MIB)
+    })
+}
