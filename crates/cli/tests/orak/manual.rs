@@ -49,6 +49,9 @@ fn every_link_leads_to_a_file() {
         pages.chain(["README.md", "README.ko.md", "opponents/README.md"].map(|name| repository().join(name)));
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            if link.starts_with("https://") {
+                continue;
+            }
             let target = link.split([')', '#']).next().unwrap();
             assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
         }
