@@ -93,9 +93,10 @@ fn judge(
     let outputs = Outputs::prepare(output)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
-    supervise(Judge::new(options, strangers)?.with_settings(settings), is_quiet, work, |report| {
-        outputs.deliver(report)
-    })
+    let judge = Judge::new(options, strangers)?.with_settings(settings);
+    // Only now is it known which folders are a stranger's, where no link may take a report elsewhere.
+    outputs.check_writable()?;
+    supervise(judge, is_quiet, work, |report| outputs.deliver(report))
 }
 
 pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Contestants>> {

@@ -119,11 +119,14 @@ impl Outputs {
                 "a report would overwrite {}; give it a file of its own",
                 path.display()
             );
-            if !is_stdout(path) {
-                check_writable(path)?;
-            }
         }
-        Ok(Self { files, baseline })
+        let outputs = Self { files, baseline };
+        outputs.check_writable()?;
+        Ok(outputs)
+    }
+
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        self.files.iter().filter(|(path, _)| !is_stdout(path)).try_for_each(|(path, _)| check_writable(path))
     }
 
     pub(crate) fn needs_every_case(&self) -> bool {
