@@ -51,9 +51,7 @@ impl Session {
                 self.refuse_link(&path, report);
             } else if metadata.is_dir() {
                 self.scan(&path, &path, &mut found, report);
-            } else if self.has_recipe(&path) {
-                found.push(FoundSource { path, is_named: true });
-            } else if self.options.language.is_some() && (paths.len() == 1 || !is_known_as_no_source(&path)) {
+            } else if self.options.language.is_some() || self.has_recipe(&path) {
                 found.push(FoundSource { path, is_named: true });
             } else if paths.len() > 1 {
                 note_other_file(FoundSource { path, is_named: true }, report);
