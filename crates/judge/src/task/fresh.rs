@@ -38,7 +38,7 @@ enum Answers {
     Blank,
     /// As in interactive problems whose interactor reads its test from either file.
     CopyOfInput,
-    Solved(PathBuf, Program),
+    Solved(PathBuf, Box<Program>),
 }
 
 /// One test, whose files last as long as it does.
@@ -245,7 +245,7 @@ fn build_solution(
     }
     for candidate in candidates {
         match candidate.build(&runner.task.terms, &facilities.builder, worker) {
-            Ok(program) => return Ok(Some(Answers::Solved(candidate.path, program))),
+            Ok(program) => return Ok(Some(Answers::Solved(candidate.path, Box::new(program)))),
             Err(_) => interrupt::check()?,
         }
     }

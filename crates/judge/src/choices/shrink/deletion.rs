@@ -12,6 +12,7 @@ use crate::choices::{Draw, DrawPlan, Int, as_count};
 const MOST_MISSES: usize = 40;
 /// Passes that try every position are for games of at most this many draws.
 const SMALL_GAME: usize = 40;
+const SHORT_LIST: usize = 16;
 
 impl DrawShrinker<'_> {
     /// Does `step` on each list in turn, finding the lists afresh whenever the game has changed.
@@ -75,6 +76,23 @@ impl DrawShrinker<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Deletes any two items of a short list, for those that belong together: brackets, or a push and its pop.
+    pub(super) fn delete_pairs(&mut self) -> Result<(), Halt> {
+        self.for_each_list(|shrinker, list| {
+            if list.length > SHORT_LIST || list.spare(&shrinker.best) < 2 {
+                return Ok(false);
+            }
+            for first in 0..list.length {
+                for second in first + 2..list.length {
+                    if shrinker.try_draws(&list.without_both(&shrinker.best, [first, second]))? {
+                        return Ok(true);
+                    }
+                }
+            }
+            Ok(false)
+        })
     }
 
     /// Shortens lists whose failure lies in a total, by making the remaining items larger.

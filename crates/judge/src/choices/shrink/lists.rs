@@ -89,10 +89,6 @@ impl List {
 
     /// The game with `items` deleted.
     pub(super) fn without(&self, draws: &[Draw], items: Range<usize>, indices: Indices) -> Vec<Draw> {
-        let mut is_kept = vec![true; draws.len()];
-        for position in self.positions(items.clone()) {
-            is_kept[position] = false;
-        }
         let mut edited = draws.to_vec();
         if let Some(count) = self.count {
             edited[count].value -= items.len();
@@ -100,8 +96,16 @@ impl List {
                 self.renumber(&draws[count].value, &mut edited[count + 1..], &items);
             }
         }
-        close_permutations(draws, &mut edited, &is_kept);
-        edited.into_iter().zip(is_kept).filter_map(|(draw, is_kept)| is_kept.then_some(draw)).collect()
+        remove(draws, edited, &self.positions(items))
+    }
+
+    /// The game with two items deleted, which may lie apart.
+    pub(super) fn without_both(&self, draws: &[Draw], items: [usize; 2]) -> Vec<Draw> {
+        let mut edited = draws.to_vec();
+        if let Some(count) = self.count {
+            edited[count].value -= 2;
+        }
+        remove(draws, edited, &items.map(|item| self.positions(item..item + 1)).concat())
     }
 
     fn renumber(&self, size: &Int, draws: &mut [Draw], deleted: &Range<usize>) {
@@ -116,6 +120,16 @@ impl List {
             }
         }
     }
+}
+
+/// Takes some positions out of `edited`, which is `draws` with other values.
+fn remove(draws: &[Draw], mut edited: Vec<Draw>, positions: &[usize]) -> Vec<Draw> {
+    let mut is_kept = vec![true; draws.len()];
+    for &position in positions {
+        is_kept[position] = false;
+    }
+    close_permutations(draws, &mut edited, &is_kept);
+    edited.into_iter().zip(is_kept).filter_map(|(draw, is_kept)| is_kept.then_some(draw)).collect()
 }
 
 /// Where a whole permutation loses some of its values, gives the rest the lowest values in the same order.

@@ -82,10 +82,11 @@ impl DrawShrinker<'_> {
     /// Goes back to the first pass whenever one makes the game much shorter, since small games are cheap.
     fn run(&mut self) -> Result<(), Halt> {
         type ShrinkPass<'a> = fn(&mut DrawShrinker<'a>) -> Result<(), Halt>;
-        let passes: [ShrinkPass<'_>; 11] = [
+        let passes: [ShrinkPass<'_>; 12] = [
             Self::trim_lists,
             Self::lower_sizes,
             Self::delete_items,
+            Self::delete_pairs,
             Self::simplify_blocks,
             Self::concentrate_lists,
             Self::restart_smaller,

@@ -168,8 +168,22 @@ impl DrawShrinker<'_> {
         }
         for position in self.movable(2) {
             self.keep_residue(position)?;
+            self.lower_along_squares(position)?;
         }
         Ok(())
+    }
+
+    /// Rounding errors in a square root show only just below a square.
+    fn lower_along_squares(&mut self, position: usize) -> Advance {
+        let base = self.best.clone();
+        let Some(draw) = base.get(position).filter(|draw| !draw.is_real() && draw.value > Int::ZERO) else {
+            return Ok(false);
+        };
+        let root = draw.value.nth_root(2);
+        self.stretch(&root, |step| {
+            let smaller: Int = &root + Int::ONE - step;
+            changed(&base, [(position, smaller.pow(2) - Int::ONE)])
+        })
     }
 
     /// Lowers a draw by multiples of the first small modulus that works.
@@ -190,7 +204,7 @@ impl DrawShrinker<'_> {
 
 /// Simpler values that have something in common with the draw's own, the simplest first.
 fn landmarks(draw: &Draw) -> Vec<Int> {
-    const MOST: usize = 70;
+    const MOST: usize = 130;
     let (sign, size) = (draw.value.signum(), draw.value.signum() * &draw.value);
     let bits = size.bit_len().min(128);
     let mut related: Vec<Int> = Vec::new();

@@ -21,8 +21,8 @@ impl Oracle for ModelOracle<'_> {
 
 fn smallest(judge: Model<'_>, seed: u64) -> Vec<i128> {
     let search = GameSearch { survey: &survey(judge), seed };
-    // The first few games are tiny, and would often leave nothing to shrink.
-    let mut games = (11..=1000).map(|number| play(judge, &search.plan(number)));
+    // The first few games are tiny, and would often leave nothing to shrink. Some faults here are very rare.
+    let mut games = (12..=10_000).map(|number| play(judge, &search.plan(number)));
     let failing = games.find(|game| game.fails).unwrap_or_else(|| panic!("seed {seed} found nothing"));
     let mut oracle = ModelOracle { judge };
     let budget = ShrinkBudget { games: 3000, draws: 20_000_000 };
@@ -202,6 +202,24 @@ fn operations_of_several_kinds() {
 }
 
 #[test]
+fn brackets_that_cross() {
+    shrinks_to_size(&[4], |dice| {
+        let (n, mut open, mut crosses) = (dice.int(1, 12), Vec::new(), false);
+        for bracket in dice.list(n, 0, 3) {
+            if bracket < 2 {
+                open.push(bracket);
+            } else if let Some(place) = open.iter().rposition(|&kind| kind == bracket - 2) {
+                crosses |= place + 1 < open.len();
+                open.remove(place);
+            } else {
+                return false;
+            }
+        }
+        crosses && open.is_empty()
+    });
+}
+
+#[test]
 fn a_square_in_a_grid() {
     shrinks_to(&[2, 2, 7, 0, 0, 7], |dice| {
         let (rows, columns) = (dice.int(1, 20), dice.int(1, 20));
@@ -244,6 +262,14 @@ fn a_residue_and_a_power() {
     shrinks_to(&[(1 << 49) - 1], |dice| {
         let n = dice.int(1, BILLION * BILLION);
         (n as f64).log2() as u32 != n.ilog2() && (n + 1).count_ones() == 1
+    });
+}
+
+#[test]
+fn a_square_root_in_doubles() {
+    shrinks_to(&[(1 << 52) + (1 << 27)], |dice| {
+        let n = dice.int(0, BILLION * BILLION);
+        (n as f64).sqrt() as i128 != n.isqrt()
     });
 }
 
