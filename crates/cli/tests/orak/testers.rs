@@ -68,6 +68,19 @@ fn the_contestant_is_judged_confined_and_measured_as_anywhere() {
 }
 
 #[test]
+fn a_tester_that_forks_by_itself_is_recognised() {
+    need!("gcc", "python3");
+    let tester = r#"import os, sys
+n, (heard, says), (hears, told) = int(input()), os.pipe(), os.pipe()
+if os.fork() == 0:
+    os.dup2(hears, 0), os.dup2(says, 1), os.execvp(sys.argv[1], sys.argv[1:])
+os.close(says), os.write(told, b"%d\n" % n)
+sys.exit(int(os.read(heard, 99)) != 2 * n)
+"#;
+    desk(tester).json(&format!("{RUN} right.c five.c")).gives(&[("right.c", "AC", ""), ("five.c", "WA", "")]);
+}
+
+#[test]
 fn a_testers_own_fault_is_a_judge_error() {
     need!("gcc", "python3");
     for (tester, words) in [

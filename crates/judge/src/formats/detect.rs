@@ -75,7 +75,8 @@ impl JudgeText {
         let has = |sign: &str| self.text.contains(sign);
         let in_python = has("Popen") && has("PIPE") && (has("argv") || has("argparse"));
         let in_rust = has("Command::new") && has("Stdio::piped") && has("args()");
-        has("<command> [<args>...]") || (!self.is_binary && (in_python || in_rust))
+        let by_hand = has("fork()") && has("dup2(") && has("execv") && has("argv");
+        has("<command> [<args>...]") || (!self.is_binary && (in_python || in_rust || by_hand))
     }
 
     pub(super) fn tester_style(&self) -> TesterStyle {
