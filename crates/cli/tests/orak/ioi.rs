@@ -185,7 +185,7 @@ fn a_stub_that_takes_named_pipes_gets_them_and_the_flush_diagnosis() {
         .put("grader.c", solution(1))
         .put("lazy.c", solution(0));
     desk.json("run p --case 0-01 grader.c lazy.c")
-        .gives(&[("grader.c", "AC", ""), ("lazy.c", "ILE", "flush `2`")]);
+        .gives(&[("grader.c", "AC", ""), ("lazy.c", "ILE", "did not flush: `2`")]);
     assert_ne!(desk.sh("orak run p p/solution/right.py").says("no grader for python, only for c").code, 0);
 }
 
