@@ -19,6 +19,9 @@ use dashu_int::ops::BitTest;
 
 use super::{Draw, DrawPlan, Int, by_simplicity};
 
+/// A game with more draws than this takes a noticeable part of the budget.
+const LONG_GAME: usize = 20_000;
+
 /// What came of playing a plan.
 pub(crate) struct Trial {
     pub(crate) draws: Vec<Draw>,
@@ -96,6 +99,12 @@ impl DrawShrinker<'_> {
             Self::trade_pairs,
             Self::lower_to_landmarks,
         ];
+        // The budget allows few long games, so they go to the passes that do the most with each.
+        for pass in [Self::trim_lists, Self::simplify_blocks, Self::lower_each] {
+            if self.best.len() > LONG_GAME {
+                pass(self)?;
+            }
+        }
         loop {
             let improvements = self.improvements;
             for pass in passes {

@@ -292,3 +292,13 @@ fn a_long_game_that_must_stay_long() {
     );
     assert_eq!(found, [vec![10_001], vec![1; 10_000], vec![77]].concat());
 }
+
+#[test]
+fn one_value_of_a_long_list_with_no_count() {
+    let judge = |dice: &mut Dice| dice.list(20_001, 1000, BILLION)[12_345] != 1000;
+    let failing = play(&judge, &DrawPlan::default()).draws;
+    // As many games as one of 200,000 draws gets, less the few more that its bisections take.
+    let budget = ShrinkBudget { games: 85, draws: usize::MAX };
+    let found = numbers(&shrink(failing, &mut ModelOracle { judge: &judge }, budget).unwrap());
+    assert!(found == [vec![1000; 12_345], vec![1001], vec![1000; 7655]].concat());
+}
