@@ -158,7 +158,8 @@ fn python() -> Command {
 
 /// The result of `orak run`, and its whole time.
 fn orak(&Contest { judge, contestant, games, seed }: &Contest<'_>, folder: &Path) -> Result<(Value, f64)> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_orak"));
+    let binary = std::env::var_os("ORAK_BENCH_BINARY").unwrap_or(env!("CARGO_BIN_EXE_orak").into());
+    let mut command = Command::new(binary);
     command.args(["run", "--games", games, "--seed", seed, "--json", "-", "--judge"]).arg(judge);
     let (json, seconds) = run(command.arg("--").args(contestant), folder)?;
     Ok((serde_json::from_slice::<Value>(&json)?["results"][0].take(), seconds))

@@ -34,7 +34,7 @@ fn flips(
     if fs::create_dir(&tests).is_ok() {
         (0..cases).try_for_each(|test| fs::write(tests.join(format!("{test}.in")), ""))?;
     }
-    let orak = env::var_os("ORAK").unwrap_or(env!("CARGO_BIN_EXE_orak").into());
+    let orak = env::var_os("ORAK_BENCH_BINARY").unwrap_or(env!("CARGO_BIN_EXE_orak").into());
     let jobs = thread::available_parallelism()?.get() * JOBS_A_CORE;
     let ran = Command::new(orak)
         .current_dir(folder)
