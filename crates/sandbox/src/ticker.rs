@@ -75,9 +75,10 @@ pub(crate) fn signal_on_input(pipe: BorrowedFd<'_>, is_on: bool) -> io::Result<(
     // SAFETY: the descriptor is open. `struct f_owner_ex` is two ints, which the kernel only reads.
     let has_failed = unsafe {
         let owner = [F_OWNER_TID, libc::gettid()];
-        (is_on && libc::fcntl(fd, F_SETOWN_EX, owner.as_ptr()) != 0)
-            || (is_on && libc::fcntl(fd, F_SETSIG, libc::SIGURG) != 0)
-            || libc::fcntl(fd, libc::F_SETFL, flags) != 0
+        let aim_at_us = || {
+            libc::fcntl(fd, F_SETOWN_EX, owner.as_ptr()) == 0 && libc::fcntl(fd, F_SETSIG, libc::SIGURG) == 0
+        };
+        (is_on && !aim_at_us()) || libc::fcntl(fd, libc::F_SETFL, flags) != 0
     };
     if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
