@@ -40,13 +40,13 @@ pub(super) enum DrawRule {
 
 /// Rules that take turns for a number of draws.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Stretch {
+pub(super) struct RuleStretch {
     pub(super) times: usize,
     pub(super) rules: Vec<DrawRule>,
 }
 
 /// The stretches that one site follows. When they run out, its draws are uniform.
-pub(super) type Tape = Vec<Stretch>;
+pub(super) type Tape = Vec<RuleStretch>;
 
 /// Settles every draw of one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,7 +63,7 @@ pub(crate) struct DrawPlan {
 impl DrawPlan {
     /// These values in order, and then the simplest. Moving a line of the judge does not disturb it.
     pub(crate) fn replaying(values: Vec<Int>) -> Self {
-        let tape = vec![Stretch { times: SIMPLEST_TIMES, rules: vec![DrawRule::Simplest(1)] }];
+        let tape = vec![RuleStretch { times: SIMPLEST_TIMES, rules: vec![DrawRule::Simplest(1)] }];
         Self { first: values, tapes: vec![tape], ..Self::default() }
     }
 
@@ -78,7 +78,7 @@ impl DrawPlan {
 
     /// After `first`, each draw is any of its `count` simplest values.
     pub(crate) fn among_simplest(first: Vec<Int>, count: usize, seed: u64) -> Self {
-        let tape = vec![Stretch { times: 1 << 20, rules: vec![DrawRule::Simplest(count as u64)] }];
+        let tape = vec![RuleStretch { times: 1 << 20, rules: vec![DrawRule::Simplest(count as u64)] }];
         Self { seed, first, tapes: vec![tape], ..Self::default() }
     }
 }

@@ -6,7 +6,7 @@
 use dashu_int::ops::BitTest;
 use fastrand::Rng;
 
-use super::plan::{DrawPlan, DrawRule, Stretch, Tape};
+use super::plan::{DrawPlan, DrawRule, RuleStretch, Tape};
 use super::{Draw, Int, as_count};
 
 /// More sites than this share tapes.
@@ -154,7 +154,7 @@ pub(super) fn with_habits(first: Vec<Int>, patience: usize, random: &mut Rng) ->
 }
 
 fn tape(habit: Habit, patience: usize, random: &mut Rng) -> Tape {
-    let opening = |times, rule| Stretch { times, rules: vec![rule] };
+    let opening = |times, rule| RuleStretch { times, rules: vec![rule] };
     let several = |random: &mut Rng, make: &dyn Fn(&mut Rng) -> DrawRule| -> Vec<DrawRule> {
         (0..23 + random.usize(..14)).map(|_| make(random)).collect()
     };
@@ -201,7 +201,7 @@ fn tape(habit: Habit, patience: usize, random: &mut Rng) -> Tape {
         Habit::Echoes => (None, several(random, &echo_rule)),
         Habit::Mixed => (None, several(random, &any_rule)),
     };
-    opening.into_iter().chain([Stretch { times: patience, rules }]).collect()
+    opening.into_iter().chain([RuleStretch { times: patience, rules }]).collect()
 }
 
 fn any_rule(random: &mut Rng) -> DrawRule {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use orak_sandbox::Launcher;
 
 use super::Invocation;
-use super::dialogue::{Channel, DialogueDriver, JudgeSide, Wiring};
+use super::dialogue::{ContestantLink, DialogueDriver, JudgeSide, Wiring};
 use super::running::Launch;
 use crate::model::{Limits, Role};
 use crate::transcript::{Listener, Pass};
@@ -38,7 +38,7 @@ pub(crate) fn play_in_process(
     listener: Option<&Listener>,
 ) -> Result<Pass> {
     let launch = Launch::prepare(launcher, invocation, Role::Contestant, limits)?;
-    let channel = Channel::live(launch, Wiring::Stdio, listener)?;
+    let channel = ContestantLink::live(launch, Wiring::Stdio, listener)?;
     let mut ended =
         DialogueDriver::new(JudgeSide::in_process(judge), vec![channel], limits, limits)?.run()?;
     Ok(ended.passes.remove(0))

@@ -6,7 +6,9 @@ use std::fs::File;
 use anyhow::{Context, Result};
 
 use super::arbiter::Decider;
-use super::dialogue::{Channel, DialogueDriver, EndedDialogue, JudgeSide, OpinionOf, Participant, Wiring};
+use super::dialogue::{
+    ContestantLink, DialogueDriver, EndedDialogue, JudgeSide, OpinionOf, Participant, Wiring,
+};
 use super::running::Launch;
 use super::{Invocation, Worker};
 use crate::model::{Limits, Opinion, ProcessEnd, Role, Ruling, Stop, Verdict};
@@ -80,20 +82,20 @@ impl Relay<'_> {
         launcher: &'c mut super::Launcher,
         contender: &Contender<'c>,
         wiring: Wiring,
-    ) -> Result<Channel<'c>> {
+    ) -> Result<ContestantLink<'c>> {
         match contender {
             Contender::Live(invocation) => {
                 let launch = Launch::prepare(launcher, invocation, Role::Contestant, self.limits)?;
-                Channel::live(launch, wiring, self.listener)
+                ContestantLink::live(launch, wiring, self.listener)
             }
-            Contender::Recorded(pass) => Ok(Channel::recorded(pass)),
+            Contender::Recorded(pass) => Ok(ContestantLink::recorded(pass)),
         }
     }
 
     fn driver<'c>(
         &'c self,
         interactor: Participant<'c>,
-        channels: Vec<Channel<'c>>,
+        channels: Vec<ContestantLink<'c>>,
     ) -> Result<DialogueDriver<'c>> {
         let judge = JudgeSide::Running(interactor.into(), self.opinion);
         DialogueDriver::new(judge, channels, self.limits, self.interactor_limits)

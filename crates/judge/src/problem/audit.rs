@@ -18,13 +18,13 @@ pub(crate) struct Audit<'a> {
 }
 
 /// Something wrong with one of a problem's files, such as an invalid input.
-pub(crate) struct Flaw {
+pub(crate) struct FileFlaw {
     pub(crate) path: PathBuf,
     /// Its first line stands alone.
     pub(crate) message: String,
 }
 
-impl Flaw {
+impl FileFlaw {
     pub(crate) fn new(path: &Path, message: String) -> Self {
         Self { path: path.into(), message }
     }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-pub(crate) use self::audit::{Audit, Flaw};
+pub(crate) use self::audit::{Audit, FileFlaw};
 pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
 pub(crate) use self::constants::Constants;
 pub(crate) use self::example::Example;
@@ -105,7 +105,7 @@ pub(crate) trait Problem: Send + Sync {
     }
 
     /// Looks for faults in its own files, for `orak check`. No other work may be under way.
-    fn audit(self: Arc<Self>, _audit: &Audit<'_>) -> Result<Vec<Flaw>> {
+    fn audit(self: Arc<Self>, _audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
         Ok(Vec::new())
     }
 

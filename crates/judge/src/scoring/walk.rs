@@ -45,8 +45,12 @@ impl Scheme {
         if self.objective == Objective::Unstated {
             return self.score_unstated(marks);
         }
-        let mut walk =
-            Walk { marks, standing: Standing::default(), passing: HashMap::new(), misses_results: false };
+        let mut walk = ScoreWalk {
+            marks,
+            standing: Standing::default(),
+            passing: HashMap::new(),
+            misses_results: false,
+        };
         let total = walk.group(&self.root).mark.filter(|_| !walk.misses_results);
         let mut standing = walk.standing;
         standing.total = total.map(|mark| (mark.verdict, mark.score.unwrap_or(0.0)));
@@ -105,7 +109,7 @@ impl Passing {
 
 /// What the walk knows of one case or group.
 #[derive(Clone, Copy)]
-struct Finding {
+struct PartResult {
     /// `None` if it is not decided.
     mark: Option<Mark>,
     passing: Passing,
@@ -114,7 +118,7 @@ struct Finding {
     counts: bool,
 }
 
-impl Finding {
+impl PartResult {
     fn of_case(mark: Option<Mark>) -> Self {
         let rejection = mark.filter(|mark| mark.fails()).map(|mark| mark.verdict);
         let passing = match (mark, rejection) {
@@ -126,7 +130,7 @@ impl Finding {
     }
 }
 
-struct Walk<'a> {
+struct ScoreWalk<'a> {
     marks: &'a mut dyn Marks,
     standing: Standing,
     /// Of the groups so far, for those that require them.
@@ -134,8 +138,8 @@ struct Walk<'a> {
     misses_results: bool,
 }
 
-impl<'a> Walk<'a> {
-    fn group(&mut self, group: &'a ScoredGroup) -> Finding {
+impl<'a> ScoreWalk<'a> {
+    fn group(&mut self, group: &'a ScoredGroup) -> PartResult {
         let required = group.scoring.requires.iter().filter_map(|name| self.passing.get(name.as_str()));
         let required = required.fold(Passing::All, |so_far, passing| so_far.and(*passing));
         if let Passing::Failed(verdict) = required {
@@ -149,15 +153,15 @@ impl<'a> Walk<'a> {
         if let Some(mark) = mark {
             self.standing.groups.insert(place, result_of(group, mark));
         }
-        Finding { passing, counts: group.scoring.counts, ..Finding::of_case(mark) }
+        PartResult { passing, counts: group.scoring.counts, ..PartResult::of_case(mark) }
     }
 
     /// Plays the members until one ends the group.
-    fn members(&mut self, group: &'a ScoredGroup) -> Vec<Finding> {
+    fn members(&mut self, group: &'a ScoredGroup) -> Vec<PartResult> {
         let on_reject = group.scoring.on_reject;
-        let mut members: Vec<Finding> = Vec::new();
+        let mut members: Vec<PartResult> = Vec::new();
         let ended_by =
-            |members: &[Finding]| members.last()?.rejection.filter(|_| on_reject == OnReject::Stop);
+            |members: &[PartResult]| members.last()?.rejection.filter(|_| on_reject == OnReject::Stop);
         for part in &group.parts {
             match (part, ended_by(&members)) {
                 (ScoredPart::Group(subgroup), None) => members.push(self.group(subgroup)),
@@ -167,7 +171,7 @@ impl<'a> Walk<'a> {
                     for (name, mark) in names.iter().zip(self.marks.cases(names, on_reject)) {
                         self.standing.reached.insert(name.clone());
                         self.misses_results |= mark.is_none();
-                        members.push(Finding::of_case(mark));
+                        members.push(PartResult::of_case(mark));
                         if ended_by(&members).is_some() {
                             break;
                         }
@@ -178,7 +182,7 @@ impl<'a> Walk<'a> {
         members
     }
 
-    fn decide(&mut self, group: &ScoredGroup, members: &[Finding], passing: Passing) -> Option<Mark> {
+    fn decide(&mut self, group: &ScoredGroup, members: &[PartResult], passing: Passing) -> Option<Mark> {
         // When a failed sample has ended everything, it is all there is to go by.
         let any_counts = members.iter().any(|member| member.counts);
         let counted = members.iter().filter(|member| member.counts || !any_counts);
@@ -210,14 +214,14 @@ impl<'a> Walk<'a> {
     }
 
     /// Notes a group, and those in it, as not played because of this failure.
-    fn skip(&mut self, group: &'a ScoredGroup, verdict: Verdict) -> Finding {
+    fn skip(&mut self, group: &'a ScoredGroup, verdict: Verdict) -> PartResult {
         let mark = Mark::new(verdict, 0.0);
         self.passing.insert(&group.name, Passing::Failed(verdict));
         self.standing.groups.push(GroupResult { skipped: true, ..result_of(group, mark) });
         for subgroup in group.subgroups() {
             self.skip(subgroup, verdict);
         }
-        Finding { counts: group.scoring.counts, ..Finding::of_case(Some(mark)) }
+        PartResult { counts: group.scoring.counts, ..PartResult::of_case(Some(mark)) }
     }
 }
 

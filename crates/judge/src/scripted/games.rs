@@ -87,7 +87,11 @@ impl Games {
             return misfit;
         }
         let fresh = move |number| {
-            self.case(format!("game/{number}"), argument_for(seed, number), Origin::Fresh { number, seed })
+            self.case(
+                format!("game/{number}"),
+                argument_for(seed, number),
+                GameOrigin::Fresh { number, seed },
+            )
         };
         Planned::Fits(match selection.stress {
             Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
@@ -97,16 +101,16 @@ impl Games {
 
     /// The game that follows `plan`.
     pub(super) fn planned(self: &Arc<Self>, name: String, plan: DrawPlan) -> DrawnCase {
-        self.case(name, 0, Origin::Planned(Box::new(plan)))
+        self.case(name, 0, GameOrigin::Planned(Box::new(plan)))
     }
 
     /// A transcript's game. Its name is not that of the fresh game from which it may have been shrunk.
     pub(super) fn recorded(self: &Arc<Self>, header: &Header) -> Result<DrawnCase> {
         let name = format!("recorded/{}", header.case.trim_start_matches("recorded/"));
-        Ok(self.case(name, header.seed, Origin::Planned(recorded_plan(header)?.into())))
+        Ok(self.case(name, header.seed, GameOrigin::Planned(recorded_plan(header)?.into())))
     }
 
-    fn case(self: &Arc<Self>, name: String, argument: u64, origin: Origin) -> DrawnCase {
+    fn case(self: &Arc<Self>, name: String, argument: u64, origin: GameOrigin) -> DrawnCase {
         DrawnCase { games: self.clone(), name: name.into(), argument, origin }
     }
 
@@ -154,7 +158,7 @@ pub(super) fn recorded_plan(header: &Header) -> Result<DrawPlan> {
 }
 
 /// What a game's transcript says of it.
-pub(super) struct Label<'a> {
+pub(super) struct GameLabel<'a> {
     pub(super) name: &'a str,
     pub(super) argument: u64,
     /// Whether it is saved even if it passes.
@@ -162,7 +166,7 @@ pub(super) struct Label<'a> {
 }
 
 /// Gives a played game its size and, where it will be saved, its draws.
-pub(super) fn with_draws(mut played: Played, detail: GameDetail, label: &Label<'_>) -> Played {
+pub(super) fn with_draws(mut played: Played, detail: GameDetail, label: &GameLabel<'_>) -> Played {
     let log = &detail.log;
     match log.first_draws(if label.records || played.ruling.fails() { usize::MAX } else { 1 }) {
         Ok(draws) => {
@@ -191,7 +195,7 @@ fn listed(draws: &[Draw]) -> String {
     }
 }
 
-enum Origin {
+enum GameOrigin {
     Fresh { number: usize, seed: u64 },
     Planned(Box<DrawPlan>),
 }
@@ -201,7 +205,7 @@ pub(super) struct DrawnCase {
     games: Arc<Games>,
     name: Arc<str>,
     argument: u64,
-    origin: Origin,
+    origin: GameOrigin,
 }
 
 impl DrawnCase {
@@ -210,8 +214,8 @@ impl DrawnCase {
         Ok(with_draws(played, detail, &self.label(attempt)))
     }
 
-    fn label(&self, attempt: &Attempt<'_>) -> Label<'_> {
-        Label { name: &self.name, argument: self.argument, records: attempt.records }
+    fn label(&self, attempt: &Attempt<'_>) -> GameLabel<'_> {
+        GameLabel { name: &self.name, argument: self.argument, records: attempt.records }
     }
 }
 
@@ -222,8 +226,8 @@ impl Case for DrawnCase {
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
         let (number, seed) = match &self.origin {
-            Origin::Planned(plan) => return self.follow(plan, attempt),
-            Origin::Fresh { number, seed } => (*number, *seed),
+            GameOrigin::Planned(plan) => return self.follow(plan, attempt),
+            GameOrigin::Fresh { number, seed } => (*number, *seed),
         };
         let survey = if number == 1 { Arc::default() } else { self.games.survey(seed, attempt)? };
         let plan = GameSearch { survey: &survey, seed }.plan(number);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::games::{Arena, GameDetail, Games, Label, recorded_plan, with_draws};
+use super::games::{Arena, GameDetail, GameLabel, Games, recorded_plan, with_draws};
 use super::referee::{fault_of, script_limits, tidy};
-use super::script::{DrawChannel, Script};
+use super::script::{DrawChannel, DrawingScript};
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Worker, run_batch};
 use crate::files::{fingerprint_of_contents, path_word, shown};
@@ -31,7 +31,7 @@ pub(crate) struct GeneratedTask {
 
 /// Runs the generator, and judges the contestant on what it prints.
 struct TestMill {
-    script: Script,
+    script: DrawingScript,
     tests: Arc<FreshTests>,
     warnings: Notices,
 }
@@ -49,7 +49,7 @@ impl GeneratedTask {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let (tests, name) =
             (Arc::new(FreshTests::prepare(task, facilities)?), format!("the generator {}", shown(path)));
-        let build = |worker: &mut Worker| match Script::build(path, &facilities.builder, worker) {
+        let build = |worker: &mut Worker| match DrawingScript::build(path, &facilities.builder, worker) {
             Ok(script) => Ok(Ok(script)),
             Err(BuildError::Source(complaint)) => Ok(Err(format!("{name} does not build: {complaint}"))),
             Err(error) => Err(error.into_anyhow().context(name.clone())),
@@ -177,7 +177,7 @@ impl Problem for GeneratedTask {
             Some(objection) => unusable(&objection),
             None => self.tests.review(&test, transcript, attempt)?,
         };
-        let label = Label { name: &header.case, argument: header.seed, records: true };
+        let label = GameLabel { name: &header.case, argument: header.seed, records: true };
         Ok(with_draws(played, GameDetail { log, test: Some(test) }, &label))
     }
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::exploration::EveryDraw;
-use super::games::{GameDetail, Games, Label, recorded_plan, with_draws};
+use super::games::{GameDetail, GameLabel, Games, recorded_plan, with_draws};
 use super::referee::ScriptReferee;
-use super::script::Script;
+use super::script::DrawingScript;
 use crate::exec::Contender;
 use crate::files::{entries, fingerprint_of_contents, name_of, path_word, shown};
 use crate::model::{Limits, Ruling, Verdict};
@@ -62,7 +62,7 @@ impl ScriptedJudge {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let built = facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
-            match Script::build(path, &facilities.builder, worker) {
+            match DrawingScript::build(path, &facilities.builder, worker) {
                 Ok(script) => Ok(Ok(Arc::new(ScriptReferee::new(script, facilities.warnings.clone())))),
                 Err(BuildError::Source(complaint)) => {
                     Ok(Err(format!("the judge {} does not build: {complaint}", shown(path))))
@@ -127,7 +127,7 @@ impl Problem for ScriptedJudge {
         );
         let (played, log) =
             referee.run(&recorded_plan(&transcript.header)?, &Contender::Recorded(pass), attempt)?;
-        let label = Label { name: &transcript.header.case, argument: 0, records: true };
+        let label = GameLabel { name: &transcript.header.case, argument: 0, records: true };
         let mut played = with_draws(played, GameDetail { log, test: None }, &label);
         played.restore_record(transcript.passes);
         Ok(played)

@@ -1,7 +1,7 @@
 //! Problems whose cases come from a script's random draws: a short judge (`--judge`), and a generator of
 //! tests for a task (`--generator`).
 //!
-//! A [`script::Script`] is such a program, built with our Python runner or C++ header. [`games`] searches
+//! A [`script::DrawingScript`] is such a program, built with our Python runner or C++ header. [`games`] searches
 //! and shrinks for either kind, and [`exploration`] plays every game of a judge.
 
 mod exploration;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::games::{Arena, GameDetail, log_of};
-use super::script::{DrawChannel, Script, Support};
+use super::script::{ChannelLibrary, DrawChannel, DrawingScript};
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Contender, Relay, Relayed};
 use crate::files::shown;
@@ -45,14 +45,14 @@ pub(super) fn tidy(text: &str) -> String {
 }
 
 pub(super) struct ScriptReferee {
-    pub(super) script: Script,
+    pub(super) script: DrawingScript,
     warnings: Notices,
     /// Whether it has been seen to be random in a way that we do not control.
     varies: AtomicBool,
 }
 
 impl ScriptReferee {
-    pub(super) fn new(script: Script, warnings: Notices) -> Self {
+    pub(super) fn new(script: DrawingScript, warnings: Notices) -> Self {
         let referee = Self { script, warnings, varies: AtomicBool::new(false) };
         if let Some(name) = referee.script.other_randomness {
             referee.note_randomness(&format!("it uses `{name}`"));
@@ -65,8 +65,11 @@ impl ScriptReferee {
     }
 
     fn note_randomness(&self, evidence: &str) {
-        let remedy =
-            if self.script.support == Support::PythonRunner { "the `random` module" } else { "orak.h" };
+        let remedy = if self.script.support == ChannelLibrary::PythonRunner {
+            "the `random` module"
+        } else {
+            "orak.h"
+        };
         if !self.varies.swap(true, Relaxed) {
             self.warnings.add(format!(
                 "the judge {} is random in a way that orak does not control: {evidence}. Its games may not \
@@ -117,7 +120,7 @@ impl ScriptReferee {
     fn opinion(&self, end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Opinion {
         // `return 1` is how a C++ judge says what `sys.exit(1)` does.
         let rejects = log.rejection.is_some()
-            || (self.script.support == Support::CppHeader && end.exit_code == Some(1));
+            || (self.script.support == ChannelLibrary::CppHeader && end.exit_code == Some(1));
         match fault_of(end, log, limits) {
             _ if rejects && end.stopped.is_none() => Opinion::Rejects,
             Some(fault) => Opinion::Fault(fault),

@@ -37,27 +37,27 @@ const OTHER_RANDOMNESS: [&str; 6] =
 
 /// What takes care of a script's side of the channel.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Support {
+pub(super) enum ChannelLibrary {
     PythonRunner,
     CppHeader,
     /// The script does so itself, if at all.
     None,
 }
 
-pub(super) struct Script {
+pub(super) struct DrawingScript {
     pub(super) path: PathBuf,
     pub(super) invocation: Invocation,
-    pub(super) support: Support,
+    pub(super) support: ChannelLibrary,
     /// A source of randomness that its text names.
     pub(super) other_randomness: Option<&'static str>,
 }
 
-impl Script {
+impl DrawingScript {
     pub(super) fn build(path: &Path, builder: &Builder, worker: &mut Worker) -> Result<Self, BuildError> {
         let mut script = Self {
             path: path.into(),
             invocation: Invocation::default(),
-            support: Support::None,
+            support: ChannelLibrary::None,
             other_randomness: None,
         };
         if builder.languages.by_extension(path).is_none() && is_executable(path) && !is_python_script(path) {
@@ -69,11 +69,11 @@ impl Script {
         match source.language() {
             Some("python" | "pypy") if path.is_file() => {
                 add_runner(&mut source, &name_of(path));
-                script.support = Support::PythonRunner;
+                script.support = ChannelLibrary::PythonRunner;
             }
             Some("cpp") if text.contains(HEADER_NAME) => {
                 source.add_beside_entry(HEADER_NAME, CPP_HEADER);
-                script.support = Support::CppHeader;
+                script.support = ChannelLibrary::CppHeader;
             }
             _ => {}
         }
@@ -81,7 +81,7 @@ impl Script {
             script.other_randomness = OTHER_RANDOMNESS.into_iter().find(|name| text.contains(name));
         }
         script.invocation = builder.build(&source, None, worker.contestant()?)?.invocation;
-        if script.support == Support::PythonRunner {
+        if script.support == ChannelLibrary::PythonRunner {
             // The order of a set of strings would otherwise be random.
             script.invocation.environment.push("PYTHONHASHSEED=0".into());
             script.invocation.preload =
@@ -124,7 +124,7 @@ impl DrawChannel {
     }
 
     /// What the script has logged, which is nothing if it knows no channel.
-    pub(super) fn log(&self, script: &Script) -> Result<DrawLog> {
+    pub(super) fn log(&self, script: &DrawingScript) -> Result<DrawLog> {
         if !self.log.symlink_metadata().is_ok_and(|file| file.is_file()) {
             return Ok(DrawLog::default());
         }

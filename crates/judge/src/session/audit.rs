@@ -12,7 +12,7 @@ use crate::exec::Worker;
 use crate::files::shown;
 use crate::interrupt::unless_interrupted;
 use crate::model::{Limits, Verdict};
-use crate::problem::{Attempt, Audit, CaseList, Flaw, Plan, TimeLimit};
+use crate::problem::{Attempt, Audit, CaseList, FileFlaw, Plan, TimeLimit};
 use crate::results::{Outcome, Report, Rule};
 use crate::text::{counted, printable};
 
@@ -37,7 +37,7 @@ impl Session {
                 .warnings
                 .add(format!("{name} has {more} at fault, besides the {MOST_FLAWS} listed"));
         }
-        for Flaw { path, message } in flaws.into_iter().take(MOST_FLAWS) {
+        for FileFlaw { path, message } in flaws.into_iter().take(MOST_FLAWS) {
             let mut outcome = Outcome::new(name, &shown(from_here(&path)));
             (outcome.verdict, outcome.message) = (Verdict::Je, printable(message));
             report.results.push(outcome);

@@ -14,7 +14,7 @@ use super::{TaskKind, TaskRunner, Test};
 use crate::exec::Worker;
 use crate::files::shown;
 use crate::interrupt::{self, Interrupted};
-use crate::problem::{Attempt, Audit, Flaw};
+use crate::problem::{Attempt, Audit, FileFlaw};
 use crate::program::Program;
 use crate::text::snippet;
 use crate::transcript::{JudgeDifference, Pass, Replayer, Transcript};
@@ -39,14 +39,14 @@ impl<'a> Question<'a> {
 }
 
 impl TaskRunner {
-    pub(super) fn find_flaws(self: &Arc<Self>, audit: &Audit<'_>) -> Result<Vec<Flaw>> {
+    pub(super) fn find_flaws(self: &Arc<Self>, audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
         let facilities = audit.facilities;
         let mut validators =
             facilities.workers.at_one(|worker| InputValidators::build(&self.task, facilities, worker))?;
         let mut flaws = std::mem::take(&mut validators.flaws);
         let questions = self.questions(audit, validators.count());
         facilities.progress.plan(questions.len());
-        let answers: Vec<OnceLock<Result<Option<Flaw>>>> =
+        let answers: Vec<OnceLock<Result<Option<FileFlaw>>>> =
             questions.iter().map(|_| OnceLock::new()).collect();
         facilities.workers.each(questions.len(), |index, worker| {
             answers[index].get_or_init(|| self.answer(questions[index], &validators, audit, worker));
@@ -91,7 +91,7 @@ impl TaskRunner {
         validators: &InputValidators,
         audit: &Audit<'_>,
         worker: &mut Worker,
-    ) -> Result<Option<Flaw>> {
+    ) -> Result<Option<FileFlaw>> {
         interrupt::check()?;
         let (path, fault) = match question {
             Question::IsValid(test, input) => (input, validators.objection(input, test, worker)?),
@@ -104,7 +104,7 @@ impl TaskRunner {
                 other => (file, other?),
             },
         };
-        Ok(fault.map(|fault| Flaw::new(question.name_of_made_file().unwrap_or(path), fault)))
+        Ok(fault.map(|fault| FileFlaw::new(question.name_of_made_file().unwrap_or(path), fault)))
     }
 
     /// Feeds the validator the contestant's side of a sample dialogue, and says how it differs from the sample.

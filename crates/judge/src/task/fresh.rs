@@ -29,11 +29,11 @@ const ANSWER: &str = "ans";
 pub(crate) struct FreshTests {
     pub(crate) runner: Arc<TaskRunner>,
     validators: InputValidators,
-    answers: Answers,
+    answers: AnswerSource,
 }
 
 /// Where a fresh test's answer comes from.
-enum Answers {
+enum AnswerSource {
     /// The validator gets an empty file, or none if the task's own tests have none.
     Blank,
     /// As in interactive problems whose interactor reads its test from either file.
@@ -115,7 +115,7 @@ impl FreshTests {
         let folder =
             tempfile::Builder::new().prefix("orak-test-").tempdir().context("cannot make a test's folder")?;
         let mut fresh = FreshTest { folder, test: Arc::default() };
-        let has_answer = !matches!(self.answers, Answers::Blank) || self.runner.task.examples.is_some();
+        let has_answer = !matches!(self.answers, AnswerSource::Blank) || self.runner.task.examples.is_some();
         let (input, answer) = (Some(fresh.input()), has_answer.then(|| fresh.answer()));
         fresh.test = Test { input, answer, ..self.runner.template.clone() }.into();
         Ok(fresh)
@@ -127,9 +127,9 @@ impl FreshTests {
             return Ok(Some(format!("the generated test is not valid: {objection}")));
         }
         match &self.answers {
-            Answers::Blank => fresh.test.answer.iter().try_for_each(|answer| fs::write(answer, ""))?,
-            Answers::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
-            Answers::Solved(path, solution) => {
+            AnswerSource::Blank => fresh.test.answer.iter().try_for_each(|answer| fs::write(answer, ""))?,
+            AnswerSource::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
+            AnswerSource::Solved(path, solution) => {
                 let failure = self.solve(fresh, solution, attempt)?;
                 return Ok(failure
                     .map(|why| format!("{}, which gives the answers, failed on it: {why}", shown(path))));
@@ -193,7 +193,7 @@ fn answers_for(
     last: Option<&Test>,
     facilities: &Facilities,
     worker: &mut Worker,
-) -> Result<Answers> {
+) -> Result<AnswerSource> {
     let read = |file: &Option<PathBuf>| {
         file.as_ref().and_then(|file| read_at_most(file, LARGEST_TEST_MIB).ok()).unwrap_or_default()
     };
@@ -201,10 +201,10 @@ fn answers_for(
     if runner.task.kind != TaskKind::Batch && runner.checker.is_none() {
         let (input, answer) = last.map(|test| (read(&test.input), read(&test.answer))).unwrap_or_default();
         if answer.trim_ascii().is_empty() {
-            return Ok(Answers::Blank);
+            return Ok(AnswerSource::Blank);
         }
         if input == answer {
-            return Ok(Answers::CopyOfInput);
+            return Ok(AnswerSource::CopyOfInput);
         }
     } else if let Some(solved) = build_solution(runner, last, facilities, worker)? {
         return Ok(solved);
@@ -216,7 +216,7 @@ fn answers_for(
             .warnings
             .add(format!("nothing in {name} gives answers, so generated tests have empty ones"));
     }
-    Ok(Answers::Blank)
+    Ok(AnswerSource::Blank)
 }
 
 /// The solution that the task itself takes its answers from, or else an accepted one, compiled if possible.
@@ -225,7 +225,7 @@ fn build_solution(
     last: Option<&Test>,
     facilities: &Facilities,
     worker: &mut Worker,
-) -> Result<Option<Answers>> {
+) -> Result<Option<AnswerSource>> {
     let mut candidates: Vec<OwnProgram> = Vec::new();
     for example in runner.examples().ok().flatten().unwrap_or_default() {
         if example.expectation.as_ref().is_some_and(|own| own.expected == Expected::Verdict(Verdict::Ac)) {
@@ -245,7 +245,7 @@ fn build_solution(
     }
     for candidate in candidates {
         match candidate.build(&runner.task.terms, &facilities.builder, worker) {
-            Ok(program) => return Ok(Some(Answers::Solved(candidate.path, Box::new(program)))),
+            Ok(program) => return Ok(Some(AnswerSource::Solved(candidate.path, Box::new(program)))),
             Err(_) => interrupt::check()?,
         }
     }

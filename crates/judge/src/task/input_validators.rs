@@ -10,7 +10,7 @@ use super::{Task, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker, memory_file, run_batch};
 use crate::files::{extension_of, fence, name_of, shown};
 use crate::model::{Limits, Role};
-use crate::problem::{Facilities, Flaw};
+use crate::problem::{Facilities, FileFlaw};
 use crate::program::{BuildError, NoRecipe};
 use crate::text::{excerpt, printable, snippet};
 
@@ -22,7 +22,7 @@ const DESCRIPTION_LANGUAGES: [(&str, &str); 2] = [("ctd", "Checktestdata"), ("vi
 pub(crate) struct InputValidators {
     built: Vec<(ValidatorSource, Invocation)>,
     /// One for each that does not build.
-    pub(crate) flaws: Vec<Flaw>,
+    pub(crate) flaws: Vec<FileFlaw>,
 }
 
 impl InputValidators {
@@ -45,8 +45,10 @@ impl InputValidators {
                 }
                 Ok(built) => all.built.push((source.clone(), built.invocation)),
                 Err(BuildError::Source(complaint)) => {
-                    all.flaws
-                        .push(Flaw::new(path, format!("the input validator does not build: {complaint}")));
+                    all.flaws.push(FileFlaw::new(
+                        path,
+                        format!("the input validator does not build: {complaint}"),
+                    ));
                 }
                 Err(BuildError::Toolchain(reason)) => leave_out(reason),
                 Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),

@@ -15,7 +15,7 @@ use crate::exec::{Invocation, Worker};
 use crate::files::{name_of, shown};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{
-    Attempt, Audit, Case, Clues, CommandWords, Example, Facilities, Flaw, Plan, Planned, Played, Problem,
+    Attempt, Audit, Case, Clues, CommandWords, Example, Facilities, FileFlaw, Plan, Planned, Played, Problem,
     Selection, Terms, Trust,
 };
 use crate::program::{BuildError, Builder};
@@ -201,7 +201,7 @@ impl Problem for TaskRunner {
         super::grader::grade(grader, arguments, members, worker)
     }
 
-    fn audit(self: Arc<Self>, audit: &Audit<'_>) -> Result<Vec<Flaw>> {
+    fn audit(self: Arc<Self>, audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
         if self.defect.is_some() { Ok(Vec::new()) } else { self.find_flaws(audit) }
     }
 

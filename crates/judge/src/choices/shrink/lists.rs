@@ -17,7 +17,7 @@ struct Loop {
 
 /// How the turns of a loop make up the items of a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Layout {
+enum ItemLayout {
     /// Each item is this many turns in a row.
     Rows(usize),
     /// The turns fill a grid this wide, and each item is a column.
@@ -27,7 +27,7 @@ enum Layout {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct ListPart {
     bounds: Vec<usize>,
-    layout: Layout,
+    layout: ItemLayout,
 }
 
 /// Items that can be deleted. An item may lie in several loops, as with parallel arrays.
@@ -49,16 +49,16 @@ pub(super) enum Indices {
 impl ListPart {
     fn length(&self) -> usize {
         match self.layout {
-            Layout::Rows(turns) => (self.bounds.len() - 1) / turns,
-            Layout::Columns(width) => width,
+            ItemLayout::Rows(turns) => (self.bounds.len() - 1) / turns,
+            ItemLayout::Columns(width) => width,
         }
     }
 
     fn spans(&self, items: Range<usize>) -> Vec<Range<usize>> {
         let span = |start: usize, end: usize| self.bounds[start]..self.bounds[end];
         match self.layout {
-            Layout::Rows(turns) => vec![span(items.start * turns, items.end * turns)],
-            Layout::Columns(width) => {
+            ItemLayout::Rows(turns) => vec![span(items.start * turns, items.end * turns)],
+            ItemLayout::Columns(width) => {
                 let rows = (0..self.bounds.len() - 1).step_by(width);
                 rows.map(|row| span(row + items.start, row + items.end)).collect()
             }
@@ -168,20 +168,23 @@ fn lists_of(draws: &[Draw], loops: Vec<Loop>) -> Vec<List> {
     let (mut lists, mut by_count) = (Vec::new(), BTreeMap::<usize, Vec<ListPart>>::new());
     for Loop { bounds, counts } in loops {
         let turns = bounds.len() - 1;
-        let mut fitting: Vec<(usize, Layout)> = Vec::new();
+        let mut fitting: Vec<(usize, ItemLayout)> = Vec::new();
         for count in counts {
             fitting.extend(layouts(&draws[count], turns).into_iter().map(|layout| (count, layout)));
         }
-        let is_exact = |&(count, _): &(usize, Layout)| draws[count].value == Int::from(turns);
+        let is_exact = |&(count, _): &(usize, ItemLayout)| draws[count].value == Int::from(turns);
         if !fitting.iter().any(is_exact) && turns > 1 {
-            lists.push(List::new(None, vec![ListPart { bounds: bounds.clone(), layout: Layout::Rows(1) }]));
+            lists.push(List::new(
+                None,
+                vec![ListPart { bounds: bounds.clone(), layout: ItemLayout::Rows(1) }],
+            ));
         }
         fitting.sort_by_key(|fit| !is_exact(fit));
         for (count, layout) in fitting.into_iter().take(4) {
             let member = ListPart { bounds: bounds.clone(), layout };
             match layout {
-                Layout::Rows(_) => by_count.entry(count).or_default().push(member),
-                Layout::Columns(_) => lists.push(List::new(Some(count), vec![member])),
+                ItemLayout::Rows(_) => by_count.entry(count).or_default().push(member),
+                ItemLayout::Columns(_) => lists.push(List::new(Some(count), vec![member])),
             }
         }
     }
@@ -198,17 +201,17 @@ fn lists_of(draws: &[Draw], loops: Vec<Loop>) -> Vec<List> {
 }
 
 /// The ways in which `count` could have given a loop of this many turns.
-fn layouts(count: &Draw, turns: usize) -> Vec<Layout> {
+fn layouts(count: &Draw, turns: usize) -> Vec<ItemLayout> {
     let Some(size) = as_count(&count.value).filter(|&size| size > 0 && count.kind == DrawKind::Integer)
     else {
         return Vec::new();
     };
     if size == turns || (turns > 1 && size.abs_diff(turns) == 1) {
-        vec![Layout::Rows(1)]
+        vec![ItemLayout::Rows(1)]
     } else if size > 1 && turns.is_multiple_of(size) {
-        vec![Layout::Rows(turns / size), Layout::Columns(size)]
+        vec![ItemLayout::Rows(turns / size), ItemLayout::Columns(size)]
     } else if turns == 2 * (size - 1) {
-        vec![Layout::Rows(2)]
+        vec![ItemLayout::Rows(2)]
     } else {
         Vec::new()
     }

@@ -5,7 +5,7 @@ use std::panic::Location;
 
 use fastrand::Rng;
 
-use crate::choices::plan::{DrawRule, Stretch};
+use crate::choices::plan::{DrawRule, RuleStretch};
 use crate::choices::{Draw, DrawKind, DrawPlan, Int, Survey, Trial};
 
 /// A judge with its contestant. It returns whether the game fails.
@@ -14,7 +14,7 @@ pub(super) type Model<'a> = &'a dyn Fn(&mut Dice) -> bool;
 #[derive(Default)]
 struct SiteState {
     given: VecDeque<Int>,
-    tape: VecDeque<Stretch>,
+    tape: VecDeque<RuleStretch>,
     step: usize,
     past: Vec<i128>,
 }

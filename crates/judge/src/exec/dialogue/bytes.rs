@@ -6,7 +6,7 @@ use anyhow::Result;
 use orak_sandbox::wait_for_any;
 
 use super::parties::StderrRecord;
-use super::{Channel, DialogueDriver, JudgeSide, Participant};
+use super::{ContestantLink, DialogueDriver, JudgeSide, Participant};
 use crate::exec::arbiter::Event;
 use crate::exec::in_process::GameState;
 use crate::transcript::Side;
@@ -21,7 +21,7 @@ impl<'a> DialogueDriver<'a> {
     pub(super) fn wait_and_pass_on(&mut self, mut timeout: Option<Duration>) -> Result<()> {
         let (mut readers, mut writers, mut outlets) = (Vec::new(), Vec::new(), Vec::new());
         let mut speakers = Vec::new();
-        for Channel { contestant, contestant_pipes, judge_pipes, .. } in &mut self.channels {
+        for ContestantLink { contestant, contestant_pipes, judge_pipes, .. } in &mut self.channels {
             speakers.push(contestant.as_mut());
             outlets.push(contestant_pipes.outlet.pipe().filter(|_| !judge_pipes.inlet.is_full()));
             outlets.push(judge_pipes.outlet.pipe().filter(|_| !contestant_pipes.inlet.is_full()));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use orak_sandbox::Ticker;
 
-pub(super) use self::parties::{Channel, JudgeSide, Participant};
+pub(super) use self::parties::{ContestantLink, JudgeSide, Participant};
 pub(crate) use self::parties::{OpinionOf, Wiring};
 use self::rhythm::Rhythm;
 use super::arbiter::{Action, Arbiter, Decider, Event, JudgeExit, Party, Traffic};
@@ -29,7 +29,7 @@ const FIRST_EARLY_WAIT: Duration = Duration::from_micros(200);
 
 pub(super) struct DialogueDriver<'a> {
     judge: JudgeSide<'a>,
-    channels: Vec<Channel<'a>>,
+    channels: Vec<ContestantLink<'a>>,
     arbiter: Arbiter,
     limits: Limits,
     block: Vec<u8>,
@@ -60,7 +60,7 @@ pub(super) struct EndedDialogue {
 impl<'a> DialogueDriver<'a> {
     pub(super) fn new(
         judge: JudgeSide<'a>,
-        channels: Vec<Channel<'a>>,
+        channels: Vec<ContestantLink<'a>>,
         limits: Limits,
         judge_limits: Limits,
     ) -> Result<Self> {
@@ -130,7 +130,7 @@ impl<'a> DialogueDriver<'a> {
     }
 
     fn traffic(&self) -> Vec<Traffic> {
-        let mut traffic: Vec<Traffic> = self.channels.iter().map(Channel::traffic).collect();
+        let mut traffic: Vec<Traffic> = self.channels.iter().map(ContestantLink::traffic).collect();
         if let JudgeSide::InProcess { .. } = self.judge {
             traffic[0].to_judge.read = traffic[0].to_judge.written;
         }
@@ -215,7 +215,7 @@ impl<'a> DialogueDriver<'a> {
             JudgeSide::Ended(end, opinion) => Some((end, opinion)),
             JudgeSide::InProcess { .. } | JudgeSide::Running(..) => None,
         };
-        let pass = |channel: Channel<'_>| {
+        let pass = |channel: ContestantLink<'_>| {
             let traffic = channel.traffic();
             let mut pass = Pass::new(channel.recorder.dialogue, channel.contestant_end.unwrap_or_default());
             if let Some((end, _)) = &judge {

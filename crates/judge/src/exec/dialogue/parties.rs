@@ -103,7 +103,7 @@ impl StderrRecord<'_, '_> {
 }
 
 /// One contestant process, and the pipes on both sides of us.
-pub(crate) struct Channel<'a> {
+pub(crate) struct ContestantLink<'a> {
     /// `None` once it has ended.
     pub(super) contestant: Option<Participant<'a>>,
     pub(super) contestant_end: Option<ProcessEnd>,
@@ -115,7 +115,7 @@ pub(crate) struct Channel<'a> {
     pub(super) recorded_output: Vec<u8>,
 }
 
-impl<'a> Channel<'a> {
+impl<'a> ContestantLink<'a> {
     fn without_contestant(listener: Option<&'a Listener>) -> Self {
         Self {
             contestant: None,

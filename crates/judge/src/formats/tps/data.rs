@@ -29,7 +29,7 @@ pub(super) struct Testset {
     pub(super) tests: BTreeSet<usize>,
 }
 
-struct DataReader<'a> {
+struct GenDataReader<'a> {
     root: &'a Path,
     has_checker: bool,
     frame: Arc<Frame>,
@@ -53,7 +53,7 @@ pub(super) fn read(root: &Path, run_script: ScriptRunner<'_>, has_checker: bool)
         let path = root.join("gen").join(name);
         if path.exists() { read_at_most(&path, 1) } else { Ok(Vec::new()) }
     };
-    let mut reader = DataReader {
+    let mut reader = GenDataReader {
         root,
         has_checker,
         frame: Arc::new(Frame { header: optional("input.header")?, footer: optional("input.footer")? }),
@@ -70,7 +70,7 @@ pub(super) fn read(root: &Path, run_script: ScriptRunner<'_>, has_checker: bool)
     Ok(reader.listing)
 }
 
-impl DataReader<'_> {
+impl GenDataReader<'_> {
     fn read_line(&mut self, line: &str) -> Result<()> {
         let words: Vec<&str> = line.split_whitespace().collect();
         match words[..] {

@@ -113,7 +113,9 @@ fn a_flood_is_the_fault_of_the_side_that_does_not_read() {
     ends(&[Read, Sleep(1), Print(8 << 20), Restart], &[flood, Restart], "contestant Flood", 100);
     ends(&[Read, reply, Compute(FOR_EVER)], &[flood, Restart], "contestant Flood", 1100);
     ends(&[flood, Restart], &[Read, flood, Restart], "judge Failed", 30);
-    ends(&[flood, Restart], &[Compute(FOR_EVER)], "contestant Time", 3200);
+    ends(&[flood, flood, Read], &[Compute(FOR_EVER)], "contestant Time", 200);
+    // A judge that prints without end is broken, whatever the contestant does.
+    ends(&[flood, Restart], &[Compute(FOR_EVER)], "judge OutOfTime", 3200);
 }
 
 #[test]

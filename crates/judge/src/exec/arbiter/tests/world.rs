@@ -40,7 +40,7 @@ pub(super) enum Op {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Script {
+struct OpList {
     ops: Vec<Op>,
     at: usize,
     /// Ticks spent in the current step.
@@ -60,7 +60,7 @@ struct Script {
 #[derive(Clone, Debug)]
 pub(super) struct World {
     arbiter: Arbiter,
-    scripts: [Script; 2],
+    scripts: [OpList; 2],
     /// By who writes them.
     streams: [Stream; 2],
     now: Duration,
@@ -73,7 +73,7 @@ impl World {
     pub(super) fn all_endings(judge: &[Op], contestant: &[Op]) -> (BTreeSet<String>, Duration) {
         let start = Self {
             arbiter: Arbiter::new(1, LIMITS, JUDGE_LIMITS),
-            scripts: [judge, contestant].map(|ops| Script { ops: ops.into(), ..Script::default() }),
+            scripts: [judge, contestant].map(|ops| OpList { ops: ops.into(), ..OpList::default() }),
             streams: Default::default(),
             now: Duration::ZERO,
             stray_looks: STRAY_LOOKS,
@@ -219,7 +219,7 @@ impl World {
 
     fn report_end(&mut self, side: usize) {
         self.scripts[side].is_reported = true;
-        let Script { exit, stop, has_buffered: had_unflushed, .. } = self.scripts[side];
+        let OpList { exit, stop, has_buffered: had_unflushed, .. } = self.scripts[side];
         if side == CONTESTANT {
             let exit = match (stop, exit) {
                 (Some(Stop::Idle), _) if self.op(side) != Some(Op::Hang) => {
