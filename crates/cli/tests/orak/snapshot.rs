@@ -12,7 +12,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::support::{Desk, Ran, list, text, without_measurements};
+use crate::support::{Desk, MEASUREMENTS, Ran, list, text, without_measurements};
 
 /// Patterns of what varies, each with its replacement.
 const MASKS: [(&str, &str); 8] = [
@@ -119,7 +119,7 @@ fn mask_values(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(mask_values),
         Value::Object(fields) => {
             for (name, field) in fields {
-                if ["cpu_ms", "wall_ms", "memory_kib", "close_to_limit"].contains(&name.as_str()) {
+                if MEASUREMENTS.contains(&name.as_str()) {
                     *field = json!("*");
                 }
                 mask_values(field);

@@ -226,13 +226,15 @@ pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
+/// The fields of a report that differ from run to run.
+pub(crate) const MEASUREMENTS: [&str; 5] =
+    ["cpu_ms", "judge_cpu_ms", "wall_ms", "memory_kib", "close_to_limit"];
+
 /// A report without what may differ between two runs.
 pub(crate) fn without_measurements(mut value: Value) -> Value {
     match &mut value {
         Value::Object(map) => {
-            map.retain(|key, _| {
-                !["cpu_ms", "judge_cpu_ms", "wall_ms", "memory_kib", "close_to_limit"].contains(&key.as_str())
-            });
+            map.retain(|key, _| !MEASUREMENTS.contains(&key.as_str()));
             map.values_mut().for_each(|inner| *inner = without_measurements(inner.take()));
         }
         Value::Array(items) => items.iter_mut().for_each(|inner| *inner = without_measurements(inner.take())),
