@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -64,7 +65,7 @@ impl Warden {
             (WardenMessage::Ready(protections), mut fds) if !fds.is_empty() => {
                 let scratch = Scratch::new(self.folder.path().into(), fds.remove(0));
                 let chmods = fds.pop().map(|calls| ChmodService::start(calls, &scratch)).transpose()?;
-                Ok(Launcher { scratch, warden: self, protections, _chmods: chmods })
+                Ok(Launcher { scratch, warden: self, protections, _chmods: AssertUnwindSafe(chmods) })
             }
             (reply, _) => Err(failure(reply)),
         }
@@ -83,7 +84,8 @@ pub struct Launcher {
     scratch: Scratch,
     warden: Warden,
     protections: Protections,
-    _chmods: Option<ChmodService>,
+    /// It is only ever dropped, so a panic cannot leave it half changed.
+    _chmods: AssertUnwindSafe<Option<ChmodService>>,
 }
 
 impl Launcher {
