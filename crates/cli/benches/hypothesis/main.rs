@@ -124,7 +124,9 @@ fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn faults() -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
-    for folder in sorted_entries(&judges())? {
+    // These are found on some seeds only, so they cannot be in a suite that must pass.
+    let rare = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/hypothesis/rare");
+    for folder in [sorted_entries(&judges())?, sorted_entries(&rare)?].concat() {
         for verdict in sorted_entries(&folder)?.into_iter().filter(|path| path.is_dir()) {
             for path in sorted_entries(&verdict)? {
                 let source = fs::read_to_string(&path)?;

@@ -7,7 +7,8 @@ use crate::support::{Desk, list};
 fn every_fixture_gets_its_verdict() {
     need!("gcc", "g++", "python3");
     let desk = Desk::new();
-    let report = assert_reports(desk.copy(".", "fixtures"), "check", "check fixtures", 0);
+    desk.copy(".", "fixtures").sh("rm -r fixtures/judges").exits(0);
+    let report = assert_reports(&desk, "check", "check fixtures", 0);
     assert!(
         list(&report["results"])
             .iter()
@@ -15,6 +16,15 @@ fn every_fixture_gets_its_verdict() {
             .count()
             >= 25
     );
+}
+
+/// These have no snapshot, because how far a scripted game shrinks can depend on the machine's speed.
+#[test]
+fn every_short_judge_catches_its_wrong_contestant() {
+    need!("gcc", "python3");
+    let desk = Desk::new();
+    let report = desk.copy("judges", "judges").json("check judges --no-shrink").exits(0).report();
+    assert!(list(&report["results"]).iter().filter(|row| row["verdict"] != "AC").count() >= 15);
 }
 
 /// `check` says little about a failure that was expected, and `run` tells it in full.

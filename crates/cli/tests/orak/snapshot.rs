@@ -22,11 +22,11 @@ const MASKS: [(&str, &str); 8] = [
     (r#" time="[\d.]+""#, r#" time="[time]""#),
     (r"-[0-9a-f]{12}/", "-[hash]/"),
     // The wording of compilers and of Python changes with their versions. orak quotes it after a `|`.
-    (r#"(?m)main\.c:\d+:\d+: error: .*?(" type=|$)"#, "[compiler's error]$1"),
+    (r#"(?m)\w+\.c:\d+:\d+: error: .*?(" type=|$)"#, "[compiler's error]$1"),
     (r#"ZeroDivisionError: [a-z ]+"#, "ZeroDivisionError: [Python's words]"),
     (r"(?m)^( *)\|([^<\n]|<[^/]|\n *\|)*", "$1| [quoted output]"),
     // A guess that is sent while the interactor exits may or may not be recorded.
-    (r"(out of guesses\n\n *last exchanges .*:)(\n +[<>&].*)+", "$1 [depends on timing]"),
+    (r"(out of guesses\n\n *last exchanges .*:)(\n +[<>&.].*)+", "$1 [depends on timing]"),
 ];
 
 /// It counts up to n, so the first case that it fails depends on the machine's speed.
@@ -77,6 +77,7 @@ fn json_snapshot(mut report: Value) -> String {
     report["plan"] = json!("[hash]");
     for result in report["results"].as_array_mut().unwrap() {
         result["cases"] = fold_passed_cases(list(&result["cases"]));
+        mask_late_lines(result);
         if result["submission"] == FAILS_BY_SPEED {
             for field in ["cases", "commands", "counterexample"] {
                 result[field] = json!("[depends on speed]");
@@ -85,6 +86,21 @@ fn json_snapshot(mut report: Value) -> String {
     }
     mask_values(&mut report);
     laid_out(&report, 0) + "\n"
+}
+
+/// How far a program gets before it is stopped is a race. So is a line that it sends to a judge that is exiting.
+fn mask_late_lines(result: &mut Value) {
+    let is_built_in = ["28697", "31541", "9660"].contains(&text(&result["problem"]));
+    if is_built_in && result["verdict"] == "WA" {
+        return;
+    }
+    let mask = |holder: &mut Value, name: &str| {
+        if let Some(field) = holder.get_mut(name) {
+            *field = json!("[depends on timing]");
+        }
+    };
+    mask(result, "evidence");
+    result["cases"].as_array_mut().unwrap().iter_mut().for_each(|case| mask(case, "exchanges"));
 }
 
 /// Replaces each run of passed cases by their count and a hash of all but their measurements.

@@ -6,6 +6,8 @@ use std::os::unix::process::CommandExt;
 use crate::support::{Desk, ORAK, Ran, list};
 
 const RUN: &str = "ORAK_CACHE_DIR=cache orak run 9660 --case n1";
+/// orak looks into a tool only if the user's own recipe names it.
+const TOY: &str = "--config orak.toml a.toy";
 
 /// A language `toy`, whose interpreter prints a word that a library in another prefix gives it.
 fn install_toy(desk: &Desk, prefix: &str, library_prefix: &str, linking: &str) {
@@ -34,7 +36,7 @@ fn a_tool_is_found_behind_links_wrappers_and_shims_with_its_libraries() {
     desk.script(".toyenv/shims/toy", "#!/bin/sh\nexit 1\n")
         .script(".toyenv/bin/toyenv", &format!("#!/bin/sh\necho {choose}\n"));
     for folder in ["opt/toy-1/bin", "links", "wrappers", "any/shims", ".toyenv/shims"] {
-        desk.sh(&format!("HOME=$PWD/home PATH=$PWD/{folder}:$PATH {RUN} a.toy")).exits(0);
+        desk.sh(&format!("HOME=$PWD/home PATH=$PWD/{folder}:$PATH {RUN} {TOY}")).exits(0);
     }
 }
 
@@ -43,9 +45,9 @@ fn a_tool_gets_the_library_path_that_it_needs() {
     need!("gcc");
     let desk = Desk::new();
     install_toy(&desk, "toy", "word", "");
-    desk.sh(&format!("LD_LIBRARY_PATH=$PWD/word/lib PATH=$PWD/toy/bin:$PATH {RUN} a.toy")).exits(0);
+    desk.sh(&format!("LD_LIBRARY_PATH=$PWD/word/lib PATH=$PWD/toy/bin:$PATH {RUN} {TOY}")).exits(0);
     // Without it the interpreter cannot start, which is no fault of the submission's.
-    desk.sh(&format!("PATH=$PWD/toy/bin:$PATH {RUN} a.toy"))
+    desk.sh(&format!("PATH=$PWD/toy/bin:$PATH {RUN} {TOY}"))
         .exits(2)
         .says("cannot run even an empty program");
 }

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="orak" tests="43" skipped="0" failures="43" errors="0">
-    <testsuite name="28697" tests="43" skipped="0" errors="0" failures="43">
+<testsuites name="orak" tests="48" skipped="0" failures="48" errors="0">
+    <testsuite name="28697" tests="48" skipped="0" errors="0" failures="48">
         <properties>
             <property name="complete" value="true"/>
         </properties>
@@ -192,7 +192,7 @@ show:   orak show .orak/failures/28697/either_view_will_do.c-[hash]/n6_every-1.j
 replay: orak replay .orak/failures/28697/either_view_will_do.c-[hash]/n6_every-1.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/first_when_divisible_by_4.c" classname="28697" time="[time]">
-            <failure message="WA: you chose `first` where `late` would have won" type="WA">case n64/high, shrunk to n = 44
+            <failure message="WA: you chose `first` where `late` would have won" type="WA">case n44/spare-edges
 
 you chose `first` where `late` would have won
 after `first`, Jooyoung keeps the position safe and places egg 44 herself
@@ -201,12 +201,12 @@ last exchanges (&lt; judge, &gt; contestant):
   &lt; 44      44 baskets
   &gt; first   &lt;-- this lost; `late` would have won
   &gt; 1       egg 1
-  &lt; 43      egg 2
+  &lt; 41      egg 2
   &gt; orakGo
 
-repeat: orak replay .orak/failures/28697/first_when_divisible_by_4.c-[hash]/n64_high_shrunk.jsonl --against fixtures/28697/wrong_answer/first_when_divisible_by_4.c
-show:   orak show .orak/failures/28697/first_when_divisible_by_4.c-[hash]/n64_high_shrunk.jsonl
-replay: orak replay .orak/failures/28697/first_when_divisible_by_4.c-[hash]/n64_high_shrunk.jsonl</failure>
+repeat: orak replay .orak/failures/28697/first_when_divisible_by_4.c-[hash]/n44_spare-edges.jsonl --against fixtures/28697/wrong_answer/first_when_divisible_by_4.c
+show:   orak show .orak/failures/28697/first_when_divisible_by_4.c-[hash]/n44_spare-edges.jsonl
+replay: orak replay .orak/failures/28697/first_when_divisible_by_4.c-[hash]/n44_spare-edges.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/follows_few_swaps.c" classname="28697" time="[time]">
             <failure message="WA: egg 103 in basket 204 made the position unsafe; you placed egg 104 where `orakGo` would have won" type="WA">case n258/carry-up:unsafe:last, shrunk to n = 204
@@ -230,20 +230,20 @@ show:   orak show .orak/failures/28697/follows_few_swaps.c-[hash]/n258_carry-up_
 replay: orak replay .orak/failures/28697/follows_few_swaps.c-[hash]/n258_carry-up_unsafe_last_shrunk.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/follows_many_swaps.c" classname="28697" time="[time]">
-            <failure message="WA: egg 8003 in basket 2 made the position unsafe; you placed egg 8004 where `orakGo` would have won" type="WA">case n9998/low:right:last, shrunk to n = 8006
+            <failure message="WA: egg 8123 in basket 2 made the position unsafe; you placed egg 8124 where `orakGo` would have won" type="WA">case n9998/low:right:last, shrunk to n = 8126
 
-egg 8003 in basket 2 made the position unsafe; you placed egg 8004 where `orakGo` would have won
-the swaps of stage 3 carry egg 8003 to place 4, between egg 8002 and a later egg: an ordered triple
+egg 8123 in basket 2 made the position unsafe; you placed egg 8124 where `orakGo` would have won
+the swaps of stage 3 carry egg 8123 to place 4, between egg 8122 and a later egg: an ordered triple
 
 last exchanges (&lt; judge, &gt; contestant):
   ...
-  &gt; 9       egg 7998
-  &lt; 8       egg 7999
-  &gt; 7       egg 8000
-  &lt; 6       egg 8001
-  &gt; 5       egg 8002
-  &lt; 2       egg 8003, unsafe
-  &gt; 3       egg 8004  &lt;-- this lost; `orakGo` would have won
+  &gt; 9       egg 8118
+  &lt; 8       egg 8119
+  &gt; 7       egg 8120
+  &lt; 6       egg 8121
+  &gt; 5       egg 8122
+  &lt; 2       egg 8123, unsafe
+  &gt; 3       egg 8124  &lt;-- this lost; `orakGo` would have won
   &lt; orakGo
 
 repeat: orak replay .orak/failures/28697/follows_many_swaps.c-[hash]/n9998_low_right_last_shrunk.jsonl --against fixtures/28697/wrong_answer/follows_many_swaps.c
@@ -285,6 +285,24 @@ last exchanges (&lt; judge, &gt; contestant):
 repeat: orak replay .orak/failures/28697/ignores_swaps.c-[hash]/n6_every-1.jsonl --against fixtures/28697/wrong_answer/ignores_swaps.c
 show:   orak show .orak/failures/28697/ignores_swaps.c-[hash]/n6_every-1.jsonl
 replay: orak replay .orak/failures/28697/ignores_swaps.c-[hash]/n6_every-1.jsonl</failure>
+        </testcase>
+        <testcase name="fixtures/28697/wrong_answer/last_block_of_384.c" classname="28697" time="[time]">
+            <failure message="WA: egg 3 in basket 298 made the position unsafe; you placed egg 4 where `orakGo` would have won" type="WA">case n384/island:own:last, shrunk to n = 384
+
+egg 3 in basket 298 made the position unsafe; you placed egg 4 where `orakGo` would have won
+stage 3 finds egg 3 still at place 298, between two later eggs; that leaves runs of even length to fill, which forces an ordered triple
+
+last exchanges (&lt; judge, &gt; contestant):
+  &lt; 384     384 baskets
+  &gt; late    Jooyoung puts egg 1 into basket 1
+  &gt; 3       egg 2
+  &lt; 298     egg 3, unsafe
+  &gt; 5       egg 4  &lt;-- this lost; `orakGo` would have won
+  &lt; orakGo
+
+repeat: orak replay .orak/failures/28697/last_block_of_384.c-[hash]/n384_island_own_last_shrunk.jsonl --against fixtures/28697/wrong_answer/last_block_of_384.c
+show:   orak show .orak/failures/28697/last_block_of_384.c-[hash]/n384_island_own_last_shrunk.jsonl
+replay: orak replay .orak/failures/28697/last_block_of_384.c-[hash]/n384_island_own_last_shrunk.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/leaves_out_the_last_egg.c" classname="28697" time="[time]">
             <failure message="WA: you stopped before the game was over: it was your turn to place egg 4 or shout" type="WA">case n4/every-1
@@ -443,6 +461,26 @@ repeat: orak replay .orak/failures/28697/only_sees_triples.c-[hash]/n8_every-4.j
 show:   orak show .orak/failures/28697/only_sees_triples.c-[hash]/n8_every-4.jsonl
 replay: orak replay .orak/failures/28697/only_sees_triples.c-[hash]/n8_every-4.jsonl</failure>
         </testcase>
+        <testcase name="fixtures/28697/wrong_answer/overlooks_basket_8192.c" classname="28697" time="[time]">
+            <failure message="WA: your move for egg 8192 breaks a rule: there is no basket 8194: they are numbered 1 to 8192" type="WA">case n8192/spare-edges
+
+your move for egg 8192 breaks a rule: there is no basket 8194: they are numbered 1 to 8192
+
+last exchanges (&lt; judge, &gt; contestant):
+  ...
+  &lt; 8128    egg 8185
+  &gt; 7808    egg 8186
+  &lt; 8100    egg 8187
+  &gt; 7872    egg 8188
+  &lt; 8064    egg 8189
+  &gt; 7936    egg 8190
+  &lt; 8000    egg 8191
+  &gt; 8194    &lt;-- this breaks a rule
+
+repeat: orak replay .orak/failures/28697/overlooks_basket_8192.c-[hash]/n8192_spare-edges.jsonl --against fixtures/28697/wrong_answer/overlooks_basket_8192.c
+show:   orak show .orak/failures/28697/overlooks_basket_8192.c-[hash]/n8192_spare-edges.jsonl
+replay: orak replay .orak/failures/28697/overlooks_basket_8192.c-[hash]/n8192_spare-edges.jsonl</failure>
+        </testcase>
         <testcase name="fixtures/28697/wrong_answer/pads_with_zeros.py" classname="28697" time="[time]">
             <failure message="WA: you printed `03` for egg 2, which is neither a basket from 1 to 4 nor `orakGo`" type="WA">case n4/every
 
@@ -493,25 +531,46 @@ show:   orak show .orak/failures/28697/plays_on_in_large_odd_rings.c-[hash]/n101
 replay: orak replay .orak/failures/28697/plays_on_in_large_odd_rings.c-[hash]/n101_patient.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/reads_three_digits.c" classname="28697" time="[time]">
-            <failure message="WA: egg 129 in basket 1000 made the position unsafe; you placed egg 130 where `orakGo` would have won" type="WA">case n1000/carry-up:travelled:middle, shrunk to n = 1000
+            <failure message="WA: egg 251 in basket 1000 made the position unsafe; you placed egg 252 where `orakGo` would have won" type="WA">case n1000/carry-up:travelled:middle
 
-egg 129 in basket 1000 made the position unsafe; you placed egg 130 where `orakGo` would have won
-the swaps of stage 3 carry egg 129 to place 256, between egg 128 and a later egg: an ordered triple
+egg 251 in basket 1000 made the position unsafe; you placed egg 252 where `orakGo` would have won
+the swaps of stage 3 carry egg 251 to place 500, between egg 250 and a later egg: an ordered triple
 
 last exchanges (&lt; judge, &gt; contestant):
   ...
-  &gt; 247     egg 124
-  &lt; 249     egg 125
-  &gt; 251     egg 126
-  &lt; 253     egg 127
-  &gt; 255     egg 128
-  &lt; 1000    egg 129, unsafe
-  &gt; 257     egg 130  &lt;-- this lost; `orakGo` would have won
+  &gt; 491     egg 246
+  &lt; 493     egg 247
+  &gt; 495     egg 248
+  &lt; 497     egg 249
+  &gt; 499     egg 250
+  &lt; 1000    egg 251, unsafe
+  &gt; 501     egg 252  &lt;-- this lost; `orakGo` would have won
   &lt; orakGo
 
-repeat: orak replay .orak/failures/28697/reads_three_digits.c-[hash]/n1000_carry-up_travelled_middle_shrunk.jsonl --against fixtures/28697/wrong_answer/reads_three_digits.c
-show:   orak show .orak/failures/28697/reads_three_digits.c-[hash]/n1000_carry-up_travelled_middle_shrunk.jsonl
-replay: orak replay .orak/failures/28697/reads_three_digits.c-[hash]/n1000_carry-up_travelled_middle_shrunk.jsonl</failure>
+repeat: orak replay .orak/failures/28697/reads_three_digits.c-[hash]/n1000_carry-up_travelled_middle.jsonl --against fixtures/28697/wrong_answer/reads_three_digits.c
+show:   orak show .orak/failures/28697/reads_three_digits.c-[hash]/n1000_carry-up_travelled_middle.jsonl
+replay: orak replay .orak/failures/28697/reads_three_digits.c-[hash]/n1000_carry-up_travelled_middle.jsonl</failure>
+        </testcase>
+        <testcase name="fixtures/28697/wrong_answer/room_for_1400_runs.c" classname="28697" time="[time]">
+            <failure message="WA: you shouted after egg 2801, but the position was safe; egg 2802 in basket 4 would have kept the win" type="WA">case n10000/comb, shrunk to n = 8440
+
+you shouted after egg 2801, but the position was safe; egg 2802 in basket 4 would have kept the win
+as the adjuster, Jooyoung fills the ring so that it survives stage 3
+
+last exchanges (&lt; judge, &gt; contestant):
+  ...
+  &lt; 2853    egg 2795
+  &gt; 2797    egg 2796
+  &lt; 2849    egg 2797
+  &gt; 2799    egg 2798
+  &lt; 2845    egg 2799
+  &gt; 2801    egg 2800
+  &lt; 2841    egg 2801
+  &gt; orakGo  &lt;-- this lost; `4` would have won
+
+repeat: orak replay .orak/failures/28697/room_for_1400_runs.c-[hash]/n10000_comb_shrunk.jsonl --against fixtures/28697/wrong_answer/room_for_1400_runs.c
+show:   orak show .orak/failures/28697/room_for_1400_runs.c-[hash]/n10000_comb_shrunk.jsonl
+replay: orak replay .orak/failures/28697/room_for_1400_runs.c-[hash]/n10000_comb_shrunk.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/shouts_after_the_last_egg.c" classname="28697" time="[time]">
             <failure message="WA: you printed `orakGo` after the game had ended" type="WA">case n4/every-1
@@ -675,6 +734,27 @@ repeat: orak replay .orak/failures/28697/takes_evens_too_soon.c-[hash]/n6_every-
 show:   orak show .orak/failures/28697/takes_evens_too_soon.c-[hash]/n6_every-2.jsonl
 replay: orak replay .orak/failures/28697/takes_evens_too_soon.c-[hash]/n6_every-2.jsonl</failure>
         </testcase>
+        <testcase name="fixtures/28697/wrong_answer/trusts_a_full_window.c" classname="28697" time="[time]">
+            <failure message="WA: egg 205 in basket 104 made the position unsafe; you placed egg 206 where `orakGo` would have won" type="WA">case n410/wake:window:last, shrunk to n = 210
+
+egg 205 in basket 104 made the position unsafe; you placed egg 206 where `orakGo` would have won
+the swaps of stage 3 carry egg 205 to place 208, between egg 204 and a later egg: an ordered triple
+
+last exchanges (&lt; judge, &gt; contestant):
+  ...
+  &gt; 203     egg 200
+  &lt; 202     egg 201
+  &gt; 205     egg 202
+  &lt; 204     egg 203
+  &gt; 207     egg 204
+  &lt; 104     egg 205, unsafe
+  &gt; 209     egg 206  &lt;-- this lost; `orakGo` would have won
+  &lt; orakGo
+
+repeat: orak replay .orak/failures/28697/trusts_a_full_window.c-[hash]/n410_wake_window_last_shrunk.jsonl --against fixtures/28697/wrong_answer/trusts_a_full_window.c
+show:   orak show .orak/failures/28697/trusts_a_full_window.c-[hash]/n410_wake_window_last_shrunk.jsonl
+replay: orak replay .orak/failures/28697/trusts_a_full_window.c-[hash]/n410_wake_window_last_shrunk.jsonl</failure>
+        </testcase>
         <testcase name="fixtures/28697/wrong_answer/trusts_place_two.c" classname="28697" time="[time]">
             <failure message="WA: egg 3 in basket 6 made the position unsafe; you placed egg 4 where `orakGo` would have won" type="WA">case n6/every-4
 
@@ -692,6 +772,26 @@ last exchanges (&lt; judge, &gt; contestant):
 repeat: orak replay .orak/failures/28697/trusts_place_two.c-[hash]/n6_every-4.jsonl --against fixtures/28697/wrong_answer/trusts_place_two.c
 show:   orak show .orak/failures/28697/trusts_place_two.c-[hash]/n6_every-4.jsonl
 replay: orak replay .orak/failures/28697/trusts_place_two.c-[hash]/n6_every-4.jsonl</failure>
+        </testcase>
+        <testcase name="fixtures/28697/wrong_answer/trusts_the_next_page.c" classname="28697" time="[time]">
+            <failure message="WA: egg 5 in basket 4094 made the position unsafe; you placed egg 6 where `orakGo` would have won" type="WA">case n4794/patient:left-4096:first, shrunk to n = 4098
+
+egg 5 in basket 4094 made the position unsafe; you placed egg 6 where `orakGo` would have won
+the swaps of stage 3 carry egg 5 to place 4096, between egg 3 and a later egg: an ordered triple
+
+last exchanges (&lt; judge, &gt; contestant):
+  &lt; 4098    4098 baskets
+  &gt; late    Jooyoung puts egg 1 into basket 1
+  &gt; 3       egg 2
+  &lt; 4095    egg 3
+  &gt; 5       egg 4
+  &lt; 4094    egg 5, unsafe
+  &gt; 7       egg 6  &lt;-- this lost; `orakGo` would have won
+  &lt; orakGo
+
+repeat: orak replay .orak/failures/28697/trusts_the_next_page.c-[hash]/n4794_patient_left-4096_first_shrunk.jsonl --against fixtures/28697/wrong_answer/trusts_the_next_page.c
+show:   orak show .orak/failures/28697/trusts_the_next_page.c-[hash]/n4794_patient_left-4096_first_shrunk.jsonl
+replay: orak replay .orak/failures/28697/trusts_the_next_page.c-[hash]/n4794_patient_left-4096_first_shrunk.jsonl</failure>
         </testcase>
         <testcase name="fixtures/28697/wrong_answer/trusts_the_seam.c" classname="28697" time="[time]">
             <failure message="WA: egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won" type="WA">case n6/every-1
@@ -732,6 +832,7 @@ replay: orak replay .orak/failures/28697/wants_both_views_safe.c-[hash]/n6_every
             <failure message="WA: you opened with `second`, where only `first` or `late` will do" type="WA">case n3/patient
 
 you opened with `second`, where only `first` or `late` will do
+afterwards it was killed by SIGABRT
 
 last exchanges (&lt; judge, &gt; contestant):
   &lt; 3       3 baskets

@@ -12,6 +12,8 @@ this was in pass 2
 
 last exchanges (&lt; judge, &gt; contestant):
   &gt; 18
+  --- pass 2
+  &gt; 18      &lt;-- the first line that differs from the answer
 
 repeat: orak replay .orak/failures/courier/forgets.c-[hash]/secret_1.jsonl --problem fixtures/packages/courier --against fixtures/packages/courier/submissions/wrong_answer/forgets.c
 show:   orak show .orak/failures/courier/forgets.c-[hash]/secret_1.jsonl

@@ -10,7 +10,7 @@
 line 1 of the answer: expected `2.5`, but you printed `2`
 
 last exchanges (&lt; judge, &gt; contestant):
-  &gt; 2
+  &gt; 2       &lt;-- the first line that differs from the answer
 
 repeat: orak replay .orak/failures/halve/rounds_down.c-[hash]/sample_1.jsonl --problem fixtures/packages/halve --against fixtures/packages/halve/submissions/wrong_answer/rounds_down.c
 show:   orak show .orak/failures/halve/rounds_down.c-[hash]/sample_1.jsonl
