@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="orak" tests="81" skipped="0" failures="0" errors="0">
-    <testsuite name="28697" tests="54" skipped="0" errors="0" failures="0">
+<testsuites name="orak" tests="89" skipped="0" failures="0" errors="0">
+    <testsuite name="28697" tests="59" skipped="0" errors="0" failures="0">
         <properties>
             <property name="complete" value="true"/>
         </properties>
@@ -27,6 +27,7 @@
         <testcase name="fixtures/28697/wrong_answer/follows_many_swaps.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/gives_up_above_1000.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/ignores_swaps.c" classname="28697" time="[time]"/>
+        <testcase name="fixtures/28697/wrong_answer/last_block_of_384.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/leaves_out_the_last_egg.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/lower_case_shout.py" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/misses_basket_10000.c" classname="28697" time="[time]"/>
@@ -36,10 +37,12 @@
         <testcase name="fixtures/28697/wrong_answer/only_checks_left.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/only_checks_right.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/only_sees_triples.c" classname="28697" time="[time]"/>
+        <testcase name="fixtures/28697/wrong_answer/overlooks_basket_8192.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/pads_with_zeros.py" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/places_in_a_byte.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/plays_on_in_large_odd_rings.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/reads_three_digits.c" classname="28697" time="[time]"/>
+        <testcase name="fixtures/28697/wrong_answer/room_for_1400_runs.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/shouts_after_the_last_egg.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/shouts_at_2_mod_4.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/shouts_at_any_even.c" classname="28697" time="[time]"/>
@@ -49,7 +52,9 @@
         <testcase name="fixtures/28697/wrong_answer/stale_places.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/swaps_own_moves_only.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/takes_evens_too_soon.c" classname="28697" time="[time]"/>
+        <testcase name="fixtures/28697/wrong_answer/trusts_a_full_window.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/trusts_place_two.c" classname="28697" time="[time]"/>
+        <testcase name="fixtures/28697/wrong_answer/trusts_the_next_page.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/trusts_the_seam.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/wants_both_views_safe.c" classname="28697" time="[time]"/>
         <testcase name="fixtures/28697/wrong_answer/wrong_then_crashes.c" classname="28697" time="[time]"/>
@@ -59,21 +64,23 @@
         <testcase name="fixtures/transcripts/28697-typed.interaction" classname="28697" time="[time]"/>
         <testcase name="fixtures/transcripts/28697-won-1.jsonl" classname="28697" time="[time]"/>
     </testsuite>
-    <testsuite name="31541" tests="9" skipped="0" errors="0" failures="0">
+    <testsuite name="31541" tests="11" skipped="0" errors="0" failures="0">
         <properties>
             <property name="complete" value="true"/>
         </properties>
         <testcase name="fixtures/31541/accepted/runs.cpp" classname="31541" time="[time]"/>
         <testcase name="fixtures/31541/wrong_answer/doubles.cpp" classname="31541" time="[time]"/>
         <testcase name="fixtures/31541/wrong_answer/off_by_one.cpp" classname="31541" time="[time]"/>
+        <testcase name="fixtures/31541/wrong_answer/short_output_buffer.cpp" classname="31541" time="[time]"/>
         <testcase name="fixtures/31541/wrong_answer/stops_at_100000.cpp" classname="31541" time="[time]"/>
+        <testcase name="fixtures/31541/wrong_answer/table_stops_at_largest.cpp" classname="31541" time="[time]"/>
         <testcase name="fixtures/31541/wrong_answer/table_too_short.cpp" classname="31541" time="[time]"/>
         <testcase name="fixtures/transcripts/31541-group3-shuffled-1.jsonl" classname="31541" time="[time]"/>
         <testcase name="fixtures/transcripts/31541-group4-largest-1.jsonl" classname="31541" time="[time]"/>
         <testcase name="fixtures/transcripts/31541-group4-magnitudes-1.jsonl" classname="31541" time="[time]"/>
         <testcase name="fixtures/transcripts/31541-wrong-query-1.jsonl" classname="31541" time="[time]"/>
     </testsuite>
-    <testsuite name="9660" tests="9" skipped="0" errors="0" failures="0">
+    <testsuite name="9660" tests="10" skipped="0" errors="0" failures="0">
         <properties>
             <property name="complete" value="true"/>
         </properties>
@@ -84,6 +91,7 @@
         <testcase name="fixtures/9660/run_time_error/divides_by_zero.py" classname="9660" time="[time]"/>
         <testcase name="fixtures/9660/time_limit_exceeded/counts_up.c" classname="9660" time="[time]"/>
         <testcase name="fixtures/9660/wrong_answer/parity.py" classname="9660" time="[time]"/>
+        <testcase name="fixtures/9660/wrong_answer/takes_off_whole_blocks.c" classname="9660" time="[time]"/>
         <testcase name="fixtures/9660/wrong_answer/unsigned_int.c" classname="9660" time="[time]"/>
         <testcase name="fixtures/transcripts/9660-wrong-1.jsonl" classname="9660" time="[time]"/>
     </testsuite>

@@ -5,7 +5,7 @@
             <property name="complete" value="true"/>
         </properties>
         <testcase name="fixtures/9660/compile_error/missing_semicolon.c" classname="9660" time="[time]">
-            <failure message="CE: missing_semicolon.c:2:13: error: expected ‘;’ before ‘}’ token" type="CE">missing_semicolon.c:2:13: error: expected ‘;’ before ‘}’ token
+            <failure message="CE: [compiler's error]" type="CE">[compiler's error]
 | [quoted output]</failure>
         </testcase>
         <testcase name="fixtures/9660/run_time_error/divides_by_zero.py" classname="9660" time="[time]">

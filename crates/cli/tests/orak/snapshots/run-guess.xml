@@ -34,16 +34,7 @@ replay: orak replay .orak/failures/guess/never_flushes.c-[hash]/sample_1.jsonl -
 
 the interactor rejected it: out of guesses
 
-last exchanges (&lt; judge, &gt; contestant):
-  ...
-  &gt; 4
-  &lt; &gt;
-  &gt; 5
-  &lt; &gt;
-  &gt; 6
-  &lt; &gt;
-  &gt; 7       &lt;-- the last line that the judge read
-  &lt; &gt;
+last exchanges (&lt; judge, &gt; contestant): [depends on timing]
 
 repeat: orak replay .orak/failures/guess/counts_up.c-[hash]/secret_100.jsonl --problem fixtures/packages/guess --against fixtures/packages/guess/submissions/wrong_answer/counts_up.c
 show:   orak show .orak/failures/guess/counts_up.c-[hash]/secret_100.jsonl
