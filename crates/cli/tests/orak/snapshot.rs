@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use crate::support::{Desk, MEASUREMENTS, Ran, list, text, without_measurements};
 
 /// Patterns of what varies, each with its replacement.
-const MASKS: [(&str, &str); 8] = [
+const MASKS: [(&str, &str); 9] = [
     // The scoreboard's two columns of measurements, with the padding that depends on them.
     (r"  +(\d+ ms +[\d.]+ MiB|- +-)  ", "  [time and memory]  "),
     (r" \(close to the time limit\)", ""),
@@ -25,12 +25,16 @@ const MASKS: [(&str, &str); 8] = [
     (r#"(?m)\w+\.c:\d+:\d+: error: .*?(" type=|$)"#, "[compiler's error]$1"),
     (r#"ZeroDivisionError: [a-z ]+"#, "ZeroDivisionError: [Python's words]"),
     (r"(?m)^( *)\|([^<\n]|<[^/]|\n *\|)*", "$1| [quoted output]"),
+    // One right program moves at random, so any of its long games may be the longest.
+    (r"at most \d{4} exchanges \(case [^)]+\)", "[the longest game]"),
     // A guess that is sent while the interactor exits may or may not be recorded.
     (r"(out of guesses\n\n *last exchanges .*:)(\n +[<>&.].*)+", "$1 [depends on timing]"),
 ];
 
 /// It counts up to n, so the first case that it fails depends on the machine's speed.
 const FAILS_BY_SPEED: &str = "fixtures/9660/time_limit_exceeded/counts_up.c";
+/// The lengths of its games differ from run to run.
+const MOVES_AT_RANDOM: &str = "fixtures/28697/accepted/at_random.c";
 
 /// Runs `orak ARGUMENTS` once for all three reports, and compares them with the snapshots called `name`.
 /// Returns the JSON report as orak wrote it.
@@ -78,6 +82,9 @@ fn json_snapshot(mut report: Value) -> String {
     for result in report["results"].as_array_mut().unwrap() {
         result["cases"] = fold_passed_cases(list(&result["cases"]));
         mask_late_lines(result);
+        if result["submission"] == MOVES_AT_RANDOM {
+            result["cases"] = json!("[depends on chance]");
+        }
         if result["submission"] == FAILS_BY_SPEED {
             for field in ["cases", "commands", "counterexample"] {
                 result[field] = json!("[depends on speed]");
@@ -100,7 +107,10 @@ fn mask_late_lines(result: &mut Value) {
         }
     };
     mask(result, "evidence");
-    result["cases"].as_array_mut().unwrap().iter_mut().for_each(|case| mask(case, "exchanges"));
+    for case in result["cases"].as_array_mut().unwrap() {
+        mask(case, "evidence");
+        mask(case, "exchanges");
+    }
 }
 
 /// Replaces each run of passed cases by their count and a hash of all but their measurements.
