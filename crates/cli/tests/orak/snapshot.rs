@@ -33,7 +33,7 @@ const MASKS: [(&str, &str); 9] = [
 
 /// It counts up to n, so the first case that it fails depends on the machine's speed.
 const FAILS_BY_SPEED: &str = "fixtures/9660/time_limit_exceeded/counts_up.c";
-/// The lengths of its games differ from run to run.
+/// Its moves, and so the lengths of its games, differ from run to run.
 const MOVES_AT_RANDOM: &str = "fixtures/28697/accepted/at_random.c";
 
 /// Runs `orak ARGUMENTS` once for all three reports, and compares them with the snapshots called `name`.
@@ -83,7 +83,9 @@ fn json_snapshot(mut report: Value) -> String {
         result["cases"] = fold_passed_cases(list(&result["cases"]));
         mask_late_lines(result);
         if result["submission"] == MOVES_AT_RANDOM {
-            result["cases"] = json!("[depends on chance]");
+            for field in ["cases", "message"] {
+                result[field] = json!("[depends on chance]");
+            }
         }
         if result["submission"] == FAILS_BY_SPEED {
             for field in ["cases", "commands", "counterexample"] {
