@@ -128,8 +128,9 @@ fn the_process_at_fault_is_blamed_and_its_transcript_replays() {
         .put("dies_first.py", step("assert process"))
         .put("dies_second.py", step("assert not process"))
         .put("quits.py", step("raise SystemExit"))
+        .put("quits_late.py", step("import time; time.sleep(0.5); raise SystemExit"))
         .put("waits.py", step("process and input()"));
-    desk.json("run p --case 0-01 first.py second.py dies_first.py dies_second.py quits.py waits.py")
+    desk.json("run p --case 0-01 first.py second.py dies_first.py dies_second.py quits*.py waits.py")
         .exits(1)
         .gives(&[
             ("first.py", "WA", "not the double"),
@@ -137,6 +138,7 @@ fn the_process_at_fault_is_blamed_and_its_transcript_replays() {
             ("dies_first.py", "RE", "this was process 0"),
             ("dies_second.py", "RE", "this was process 1"),
             ("quits.py", "WA", "the manager rejected it"),
+            ("quits_late.py", "WA", "the manager rejected it"),
             ("waits.py", "ILE", "this was process 1"),
         ]);
     for name in ["first", "second", "dies_first", "waits"] {

@@ -16,10 +16,10 @@ impl Arbiter {
         for (channel, &now) in self.channels.iter_mut().zip(traffic) {
             let before = std::mem::replace(&mut channel.traffic, now);
             if now.to_judge.read > before.to_judge.read {
-                (judge.read_at, judge.has_begun) = (Some(judge_time), true);
+                (judge.read_at, judge.quiet_since, judge.has_begun) = (Some(judge_time), None, true);
             }
             if now.to_contestant.written > before.to_contestant.written {
-                (judge.wrote_at, judge.has_begun) = (Some(judge_time), true);
+                (judge.wrote_at, judge.quiet_since, judge.has_begun) = (Some(judge_time), None, true);
             }
             if now.to_contestant.read > before.to_contestant.read {
                 channel.printed_at_last_read = now.to_judge.written;
@@ -52,6 +52,13 @@ impl Arbiter {
             self.channels.iter_mut().for_each(|channel| channel.meter.note_traffic());
             return;
         }
+        self.charge_sleepers(looks);
+        // On a busy machine looks are far apart, and the time up to this one may lie before its last line.
+        let judge_time = self.judge_time();
+        self.judge.quiet_since.get_or_insert(judge_time);
+    }
+
+    fn charge_sleepers(&mut self, looks: &[(Party, Activity)]) {
         for &(party, _) in looks {
             match party {
                 Party::Judge if !self.is_judge_kept_waiting() => self.judge.meter.charge_sleep(),

@@ -23,9 +23,9 @@ pub(super) use self::events::{Action, ContestantExit, Decider, Event, JudgeExit,
 use super::meter::Meter;
 use crate::model::{Limits, Stop};
 
-/// How long a judge that may only be polling gets to reject a contestant that has failed.
+/// How long a judge that may be at work, or may only be polling, gets to come back to its input.
 const POLLING_PATIENCE: Duration = Duration::from_millis(500);
-/// How long a judge that shows no sign of reading gets before it sees the end of a clean exit.
+/// How long a judge gets to move on by itself, before an end of output is passed on to it or from it.
 const BUSY_PATIENCE: Duration = Duration::from_millis(50);
 /// A rejected contestant may run on for this long, so that the report can tell of a crash that follows.
 const LAST_WORDS_CPU: Duration = Duration::from_millis(20);
@@ -50,6 +50,8 @@ struct JudgeState {
     /// Its own time when it last read something, and when it last wrote something.
     read_at: Option<Duration>,
     wrote_at: Option<Duration>,
+    /// Its own time at the first look since then. `None` until that look.
+    quiet_since: Option<Duration>,
     /// It ran out of time only because a contestant kept it busy.
     is_excused: bool,
 }
@@ -163,6 +165,7 @@ impl Arbiter {
     fn close_contestant_input(&mut self, index: usize) {
         if !std::mem::replace(&mut self.channels[index].is_input_closed, true) {
             self.actions.push_back(Action::CloseContestantInput(index));
+            self.channels[index].meter.note_traffic();
         }
     }
 
@@ -172,13 +175,16 @@ impl Arbiter {
             self.channels[index].judge_input =
                 if is_reading { InputProgress::EndReached } else { InputProgress::Closed };
             self.actions.push_back(Action::CloseJudgeInput(index));
+            // This may wake it, however long it has been stuck.
+            self.judge.meter.note_traffic();
         }
     }
 
     /// The judge's own time since it last read or wrote.
     fn judge_quiet_time(&self) -> Duration {
-        let active_at = self.judge.read_at.max(self.judge.wrote_at).unwrap_or_default();
-        self.judge.meter.own_time().saturating_sub(active_at)
+        self.judge
+            .quiet_since
+            .map_or(Duration::ZERO, |since| self.judge.meter.own_time().saturating_sub(since))
     }
 
     /// Decides what can be decided while the judge is running.
@@ -224,8 +230,11 @@ impl Arbiter {
         } else if judge.has_threads() && judge.watches_input() {
             // Only its reader is done. Some testers fail a solution that exits before they have caught up.
             POLLING_PATIENCE
-        } else {
+        } else if judge.may_watch_input() || judge.is_stuck() {
             BUSY_PATIENCE
+        } else {
+            // Unless it is seen to read, an error of its own cannot be told from one that the end caused.
+            POLLING_PATIENCE
         };
         let is_waiting = judge.watches_input() && (judge.is_at_rest() || !judge.has_threads());
         if is_waiting || self.judge_quiet_time() >= patience {

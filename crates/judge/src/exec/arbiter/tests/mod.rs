@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use self::world::Op::{self, *};
 use self::world::{JUDGE_LIMITS, LIMITS, World};
-use super::{Arbiter, Event, Party, Stream, Traffic};
+use super::{Action, Arbiter, ContestantExit, Event, InputProgress, Party, Stream, Traffic};
 use crate::exec::meter::{Activity, TICK};
 
 const LINE: Op = Print(1);
@@ -46,6 +46,23 @@ fn a_contestant_that_stops_early_is_rejected_by_the_judge() {
     ends(ASKS, &[], "judge Rejected with input EndReached", 10);
     ends(&[Poll], &[], "judge Rejected with input EndReached", 10);
     ends(&[Compute(100), Read], &[], "judge Rejected with input EndReached", 1100);
+    for work in [Compute(40), Sleep(40)] {
+        ends(&[LINE, work, Read], &[Read], "judge Rejected with input EndReached", 450);
+    }
+}
+
+#[test]
+fn what_a_judge_did_before_its_last_line_is_not_silence_however_late_we_look() {
+    let mut arbiter = Arbiter::new(1, LIMITS, JUDGE_LIMITS);
+    let line = Stream { written: 1, read: 1, ..Stream::default() };
+    let traffic = [Traffic { to_contestant: line, ..Traffic::default() }];
+    let cpu = Duration::from_secs(1);
+    let look = |activity| Event::Looked(vec![(Party::Judge, Activity { cpu, threads: 1, ..activity })]);
+    arbiter.handle(cpu, &traffic, Event::ContestantEnded(0, ContestantExit::Clean));
+    arbiter.handle(cpu, &traffic, look(Activity { is_runnable: true, ..Activity::default() }));
+    assert_eq!(arbiter.next_action(), None);
+    arbiter.handle(cpu + TICK, &traffic, look(Activity::BLOCKED_READING));
+    assert_eq!(arbiter.judge_progress(), InputProgress::EndReached);
 }
 
 #[test]
@@ -116,6 +133,21 @@ fn a_flood_is_the_fault_of_the_side_that_does_not_read() {
     ends(&[flood, flood, Read], &[Compute(FOR_EVER)], "contestant Time", 200);
     // A judge that prints without end is broken, whatever the contestant does.
     ends(&[flood, Restart], &[Compute(FOR_EVER)], "judge OutOfTime", 3200);
+}
+
+#[test]
+fn a_judge_that_is_shown_one_processs_end_is_not_in_a_deadlock_with_another() {
+    let mut arbiter = Arbiter::new(2, LIMITS, JUDGE_LIMITS);
+    let traffic = [Traffic::default(); 2];
+    let busy = Activity { threads: 1, is_runnable: true, ..Activity::default() };
+    let waiting = [Party::Judge, Party::Contestant(1)].map(|party| (party, Activity::BLOCKED_READING));
+    for tick in 0..10 {
+        let looks = [&waiting[..], &[(Party::Contestant(0), busy)]].concat();
+        arbiter.handle(TICK * tick, &traffic, Event::Looked(looks));
+    }
+    arbiter.handle(TICK * 10, &traffic, Event::ContestantEnded(0, ContestantExit::Clean));
+    assert_eq!(arbiter.next_action(), Some(Action::CloseJudgeInput(0)));
+    assert_eq!(arbiter.next_action(), None);
 }
 
 #[test]
