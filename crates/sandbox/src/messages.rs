@@ -11,7 +11,7 @@ use crate::options::StartSettings;
 pub const MOST_TASKS: usize = 128;
 
 /// One start of a program.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spec {
     /// The path of the file to run. `PATH` is not searched.
     pub executable: OsString,

@@ -20,6 +20,7 @@ pub(crate) struct StartSettings {
     pub(crate) python_preload: Option<Vec<String>>,
     /// Whether the descriptors after stdin and stdout start with a stderr.
     pub(crate) brings_stderr: bool,
+    pub(crate) may_stay: bool,
 }
 
 impl<'a> StartOptions<'a> {
@@ -46,6 +47,18 @@ impl<'a> StartOptions<'a> {
     #[must_use]
     pub fn fork_python(mut self, preload: &[String]) -> Self {
         self.settings.python_preload = Some(preload.to_vec());
+        self
+    }
+
+    /// Lets one process serve many starts with an equal [`crate::Spec`]. It can carry anything from one
+    /// run to the next, so this is only for a program that is trusted not to.
+    ///
+    /// Where that is possible, it gets a packet socket as its last descriptor. To end a run and stay, it
+    /// sends its exit code there as one byte, and stops itself with SIGSTOP. It wakes to a message that
+    /// brings the next run's descriptors. If it sends `never`, its later starts get no socket.
+    #[must_use]
+    pub fn may_stay(mut self) -> Self {
+        self.settings.may_stay = true;
         self
     }
 }

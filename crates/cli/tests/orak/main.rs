@@ -36,6 +36,7 @@ mod polygon;
 mod regressions;
 mod replaying;
 mod reports;
+mod resident_judge;
 mod sandbox;
 mod scoreboards;
 mod scores;

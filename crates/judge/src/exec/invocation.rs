@@ -51,6 +51,8 @@ pub(crate) struct Invocation {
     pub(crate) files: NamedFiles,
     /// For Python: modules of ours beside the script, which can be imported once for many starts.
     pub(crate) preload: Vec<String>,
+    /// Whether one process may serve many starts, if it knows how.
+    pub(crate) may_stay: bool,
 }
 
 impl Invocation {
@@ -101,11 +103,11 @@ impl Invocation {
         let is_python =
             ["python", "pypy"].contains(&name.trim_end_matches(|letter: char| !letter.is_alphabetic()));
         let is_built = self.folder.as_ref().is_some_and(|folder| self.executable.starts_with(folder));
+        let mut options = StartOptions::default();
         if is_python && !is_built {
-            StartOptions::default().fork_python(&self.preload)
-        } else {
-            StartOptions::default()
+            options = options.fork_python(&self.preload);
         }
+        if self.may_stay { options.may_stay() } else { options }
     }
 
     pub(super) fn spec(&self, role: Role, limits: Limits, scratch: &Path) -> Spec {

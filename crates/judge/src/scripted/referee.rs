@@ -52,7 +52,8 @@ pub(super) struct ScriptReferee {
 }
 
 impl ScriptReferee {
-    pub(super) fn new(script: DrawingScript, warnings: Notices) -> Self {
+    pub(super) fn new(mut script: DrawingScript, warnings: Notices) -> Self {
+        script.invocation.may_stay = script.support == ChannelLibrary::PythonRunner;
         let referee = Self { script, warnings, varies: AtomicBool::new(false) };
         if let Some(name) = referee.script.other_randomness {
             referee.note_randomness(&format!("it uses `{name}`"));

@@ -5,9 +5,11 @@ mod buffers;
 mod landlock;
 mod namespaces;
 mod python;
+mod residence;
 mod seccomp;
 mod setup;
 mod spawn;
+mod tracee;
 mod tree;
 mod usage;
 
@@ -20,6 +22,7 @@ use std::time::{Duration, Instant};
 use self::activity::Streams;
 pub(crate) use self::landlock::SYSTEM_FOLDERS;
 use self::python::ForkServers;
+use self::residence::Residence;
 use self::setup::Confinement;
 use self::tree::Tree;
 use crate::channel::Channel;
@@ -101,11 +104,12 @@ fn serve(channel: &mut Channel, mode: WardenMode, core: usize, scratch: &Path) -
     announce(channel, &mut confinement, scratch)?;
     let parts = WardenParts { confinement: &confinement, child_events: &child_events, scratch };
     let mut fork_servers = ForkServers::new(parts);
+    let mut residence = Residence::new();
     loop {
         // Any other request was meant for a program that has ended since.
         if let (Request::Start { spec, settings, passed }, fds) = channel.receive_surely()? {
             let ended = if fds.len() == 2 + passed {
-                run(channel, parts, &mut fork_servers, &spec, &settings, fds)
+                run(channel, parts, &mut fork_servers, &mut residence, &spec, &settings, fds)
             } else {
                 Err(io::Error::other("too many open files"))
             };
@@ -122,11 +126,12 @@ fn announce(channel: &Channel, confinement: &mut Confinement, scratch: &Path) ->
     channel.send(&WardenMessage::Ready(confinement.protections.clone()), &fds)
 }
 
-/// Runs one program to its end. However this returns, dropping the tree has ended the program.
+/// Runs one program to its end. However this returns, the program has ended or is the resident.
 fn run(
     channel: &mut Channel,
     parts: WardenParts<'_>,
     fork_servers: &mut ForkServers<'_>,
+    residence: &mut Residence,
     spec: &Spec,
     settings: &StartSettings,
     mut fds: Vec<OwnedFd>,
@@ -139,10 +144,21 @@ fn run(
         (stderr, writer) = StderrReader::new()?;
         fds.insert(2, writer);
     }
-    fork_servers.tidy(spec);
-    let forked = settings.python_preload.as_ref().and_then(|preload| fork_servers.fork(spec, preload, &fds));
+    let may_stay = settings.may_stay && fork_servers.is_possible();
+    let resident = residence.wake(may_stay.then_some(spec), &fds);
+    let mut forked = None;
+    if resident.is_none() {
+        if may_stay {
+            fds.extend(residence.invite(spec)?);
+        }
+        fork_servers.tidy(spec);
+        forked = settings.python_preload.as_ref().and_then(|preload| fork_servers.fork(spec, preload, &fds));
+    }
     let mut tree = Tree::new(spec, confinement.protections.tracing, fork_servers.processes());
-    if let Some((child, start_cost)) = forked {
+    tree.may_pause = residence.has_guest();
+    if let Some((process, earlier_cpu)) = resident {
+        tree.adopt_resident(process, earlier_cpu);
+    } else if let Some((child, start_cost)) = forked {
         tree.adopt_forked(child, start_cost);
     } else {
         let descriptors: Vec<_> = fds.iter().map(AsFd::as_fd).collect();
@@ -151,7 +167,7 @@ fn run(
     // The other side sees a pipe close only when our copy is closed too.
     drop(fds);
     watch(channel, parts, &mut tree, &streams, &mut stderr)?;
-    tree.end_all();
+    residence.keep_or_end(&mut tree);
     let ending = tree.ending(stderr.finish(|_| {}));
     if let Some((_, start_cost)) = forked {
         fork_servers.charge(ending.cpu.saturating_sub(start_cost.cpu));

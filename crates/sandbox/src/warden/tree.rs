@@ -37,6 +37,11 @@ pub(super) struct Tree<'a> {
     /// Our children that are no part of the program.
     fork_servers: Vec<i32>,
     start_cost: StartCost,
+    /// What a resident used in its earlier runs.
+    earlier_cpu: Duration,
+    /// Whether the first process may end its run by stopping itself, and whether it has.
+    pub(super) may_pause: bool,
+    is_paused: bool,
     /// The part of the start's file memory that the first process lacked when we last looked.
     unmapped_memory: u64,
     /// The first process, until it is reaped and its id may be reused.
@@ -67,6 +72,9 @@ impl<'a> Tree<'a> {
             traced,
             fork_servers,
             start_cost: StartCost::default(),
+            earlier_cpu: Duration::ZERO,
+            may_pause: false,
+            is_paused: false,
             unmapped_memory: 0,
             root: None,
             status: None,
@@ -96,9 +104,22 @@ impl<'a> Tree<'a> {
         self.handle_events();
     }
 
-    /// The program is over once its first process has exited or a cap is passed.
+    /// Takes over a resident that has been woken.
+    pub(super) fn adopt_resident(&mut self, root: i32, earlier_cpu: Duration) {
+        self.earlier_cpu = earlier_cpu;
+        self.adopt_forked(root, StartCost::default());
+    }
+
+    /// If the program has paused within its limits, counts that as an exit and gives up its process.
+    pub(super) fn release_paused(&mut self, exit_code: i32) -> Option<i32> {
+        let root = self.root.take_if(|_| self.is_paused && self.cap.is_none())?;
+        (self.status, self.ending_all) = (Some(Status::Exited(exit_code)), true);
+        Some(root)
+    }
+
+    /// The run is over once the first process has exited or paused, or a cap is passed.
     pub(super) fn has_ended(&self) -> bool {
-        self.status.is_some() || self.cap.is_some()
+        self.status.is_some() || self.is_paused || self.cap.is_some()
     }
 
     pub(super) fn is_halted(&self, task: i32) -> bool {
@@ -164,10 +185,13 @@ impl<'a> Tree<'a> {
         // Each total can miss something: ours an untraced child that lived between two looks,
         // the kernel's a child whose parent ignored SIGCHLD.
         let seen: Duration = self.live_cpu.values().chain(self.gone_cpu.values()).sum();
-        self.start_cost.cpu + seen.max(reaped_cpu().saturating_sub(self.reaped_cpu_before))
+        let used = seen.max(reaped_cpu().saturating_sub(self.reaped_cpu_before));
+        self.start_cost.cpu + used.saturating_sub(self.earlier_cpu)
     }
 
-    pub(super) fn interrupt(&self) {
+    pub(super) fn interrupt(&mut self) {
+        // The signal might otherwise reach its next run.
+        self.may_pause = false;
         signal_each(self.processes(), Signal::INT);
     }
 
@@ -282,6 +306,12 @@ impl<'a> Tree<'a> {
         let is_exiting = event == libc::PTRACE_EVENT_EXIT;
         if (self.ending_all || self.cap.is_some()) && !is_exiting {
             return signal_each([task], Signal::KILL);
+        }
+        let is_alone = self.root == Some(task) && self.tasks.len() == 1;
+        if self.may_pause && is_alone && !is_new && (signal, event) == (libc::SIGSTOP, 0) {
+            self.is_paused = true;
+            self.check_limits();
+            return;
         }
         if self.root == Some(task) && is_exiting {
             self.note_unmapped_memory();

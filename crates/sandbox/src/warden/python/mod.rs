@@ -17,7 +17,6 @@
 
 mod command;
 mod server;
-mod tracee;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -166,7 +165,7 @@ impl<'a> ForkServers<'a> {
     }
 
     /// A child needs Landlock to be kept from its server, and `/proc` must list who is left of it.
-    fn is_possible(&mut self) -> bool {
+    pub(super) fn is_possible(&mut self) -> bool {
         let protections = &self.warden.confinement.protections;
         *self.is_possible.get_or_insert_with(|| {
             protections.confines()

@@ -11,9 +11,9 @@ use rustix::fs::FileType;
 use rustix::net::RecvFlags;
 use seccompiler::BpfProgram;
 
-use super::tracee::{TraceStop, Tracee};
 use crate::channel::Channel;
 use crate::messages::Spec;
+use crate::warden::tracee::{TraceStop, Tracee, wait_for_news};
 use crate::warden::tree::{StartCost, TRACE_OPTIONS};
 use crate::warden::{WardenParts, seccomp, spawn, usage};
 
@@ -144,7 +144,7 @@ impl ForkServer {
             } else if has_news {
                 return Err(io::Error::other("the child could not confine itself"));
             }
-            super::tracee::wait_for_news(warden.child_events, Some(self.channel.as_fd()), deadline)?;
+            wait_for_news(warden.child_events, Some(self.channel.as_fd()), deadline)?;
         }
     }
 }

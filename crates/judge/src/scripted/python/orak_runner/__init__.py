@@ -1,6 +1,6 @@
 """Runs a user's judge or generator, with orak making its draws.
 
-One import may serve many games, each in a fork, so it does all that does not depend on the game.
+One import may serve many games, in forks or in turn, so it does all that does not depend on the game.
 """
 
 import _imp
@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 
-from . import channel, drawn_random, streams
+from . import channel, drawn_random, residence, streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ def _load(path: str) -> "CodeType":
         return compile(channel.read_file(path), path, "exec", dont_inherit=True)
 
 
-def _finish(error: "BaseException | None", path: str) -> "NoReturn":
+def _conclude(error: "BaseException | None", path: str) -> int:
+    """Logs how the script ended, and returns the exit code for that."""
     status = 0
     if "atexit" in vars(sys.modules["__main__"]):
         sys.modules["atexit"]._run_exitfuncs()
@@ -48,6 +49,10 @@ def _finish(error: "BaseException | None", path: str) -> "NoReturn":
         status = _REJECTED if blame.explain(error, os.path.dirname(path)) else _CRASHED
     if "numpy.random" in sys.modules and _mentions_numpy_random(path):
         channel.tell("outside", "numpy.random")
+    return status
+
+
+def _exit(status: int) -> "NoReturn":
     try:
         sys.stderr.flush()
     finally:
@@ -60,9 +65,8 @@ def _mentions_numpy_random(path: str) -> bool:
     return any(words in source for words in (b"np.random", b"numpy.random", b"numpy import random"))
 
 
-def main(path: str) -> "NoReturn":
-    """Runs the script at `path` as the main module, and exits."""
-    code = _load(path)
+def _play(code: "CodeType", path: str) -> int:
+    """Runs the script once as the main module, and returns the exit code."""
     channel.start()
     streams.install(by_line=not _WAYS_TO_WAIT.isdisjoint(code.co_names))
     # A judge that hangs is killed, and the draws that led there must not be lost.
@@ -71,7 +75,7 @@ def main(path: str) -> "NoReturn":
     threading: Any = None
     if "threading" in code.co_names:
         threading = __import__("threading")
-        threading.excepthook = lambda failure: _finish(failure.exc_value, path)
+        threading.excepthook = lambda failure: _exit(_conclude(failure.exc_value, path))
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = sys.argv[0] = path
     try:
@@ -79,5 +83,15 @@ def main(path: str) -> "NoReturn":
         if threading:
             threading._shutdown()
     except BaseException as error:  # noqa: BLE001
-        _finish(error, path)
-    _finish(None, path)
+        return _conclude(error, path)
+    return _conclude(None, path)
+
+
+def main(path: str) -> "NoReturn":
+    """Runs the script at `path`, for one game or for many, and exits."""
+    code = _load(path)
+    stay = residence.accept(path)
+    while True:
+        status = _play(code, path)
+        if status == _CRASHED or stay is None or not stay.until_next_game(status):
+            _exit(status)

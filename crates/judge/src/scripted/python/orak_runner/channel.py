@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     # For each draw, a rule and its amount, or `None` for a uniform one.
     Steps = Iterator["tuple[rules.Rule, int] | None"]
 
-_write = os.write
+_write, _close = os.write, os.close
 
 _first: "Steps" = iter(())
 _given: "dict[str, str]" = {}
@@ -177,6 +177,16 @@ def flush() -> None:
 def read_file(path: str) -> bytes:
     with FileIO(path) as file:
         return file.readall()
+
+
+def reset() -> None:
+    """Closes the log, and forgets the game."""
+    global _first, _running
+    _close(_log)
+    _first, _running = iter(()), None
+    for record in (_given, _tapes, sites, _by_address, _words):
+        record.clear()
+    rules.reset()
 
 
 def start() -> None:

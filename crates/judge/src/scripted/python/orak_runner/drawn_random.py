@@ -173,13 +173,22 @@ class Random(_Plain):
         return [population[place if ends is None else bisect_right(ends, place)] for place in places]
 
 
+_shared = Random()
+
+
+def reset() -> None:
+    """Forgets the seeds of a game."""
+    _draws_by_seed.clear()
+    _shared.seed()
+
+
 def install() -> None:
     """Replaces the functions of the `random` module, and watches the system's source of randomness."""
-    shared, urandom = Random(), os.urandom
+    urandom = os.urandom
     names = vars(random)
     for name in random.__all__:
-        if hasattr(shared, name):
-            names[name] = getattr(shared, name)
+        if hasattr(_shared, name):
+            names[name] = getattr(_shared, name)
 
     def watched_urandom(size: int, /) -> bytes:
         channel.tell("outside", "os.urandom, secrets or SystemRandom")

@@ -20,6 +20,12 @@ pasts: "list[list[int]]" = []
 _powers: "dict[tuple[int, int, int], list[int]]" = {}
 
 
+def reset() -> None:
+    """Forgets a game."""
+    pasts.clear()
+    _powers.clear()
+
+
 def uniform(low: int, high: int) -> int:
     width = high - low + 1
     if width < QUICK_WIDTH:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 # A judge that skips empty lines would otherwise never notice the end.
 _MOST_READS_AT_END = 1000
-_read, _open = os.read, builtins.open
+_system_read, _close, _open = os.read, os.close, builtins.open
+_read = _system_read
 
 
 class Heard:
@@ -94,10 +95,16 @@ def _text(buffer: "Any", line_buffering: bool = False) -> "io.TextIOWrapper[Any]
     return io.TextIOWrapper(buffer, "utf-8", "replace", line_buffering=line_buffering)
 
 
-# They are made on import, which happens once for many games.
-_stdin = _text(io.BufferedReader(_RawInput(), 1 << 16))
-_stdout = _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16))
-_stderr = _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True)
+def _new_streams() -> "tuple[io.TextIOWrapper[Any], ...]":
+    return (
+        _text(io.BufferedReader(_RawInput(), 1 << 16)),
+        _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16)),
+        _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True),
+    )
+
+
+# They are made on import, which happens once for many forks.
+_stdin, _stdout, _stderr = _new_streams()
 
 
 def _input(prompt: object = "", /) -> str:
@@ -126,10 +133,6 @@ def _after_flush(function: "Callable[..., Any]") -> "Callable[..., Any]":
 
 
 _REPLACEMENTS: "list[tuple[dict[str, Any], dict[str, Any]]]" = [
-    (
-        vars(sys),
-        {"stdin": _stdin, "__stdin__": _stdin, "stdout": _stdout, "__stdout__": _stdout, "stderr": _stderr},
-    ),
     (vars(builtins), {"input": _input, "open": _open_standard}),
     (vars(io), {"open": _open_standard}),
     (vars(os), {"read": lambda fd, size: _receive(size) if fd == 0 else _read(fd, size)}),
@@ -142,8 +145,25 @@ def install(by_line: bool) -> None:
     """With `by_line`, each line goes out at once, for a judge that may wait where we cannot see it."""
     for names, replacements in _REPLACEMENTS:
         names.update(replacements)
+    vars(sys).update(stdin=_stdin, __stdin__=_stdin, stdout=_stdout, __stdout__=_stdout, stderr=_stderr)
     if by_line:
         _stdout.reconfigure(line_buffering=True)
+
+
+def close() -> None:
+    """Closes all three streams and their descriptors."""
+    _stderr.close()
+    _stdout.close()
+    _close(0)
+    _close(2)
+
+
+def renew() -> None:
+    """Makes the streams for another game, once its descriptors are there."""
+    global _stdin, _stdout, _stderr, _read
+    _stdin, _stdout, _stderr = _new_streams()
+    _read = _system_read
+    Heard.chunks, Heard.reads_at_end, Heard.has_tried = [], 0, False
 
 
 def unread_bytes() -> int:

@@ -51,11 +51,19 @@ impl Tracee {
 
     /// Kills and collects it, unless it has ended already and its id may be another's.
     pub(super) fn end_if_stopped(&self) {
-        if let Some(process) = Pid::from_raw(self.0)
-            && !self.has_news()
-            && kill_process(process, Signal::KILL).is_ok()
+        if !self.has_news() {
+            self.end();
+        }
+    }
+
+    /// Kills and collects it. It must not have been collected before.
+    pub(super) fn end(&self) {
+        let Some(process) = Pid::from_raw(self.0) else { return };
+        let _ = kill_process(process, Signal::KILL);
+        // It may stop once more, as it exits.
+        while matches!(waitpid(Some(process), WaitOptions::empty()), Ok(Some((_, status))) if status.stopped())
         {
-            let _ = waitpid(Some(process), WaitOptions::empty());
+            let _ = self.resume();
         }
     }
 
