@@ -11,7 +11,7 @@ use crate::formats::{self, BareInteractor, InteractorSettings, PlainTests, Unpac
 use crate::problem::{Catalog, Facilities, Problem};
 use crate::sample::{WrittenSample, is_sample};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
-use crate::task::{Protocol, Task, TaskRunner, printed_by};
+use crate::task::{Protocol, Task, TaskRunner};
 use crate::text::shell_word;
 use crate::transcript::Transcript;
 
@@ -190,9 +190,7 @@ impl Catalog for AllProblems {
 
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         let test_sets = &facilities.settings.test_sets;
-        let task = formats::load_package(&unpacked(root, facilities)?, test_sets, &|script| {
-            printed_by(script, facilities)
-        })?;
+        let task = formats::load_package(&unpacked(root, facilities)?, test_sets, facilities)?;
         let mut command_words = formats::package_words(root);
         for words in [&mut command_words.for_run, &mut command_words.for_replay] {
             words.extend(test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));

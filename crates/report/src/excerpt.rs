@@ -1,6 +1,6 @@
 //! A dialogue, or the part of it around the line that failed, as plain text.
 
-use orak_judge::{DialogueView, LineView, Outcome, Side, Speaker, snippet};
+use orak_judge::{DialogueView, LineView, Outcome, Side, Speaker, Verdict, snippet};
 
 const EXCERPT_LINES: usize = 8;
 const LONGEST_LINE: usize = 100;
@@ -18,6 +18,20 @@ pub(crate) fn dialogue_of(outcome: &Outcome) -> DialogueView {
 pub(crate) fn line_text(line: &LineView) -> String {
     let said = format!("{} {}", line.speaker.marker(), snippet(&line.text, LONGEST_LINE));
     format!("{said:<9} {}", line.remark).trim_end().into()
+}
+
+/// The start of the test's input, for a wrong answer that no line of a judge's explains.
+pub(crate) fn input_paragraph(outcome: &Outcome) -> Option<String> {
+    let evidence = outcome.evidence.as_ref().filter(|_| outcome.verdict == Verdict::Wa)?;
+    let has_judge_spoken = evidence.dialogue().lines.iter().any(|line| line.speaker == Speaker::Judge);
+    if has_judge_spoken || evidence.input.trim().is_empty() {
+        return None;
+    }
+    let mut input = evidence.input.lines();
+    let mut lines = vec!["the test's input:".to_owned()];
+    lines.extend(input.by_ref().take(EXCERPT_LINES).map(|line| format!("| {}", snippet(line, LONGEST_LINE))));
+    lines.extend(input.next().map(|_| CUT.into()));
+    Some(lines.join("\n  "))
 }
 
 /// A heading and a few lines, among them the one that failed. `None` if nothing was said.

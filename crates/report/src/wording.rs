@@ -59,6 +59,7 @@ pub(crate) fn message(outcome: &Outcome) -> String {
 pub(crate) fn paragraphs(outcome: &Outcome) -> Vec<String> {
     let mut paragraphs = vec![message(outcome)];
     if outcome.verdict != Verdict::Ac {
+        paragraphs.extend(excerpt::input_paragraph(outcome));
         paragraphs.extend(excerpt::paragraph(&excerpt::dialogue_of(outcome)));
     }
     let others: Vec<_> = outcome.cases.iter().filter(|case| case.verdict != Verdict::Ac).skip(1).collect();

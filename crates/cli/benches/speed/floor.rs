@@ -1,6 +1,6 @@
 //! The least that a judge can do: `posix_spawn`, blocking pipes, one core, and no checks.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,6 +14,7 @@ pub(crate) fn run(words: &[String]) -> Result<()> {
     match words {
         [job, contestant, n, games] if job == "games" => play(contestant, n.parse()?, games.parse()?),
         [job, contestant, interactor, test] if job == "pipes" => join(contestant, interactor, test),
+        [job, contestant, interactor, test] if job == "relay" => relay(contestant, interactor, test),
         [job, count, program, arguments @ ..] if job == "starts" => start(count.parse()?, program, arguments),
         _ => bail!("the floor cannot do {words:?}"),
     }
@@ -35,6 +36,27 @@ fn join(contestant: &str, interactor: &str, test: &str) -> Result<()> {
         .stdout(contestant.stdin.take().context("stdin")?)
         .status()?;
     ensure!(contestant.wait()?.success() && status.code() == Some(42), "the interactor did not accept");
+    Ok(())
+}
+
+/// Stands between the two, with one blocking `read` and one `write` a turn, and keeps nothing.
+fn relay(contestant: &str, interactor: &str, test: &str) -> Result<()> {
+    let start = |command: &mut Command| command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut sides = [start(Command::new(interactor).arg(test))?, start(&mut Command::new(contestant))?];
+    let mut block = [0; 256];
+    for (speaker, listener) in [(0, 1), (1, 0)].into_iter().cycle() {
+        let size = sides[speaker].stdout.as_mut().context("stdout")?.read(&mut block)?;
+        sides[listener].stdin.as_mut().context("stdin")?.write_all(&block[..size])?;
+        // The contestant ends when it has sent back the last number.
+        if size == 0 || (speaker == 1 && block[..size] == *b"0\n") {
+            break;
+        }
+    }
+    let [interactor, contestant] = &mut sides;
+    ensure!(
+        interactor.wait()?.code() == Some(42) && contestant.wait()?.success(),
+        "the interactor did not accept"
+    );
     Ok(())
 }
 

@@ -60,6 +60,7 @@ fn against_the_floor() -> Vec<Row> {
         "orak run --jobs 1 --interactor echo_interactor.cpp --protocol kattis --tests exchanges --time-limit 10 echo.cpp",
         "floor pipes ./echo ./echo_interactor exchanges/1.in",
     ];
+    let relayed = [exchanges[0].into(), exchanges[1].replace("pipes", "relay")];
     let largest = "<stone-tests/data/secret/012-group4-largest.in";
     let solvers = [format!("orak solve 31541 {largest}"), format!("./stones {largest}")];
     vec![
@@ -72,6 +73,7 @@ fn against_the_floor() -> Vec<Row> {
             whole_commands(exchanges.map(Into::into), 5),
             1.6,
         ),
+        row("100,000 exchanges : the least relay", inputs::exchanges, whole_commands(relayed, 5), 1.3),
         row("31541 at T = 10^6, reference : C++", inputs::stones, whole_commands(solvers, 11), 1.0),
     ]
 }

@@ -20,6 +20,7 @@ fn words_are_compared_with_their_case_and_a_failure_can_be_repeated() {
         ("shouts.py", "WA", "`SUM`"),
         ("three.py", "WA", "expected `10`"),
     ]);
+    desk.sh("orak run --tests test three.py").says("the test's input:\n    | 5 5\n").never_says("| 1 2");
     let result = desk.json("run --tests test three.py").result();
     desk.sh(text(&result["commands"]["replay"])).exits(1);
     desk.put("three.py", desk.read("right.py")).sh(text(&result["commands"]["repeat"])).exits(0);

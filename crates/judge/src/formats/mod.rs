@@ -1,4 +1,4 @@
-//! From files to a [`Task`], with one loader for each format. Loaders run nothing themselves.
+//! From files to a [`Task`], with one loader for each format. Loaders start no process themselves.
 
 mod archive;
 mod bare;
@@ -23,8 +23,8 @@ use self::foreign::ForeignFormat;
 pub(crate) use self::plain::PlainTests;
 use crate::files::fence::{self, Access};
 use crate::files::{entries, normalised, path_word, shown};
-use crate::problem::CommandWords;
-use crate::task::Task;
+use crate::problem::{CommandWords, Facilities};
+use crate::task::{self, FolderScript, Task};
 
 /// A zip in a suite is taken for a problem if one of these files is at its top, or in a folder there.
 const MARKS_IN_ZIP: [&str; 6] =
@@ -42,11 +42,25 @@ pub(crate) fn is_package(path: &Path) -> bool {
         || ForeignFormat::of(path).is_some()
 }
 
-/// Runs a script of a package's in the sandbox, and gives what it printed.
-pub(crate) type ScriptRunner<'a> = &'a dyn Fn(&Path) -> Result<String>;
+/// Runs a package's scripts in the sandbox, for a loader that needs their results.
+pub(crate) trait ScriptRunner {
+    fn printed_by(&self, script: &Path) -> Result<String>;
+    /// Gives the folder with the copies, as the script left them.
+    fn run_among_copies(&self, script: &FolderScript) -> Result<PathBuf>;
+}
+
+impl ScriptRunner for Facilities {
+    fn printed_by(&self, script: &Path) -> Result<String> {
+        task::printed_by(script, self)
+    }
+
+    fn run_among_copies(&self, script: &FolderScript) -> Result<PathBuf> {
+        script.run(self)
+    }
+}
 
 /// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it has no tests yet.
-pub(crate) fn load_package(root: &Path, test_sets: &[String], run_script: ScriptRunner<'_>) -> Result<Task> {
+pub(crate) fn load_package(root: &Path, test_sets: &[String], scripts: &dyn ScriptRunner) -> Result<Task> {
     fence::enclose(root, Access::ReadingAndWriting);
     if codejam::is_interactive_problem(root) {
         return codejam::load_interactive(root, test_sets);
@@ -58,13 +72,13 @@ pub(crate) fn load_package(root: &Path, test_sets: &[String], run_script: Script
     );
     let foreign = ForeignFormat::of(root);
     if icpc::is_package(root) && !foreign.is_some_and(ForeignFormat::looks_like_icpc) {
-        return codejam::adapt_batch(root, icpc::load(root)?);
+        return codejam::adapt_batch(root, icpc::load(root, scripts)?);
     }
     if polygon::is_package(root) {
         return polygon::load(root);
     }
     if tps::is_package(root) {
-        return tps::load(root, run_script);
+        return tps::load(root, scripts);
     }
     if task_maker::is_package(root) {
         return task_maker::load(root);

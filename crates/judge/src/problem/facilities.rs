@@ -1,5 +1,6 @@
 //! What all parts of one command share: builds, workers, progress and notices.
 
+use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -7,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::Settings;
 use crate::exec::{Worker, WorkerPool};
-use crate::program::{Builder, CacheEntry};
+use crate::program::{Builder, CacheEntry, Program};
 use crate::results::SandboxStatus;
 use crate::sync::locked;
 use crate::text::printable;
@@ -29,7 +30,7 @@ pub(crate) struct Facilities {
     /// What we were asked to do and could not, apart from judging.
     pub(crate) errors: Notices,
     sandbox: OnceLock<SandboxStatus>,
-    kept_in_cache: Mutex<Vec<CacheEntry>>,
+    kept_in_cache: Mutex<Vec<Arc<File>>>,
 }
 
 impl Facilities {
@@ -48,7 +49,12 @@ impl Facilities {
 
     /// Keeps these from being evicted until the command ends.
     pub(crate) fn keep_in_cache(&self, entries: impl IntoIterator<Item = CacheEntry>) {
-        locked(&self.kept_in_cache).extend(entries);
+        locked(&self.kept_in_cache).extend(entries.into_iter().map(CacheEntry::into_lock));
+    }
+
+    /// The same for a program's build.
+    pub(crate) fn keep_build(&self, program: &Program) {
+        locked(&self.kept_in_cache).extend(program.invocation.folder_lock.clone());
     }
 
     /// Finds out what the host can enforce, and refuses strangers' programs if that is not enough.

@@ -26,7 +26,7 @@ pub(crate) use self::command::reference_solver;
 use self::jvm::JvmArchives;
 pub(crate) use self::missing::{Reader, allow_read_hint};
 pub(crate) use self::recipe::{Languages, Recipe};
-pub(crate) use self::source::{LARGEST_SOURCE_MIB, NoRecipe, Source};
+pub(crate) use self::source::{COPIES, LARGEST_SOURCE_MIB, NoRecipe, Source};
 use self::tool::Tools;
 pub(crate) use self::variant::BuildKind;
 use crate::exec::Invocation;

@@ -232,7 +232,7 @@ impl Session {
         let timed = self.with_time_limit(problem)?;
         for example in timed.problem.examples()?.unwrap_or_default() {
             if example.expectation.is_none() {
-                let reason = "neither its folder nor submissions.yaml says what verdict it should get".into();
+                let reason = "its package does not say what verdict it should get".into();
                 report.skipped.push(Skipped { submission: shown(&example.path), reason, is_error: false });
                 continue;
             }

@@ -35,7 +35,9 @@ pub(crate) use self::communication::Communication;
 pub(crate) use self::default_validator::CompareFlags;
 pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::input_checks::{InputChecks, InputValidatorCall, ValidatorArguments};
-pub(crate) use self::making::{Frame, GeneratorCall, Making, Origin, OwnProgram, Reseeding, printed_by};
+pub(crate) use self::making::{
+    FolderScript, Frame, GeneratorCall, Making, Origin, OwnProgram, Reseeding, printed_by,
+};
 pub(crate) use self::runner::TaskRunner;
 pub(crate) use self::test_sets::test_set_group;
 pub(crate) use self::tester::{TesterCall, TesterStyle};

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::config::PackageConfig;
-use super::names::{present, present_noting};
+use super::names::present_noting;
 use super::settings::GroupSettings;
-use crate::files::{extension_of, name_of, shown};
+use crate::files::{extension_of, shown};
 use crate::task::Test;
 
 pub(super) const JUDGED_FOLDERS: [&str; 2] = ["sample", "secret"];
@@ -72,13 +72,8 @@ pub(super) struct DataReader<'a> {
 }
 
 impl<'a> DataReader<'a> {
-    pub(super) fn new(root: &Path, config: &'a PackageConfig, warnings: &'a mut Vec<String>) -> Result<Self> {
-        Ok(Self {
-            data: std::path::absolute(root.join("data"))?,
-            config,
-            warnings,
-            originals: HashMap::new(),
-        })
+    pub(super) fn new(data: &Path, config: &'a PackageConfig, warnings: &'a mut Vec<String>) -> Result<Self> {
+        Ok(Self { data: std::path::absolute(data)?, config, warnings, originals: HashMap::new() })
     }
 
     /// The tests that submissions are judged on. Folders with no test are left out.
@@ -147,20 +142,6 @@ fn identity(test: &Test) -> TestIdentity {
     TestIdentity {
         files: [input, answer].map(|file| file.map(|file| (file.dev(), file.ino()))),
         arguments: [test.validator_arguments.clone(), test.contestant_arguments.clone()],
-    }
-}
-
-/// Why a package with no tests cannot be judged.
-pub(super) fn no_tests(root: &Path) -> String {
-    let reason = format!("{}: there is no test in data/sample or data/secret", shown(root));
-    let is_script = |path: &PathBuf| path.is_file() && name_of(&path.with_extension("")) == "generator";
-    match present(&root.join("data")).unwrap_or_default().into_iter().find(is_script) {
-        Some(script) => format!(
-            "{reason}. {} seems to make them. orak does not run it, because such a script writes into the package: \
-             if you trust it, run it in its folder first",
-            shown(&script)
-        ),
-        None => reason,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod config;
 mod data;
+mod data_script;
 mod domjudge;
 mod examples;
 mod folders;
@@ -21,7 +22,7 @@ use anyhow::{Context, Result, ensure};
 use self::config::PackageConfig;
 use self::data::DataReader;
 use self::groups::{GradingStyle, GroupBuilder};
-use super::package_words;
+use super::{ScriptRunner, package_words};
 use crate::files::{name_of, shown};
 use crate::problem::Terms;
 use crate::task::{CompareFlags, InputChecks, Task};
@@ -33,16 +34,16 @@ pub(super) fn is_package(folder: &Path) -> bool {
     folder.join("problem.yaml").exists() || folder.join(domjudge::SETTINGS_FILE).exists()
 }
 
-pub(super) fn load(root: &Path) -> Result<Task> {
+pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
     let mut warnings = Vec::new();
     let config = PackageConfig::read(root, &mut warnings)?;
     let (data, invalid_inputs) = if generators::is_in(root) {
         generators::read(root, &config, &mut warnings)?
     } else {
-        let mut reader = DataReader::new(root, &config, &mut warnings)?;
+        let mut reader = DataReader::new(&data_script::data_folder(root, scripts)?, &config, &mut warnings)?;
         (reader.judged()?, reader.invalid_inputs()?)
     };
-    ensure!(!data.items.is_empty(), data::no_tests(root));
+    ensure!(!data.items.is_empty(), "{}: there is no test in data/sample or data/secret", shown(root));
     warnings.extend(data::unchecked(root).iter().map(|folder| format!("{} is not checked", shown(folder))));
     let style = GradingStyle::of(&config, &data);
     let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;

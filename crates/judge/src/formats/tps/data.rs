@@ -41,10 +41,10 @@ struct GenDataReader<'a> {
 }
 
 /// A task with a `gen/data.py` makes its `gen/data` from that, so the script is the one to go by.
-pub(super) fn read(root: &Path, run_script: ScriptRunner<'_>, has_checker: bool) -> Result<TestListing> {
+pub(super) fn read(root: &Path, scripts: &dyn ScriptRunner, has_checker: bool) -> Result<TestListing> {
     let script = root.join("gen/data.py");
     let (path, text, source) = if script.is_file() {
-        (script.clone(), run_script(&script)?, format!("the output of {}", shown(&script)))
+        (script.clone(), scripts.printed_by(&script)?, format!("the output of {}", shown(&script)))
     } else {
         let path = root.join("gen/data");
         (path.clone(), read_text(&path, LARGEST_FILE_MIB)?, shown(&path))

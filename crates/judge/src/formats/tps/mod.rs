@@ -28,7 +28,7 @@ pub(super) fn is_package(folder: &Path) -> bool {
         && ["subtasks.json", "solutions.json", "gen"].iter().any(|mark| folder.join(mark).exists())
 }
 
-pub(super) fn load(given_root: &Path, run_script: ScriptRunner<'_>) -> Result<Task> {
+pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
     let root = &std::path::absolute(given_root)?;
     let settings = read_json(&root.join(SETTINGS))?;
     let stated_name = cms::required(&settings, &["name"])?;
@@ -55,7 +55,7 @@ pub(super) fn load(given_root: &Path, run_script: ScriptRunner<'_>) -> Result<Ta
         (true, true) => Some(Origin::Tout(solutions.model()?)),
         (true, false) => None,
     };
-    let mut listing = data::read(root, run_script, has_checker || has_manager)?;
+    let mut listing = data::read(root, scripts, has_checker || has_manager)?;
     for test in &mut listing.tests {
         test.making.answer.extend(answer.clone());
     }

@@ -55,7 +55,7 @@ impl CacheEntry {
     }
 
     /// What keeps it from being removed.
-    pub(super) fn into_lock(self) -> Arc<File> {
+    pub(crate) fn into_lock(self) -> Arc<File> {
         self.lock
     }
 }

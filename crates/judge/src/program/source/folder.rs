@@ -13,6 +13,8 @@ use crate::text::decode;
 
 /// A validator's folder may hold binaries and data.
 const LARGEST_FOLDER_MIB: u64 = 128;
+/// Where in its build [`Source::of_command_among`] puts the folders.
+pub(crate) const COPIES: &str = "copies";
 /// Pairs of languages in which one file of the first decides for the files of the second.
 const LEADERS: [(&str, &str); 3] = [("cpp", "c"), ("pypy", "python"), ("python2", "python")];
 
@@ -28,6 +30,20 @@ impl<'a> Source<'a> {
             links.insert(path.strip_prefix(folder)?.into(), path.read_link()?);
         }
         Ok(Self { files: folder_files(folder)?, links, ..Self::default() })
+    }
+
+    /// A source whose build is a shell command, run among copies of `folders`. Each comes after its copy's path.
+    pub(crate) fn of_command_among(command: &str, folders: &[(PathBuf, PathBuf)]) -> Result<Self> {
+        let mut source = Self::default();
+        for (place, folder) in folders {
+            let Self { files, links, .. } = Self::of_scripts(folder)?;
+            let top = Path::new(COPIES).join(place);
+            source.files.extend(files.into_iter().map(|(name, bytes)| (top.join(name), bytes)));
+            source.links.extend(links.into_iter().map(|(name, target)| (top.join(name), target)));
+        }
+        source.files.insert("build".into(), format!("#!/bin/sh\ncd {COPIES} && {command}\n").into());
+        source.files.insert("run".into(), Vec::new());
+        Ok(source)
     }
 
     pub(super) fn of_folder(

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 pub(super) use self::encoding::SourceEncoding;
+pub(crate) use self::folder::COPIES;
 pub(super) use self::neighbours::Names;
 use super::recipe::Recipe;
 use super::{BuildKind, Builder, java};

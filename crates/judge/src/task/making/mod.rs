@@ -1,6 +1,7 @@
 //! Tests that a package describes and does not hold. A loader says where their files come from, in a
 //! [`Making`], and [`make_tests`] makes them in the cache. Nothing is ever written into the package.
 
+mod folder_script;
 mod job;
 mod maker;
 mod program;
@@ -10,6 +11,7 @@ mod store;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use self::folder_script::FolderScript;
 use self::maker::CannotMake;
 pub(super) use self::maker::make_tests;
 pub(crate) use self::program::{OwnProgram, run_maker};

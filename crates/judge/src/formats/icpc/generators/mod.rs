@@ -72,7 +72,8 @@ impl DataBuilder<'_> {
         let place = self.data.join(name);
         let Some(planned) = plan.folders.iter().find(|folder| folder.name == name) else {
             let root = self.data.parent().unwrap_or(&self.data);
-            return DataReader::new(root, self.config, self.warnings)?.folder(&place, inherited);
+            return DataReader::new(&root.join("data"), self.config, self.warnings)?
+                .folder(&place, inherited);
         };
         if place.is_dir() {
             self.note_unlisted(&place, planned)?;
