@@ -10,6 +10,9 @@
 the validator rejected it: that is not the number to send
 this was in pass 2
 
+the test&apos;s input:
+  | [quoted output]
+
 last exchanges (&lt; judge, &gt; contestant):
   &gt; 18
   --- pass 2

@@ -9,6 +9,9 @@
 
 line 1 of the answer: expected `2.5`, but you printed `2`
 
+the test&apos;s input:
+  | [quoted output]
+
 last exchanges (&lt; judge, &gt; contestant):
   &gt; 2       &lt;-- the first line that differs from the answer
 
