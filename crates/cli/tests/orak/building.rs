@@ -130,6 +130,17 @@ fn a_validators_header_may_lie_anywhere_in_its_package_but_not_outside() {
 }
 
 #[test]
+fn an_interactor_that_lacks_testlib_is_told_where_to_put_it() {
+    need!("g++");
+    let desk = Desk::new();
+    desk.put("p/judge.cpp", "#include \"testlib.h\"\nint main() { return getchar() == EOF; }\n");
+    desk.put("p/tests/1.in", "").put("lib/testlib.h", "#include <cstdio>\n").c("mine.c", "puts(\"1\");");
+    let run = "orak run --interactor p/judge.cpp --tests p/tests mine.c";
+    desk.sh(run).exits(3).says("orak brings no testlib.h").never_says("--allow-read .");
+    desk.sh(&format!("CPLUS_INCLUDE_PATH=$PWD/lib {run} --allow-read lib")).exits(0);
+}
+
+#[test]
 fn what_lies_beside_a_solution_needs_allow_read_and_the_hint_says_so() {
     need!("gcc", "python3", "node", "rustc");
     let desk = Desk::new();

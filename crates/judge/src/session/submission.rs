@@ -152,11 +152,11 @@ impl Session {
                 Ok(()) => return self.unless_toolchain_is_broken(outcome, &built, worker),
                 Err(error) => (Verdict::Je, judge_error(submission, error)?),
             },
-            Err(BuildError::Source(complaint)) => (Verdict::Ce, complaint),
+            Err(BuildError::Source(complaint)) => (Verdict::Ce, self.with_build_hint(complaint, submission)),
             Err(BuildError::Toolchain(reason)) => return Err(anyhow!(reason)),
             Err(BuildError::Other(error)) => (Verdict::Je, judge_error(submission, error)?),
         };
-        (outcome.verdict, outcome.message) = (verdict, self.with_build_hint(printable(message), submission));
+        (outcome.verdict, outcome.message) = (verdict, printable(message));
         outcome.sum_up(Scope::WholeSuite);
         if verdict == Verdict::Je {
             worker.reset();

@@ -14,6 +14,9 @@ use crate::program::{BuildError, Builder, Program, Reader, allow_read_hint};
 /// For one run of a generator, or of the solution that gives an answer.
 pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
 
+const TESTLIB_HINT: &str = "hint: orak brings no testlib.h; put the contest's copy beside this file, or name its \
+                            folder both in CPLUS_INCLUDE_PATH and with --allow-read";
+
 const LARGEST_COMPANION_MIB: u64 = 16;
 
 /// A program that comes with the problem, and is still to be built.
@@ -69,8 +72,13 @@ impl OwnProgram {
                     let reader = Reader::Source(&self.path, builder.languages.by_extension(&self.path));
                     let hint = builder
                         .worth_allowing(&complaint, reader)
-                        .map(|path| format!("\n{}", allow_read_hint(&path)));
-                    BuildError::Source(complaint + &hint.unwrap_or_default())
+                        .map(|path| allow_read_hint(&path))
+                        .or_else(|| {
+                            complaint.contains("testlib.h: No such file").then(|| TESTLIB_HINT.into())
+                        });
+                    BuildError::Source(
+                        [Some(complaint), hint].into_iter().flatten().collect::<Vec<_>>().join("\n"),
+                    )
                 }
                 other => other,
             },
