@@ -108,6 +108,7 @@ fn a_tps_task_is_scored_by_subtask_and_held_to_its_solutions_json() {
         .put("p/solution/small.py", step("value %= 50"));
     let ran = desk.json("check p").exits(0);
     assert_scores(&ran, &[("near.py", 53.33), ("right.py", 100.0), ("small.py", 30.0)]);
+    ran.says("\"p/solution/near.py\"");
     let result = desk.json("run p p/solution/right.py").exits(0).result();
     let names: Vec<&str> = list(&result["cases"]).iter().map(|case| text(&case["name"])).collect();
     assert_eq!(names, ["0-01", "tiny-01", "1-01", "2-01"]);
@@ -303,7 +304,7 @@ fn a_task_maker_task_is_held_to_its_check_comments() {
         .put("p/sol/large.py", step("value += value < 2"))
         .put("p/sol/small.py", small("wrong-answer"));
     assert_scores(
-        &desk.json("check p").exits(0),
+        &desk.json("check p").exits(0).says("\"p/sol/large.py\""),
         &[("large.py", 0.0), ("small.py", 30.0), ("solution.py", 100.0)],
     );
     desk.put("p/sol/small.py", small("runtime-error")).sh("orak check p").exits(1).says("got RTE");

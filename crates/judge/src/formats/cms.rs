@@ -9,7 +9,7 @@ use super::yaml::Yaml;
 use crate::files::{entries, extension_of, name_of, shown};
 use crate::globs::PathPattern;
 use crate::model::Limits;
-use crate::problem::{Harness, IncludedFile, Terms};
+use crate::problem::{Example, Harness, IncludedFile, Terms};
 use crate::results::{Demand, PackageVerdict, Rule};
 use crate::scoring::{GroupScoring, Worth};
 use crate::task::{
@@ -48,6 +48,16 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = if folder.is_dir() { entries(folder)? } else { Vec::new() };
     files.retain(|path| !path.is_dir() && !name_of(path).starts_with('.'));
     Ok(files)
+}
+
+/// Puts the jury's solutions under the folder as the user typed it, since reports name them by their paths.
+pub(super) fn named_as_typed(mut examples: Vec<Example>, root: &Path, given_root: &Path) -> Vec<Example> {
+    for example in &mut examples {
+        if let Ok(inside) = example.path.strip_prefix(root) {
+            example.path = given_root.join(inside);
+        }
+    }
+    examples
 }
 
 pub(super) fn stem_of(path: &Path) -> String {

@@ -68,7 +68,8 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
     }
     let subtasks = listing.subtasks()?;
     let share = subtask_share(&settings, subtasks.len(), is_original)?;
-    let examples = solutions::examples(root, &included, &subtasks, &listing.tests);
+    let examples = solutions::examples(root, &included, &subtasks, &listing.tests)
+        .map(|found| cms::named_as_typed(found, root, given_root));
     let tests =
         cms::arrange(&subtasks, listing.tests, share, cms::score_decimals(&settings)?, &listing.path)?;
     let mut input_checks = cms::input_checks(&tests);

@@ -74,7 +74,9 @@ pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task
         grader: None,
         validator,
         checker,
-        examples: Some(solutions.examples(&subtasks)),
+        examples: Some(
+            solutions.examples(&subtasks).map(|found| cms::named_as_typed(found, root, given_root)),
+        ),
         warnings,
     })
 }
