@@ -107,12 +107,23 @@ impl<'a> TreeReader<'a> {
                     Some(entry) if is_used => {
                         plan.folders.push(reader.folder(name, name.into(), entry, &inherited)?)
                     }
-                    Some(entry) => reader.test_numbers.given += numbered_tests(entry)?,
+                    Some(entry) => reader.pass_over(name, entry, &inherited)?,
                     None => {}
                 }
             }
         }
         Ok(plan)
+    }
+
+    /// We make none of this folder's tests, but they take up numbers, and a later folder may include them.
+    fn pass_over(&mut self, name: &'a str, entry: &'a Yaml, inherited: &Inherited<'a>) -> Result<()> {
+        let numbers_given = self.test_numbers.given + numbered_tests(entry)?;
+        let warning_count = self.warnings.len();
+        // A fault here matters only to a folder that includes the test, and is reported there as a missing key.
+        let _ = self.folder(name, name.into(), entry, inherited);
+        self.test_numbers.given = numbers_given;
+        self.warnings.truncate(warning_count);
+        Ok(())
     }
 
     fn empty_folder(&mut self, name: String, entry: &Yaml) -> Result<PlannedFolder> {
