@@ -215,6 +215,37 @@ fn check_holds_made_tests_to_the_validators() {
 }
 
 #[test]
+fn an_invalid_input_may_be_included_from_a_folder_that_is_not_made() {
+    need!("python3");
+    let desk = package(
+        "data:
+  secret:
+    data:
+      fine: {in: '1', ans: '1'}
+  invalid_input:
+    include: [borrowed]
+  invalid_answer:
+    data:
+      borrowed: {in: '2', ans: x}
+      faulty: absent.py
+",
+    );
+    desk.put("p/input_validators/any.py", "exit(42)\n");
+    desk.sh("orak check p").exits(3).says("invalid_input/borrowed").never_says("absent.py");
+}
+
+#[test]
+fn a_shell_script_needs_no_executable_bit_and_no_first_line() {
+    need!("python3");
+    let desk = package("data:\n  secret:\n    data:\n      short: say.sh 1 2\n      long: say.sh 100 200\n");
+    desk.put("p/generators/say.sh", "echo \"$1+$2\"\n");
+    desk.put("p/input_validators/short.sh", "read -r line\n((${#line} < 5)) && exit 42\nexit 43\n");
+    assert_eq!(told(&desk), ["secret/long 100+200|7", "secret/short 1+2|3"]);
+    desk.sh("chmod +x p/input_validators/short.sh").exits(0);
+    desk.sh("orak check p").exits(3).says("secret/long").never_says("is not run");
+}
+
+#[test]
 fn an_input_validator_that_links_out_of_the_package_needs_permission() {
     need!("python3");
     let desk = package("data:\n  secret:\n    data:\n      a: {in: x}\n");

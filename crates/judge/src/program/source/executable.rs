@@ -5,16 +5,20 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::neighbours;
-use crate::files::{read_at_most, real_place};
+use crate::files::{extension_of, is_executable, read_at_most, real_place};
 use crate::program::recipe::Recipe;
 use crate::program::{Builder, Program};
 
 const LARGEST_EXECUTABLE_MIB: u64 = 32;
 
 impl Builder {
-    /// The executable as a command, which may read the data that it names beside it. `None` for a
-    /// script that has modules there: that one is built as a source, so that it can import them.
+    /// An executable or a shell script as a command, which may read the data that it names beside it. `None` for
+    /// any other file, and for a script that has modules there: that one is built as a source, to import them.
     pub(crate) fn problems_executable(&self, path: &Path) -> Result<Option<Program>> {
+        let is_shell_script = extension_of(path) == "sh" && path.is_file();
+        if !is_executable(path) && !is_shell_script {
+            return Ok(None);
+        }
         let place = real_place(path)?;
         let text = strings_in(&read_at_most(path, LARGEST_EXECUTABLE_MIB).unwrap_or_default());
         let (language, unknown) = (self.languages.of_source(path, &text).ok(), Recipe::default());
@@ -25,7 +29,12 @@ impl Builder {
         {
             return Ok(None);
         }
-        let mut program = self.command(&[std::path::absolute(path)?.into()])?;
+        let mut words = vec![std::path::absolute(path)?.into()];
+        // Packages rely on the extension alone, and a zip may have lost the executable bit.
+        if is_shell_script && !(is_executable(path) && text.starts_with("#!")) {
+            words.insert(0, "bash".into());
+        }
+        let mut program = self.command(&words)?;
         if !used.is_empty() {
             program.invocation.readable.extend(used.into_keys());
             program.invocation.directory = place.parent().map(Into::into);

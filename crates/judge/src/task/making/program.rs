@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::exec::{Invocation, Worker, run_batch};
-use crate::files::{fence, is_executable, name_of, read_at_most, shown};
+use crate::files::{fence, name_of, read_at_most, shown};
 use crate::model::{Limits, Role, Ruling};
 use crate::problem::Terms;
 use crate::program::{BuildError, Builder, Program, Reader, allow_read_hint};
@@ -47,10 +47,7 @@ impl OwnProgram {
     ) -> Result<Program, BuildError> {
         fence::check_reading(&self.path).with_context(|| format!("cannot read {}", shown(&self.path)))?;
         let is_source = self.language.is_some() || builder.languages.by_extension(&self.path).is_some();
-        if !is_source
-            && is_executable(&self.path)
-            && let Some(program) = builder.problems_executable(&self.path)?
-        {
+        if !is_source && let Some(program) = builder.problems_executable(&self.path)? {
             return Ok(program);
         }
         let mut source = builder.read_problems_program(&self.path, self.language.as_deref())?;
