@@ -48,6 +48,19 @@ fn where_the_sets_cannot_be_told_the_user_hears_how_to_name_them() {
 }
 
 #[test]
+fn the_statement_says_how_many_sets_there_are() {
+    need!("gcc", "python3");
+    // Every set opens alike, and only the second beats small.c.
+    let judge = "import sys\nprint(1, flush=True)\nassert int(input()) == 2 + (sys.argv[1] == '1')";
+    let desk = desk("judge.py3", judge);
+    let statement = "<p>As in Test Set 3 of last year.</p><h4>Test Set 1 (Visible)</h4>\n<h4>Test set 2</h4>";
+    desk.put("p/problem_statement/problem.html", statement);
+    assert_eq!(sets(&desk.json("run p small.c").exits(1).never_says("guessed")), ["set0", "set1"]);
+    desk.put("p/problem_statement/problem.html", "<h3>Test set 1 (Visible)</h3>");
+    assert_eq!(sets(&desk.json("run p small.c").exits(0)), ["set0"]);
+}
+
+#[test]
 fn a_result_file_outranks_the_exit_code() {
     need!("gcc", "python3");
     let desk = desk(

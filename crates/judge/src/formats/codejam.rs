@@ -18,6 +18,7 @@ use crate::text::snippet;
 const LIMITS: Limits = Limits { time_ms: 90_000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
 /// The comment by which the archive's `problem.yaml` warns of its judge.
 const ARCHIVE_NOTE: &str = "judge does not follow problemtools";
+const STATEMENT: &str = "problem_statement/problem.html";
 
 fn settings(root: &Path) -> String {
     read_text(&root.join("problem.yaml"), 1).unwrap_or_default()
@@ -35,10 +36,11 @@ pub(super) fn is_interactive_problem(root: &Path) -> bool {
     is_interactive && root.join("output_validators").is_dir() && (has_own_judge(root) || is_bare)
 }
 
-/// With no `test_sets`, the task has no tests yet: only running its judge can tell which there are.
+/// With no `test_sets` and no statement, the task has no tests yet: only running its judge can tell which there are.
 pub(super) fn load_interactive(root: &Path, test_sets: &[String]) -> Result<Task> {
     let terms = Terms { has_allowances: false, ..Terms::plain(LIMITS) };
-    let tests = test_set_group(test_sets);
+    let sets = if test_sets.is_empty() { sets_in_statement(root) } else { test_sets.into() };
+    let tests = test_set_group(&sets);
     Ok(Task {
         validator: Some(judge_at(only_judge(root)?)?),
         ..Task::new(
@@ -49,6 +51,15 @@ pub(super) fn load_interactive(root: &Path, test_sets: &[String]) -> Result<Task
             tests,
         )
     })
+}
+
+/// The statement has a heading for each set, from "Test set 1" on. Its judge counts them from 0.
+fn sets_in_statement(root: &Path) -> Vec<String> {
+    let statement = read_text(&root.join(STATEMENT), 4).unwrap_or_default().to_lowercase();
+    let has_heading = |number: u32| {
+        ["<h3>", "<h4>"].iter().any(|tag| statement.contains(&format!("{tag}test set {number}")))
+    };
+    (0..9).take_while(|set| has_heading(set + 1)).map(|set| set.to_string()).collect()
 }
 
 /// Gives a batch problem of the archive its judge's real convention. Any other package stays as it is.
