@@ -186,3 +186,13 @@ fn a_limit_on_processes_causes_no_panic_and_no_verdict() {
         assert!([2, 3].contains(&ran.code), "ulimit -u {limit}: {}{}", ran.out, ran.err);
     }
 }
+
+#[test]
+fn a_vector_that_grows_for_ever_is_mle_even_if_time_runs_out_first() {
+    need!("g++");
+    let desk = Desk::new();
+    // After each doubling its peak stands still, until the new half has been filled.
+    desk.put("a.cpp", "#include <vector>\nint main() { for (std::vector<int> v;;) v.push_back(1); }\n");
+    desk.put("t/1.in", "").put("t/1.out", "");
+    desk.json("run --tests t a.cpp --time-limit 0.1 --memory-limit 1100").gives(&[("a.cpp", "MLE", "")]);
+}

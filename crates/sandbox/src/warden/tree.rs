@@ -12,6 +12,8 @@ use crate::messages::{Cap, Ending, MOST_TASKS, Spec, Status};
 /// A program that is out of time but still filling memory runs on, while it grows at least once
 /// in this much CPU time. Otherwise a race would decide between MLE and TLE.
 const GROWTH_PATIENCE: Duration = Duration::from_millis(100);
+/// More for each MiB of its peak. A vector that has doubled must fill half as much again before the peak rises.
+const PATIENCE_PER_MIB: Duration = Duration::from_millis(4);
 /// At most this much longer, and as much again for each 512 MiB that it holds.
 const GROWTH_GRACE: Duration = Duration::from_secs(3);
 const GROWTH_STEP: u64 = 4 << 20;
@@ -152,9 +154,9 @@ impl<'a> Tree<'a> {
         if self.peak_memory >= self.growth.0 + GROWTH_STEP {
             self.growth = (self.peak_memory, cpu);
         }
+        let patience = GROWTH_PATIENCE + PATIENCE_PER_MIB * (self.peak_memory >> 20) as u32;
         // A garbage collector that is running out of room works for seconds without growing.
-        let may_overflow =
-            cpu < self.growth.1 + GROWTH_PATIENCE || self.peak_memory > self.spec.memory_limit / 2;
+        let may_overflow = cpu < self.growth.1 + patience || self.peak_memory > self.spec.memory_limit / 2;
         let grace = GROWTH_GRACE * (1 + (self.peak_memory >> 29) as u32);
         let growing = may_overflow && cpu < self.spec.cpu_limit + grace;
         if self.peak_memory > self.spec.memory_limit {
