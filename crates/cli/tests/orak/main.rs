@@ -23,6 +23,7 @@ mod generators_yaml;
 mod interactors;
 mod interruption;
 mod ioi;
+mod ioi_exports;
 mod judge_blame;
 mod judges;
 mod jvm_archive;

@@ -126,20 +126,34 @@ fn whole_number(value: &Yaml, least: f64, most: f64) -> Result<f64> {
     Ok(number)
 }
 
-pub(super) fn processes(settings: &Yaml) -> Result<usize> {
-    settings
-        .get("num_processes")?
-        .map_or(Ok(1), |value| Ok(whole_number(value, 1.0, MOST_PROCESSES)? as usize))
+pub(super) fn processes(stated: Option<&Yaml>) -> Result<usize> {
+    stated.map_or(Ok(1), |value| Ok(whole_number(value, 1.0, MOST_PROCESSES)? as usize))
 }
 
 pub(super) fn score_decimals(settings: &Yaml) -> Result<Option<u8>> {
     settings.get("score_precision")?.map(|value| Ok(whole_number(value, 0.0, 9.0)? as u8)).transpose()
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum MemoryUnit {
+    Mib,
+    Bytes,
+}
+
 /// The limits, which are the same for every language, and what submissions are built with.
-pub(super) fn terms(settings: &Yaml, included: Vec<IncludedFile>, harness: Harness) -> Result<Terms> {
+pub(super) fn terms(
+    settings: &Yaml,
+    unit: MemoryUnit,
+    included: Vec<IncludedFile>,
+    harness: Harness,
+) -> Result<Terms> {
     let seconds = number_within(required(settings, &["time_limit", "timeout"])?, 0.001, LONGEST_SECONDS)?;
-    let memory = number_within(required(settings, &["memory_limit", "memlimit"])?, 1.0, MOST_MEMORY_MIB)?;
+    let one_mib = match unit {
+        MemoryUnit::Mib => 1.0,
+        MemoryUnit::Bytes => f64::from(1 << 20),
+    };
+    let memory = required(settings, &["memory_limit", "memlimit"])?;
+    let memory = number_within(memory, one_mib, MOST_MEMORY_MIB * one_mib)? / one_mib;
     let limits = Limits {
         time_ms: (seconds * 1000.0).round() as u64,
         memory_mib: memory.ceil() as u64,

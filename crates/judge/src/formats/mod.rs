@@ -38,6 +38,7 @@ pub(crate) fn is_package(path: &Path) -> bool {
     icpc::is_package(path)
         || polygon::is_package(path)
         || tps::is_package(path)
+        || tps::exported::is_package(path)
         || task_maker::is_package(path)
         || ForeignFormat::of(path).is_some()
 }
@@ -79,6 +80,9 @@ pub(crate) fn load_package(root: &Path, test_sets: &[String], scripts: &dyn Scri
     }
     if tps::is_package(root) {
         return tps::load(root, scripts);
+    }
+    if tps::exported::is_package(root) {
+        return tps::exported::load(root);
     }
     if task_maker::is_package(root) {
         return task_maker::load(root);

@@ -79,7 +79,7 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
     Ok(Task {
         name,
         command_words: package_words(given_root),
-        terms: cms::terms(&settings, included, harness)?,
+        terms: cms::terms(&settings, cms::MemoryUnit::Mib, included, harness)?,
         kind,
         most_passes: 1,
         tests,
@@ -127,7 +127,7 @@ fn communication(settings: &Yaml, is_original: bool) -> Result<Communication> {
         None if is_original => Wiring::Stdio,
         None => Wiring::Fifos,
     };
-    Ok(Communication { processes: cms::processes(settings)?, wiring })
+    Ok(Communication { processes: cms::processes(settings.get("num_processes")?)?, wiring })
 }
 
 /// They come from the official solution or, if there is none, from `output/`.

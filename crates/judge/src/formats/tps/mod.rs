@@ -1,6 +1,8 @@
 //! Tasks in the layout of TPS, the IOI's Task Preparation System.
 
 mod data;
+pub(super) mod exported;
+mod graders;
 mod solutions;
 mod subtasks;
 
@@ -8,17 +10,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use self::graders::GraderSearch;
 use self::solutions::Solutions;
-use super::cms::{self, SubtaskShare};
+use super::cms::{self, MemoryUnit, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
 use super::{ScriptRunner, package_words};
-use crate::exec::Wiring;
-use crate::files::{fence, name_of, read_text, shown};
-use crate::problem::{Harness, IncludedFile};
+use crate::files::{fence, name_of, shown};
 use crate::scoring::Objective;
-use crate::task::{Communication, Origin, Protocol, Task, TaskKind, ValidatorSource};
+use crate::task::{Origin, Protocol, Task, TaskKind, ValidatorSource};
 
 const SETTINGS: &str = "problem.json";
+const MOST_POINTS: f64 = 1e9;
 const TESTLIB: &str = "testlib.h";
 /// TPS shows a subtask's score with this many.
 const USUAL_DECIMALS: u8 = 2;
@@ -35,19 +37,22 @@ pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task
     let name = cms::plain_name(stated_name.text()?).map_err(|why| stated_name.error(why))?;
     let has_manager = has_manager(&settings)?;
     allow_shared_testlib(root)?;
-    let (included, harness) = graders(root, &settings, &name, has_manager)?;
+    let search = GraderSearch {
+        folder: root.join("grader"),
+        has_folder_per_language: true,
+        stem: settings.get("grader_name")?.map_or(Ok("grader"), Yaml::text)?,
+        is_needed: cms::flag(&settings, "has_grader")?.unwrap_or(true),
+        has_manager,
+    };
+    let (included, harness) = search.find(&name)?;
     let checker = checker(root, &settings, has_manager)?;
     let has_checker = checker.is_some();
-    let (kind, validator, checker) = if has_manager {
-        let path = existing_program(&root.join("grader"), "manager")?;
-        // With a checker, the manager's output is that checker's input, and no score.
-        let manager =
-            if has_checker { ValidatorSource::new(path, Protocol::Testlib) } else { cms::scorer(path) };
-        let wiring = wiring(&settings, &included, &harness)?;
-        let communication = Communication { processes: cms::processes(&settings)?, wiring };
-        (TaskKind::Communication(communication), Some(manager), checker)
+    let manager = has_manager.then(|| existing_program(&search.folder, "manager")).transpose()?;
+    let (validator, checker) = judges(manager, checker);
+    let kind = if has_manager {
+        graders::communication(settings.get("num_processes")?, settings.get("user_io")?, &included, &harness)?
     } else {
-        (TaskKind::Batch, checker, None)
+        TaskKind::Batch
     };
     let solutions = Solutions::read(root)?;
     let answer = match (has_manager, has_checker) {
@@ -65,7 +70,7 @@ pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task
     Ok(Task {
         name,
         command_words: package_words(given_root),
-        terms: cms::terms(&settings, included, harness)?,
+        terms: cms::terms(&settings, MemoryUnit::Mib, included, harness)?,
         kind,
         most_passes: 1,
         input_checks: cms::input_checks(&tests),
@@ -94,7 +99,7 @@ fn read_json(path: &Path) -> Result<Yaml> {
 
 /// Refuses every type but Batch and Communication.
 fn has_manager(settings: &Yaml) -> Result<bool> {
-    let kind = cms::required(settings, &["type"])?;
+    let kind = cms::required(settings, &["type", "task_type"])?;
     let types =
         [("Batch", Some(false)), ("Communication", Some(true)), ("TwoSteps", None), ("OutputOnly", None)];
     let Some(has_manager) = kind.choice(&types)? else {
@@ -134,63 +139,24 @@ fn existing_program(folder: &Path, stem: &str) -> Result<PathBuf> {
         .ok_or_else(|| anyhow!("{} is missing", shown(&folder.join(format!("{stem}.cpp")))))
 }
 
-fn checker(root: &Path, settings: &Yaml, has_manager: bool) -> Result<Option<ValidatorSource>> {
+fn checker(root: &Path, settings: &Yaml, has_manager: bool) -> Result<Option<PathBuf>> {
     let folder = root.join("checker");
     // Tasks from before there was a `has_checker` may have a checker behind their manager too.
     let is_usual = !has_manager || cms::find_program(&folder, "checker").is_some();
-    if !cms::flag(settings, "has_checker")?.unwrap_or(is_usual) {
-        return Ok(None);
-    }
-    Ok(Some(cms::scorer(existing_program(&folder, "checker")?)))
+    let has_checker = cms::flag(settings, "has_checker")?.unwrap_or(is_usual);
+    has_checker.then(|| existing_program(&folder, "checker")).transpose()
 }
 
-/// The files of `grader/LANGUAGE/`, and how a submission is built with them.
-fn graders(
-    root: &Path,
-    settings: &Yaml,
-    name: &str,
-    has_manager: bool,
-) -> Result<(Vec<IncludedFile>, Harness)> {
-    let driver = settings.get("grader_name")?.map_or(Ok("grader"), Yaml::text)?;
-    let (mut files, mut drivers) = (Vec::new(), Vec::new());
-    let needs_driver = cms::flag(settings, "has_grader")?.unwrap_or(true);
-    for (folder, extension) in
-        [("cpp", "cpp"), ("c", "c"), ("java", "java"), ("pas", "pas"), ("py", "py"), ("py2", "py")]
-    {
-        let own = cms::files_in(&root.join("grader").join(folder))?;
-        let is_driver = |stem: &str, path: &Path| name_of(path) == format!("{stem}.{extension}");
-        // Some contests call a manager's grader `stub`, and do not say so.
-        let stems = [driver].into_iter().chain(has_manager.then_some("stub"));
-        let found = stems.filter_map(|stem| own.iter().find(|path| is_driver(stem, path))).next();
-        let (Some(found), Some(language), true) = (found, cms::language_of(folder), needs_driver) else {
-            continue;
-        };
-        let is_needed =
-            |path: &&PathBuf| *path == found || cms::is_header(path) || cms::stem_of(path).ends_with("lib");
-        files.extend(own.iter().filter(is_needed).map(|path| cms::included(language, path)));
-        drivers.push(cms::included(language, found));
-    }
-    if needs_driver && drivers.is_empty() {
-        bail!(
-            "{} holds no `{driver}` for any language; if solutions are whole programs, set `has_grader` to false",
-            shown(&root.join("grader"))
-        );
-    }
-    Ok((files, Harness { module: name.into(), drivers, needs_driver, ..Harness::default() }))
-}
-
-/// Versions of TPS differ in this, and most tasks do not say. Only a stub that is given named pipes has a
-/// use for a second argument.
-fn wiring(settings: &Yaml, included: &[IncludedFile], harness: &Harness) -> Result<Wiring> {
-    if let Some(stated) = settings.get("user_io")? {
-        return stated.choice(&[("std_io", Wiring::Stdio), ("fifo_io", Wiring::Fifos)]);
-    }
-    let Some(driver) = harness.drivers.first() else { return Ok(Wiring::Stdio) };
-    for file in included.iter().filter(|file| file.language == driver.language) {
-        let text = read_text(&file.path, 16)?.to_lowercase().replace(' ', "");
-        if ["argv[2]", "args[1]", "paramstr(2)"].iter().any(|second| text.contains(second)) {
-            return Ok(Wiring::Fifos);
+/// The task's validator, and the checker behind it if it has both a manager and a checker.
+fn judges(
+    manager: Option<PathBuf>,
+    checker: Option<PathBuf>,
+) -> (Option<ValidatorSource>, Option<ValidatorSource>) {
+    match (manager, checker) {
+        // The manager's output is then that checker's input, and no score.
+        (Some(manager), Some(checker)) => {
+            (Some(ValidatorSource::new(manager, Protocol::Testlib)), Some(cms::scorer(checker)))
         }
+        (manager, checker) => (manager.or(checker).map(cms::scorer), None),
     }
-    Ok(Wiring::Stdio)
 }

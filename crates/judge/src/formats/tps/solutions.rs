@@ -12,7 +12,7 @@ use crate::formats::path_in_package;
 use crate::formats::yaml::Yaml;
 use crate::model::Verdict;
 use crate::problem::Example;
-use crate::results::{Expectation, Expected, PackageVerdict};
+use crate::results::{Expectation, Expected, PackageVerdict, Rule};
 use crate::task::OwnProgram;
 use crate::text::snippet;
 
@@ -95,18 +95,43 @@ fn expectation(stated: &Yaml, subtasks: &[Subtask]) -> Result<Expectation> {
         words.push(result.text()?);
     }
     if exceptions.is_empty() && usual != SubtaskResult::Full {
-        // Juries give such a label to a solution as a whole, also if it passes the easy subtasks.
-        let whole = if usual == SubtaskResult::Partial { SubtaskResult::NotFull } else { usual };
-        rules = whole.rules(None, cms::total_points(subtasks));
+        rules = rules_as_a_whole(usual, subtasks);
     } else {
         // Nor do they always note that a wrong solution passes the samples.
         for subtask in others.into_iter().filter(|other| usual == SubtaskResult::Full || other.points > 0.0) {
             rules.extend(usual.rules(Some(&subtask.name), subtask.points));
         }
     }
-    let expected = match words.into_iter().find(|word| ![MODEL, "correct"].contains(word)) {
-        Some(word) => Expected::Named(word.into()),
+    Ok(Expectation { expected: first_failure(&words), rules })
+}
+
+/// The solutions of an exported task, which has a folder for each verdict and no list of exceptions.
+pub(super) fn in_verdict_folders(folder: &Path, subtasks: &[Subtask]) -> Result<Vec<Example>> {
+    let mut examples = Vec::new();
+    for (word, result) in RESULTS {
+        let expectation = match word {
+            // Solutions that are right on some subtasks only are here too, so any score will do.
+            "correct" => {
+                Expectation { expected: Expected::Named("anything".into()), rules: vec![Rule::default()] }
+            }
+            _ => Expectation { expected: first_failure(&[word]), rules: rules_as_a_whole(result, subtasks) },
+        };
+        for path in cms::files_in(&folder.join(word))? {
+            examples.push(Example { expectation: Some(expectation.clone()), ..Example::new(path) });
+        }
+    }
+    Ok(examples)
+}
+
+/// Juries give a label to a solution as a whole, also if it passes the easy subtasks.
+fn rules_as_a_whole(result: SubtaskResult, subtasks: &[Subtask]) -> Vec<Rule> {
+    let whole = if result == SubtaskResult::Partial { SubtaskResult::NotFull } else { result };
+    whole.rules(None, cms::total_points(subtasks))
+}
+
+fn first_failure(verdicts: &[&str]) -> Expected {
+    match verdicts.iter().find(|word| ![MODEL, "correct"].contains(word)) {
+        Some(&word) => Expected::Named(word.into()),
         None => Verdict::Ac.into(),
-    };
-    Ok(Expectation { expected, rules })
+    }
 }

@@ -5,15 +5,13 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::data::TestListing;
-use super::read_json;
+use super::{MOST_POINTS, read_json};
 use crate::files::shown;
 use crate::formats::cms::{self, Subtask};
 use crate::formats::yaml::Yaml;
 use crate::formats::{path_in_package, split_command};
 use crate::task::{InputValidatorCall, ValidatorArguments};
 use crate::text::snippet;
-
-const MOST_POINTS: f64 = 1e9;
 
 /// The subtasks in their order, and any warnings. Gives the listed tests their validators.
 pub(super) fn read(root: &Path, listing: &mut TestListing) -> Result<(Vec<Subtask>, Vec<String>)> {
