@@ -82,6 +82,7 @@ fn what_is_missing_or_unsupported_is_named() {
             "line 2: input and output files",
         ),
         ("problem.json", &settings("Batch", r#""{\"odd\": 1}""#), "line 2: `odd` is not supported"),
+        ("problem.json", &settings("Batch", r#""grader""#), "line 2: `task_type_params` must be a list"),
         (
             "subtasks/03-x.json",
             r#"{"score": 1, "testcases": ["3-01"]}"#,

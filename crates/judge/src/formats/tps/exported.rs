@@ -91,7 +91,10 @@ impl TypeParameters {
 
     fn of_map(path: &Path, stated: &Yaml) -> Result<Self> {
         let mut parameters = Self::default();
-        for (key, value) in Yaml::parse(path, stated.text()?, RepeatedKeys::LastWins)?.entries()? {
+        let inner = Yaml::parse(path, stated.text()?, RepeatedKeys::LastWins).ok().filter(Yaml::is_map);
+        let inner =
+            inner.ok_or_else(|| stated.error("`task_type_params` must be a list, or JSON in a string"))?;
+        for (key, value) in inner.entries()? {
             let place = match key.text()? {
                 key if key.ends_with("_compilation") => &mut parameters.compilation,
                 key if key.ends_with("_num_processes") => &mut parameters.processes,
