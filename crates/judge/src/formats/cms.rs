@@ -174,6 +174,11 @@ pub(super) fn plain_name(name: &str) -> Result<String, String> {
     Ok(name.into())
 }
 
+/// A [`plain_name`] in a settings file, whose error gives its place.
+pub(super) fn stated_name(value: &Yaml) -> Result<String> {
+    plain_name(value.text()?).map_err(|why| value.error(why))
+}
+
 /// Every input validator that one of these tests calls.
 pub(super) fn input_checks(tests: &Group) -> InputChecks {
     let mut validators: Vec<ValidatorSource> = Vec::new();

@@ -60,7 +60,7 @@ impl ScriptRunner for Facilities {
     }
 }
 
-/// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it has no tests yet.
+/// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it may have no tests yet.
 pub(crate) fn load_package(root: &Path, test_sets: &[String], scripts: &dyn ScriptRunner) -> Result<Task> {
     fence::enclose(root, Access::ReadingAndWriting);
     if codejam::is_interactive_problem(root) {

@@ -12,7 +12,7 @@ use crate::messages::{Cap, Ending, MOST_TASKS, Spec, Status};
 /// A program that is out of time but still filling memory runs on, while it grows at least once
 /// in this much CPU time. Otherwise a race would decide between MLE and TLE.
 const GROWTH_PATIENCE: Duration = Duration::from_millis(100);
-/// More for each MiB of its peak. A vector that has doubled must fill half as much again before the peak rises.
+/// More for each MiB of its peak. A vector that has doubled frees half of that, and must refill it to grow.
 const PATIENCE_PER_MIB: Duration = Duration::from_millis(4);
 /// At most this much longer, and as much again for each 512 MiB that it holds.
 const GROWTH_GRACE: Duration = Duration::from_secs(3);

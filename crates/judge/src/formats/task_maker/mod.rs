@@ -41,7 +41,7 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
         return Err(cms::required(&settings, &["output_only"])?.error("an output-only task is not supported"));
     }
     let name = match cms::setting(&settings, &["name", "nome_breve"])?.filter(|_| !is_original) {
-        Some(name) => cms::plain_name(name.text()?).map_err(|why| name.error(why))?,
+        Some(name) => cms::stated_name(name)?,
         None => snippet(name_of(&root.canonicalize()?), 100),
     };
     let files = NamedFiles {
@@ -117,7 +117,7 @@ fn named_file(settings: &Yaml, key: &str, usual: Option<&str>) -> Result<Option<
     match settings.stated(key)? {
         None => Ok(usual.map(Into::into)),
         Some(name) if name.is_null() || name.text()?.is_empty() => Ok(None),
-        Some(name) => cms::plain_name(name.text()?).map(Some).map_err(|why| name.error(why)),
+        Some(name) => cms::stated_name(name).map(Some),
     }
 }
 

@@ -24,8 +24,7 @@ pub(in crate::formats) fn is_package(folder: &Path) -> bool {
 pub(in crate::formats) fn load(given_root: &Path) -> Result<Task> {
     let root = &std::path::absolute(given_root)?;
     let settings = read_json(&root.join(SETTINGS))?;
-    let code = cms::required(&settings, &["code"])?;
-    let name = cms::plain_name(code.text()?).map_err(|why| code.error(why))?;
+    let name = cms::stated_name(cms::required(&settings, &["code"])?)?;
     let has_manager = has_manager(&settings)?;
     let parameters = TypeParameters::read(&root.join(SETTINGS), &settings, has_manager)?;
     let search = GraderSearch {
@@ -146,7 +145,7 @@ fn read_subtasks(root: &Path, has_checker: bool, needs_answers: bool) -> Result<
 }
 
 fn test(root: &Path, stated: &Yaml, has_checker: bool, needs_answer: bool) -> Result<Test> {
-    let name = cms::plain_name(stated.text()?).map_err(|why| stated.error(why))?;
+    let name = cms::stated_name(stated)?;
     let file = |extension: &str| {
         let relative = format!("tests/{name}.{extension}");
         let path = path_in_package(root, &relative).filter(|path| path.is_file());

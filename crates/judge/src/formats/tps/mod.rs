@@ -33,8 +33,7 @@ pub(super) fn is_package(folder: &Path) -> bool {
 pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
     let root = &std::path::absolute(given_root)?;
     let settings = read_json(&root.join(SETTINGS))?;
-    let stated_name = cms::required(&settings, &["name"])?;
-    let name = cms::plain_name(stated_name.text()?).map_err(|why| stated_name.error(why))?;
+    let name = cms::stated_name(cms::required(&settings, &["name"])?)?;
     let has_manager = has_manager(&settings)?;
     allow_shared_testlib(root)?;
     let search = GraderSearch {

@@ -67,15 +67,7 @@ impl OwnProgram {
             |error| match error {
                 BuildError::Source(complaint) => {
                     let reader = Reader::Source(&self.path, builder.languages.by_extension(&self.path));
-                    let hint = builder
-                        .worth_allowing(&complaint, reader)
-                        .map(|path| allow_read_hint(&path))
-                        .or_else(|| {
-                            complaint.contains("testlib.h: No such file").then(|| TESTLIB_HINT.into())
-                        });
-                    BuildError::Source(
-                        [Some(complaint), hint].into_iter().flatten().collect::<Vec<_>>().join("\n"),
-                    )
+                    BuildError::Source(with_hint(complaint, reader, builder))
                 }
                 other => other,
             },
@@ -84,6 +76,15 @@ impl OwnProgram {
             program.invocation.files = terms.named_files();
         }
         Ok(program)
+    }
+}
+
+/// Adds advice to a compiler's complaint about a file that it could not read.
+fn with_hint(complaint: String, reader: Reader<'_>, builder: &Builder) -> String {
+    match builder.worth_allowing(&complaint, reader) {
+        Some(path) => format!("{complaint}\n{}", allow_read_hint(&path)),
+        None if complaint.contains("testlib.h: No such file") => format!("{complaint}\n{TESTLIB_HINT}"),
+        None => complaint,
     }
 }
 
