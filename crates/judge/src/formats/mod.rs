@@ -10,6 +10,7 @@ mod icpc;
 mod plain;
 mod polygon;
 mod task_maker;
+mod test_folder;
 mod tps;
 mod yaml;
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::bare::tests_in;
 use super::detect::JudgeText;
+use super::test_folder::tests_in;
 use crate::files::{name_of, path_word, shown};
 use crate::model::Limits;
 use crate::problem::{CommandWords, Terms};
