@@ -5,9 +5,7 @@ cd "$(dirname "$0")/.."
 
 tools=${ORAK_CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/orak-ci}
 oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
-# It must be able to read the rustdoc JSON of the oldest Rust, so raise the two together.
-semver_checks=0.45.0
-export tools oldest_rust semver_checks
+export tools oldest_rust
 
 # Last, so that Debian's JDK is used and not the one that comes with Kotlin.
 export PATH=$PATH:$tools/bin:$tools/conda/bin:$tools/node_modules/.bin

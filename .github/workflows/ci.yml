@@ -12,9 +12,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-        with:
-          # The Rust API is compared with that of an earlier commit.
-          fetch-depth: 0
       # The container's user does not own the checkout.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
