@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::CommandFactory;
 use orak_judge::{
-    Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemChoice, ProblemSource, Protocol,
-    Referee, Report, Settings, Viewing,
+    Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemChoice, Protocol, Report,
+    StandaloneReferee, Viewing,
 };
 use orak_report::write_json;
 
@@ -84,7 +84,6 @@ fn answer(
 
 /// The common course of the commands that judge. `strangers` hold other people's files.
 fn judge(
-    settings: Settings,
     mut options: Options,
     strangers: &[PathBuf],
     output: ReportFlags,
@@ -93,7 +92,7 @@ fn judge(
     let outputs = Outputs::prepare(output)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
-    let judge = Judge::new(options, strangers)?.with_settings(settings);
+    let judge = Judge::new(options, strangers)?;
     // Only now is it known which folders are a stranger's, where no link may take a report elsewhere.
     outputs.check_writable()?;
     supervise(judge, is_quiet, work, |report| outputs.deliver(report))
@@ -112,59 +111,55 @@ pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<O
 }
 
 fn run(Run { targets, command, cases, suite, running, interactor, output }: Run) -> Result<u8> {
-    let named = targets.first().map(|first| ProblemSource::recognise(first)).transpose()?.flatten();
+    let named = targets.first().map(|first| ProblemChoice::recognise(first)).transpose()?.flatten();
     let paths = &targets[usize::from(named.is_some())..];
-    let mut settings = running.settings();
-    interactor.apply(&mut settings);
+    let mut options = running.options();
+    interactor.apply(&mut options);
     let own = interactor.problem();
     ensure!(
         named.is_none() || own.is_none(),
         "--judge, --interactor or --tests stands in place of PROBLEM; give only one of them"
     );
-    let (problem, contestants) =
-        (named.map(Into::into).or(own), contestants(paths, command)?.unwrap_or(Contestants::Reference));
-    let mut options = running.options();
+    let problem = named.or(own);
+    let contestants = contestants(paths, command)?.unwrap_or(Contestants::Reference);
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
-    judge(settings, options, &targets, output, move |judge| judge.run_problem(problem.as_ref(), &contestants))
+    judge(options, &targets, output, move |judge| judge.run(problem.as_ref(), &contestants))
 }
 
 fn explore(Explore { targets, judge: script, command, max_n, running, output }: Explore) -> Result<u8> {
     let (problem, submissions) = match (script, targets.split_first()) {
-        (Some(script), _) => (ProblemChoice::judge(script), &targets[..]),
-        (None, Some((id, rest))) => (ProblemSource::Builtin(id.to_string_lossy().parse()?).into(), rest),
+        (Some(script), _) => (ProblemChoice::Judge(script), &targets[..]),
+        (None, Some((id, rest))) => (ProblemChoice::Builtin(id.to_string_lossy().parse()?), rest),
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.settings(), running.options(), submissions, output, move |judge| {
-        judge.explore_problem(&problem, &contestants, max_n)
-    })
+    judge(running.options(), submissions, output, move |judge| judge.explore(&problem, &contestants, max_n))
 }
 
 fn replay(
     Replay { transcripts, against, command, problem, running, interactor, output }: Replay,
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
-    let mut settings = running.settings();
-    interactor.apply(&mut settings);
-    let problem =
-        problem.as_deref().map(ProblemSource::require).transpose()?.map(Into::into).or(interactor.problem());
+    let mut options = running.options();
+    interactor.apply(&mut options);
+    let problem = problem.as_deref().map(ProblemChoice::require).transpose()?.or(interactor.problem());
     let contestants = contestants(&against, command)?;
-    judge(settings, running.options(), &strangers, output, move |judge| {
-        judge.replay_problem(&transcripts, problem.as_ref(), contestants.as_ref())
+    judge(options, &strangers, output, move |judge| {
+        judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }
 
 fn check(Check { dir, suite, running, output }: Check) -> Result<u8> {
-    let (settings, mut options) = (running.settings(), running.options());
+    let mut options = running.options();
     suite.apply(&mut options);
     let strangers = [dir.clone()];
-    judge(settings, options, &strangers, output, move |judge| judge.check(&dir))
+    judge(options, &strangers, output, move |judge| judge.check(&dir))
 }
 
 fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {
-    let viewing = Viewing::open(path, problem.map(ProblemSource::require).transpose()?.as_ref())?;
+    let viewing = Viewing::open(path, problem.map(ProblemChoice::require).transpose()?.as_ref())?;
     match format {
         ShowFormat::Text => print(|console| console.transcript(&viewing))?,
         ShowFormat::Interaction => to_stdout(|out| viewing.write_interaction(out))?,
@@ -196,7 +191,10 @@ fn interactor(
 ) -> Result<u8> {
     if validate_input {
         let [accepts, rejects, _] = Protocol::Kattis.codes();
-        return Ok(Referee::validate_input(problem).inspect_err(complain).map_or(rejects, |()| accepts));
+        return Ok(StandaloneReferee::validate_input(problem)
+            .inspect_err(complain)
+            .map_or(rejects, |()| accepts));
     }
-    Referee { problem, arguments: files, protocol: protocol.map(Into::into), n, opponent, seed }.serve()
+    StandaloneReferee { problem, arguments: files, protocol: protocol.map(Into::into), n, opponent, seed }
+        .serve()
 }

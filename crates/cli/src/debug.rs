@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use orak_judge::{Judge, Options, ProblemSource};
+use orak_judge::{Judge, Options, ProblemChoice};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::flags::{InteractorFlags, SetupFlags};
@@ -39,9 +39,10 @@ pub(crate) fn debug(arguments: DebugArguments) -> Result<u8> {
     let DebugArguments { transcript, submission, pass, problem, lang, allow_read, setup, interactor } =
         arguments;
     let strangers: Vec<PathBuf> = [&submission].into_iter().chain(&problem).cloned().collect();
-    let problem =
-        problem.as_deref().map(ProblemSource::require).transpose()?.map(Into::into).or(interactor.problem());
-    let judge = Judge::new(Options { language: lang, allow_read, ..setup.options() }, &strangers)?;
+    let mut options = Options { language: lang, allow_read, ..setup.options() };
+    interactor.apply(&mut options);
+    let problem = problem.as_deref().map(ProblemChoice::require).transpose()?.or(interactor.problem());
+    let judge = Judge::new(options, &strangers)?;
     let mut debugger = judge.debug(&transcript, &submission, problem.as_ref(), pass)?;
     tell(|console| console.lines("", debugger.notice()));
 

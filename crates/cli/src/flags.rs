@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, ValueEnum};
-use orak_judge::{
-    BareInteractor, InteractorSettings, Options, ProblemChoice, Protocol, Selection, Settings, Shard,
-};
+use orak_judge::{BareInteractor, Options, PlainTests, ProblemChoice, Protocol, Selection, Shard};
 
 use crate::output::LiveDialogue;
 
@@ -135,12 +133,6 @@ pub(crate) struct RunFlags {
 }
 
 impl RunFlags {
-    pub(crate) fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.sanitize = self.sanitize;
-        settings
-    }
-
     pub(crate) fn options(self) -> Options {
         Options {
             seed: self.seed,
@@ -152,6 +144,7 @@ impl RunFlags {
             language: self.lang,
             record: self.record,
             no_shrink: self.no_shrink,
+            sanitize: self.sanitize,
             allow_read: self.allow_read,
             listener: self.verbose.then(|| Box::new(LiveDialogue) as _),
             ..self.setup.options()
@@ -219,10 +212,10 @@ pub(crate) struct InteractorFlags {
 
 impl InteractorFlags {
     /// Adds the flags that are about a problem that is named in another way.
-    pub(crate) fn apply(&self, settings: &mut Settings) {
-        settings.generator.clone_from(&self.generator);
+    pub(crate) fn apply(&self, options: &mut Options) {
+        options.generator.clone_from(&self.generator);
         if self.interactor.is_none() {
-            settings.test_sets.clone_from(&self.test_set);
+            options.test_sets.clone_from(&self.test_set);
         }
     }
 
@@ -239,17 +232,23 @@ impl InteractorFlags {
             ..
         } = self;
         if let Some(script) = judge {
-            return Some(ProblemChoice::judge(script));
+            return Some(ProblemChoice::Judge(script));
         }
         let is_tester = matches!(protocol, Some(ProtocolName::Tester));
         let protocol = protocol.filter(|_| !is_tester).map(Into::into);
         let Some(interactor) = interactor else {
-            return Some(ProblemChoice::plain_tests(tests?, checker, protocol));
+            return Some(ProblemChoice::PlainTests(PlainTests { folder: tests?, checker, protocol }));
         };
-        let bare = BareInteractor { interactor, tests, test_sets, checker, protocol };
-        let mut settings = InteractorSettings::default();
-        (settings.language, settings.passes, settings.is_tester) = (interactor_lang, passes, is_tester);
-        Some(ProblemChoice::interactor(bare, settings))
+        Some(ProblemChoice::Interactor(BareInteractor {
+            interactor,
+            tests,
+            test_sets,
+            checker,
+            protocol,
+            language: interactor_lang,
+            passes,
+            is_tester,
+        }))
     }
 }
 

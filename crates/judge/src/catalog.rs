@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::builtin::Builtin;
 use crate::files::shown;
-use crate::formats::{self, BareInteractor, InteractorSettings, PlainTests, Unpacked};
+use crate::formats::{self, BareInteractor, PlainTests, Unpacked};
 use crate::problem::{Catalog, Facilities, Problem};
 use crate::sample::{WrittenSample, is_sample};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
@@ -17,16 +17,20 @@ use crate::transcript::Transcript;
 
 /// A problem as the user names it.
 #[derive(Clone, Debug)]
-pub enum ProblemSource {
+pub enum ProblemChoice {
     /// One that orak ships.
     Builtin(Builtin),
     /// A contest's package, as a folder or a zip, whose format is detected.
     Package(PathBuf),
     /// An interactor and its tests, with no package around them.
     Interactor(BareInteractor),
+    /// A short judge: a script that makes up each game, and whose random draws orak makes.
+    Judge(PathBuf),
+    /// A folder of inputs and answers.
+    PlainTests(PlainTests),
 }
 
-impl ProblemSource {
+impl ProblemChoice {
     /// What a word of a command line names. A bare id is always the problem. `None`: a submission.
     pub fn recognise(word: &Path) -> Result<Option<Self>> {
         let number =
@@ -51,81 +55,34 @@ impl ProblemSource {
             ),
         }
     }
-}
-
-/// A problem of any kind. [`ProblemSource`] converts into it, and each other kind has a constructor here.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ProblemChoice(ProblemKind);
-
-#[derive(Clone, Debug)]
-enum ProblemKind {
-    Builtin(Builtin),
-    Package(PathBuf),
-    Interactor(BareInteractor, InteractorSettings),
-    Judge(PathBuf),
-    PlainTests(PlainTests),
-}
-
-impl From<ProblemSource> for ProblemChoice {
-    fn from(source: ProblemSource) -> Self {
-        Self(match source {
-            ProblemSource::Builtin(problem) => ProblemKind::Builtin(problem),
-            ProblemSource::Package(root) => ProblemKind::Package(root),
-            ProblemSource::Interactor(interactor) => {
-                ProblemKind::Interactor(interactor, InteractorSettings::default())
-            }
-        })
-    }
-}
-
-impl ProblemChoice {
-    /// A short judge: a script that makes up each game, and whose random draws orak makes.
-    pub fn judge(script: impl Into<PathBuf>) -> Self {
-        Self(ProblemKind::Judge(script.into()))
-    }
-
-    /// A folder of inputs and answers. `protocol` is the checker's convention, if it is not to be detected.
-    pub fn plain_tests(
-        folder: impl Into<PathBuf>,
-        checker: Option<PathBuf>,
-        protocol: Option<Protocol>,
-    ) -> Self {
-        Self(ProblemKind::PlainTests(PlainTests { folder: folder.into(), checker, protocol }))
-    }
 
     /// Whether its cases are tests in files, which a generator can replace.
     pub(crate) fn has_tests(&self) -> bool {
-        !matches!(self.0, ProblemKind::Builtin(_) | ProblemKind::Judge(_))
-    }
-
-    /// An interactor and its tests, with more said about it than [`BareInteractor`] has room for.
-    pub fn interactor(interactor: BareInteractor, settings: InteractorSettings) -> Self {
-        Self(ProblemKind::Interactor(interactor, settings))
+        !matches!(self, Self::Builtin(_) | Self::Judge(_))
     }
 
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         ensure!(
-            facilities.settings.test_sets.is_empty() || matches!(self.0, ProblemKind::Package(_)),
+            facilities.options.test_sets.is_empty() || matches!(self, Self::Package(_)),
             "--test-set goes with --interactor, or with a folder of the Code Jam archive"
         );
-        match &self.0 {
-            ProblemKind::Builtin(builtin) => Ok(builtin.problem()),
-            ProblemKind::Judge(path) => AllProblems.open_judge(path, facilities),
-            ProblemKind::Package(path) if is_sample(path) => {
+        match self {
+            Self::Builtin(builtin) => Ok(builtin.problem()),
+            Self::Judge(path) => AllProblems.open_judge(path, facilities),
+            Self::Package(path) if is_sample(path) => {
                 Ok(AllProblems.as_written(&Transcript::open(path)?, path))
             }
-            ProblemKind::Package(root) => AllProblems.open_package(root, facilities),
-            ProblemKind::Interactor(bare, settings) => {
+            Self::Package(root) => AllProblems.open_package(root, facilities),
+            Self::Interactor(bare) => {
                 let tests = bare.tests.as_deref().map(|tests| unpacked(tests, facilities)).transpose()?;
                 ensure!(
-                    tests.is_some() || !bare.test_sets.is_empty() || facilities.settings.generator.is_some(),
+                    tests.is_some() || !bare.test_sets.is_empty() || facilities.options.generator.is_some(),
                     "--interactor needs --tests DIR, --generator FILE, or --test-set for a Code Jam tool"
                 );
-                runnable(bare.load(tests.as_deref(), settings, &facilities.builder.languages)?, facilities)
+                runnable(bare.load(tests.as_deref(), &facilities.builder.languages)?, facilities)
             }
-            ProblemKind::PlainTests(plain) => runnable(
+            Self::PlainTests(plain) => runnable(
                 plain.load(&unpacked(&plain.folder, facilities)?, &facilities.builder.languages)?,
                 facilities,
             ),
@@ -144,7 +101,7 @@ fn unpacked(path: &Path, facilities: &Facilities) -> Result<PathBuf> {
 }
 
 fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
-    if let Some(generator) = &facilities.settings.generator {
+    if let Some(generator) = &facilities.options.generator {
         return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
     }
     // Only a problem of the Code Jam archive comes from its loader with no test.
@@ -189,7 +146,7 @@ impl Catalog for AllProblems {
     }
 
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
-        let test_sets = &facilities.settings.test_sets;
+        let test_sets = &facilities.options.test_sets;
         let task = formats::load_package(&unpacked(root, facilities)?, test_sets, facilities)?;
         let mut command_words = formats::package_words(root);
         for words in [&mut command_words.for_run, &mut command_words.for_replay] {

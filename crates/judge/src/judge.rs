@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::builtin::Builtin;
-use crate::catalog::{AllProblems, ProblemChoice, ProblemSource};
+use crate::catalog::{AllProblems, ProblemChoice};
 use crate::model::Verdict;
-use crate::problem::{Problem, Settings};
+use crate::problem::{Contestants, Options, Problem};
 use crate::results::Report;
-use crate::session::{Contestants, Debugger, Diagnosis, Options, Session};
+use crate::session::{Debugger, Diagnosis, Session};
 
 /// Carries out the commands that judge. Each yields one [`Report`], and only one may be under way at a time.
 ///
@@ -25,13 +25,6 @@ impl Judge {
         Ok(Self { session: Session::new(options, strangers, &AllProblems)? })
     }
 
-    /// The same judge with further settings.
-    #[must_use]
-    pub fn with_settings(mut self, settings: Settings) -> Self {
-        self.session.facilities.settings = settings;
-        self
-    }
-
     /// Cases done, and cases planned if that can be known. Any thread may ask while a command runs.
     pub fn progress(&self) -> (usize, Option<usize>) {
         self.session.facilities.progress.read()
@@ -39,33 +32,23 @@ impl Judge {
 
     fn open(&self, problem: Option<&ProblemChoice>) -> Result<Option<Arc<dyn Problem>>> {
         ensure!(
-            self.session.facilities.settings.generator.is_none()
+            self.session.facilities.options.generator.is_none()
                 || problem.is_some_and(ProblemChoice::has_tests),
             "--generator is for a package or an --interactor"
         );
         problem.map(|problem| problem.open(&self.session.facilities)).transpose()
     }
 
-    /// [`Self::run_problem`], for the kinds of problem that a [`ProblemSource`] can name.
-    pub fn run(&self, problem: Option<&ProblemSource>, contestants: &Contestants) -> Result<Report> {
-        self.run_problem(problem.cloned().map(Into::into).as_ref(), contestants)
-    }
-
     /// `orak run`. With no problem, each source's is read from its path, and the reference solvers
     /// take all three.
-    pub fn run_problem(&self, problem: Option<&ProblemChoice>, contestants: &Contestants) -> Result<Report> {
+    pub fn run(&self, problem: Option<&ProblemChoice>, contestants: &Contestants) -> Result<Report> {
         // Before a package is built and timed.
         contestants.check_readable()?;
         self.session.run(self.open(problem)?, contestants)
     }
 
-    /// [`Self::explore_problem`], for a built-in problem.
-    pub fn explore(&self, problem: Builtin, contestants: &Contestants, max_n: usize) -> Result<Report> {
-        self.explore_problem(&ProblemSource::Builtin(problem).into(), contestants, max_n)
-    }
-
     /// `orak explore`: plays every game up to the size `max_n`.
-    pub fn explore_problem(
+    pub fn explore(
         &self,
         problem: &ProblemChoice,
         contestants: &Contestants,
@@ -74,19 +57,9 @@ impl Judge {
         self.session.explore(problem.open(&self.session.facilities)?, contestants, max_n)
     }
 
-    /// [`Self::replay_problem`], for the kinds of problem that a [`ProblemSource`] can name.
-    pub fn replay(
-        &self,
-        paths: &[PathBuf],
-        problem: Option<&ProblemSource>,
-        against: Option<&Contestants>,
-    ) -> Result<Report> {
-        self.replay_problem(paths, problem.cloned().map(Into::into).as_ref(), against)
-    }
-
     /// `orak replay`: referees transcripts, or folders of them, again. With `against`, plays their
     /// cases against live contestants instead. A problem that is not built in must be named.
-    pub fn replay_problem(
+    pub fn replay(
         &self,
         paths: &[PathBuf],
         problem: Option<&ProblemChoice>,

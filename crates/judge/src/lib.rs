@@ -1,8 +1,8 @@
 //! The judge: builds submissions, plays cases, gives verdicts, and records, replays, shrinks and
 //! explores games.
 //!
-//! The entry point is [`Judge`]. It is made from [`Options`], is told a problem ([`ProblemSource`]
-//! or [`ProblemChoice`]) and [`Contestants`], and yields a [`Report`] with one [`Outcome`] for each
+//! The entry point is [`Judge`]. It is made from [`Options`], is told a problem ([`ProblemChoice`])
+//! and [`Contestants`], and yields a [`Report`] with one [`Outcome`] for each
 //! submission. [`Viewing`] opens a transcript to be looked at.
 //!
 //! The modules stand in layers, which `docs/architecture.md` lists and `tests/layers.rs` enforces.
@@ -36,14 +36,14 @@ mod words;
 pub use orak_sandbox::{serve_if_warden, stdout_was_closed};
 
 pub use self::builtin::eggs::{Adjustment, GameView, HandGame, Reply, Step, adjust};
-pub use self::builtin::{Builtin, PackageFormat, StandaloneReferee, StandaloneReferee as Referee, export};
-pub use self::catalog::{ProblemChoice, ProblemSource};
+pub use self::builtin::{Builtin, PackageFormat, StandaloneReferee, export};
+pub use self::catalog::ProblemChoice;
 pub use self::files::{check_writable, write_whole};
-pub use self::formats::{BareInteractor, InteractorSettings};
+pub use self::formats::{BareInteractor, PlainTests};
 pub use self::interrupt::interrupt;
 pub use self::judge::Judge;
 pub use self::model::{Limits, Verdict};
-pub use self::problem::{Selection, Settings};
+pub use self::problem::{Contestants, Options, Selection};
 pub use self::results::{
     BaselineDetails, CaseResult, CaseScoreChange, Change, CommandKind, Commands, Comparison, Counterexample,
     DialogueView, Evidence, Explored, GameRecord, LineView, Outcome, Report, SandboxStatus, ScoreChange,
@@ -51,7 +51,7 @@ pub use self::results::{
 };
 pub use self::scoring::{GroupResult, format_score};
 pub use self::scripted::CPP_HEADER;
-pub use self::session::{Contestants, Debugger, Diagnosis, Options, Toolchain};
+pub use self::session::{Debugger, Diagnosis, Toolchain};
 pub use self::task::Protocol;
 pub use self::text::{counted, printable, shortened, snippet};
 pub use self::transcript::{Listen, Side};

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::builtin::{Builtin, Rules, stones};
-use crate::catalog::ProblemSource;
+use crate::catalog::ProblemChoice;
 use crate::files::shown;
 use crate::formats::is_package;
 use crate::model::Verdict;
@@ -26,8 +26,8 @@ pub struct Viewing {
 
 impl Viewing {
     /// Reads either form of transcript. `source` names the problem of a typed dialogue.
-    pub fn open(path: &Path, source: Option<&ProblemSource>) -> Result<Self> {
-        let problem = if let Some(ProblemSource::Builtin(problem)) = source { Some(*problem) } else { None };
+    pub fn open(path: &Path, source: Option<&ProblemChoice>) -> Result<Self> {
+        let problem = if let Some(ProblemChoice::Builtin(problem)) = source { Some(*problem) } else { None };
         let transcript = Transcript::open(path)?;
         let mut ruling = transcript.recorded.clone();
         // A typed dialogue in a package is that package's, and only its validator could judge it.

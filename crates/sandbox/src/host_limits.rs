@@ -7,7 +7,6 @@ use rustix::process::{Resource, Rlimit, getrlimit, getuid, setrlimit};
 
 /// The hard limits that no program can be freed from. `None` means no limit.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct HostLimits {
     /// `ulimit -v`, in bytes.
     pub address_space: Option<u64>,

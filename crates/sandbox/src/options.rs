@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// Further settings for [`crate::Launcher::start_with`]. The default changes nothing.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct StartOptions<'a> {
     pub(crate) descriptors: Vec<BorrowedFd<'a>>,
     pub(crate) stderr: Option<BorrowedFd<'a>>,

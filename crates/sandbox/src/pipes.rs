@@ -14,7 +14,6 @@ pub fn unread_bytes(pipe: impl AsFd) -> u64 {
 
 /// A named pipe that we hold open for reading, so that a writer need not wait and nothing in it is
 /// lost. None of its files blocks.
-#[non_exhaustive]
 pub struct NamedPipe(File);
 
 impl NamedPipe {

@@ -15,7 +15,6 @@ const PAUSE: Duration = Duration::from_millis(1);
 
 /// Our end of a program's stderr. It never blocks.
 #[derive(Default)]
-#[non_exhaustive]
 pub struct StderrReader {
     pipe: Option<PipeReader>,
     kept: Vec<u8>,

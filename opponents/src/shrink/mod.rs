@@ -20,7 +20,6 @@ const MOVES_PER_START: usize = 200;
 
 /// How a game that [`shrink`] asked for went.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Rematch {
     /// The contestant failed in the same way as in the first game.
     FailedAlike(Box<Referee>),
@@ -32,7 +31,6 @@ pub enum Rematch {
 
 /// What [`shrink`] may spend, and what is known already.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ShrinkSettings {
     /// The most games to play. A long game counts as several.
     pub budget: usize,

@@ -33,12 +33,6 @@ pub struct BareInteractor {
     pub checker: Option<PathBuf>,
     /// Its convention. `None` has it detected from the source.
     pub protocol: Option<Protocol>,
-}
-
-/// More about a [`BareInteractor`]. Start from the default, which says nothing.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct InteractorSettings {
     /// The name of its language, where its extension does not tell.
     pub language: Option<String>,
     /// How often the contestant runs on one test: at most so often if the interactor follows the Kattis
@@ -49,7 +43,7 @@ pub struct InteractorSettings {
 }
 
 impl BareInteractor {
-    fn words(&self, settings: &InteractorSettings) -> Vec<String> {
+    fn words(&self) -> Vec<String> {
         let paths = [
             ("--interactor", Some(&self.interactor)),
             ("--tests", self.tests.as_ref()),
@@ -61,15 +55,15 @@ impl BareInteractor {
             .collect();
         words.extend(self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
         words.extend(self.protocol.map(|protocol| format!("--protocol {}", protocol.name())));
-        words.extend(settings.is_tester.then(|| "--protocol tester".into()));
-        words.extend(settings.language.iter().map(|name| format!("--interactor-lang {}", shell_word(name))));
-        words.extend(settings.passes.map(|passes| format!("--passes {passes}")));
+        words.extend(self.is_tester.then(|| "--protocol tester".into()));
+        words.extend(self.language.iter().map(|name| format!("--interactor-lang {}", shell_word(name))));
+        words.extend(self.passes.map(|passes| format!("--passes {passes}")));
         words
     }
 
     /// The interactor with its convention. What the user's flags imply outranks any guess from its source.
-    fn source(&self, settings: &InteractorSettings, languages: &Languages) -> Result<ValidatorSource> {
-        let read = || JudgeText::read(&self.interactor, languages, settings.language.is_some());
+    fn source(&self, languages: &Languages) -> Result<ValidatorSource> {
+        let read = || JudgeText::read(&self.interactor, languages, self.language.is_some());
         let of = |protocol| match protocol {
             Protocol::CodeJam => codejam::judge_at(self.interactor.clone()),
             _ => Ok(ValidatorSource::new(self.interactor.clone(), protocol)),
@@ -78,7 +72,7 @@ impl BareInteractor {
             verdict_channel: VerdictChannel::Log(text.tester_style()),
             ..ValidatorSource::new(self.interactor.clone(), Protocol::CodeJam)
         };
-        if settings.is_tester {
+        if self.is_tester {
             return Ok(as_tester(&read()?));
         } else if let Some(protocol) = self.protocol {
             return of(protocol);
@@ -104,12 +98,7 @@ impl BareInteractor {
 
     /// `tests` is the folder of its tests, unpacked if they came in a zip.
     /// `languages` tell which files are sources, where the convention must be detected.
-    pub(crate) fn load(
-        &self,
-        tests: Option<&Path>,
-        settings: &InteractorSettings,
-        languages: &Languages,
-    ) -> Result<Task> {
+    pub(crate) fn load(&self, tests: Option<&Path>, languages: &Languages) -> Result<Task> {
         for path in [&self.interactor].into_iter().chain(&self.checker) {
             path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         }
@@ -117,23 +106,23 @@ impl BareInteractor {
         if let Some(folder) = tests {
             all_tests.members.extend(tests_in(folder, &[])?.members);
         }
-        let mut interactor = self.source(settings, languages)?;
-        interactor.language = settings.language.clone().or(interactor.language);
+        let mut interactor = self.source(languages)?;
+        interactor.language = self.language.clone().or(interactor.language);
         let protocol = interactor.protocol;
         ensure!(
             self.checker.is_none() || protocol == Protocol::Testlib,
             "--checker goes with the testlib protocol only"
         );
-        let most_passes = settings.passes.map_or(1, |passes| passes.get().into());
+        let most_passes = self.passes.map_or(1, |passes| passes.get().into());
         ensure!(
             most_passes == 1 || protocol != Protocol::CodeJam,
             "--passes goes with the kattis and testlib protocols only"
         );
-        if let Some(name) = &settings.language {
+        if let Some(name) = &self.language {
             languages.named(name).context("--interactor-lang")?;
         }
         let name = snippet(name_of(&self.interactor), 100);
-        let words = CommandWords { for_run: self.words(settings), for_replay: self.words(settings) };
+        let words = CommandWords { for_run: self.words(), for_replay: self.words() };
         Ok(Task {
             most_passes,
             objective: Some(Objective::Unstated),

@@ -19,9 +19,9 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 pub(crate) use self::archive::{Unpacked, is_zip};
-pub use self::bare::{BareInteractor, InteractorSettings};
+pub use self::bare::BareInteractor;
 use self::foreign::ForeignFormat;
-pub(crate) use self::plain::PlainTests;
+pub use self::plain::PlainTests;
 use crate::files::fence::{self, Access};
 use crate::files::{entries, normalised, path_word, shown};
 use crate::problem::{CommandWords, Facilities};

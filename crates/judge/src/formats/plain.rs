@@ -16,13 +16,15 @@ use crate::text::snippet;
 
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: 64 };
 
+/// A folder of inputs and answers.
 #[derive(Clone, Debug)]
-pub(crate) struct PlainTests {
+pub struct PlainTests {
     /// As the user named it, which may be a zip.
-    pub(crate) folder: PathBuf,
-    pub(crate) checker: Option<PathBuf>,
+    pub folder: PathBuf,
+    /// Judges each output, in place of a comparison with the answer.
+    pub checker: Option<PathBuf>,
     /// The checker's convention, if the user named it.
-    pub(crate) protocol: Option<Protocol>,
+    pub protocol: Option<Protocol>,
 }
 
 impl PlainTests {

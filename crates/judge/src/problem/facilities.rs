@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
 
-use super::Settings;
+use super::Options;
 use crate::exec::{Worker, WorkerPool};
 use crate::program::{Builder, CacheEntry, Program};
 use crate::results::SandboxStatus;
@@ -23,7 +23,7 @@ pub(crate) enum Trust {
 
 pub(crate) struct Facilities {
     pub(crate) builder: Builder,
-    pub(crate) settings: Settings,
+    pub(crate) options: Options,
     pub(crate) workers: WorkerPool,
     pub(crate) progress: CaseCounter,
     pub(crate) warnings: Notices,
@@ -34,10 +34,10 @@ pub(crate) struct Facilities {
 }
 
 impl Facilities {
-    pub(crate) fn new(builder: Builder, workers: WorkerPool) -> Self {
+    pub(crate) fn new(options: Options, builder: Builder, workers: WorkerPool) -> Self {
         Self {
             builder,
-            settings: Settings::default(),
+            options,
             workers,
             progress: CaseCounter::default(),
             warnings: Notices::default(),

@@ -46,7 +46,6 @@ pub struct Change {
 /// What changed since an earlier report, beyond what a [`Comparison`] lists.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct BaselineDetails {
     /// There was no earlier report, so this run's failures count as known.
     pub is_first_run: bool,

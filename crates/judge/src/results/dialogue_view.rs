@@ -9,7 +9,6 @@ const BYTES_PER_LINE: usize = 12;
 
 /// Who wrote a line of a dialogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Speaker {
     /// The judge, to the contestant.
     Judge,
@@ -52,7 +51,6 @@ impl Speaker {
 
 /// One line of a [`DialogueView`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct LineView {
     /// Who wrote it.
     pub speaker: Speaker,
@@ -98,7 +96,6 @@ impl LineView {
 
 /// The lines of a dialogue that a report holds. No way of shortening it drops the line that failed.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct DialogueView {
     /// In the order in which they were written.
     pub lines: Vec<LineView>,

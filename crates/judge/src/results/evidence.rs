@@ -17,7 +17,6 @@ const BYTES_PER_SUBMISSION: usize = 256 << 10;
 /// The dialogue, the input and both sides' stderr of one failing case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Evidence {
     /// The test's input. A cut is marked in the text.
     #[serde(skip_serializing_if = "String::is_empty")]

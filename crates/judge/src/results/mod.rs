@@ -102,7 +102,6 @@ pub struct Report {
 
 /// The command that made a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CommandKind {
     /// `orak run`.
     Run,

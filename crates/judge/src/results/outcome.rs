@@ -168,7 +168,6 @@ pub struct Commands {
 /// The games of one size.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "StoredRow", from = "StoredRow")]
-#[non_exhaustive]
 pub struct Explored {
     /// The size, or 0 for a judge's first draw that is no count. [`Self::size`] has it in any case.
     pub n: usize,

@@ -10,7 +10,6 @@ use crate::scoring::format_score;
 
 /// A submission whose score, or the score of one of whose cases, is not what it was.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ScoreChange {
     /// The name of the problem.
     pub problem: String,
@@ -31,7 +30,6 @@ pub struct ScoreChange {
 
 /// One case of a [`ScoreChange`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseScoreChange {
     /// The name of the case.
     pub name: Arc<str>,

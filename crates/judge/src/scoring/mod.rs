@@ -66,7 +66,6 @@ pub(crate) struct Mark {
 
 /// A submission's result on one group of tests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GroupResult {
     /// The group's path, such as `secret/group1`.
     pub name: String,

@@ -27,7 +27,7 @@ impl Session {
             facilities: &self.facilities,
             cases: cases.iter().map(|case| &**case.name()).collect(),
             limits: timed.limits,
-            judge_time_limit: self.options.interactor_time_limit,
+            judge_time_limit: self.options().interactor_time_limit,
         };
         let flaws = unless_interrupted(timed.problem.clone().audit(&audit))?.unwrap_or_default();
         let name = timed.problem.name();
@@ -68,12 +68,12 @@ impl SubmissionRun<'_> {
 
         let terms = submission.problem.terms();
         // Run-time checks slow a program down.
-        let Some(margins) = terms.margins.filter(|_| !self.session.facilities.settings.sanitize) else {
+        let Some(margins) = terms.margins.filter(|_| !self.session.options().sanitize) else {
             return Ok(());
         };
         let limit = seconds(limits.time_ms as f64);
         // A derived limit keeps this margin by its making.
-        if matches!(terms.time, TimeLimit::Stated { .. }) || self.session.options.time_limit.is_some() {
+        if matches!(terms.time, TimeLimit::Stated { .. }) || self.session.options().time_limit.is_some() {
             let timed =
                 outcome.cases.iter().filter(|case| example.timed_by.iter().any(|rule| rule.covers(case)));
             if let Some(slowest) = timed.max_by(|one, other| one.cpu_ms.total_cmp(&other.cpu_ms))

@@ -31,7 +31,7 @@ impl Session {
                 Err(other) => return Err(other.into_anyhow()),
             };
             let limits = program.language.as_ref().map_or(LIMITS, |language| language.allow(LIMITS));
-            let listener = self.options.listener.as_deref();
+            let listener = self.options().listener.as_deref();
             let pass = play_with_typed_judge(worker.contestant()?, &program.invocation, limits, listener)?;
             let failure = pass.end.failure(limits);
             if let Some(path) = save {
@@ -48,7 +48,7 @@ impl Session {
             Contestants::Command(words) => Ok(builder.command(words)?),
             Contestants::Paths(paths) if paths.len() == 1 => {
                 contestant.check_readable()?;
-                let source = builder.read_submission(&paths[0], self.options.language.as_deref())?;
+                let source = builder.read_submission(&paths[0], self.options().language.as_deref())?;
                 builder.build(&source, None, worker.contestant()?)
             }
             _ => Err(anyhow!("name one submission to play against").into()),

@@ -48,7 +48,7 @@ struct VerdictFolder {
 
 impl Session {
     pub(crate) fn check(&self, folder: &Path) -> Result<Report> {
-        let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options.seed));
+        let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options().seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
         ensure!(
             metadata.is_dir() || extension_of(&folder) == "zip",

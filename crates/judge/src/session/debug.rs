@@ -112,7 +112,7 @@ impl Session {
             "a debugger is not confined, and the orak.toml beside the submission could change its command; \
              if that file is yours, pass --config orak.toml, and otherwise --config /dev/null"
         );
-        let mut source = builder.read_submission(submission, self.options.language.as_deref())?;
+        let mut source = builder.read_submission(submission, self.options().language.as_deref())?;
         let can_debug = |recipe: &&Recipe| recipe.offers(BuildKind::Debug);
         if !source.can_be_built_as(BuildKind::Debug) {
             let known: Vec<&str> =

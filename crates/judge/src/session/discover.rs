@@ -51,7 +51,7 @@ impl Session {
                 self.refuse_link(&path, report);
             } else if metadata.is_dir() {
                 self.scan(&path, &path, &mut found, report);
-            } else if self.options.language.is_some() || self.has_recipe(&path) {
+            } else if self.options().language.is_some() || self.has_recipe(&path) {
                 found.push(FoundSource { path, is_named: true });
             } else if paths.len() > 1 {
                 note_other_file(FoundSource { path, is_named: true }, report);

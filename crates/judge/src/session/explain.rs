@@ -81,7 +81,7 @@ impl SubmissionRun<'_> {
     }
 
     fn shrink(&self, case: &dyn Case, failed: &Played, worker: &mut Worker) -> Result<Option<Played>> {
-        let options = &self.session.options;
+        let options = self.session.options();
         if options.no_shrink || self.is_timing() || failed.ruling.verdict == Verdict::Je {
             return Ok(None);
         }
@@ -103,8 +103,8 @@ impl SubmissionRun<'_> {
     }
 
     fn running_words(&self) -> Vec<String> {
-        let mut words = self.session.options.running_words();
-        if self.session.facilities.settings.sanitize {
+        let mut words = self.session.options().running_words();
+        if self.session.options().sanitize {
             words.push("--sanitize".into());
         }
         words
@@ -112,7 +112,7 @@ impl SubmissionRun<'_> {
 
     /// For a failure whose transcript could not be saved.
     fn command_to_run_again(&self, case: &dyn Case) -> String {
-        let options = &self.session.options;
+        let options = self.session.options();
         let mut cases = options.selection.words();
         cases.push(format!("--seed {}", options.seed));
         match self.submission.plan {

@@ -18,8 +18,8 @@ impl Session {
         contestants: &Contestants,
         max_n: usize,
     ) -> Result<Report> {
-        let plan = Plan::Explore(problem.clone().exploration(max_n, self.options.seed)?);
-        let mut report = Report::new(CommandKind::Explore, self.options.seed);
+        let plan = Plan::Explore(problem.clone().exploration(max_n, self.options().seed)?);
+        let mut report = Report::new(CommandKind::Explore, self.options().seed);
         let submissions =
             self.submissions(&self.with_time_limit(problem)?, contestants, &plan, &mut report)?;
         self.work(report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())

@@ -14,7 +14,6 @@ mod explore;
 mod failed_line;
 mod groups;
 mod hints;
-mod options;
 mod plan;
 mod play;
 mod repeat;
@@ -32,20 +31,18 @@ use anyhow::{Context, Result};
 
 pub use self::debug::Debugger;
 pub use self::doctor::{Diagnosis, Toolchain};
-pub use self::options::{Contestants, Options};
 use self::replay::SavedTranscript;
 use self::submission::Submission;
 use crate::exec::{self, Worker, WorkerPool};
 use crate::files::fence::{self, Access};
 use crate::files::{check_writable, fingerprint, sha256_of_file, shown};
 use crate::interrupt::{self, Interrupted};
-use crate::problem::{Catalog, Facilities, Plan, Trust};
+use crate::problem::{Catalog, Contestants, Facilities, Options, Plan, Trust};
 use crate::program::{Builder, NoRecipe};
 use crate::results::{Outcome, Report, ShardBasis, Skipped};
 use crate::text::printable;
 
 pub(crate) struct Session {
-    options: Options,
     pub(crate) facilities: Facilities,
     catalog: &'static dyn Catalog,
 }
@@ -111,11 +108,15 @@ impl Session {
             std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             check_writable(&folder.join("transcript.jsonl"))?;
         }
-        let facilities = Facilities::new(builder, workers);
+        let facilities = Facilities::new(options, builder, workers);
         if let Some(warning) = configuration.warning {
             facilities.warnings.add(warning);
         }
-        Ok(Self { options, facilities, catalog })
+        Ok(Self { facilities, catalog })
+    }
+
+    fn options(&self) -> &Options {
+        &self.facilities.options
     }
 
     /// Works through the items and completes `report`.
@@ -127,8 +128,8 @@ impl Session {
             let trust = if are_all_ours { Trust::Ours } else { Trust::Strangers };
             workers.at_one(|worker| self.facilities.enter_sandbox(worker, trust))?;
         }
-        let basis = self.options.shard.map(|_| self.basis_of_shard(items)).transpose()?;
-        progress.plan(submissions.iter().map(|submission| submission.plan.share(self.options.shard)).sum());
+        let basis = self.options().shard.map(|_| self.basis_of_shard(items)).transpose()?;
+        progress.plan(submissions.iter().map(|submission| submission.plan.share(self.options().shard)).sum());
         let results: Vec<OnceLock<Result<Outcome>>> = items.iter().map(|_| OnceLock::new()).collect();
         workers.each(items.len(), |index, worker| {
             results[index].get_or_init(|| self.work_on(&items[index], worker));
@@ -151,10 +152,10 @@ impl Session {
             WorkItem::Recorded(saved) => self.review(saved, worker)?,
         };
         outcome.limit_evidence();
-        if self.options.shard.is_none() {
+        if self.options().shard.is_none() {
             outcome.drop_repeated_evidence();
         }
-        if self.options.forget_passed_cases {
+        if self.options().forget_passed_cases {
             outcome.forget_passed_cases();
         }
         outcome.cases.shrink_to_fit();
@@ -163,12 +164,12 @@ impl Session {
 
     /// Fills in what the report says about the run as a whole.
     fn describe_run(&self, report: &mut Report, items: &[WorkItem]) {
-        if !self.options.forget_passed_cases {
+        if !self.options().forget_passed_cases {
             list_tests(report, items);
         }
-        report.shard = self.options.shard;
+        report.shard = self.options().shard;
         report.interrupted = interrupt::check().is_err();
-        report.narrowed |= !self.options.selection.is_everything();
+        report.narrowed |= !self.options().selection.is_everything();
         let is_unfinished = report.results.iter().any(|own| !own.exploration.is_empty() && !own.complete);
         report.complete = !report.interrupted && !report.narrowed && report.shard.is_none() && !is_unfinished;
         report.complete &= !report.results.iter().any(Outcome::never_started);
@@ -181,7 +182,7 @@ impl Session {
 
     /// What shards must agree on in order to be merged.
     fn fingerprint_of_run(&self, command: &str, items: &[WorkItem]) -> String {
-        let options = &self.options;
+        let options = self.options();
         let settings = (
             env!("CARGO_PKG_VERSION"),
             command,
@@ -193,7 +194,7 @@ impl Session {
             options.interactor_time_limit,
             &options.language,
             options.no_shrink,
-            (options.no_sandbox, self.facilities.settings.sanitize),
+            (options.no_sandbox, self.options().sanitize),
         );
         let items = items.iter().map(|item| match item {
             WorkItem::Live(submission) => format!(
@@ -221,7 +222,7 @@ impl Session {
                 WorkItem::Recorded(saved) => tests.extend(sha256_of_file(&saved.path)),
             }
         }
-        for input in self.options.selection.input.iter().filter(|input| input.is_file()) {
+        for input in self.options().selection.input.iter().filter(|input| input.is_file()) {
             tests.push(sha256_of_file(input)?);
         }
         let recipes = self.facilities.builder.languages.all().map(|recipe| format!("{recipe:?}"));

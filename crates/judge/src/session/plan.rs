@@ -11,8 +11,8 @@ use crate::problem::{Plan, Planned, Problem};
 impl Session {
     /// The problem's cases for the user's selection, narrowed by `--case`.
     pub(super) fn plan(&self, problem: &Arc<dyn Problem>) -> Result<Planned> {
-        let patterns = &self.options.selection.case_globs;
-        let cases = match problem.clone().plan(&self.options.selection, self.options.seed)? {
+        let patterns = &self.options().selection.case_globs;
+        let cases = match problem.clone().plan(&self.options().selection, self.options().seed)? {
             Planned::Fits(Plan::Cases(cases)) if !patterns.is_empty() => cases,
             other => return Ok(other),
         };

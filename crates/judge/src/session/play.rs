@@ -114,7 +114,7 @@ impl<'a> SubmissionRun<'a> {
         limits: Limits,
     ) -> Self {
         // Runs that could record different games under one case name keep them apart.
-        let options = &session.options;
+        let options = session.options();
         let identity = fingerprint([
             submission.identity(),
             &format!("{:?}", (options.seed, limits, &options.selection.moves, &options.selection.input)),
@@ -133,11 +133,11 @@ impl<'a> SubmissionRun<'a> {
     }
 
     pub(super) fn shard(&self) -> Option<Shard> {
-        if self.is_timing() { None } else { self.session.options.shard }
+        if self.is_timing() { None } else { self.session.options().shard }
     }
 
     pub(super) fn attempt<'s>(&'s self, worker: &'s mut Worker) -> Attempt<'s> {
-        let options = &self.session.options;
+        let options = self.session.options();
         Attempt {
             worker,
             program: self.program,
@@ -162,7 +162,7 @@ impl<'a> SubmissionRun<'a> {
 
     /// Saves the transcript if it is wanted. Failing to never changes a verdict.
     pub(super) fn save(&self, played: &mut Played, file_stem: &str) -> Option<PathBuf> {
-        let is_asked_for = self.session.options.record.is_some();
+        let is_asked_for = self.session.options().record.is_some();
         if self.is_timing() || !(is_asked_for || played.ruling.fails()) {
             return None;
         }
@@ -189,7 +189,7 @@ impl<'a> SubmissionRun<'a> {
         let transcript = self.save(played, &case.file_stem()).map(|path| path.to_string_lossy().into());
         let mut result = CaseResult { transcript, ..CaseResult::of(played, case.name().clone(), index) };
         // The text shows only the deciding case.
-        if played.ruling.fails() && !self.is_timing() && !self.session.options.forget_passed_cases {
+        if played.ruling.fails() && !self.is_timing() && !self.session.options().forget_passed_cases {
             result.evidence = self.evidence.take(&*self.submission.problem, played, index);
         }
         result
@@ -227,7 +227,7 @@ impl<'a> SubmissionRun<'a> {
     }
 
     fn scope(&self) -> Scope {
-        if self.session.options.selection.is_everything() { Scope::WholeSuite } else { Scope::Narrowed }
+        if self.session.options().selection.is_everything() { Scope::WholeSuite } else { Scope::Narrowed }
     }
 
     /// Plays cases `0..count` until `case_at` has no more or, unless the outcome keeps going, one fails.

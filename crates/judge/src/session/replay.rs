@@ -65,7 +65,7 @@ impl Session {
         problem: Option<Arc<dyn Problem>>,
         against: Option<&Contestants>,
     ) -> Result<Report> {
-        let mut report = Report::new(CommandKind::Replay, self.options.seed);
+        let mut report = Report::new(CommandKind::Replay, self.options().seed);
         if let Some(problem) = &problem {
             leave_out_other_problems(problem.name(), &mut files, &mut report);
         }
@@ -123,7 +123,7 @@ impl Session {
             worker,
             program: &Program::default(),
             limits: recorded_limits.unwrap_or(TimedProblem::unmeasured(problem.clone()).limits),
-            judge_time_limit: self.options.interactor_time_limit,
+            judge_time_limit: self.options().interactor_time_limit,
             records: false,
             passed_the_rest: false,
             listener: None,
@@ -140,7 +140,7 @@ impl Session {
             *mismatch = format!("the verdict differs from the recorded one: expected {recorded}, got {got}");
         }
         // Its one case belongs to the first shard.
-        if self.options.shard.is_some_and(|shard| !shard.holds(0)) {
+        if self.options().shard.is_some_and(|shard| !shard.holds(0)) {
             outcome.cases.clear();
         }
         Ok(outcome)

@@ -18,7 +18,7 @@ use crate::text::counted;
 
 impl Session {
     pub(crate) fn run(&self, problem: Option<Arc<dyn Problem>>, contestants: &Contestants) -> Result<Report> {
-        let mut report = Report::new(CommandKind::Run, self.options.seed);
+        let mut report = Report::new(CommandKind::Run, self.options().seed);
         let mut hint = String::new();
         let submissions = match problem {
             Some(problem) => {

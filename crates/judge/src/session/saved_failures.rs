@@ -45,7 +45,7 @@ fn expects_acceptance(expectation: Option<&Expectation>) -> bool {
 impl Session {
     /// Appends the failures among `items` to the plan of each accepted source of their problem.
     pub(super) fn add_saved_failures(&self, items: &mut [WorkItem], suite: &Path) {
-        if !self.options.selection.is_everything() {
+        if !self.options().selection.is_everything() {
             return;
         }
         let mut by_problem: HashMap<String, Vec<Arc<SavedFailure>>> = HashMap::new();

@@ -161,7 +161,7 @@ impl Session {
         if verdict == Verdict::Je {
             worker.reset();
         }
-        self.facilities.progress.advance(submission.plan.share(self.options.shard));
+        self.facilities.progress.advance(submission.plan.share(self.options().shard));
         Ok(outcome)
     }
 
@@ -189,14 +189,14 @@ impl Session {
         let mut outcome = Outcome::new(submission.problem.name(), &submission.name);
         outcome.planned_cases = submission.plan.share(None);
         outcome.expect(submission.expectation.clone());
-        outcome.keep_going = self.options.keep_going
+        outcome.keep_going = self.options().keep_going
             || outcome.rules.iter().any(Rule::needs_every_case)
             || submission.purpose != Purpose::Judging;
         outcome
     }
 
     pub(super) fn language_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
-        let asked_for = self.options.language.as_deref().filter(|_| submission.purpose != Purpose::Timing);
+        let asked_for = self.options().language.as_deref().filter(|_| submission.purpose != Purpose::Timing);
         asked_for.or(submission.stated_language())
     }
 
@@ -226,7 +226,7 @@ impl Session {
         }
         submission.problem.terms().include_in(&mut source)?;
         // A time limit is derived from plain builds, whatever this run is for.
-        if self.facilities.settings.sanitize && submission.purpose != Purpose::Timing {
+        if self.options().sanitize && submission.purpose != Purpose::Timing {
             source.build_as(BuildKind::Sanitized);
         }
         Ok(source)
@@ -306,15 +306,15 @@ impl Session {
         if submission.purpose == Purpose::Timing {
             return Limits { time_ms: millis(MEASURING_LIMIT.as_secs_f64()), ..limits };
         }
-        if let Some(time) = self.options.time_limit {
+        if let Some(time) = self.options().time_limit {
             limits.time_ms = millis(time.as_secs_f64());
         }
-        limits.memory_mib = self.options.memory_limit_mib.unwrap_or(limits.memory_mib);
+        limits.memory_mib = self.options().memory_limit_mib.unwrap_or(limits.memory_mib);
         limits
     }
 
     fn warn_if_unchecked(&self, program: &Program) {
-        if !self.facilities.settings.sanitize {
+        if !self.options().sanitize {
             return;
         }
         let unchecked = match &program.language {

@@ -53,7 +53,7 @@ impl Session {
     pub(super) fn with_time_limit(&self, problem: Arc<dyn Problem>) -> Result<TimedProblem> {
         let mut timed = TimedProblem::unmeasured(problem.clone());
         if let TimeLimit::Derived(derivation) = &problem.terms().time
-            && self.options.time_limit.is_none()
+            && self.options().time_limit.is_none()
             && problem.defect().is_none()
         {
             let measured = TimedProblem::unmeasured(problem.with_own_tests().unwrap_or(problem.clone()));
@@ -92,7 +92,8 @@ impl Session {
     /// All that a derived limit depends on, apart from the machine.
     fn time_limit_key(&self, derivation: &TimeDerivation) -> Result<String> {
         let recipes: Vec<_> = self.facilities.builder.languages.all().collect();
-        let settings = (recipes, std::env::var_os("PATH"), &self.options.allow_read, self.options.no_sandbox);
+        let settings =
+            (recipes, std::env::var_os("PATH"), &self.options().allow_read, self.options().no_sandbox);
         let files = walk(&derivation.root.canonicalize()?)?;
         Ok(fingerprint(files.iter().map(|file| stamp(file)).chain([format!("time limit {settings:?}")])))
     }
@@ -101,7 +102,7 @@ impl Session {
         let examples = timed.problem.examples()?.unwrap_or_default();
         let examples: Vec<&Example> =
             examples.iter().filter(|example| !example.timed_by.is_empty()).collect();
-        let plan = match timed.problem.clone().plan(&Selection::default(), self.options.seed)? {
+        let plan = match timed.problem.clone().plan(&Selection::default(), self.options().seed)? {
             Planned::Fits(plan) => plan,
             Planned::Misfit(reason) => bail!(reason),
         };

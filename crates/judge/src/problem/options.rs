@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::Selection;
 use crate::files::{path_word, shown};
-use crate::problem::Selection;
 use crate::results::Shard;
 use crate::text::shell_word;
 use crate::transcript::Listen;
@@ -39,6 +39,12 @@ pub struct Options {
     pub record: Option<PathBuf>,
     /// Reports the first failure as it was found.
     pub no_shrink: bool,
+    /// Builds submissions with their language's run-time checks, under limits to suit.
+    pub sanitize: bool,
+    /// A program that prints fresh tests, in place of those of a package or an interactor.
+    pub generator: Option<PathBuf>,
+    /// The sets to play of a problem of the Code Jam archive. With none, they are found.
+    pub test_sets: Vec<String>,
     /// Runs builds and contestants unconfined.
     pub no_sandbox: bool,
     /// What builds and contestants may read too.
@@ -75,7 +81,7 @@ impl Contestants {
 
 impl Options {
     /// The flags that change how a program is run, which a command that repeats a failure needs too.
-    pub(super) fn running_words(&self) -> Vec<String> {
+    pub(crate) fn running_words(&self) -> Vec<String> {
         let words = [
             self.time_limit.map(|time| format!("--time-limit {}", time.as_secs_f64())),
             self.memory_limit_mib.map(|mib| format!("--memory-limit {mib}")),
