@@ -11,7 +11,7 @@ use crate::formats::{self, BareInteractor, PlainTests, Unpacked};
 use crate::problem::{Catalog, Facilities, Problem};
 use crate::sample::{WrittenSample, is_sample};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
-use crate::task::{Protocol, Task, TaskRunner};
+use crate::task::{Task, TaskRunner};
 use crate::text::shell_word;
 use crate::transcript::Transcript;
 
