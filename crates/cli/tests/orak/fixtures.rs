@@ -7,7 +7,7 @@ use crate::support::{Desk, list};
 fn every_fixture_gets_its_verdict() {
     need!("gcc", "g++", "python3");
     let desk = Desk::new();
-    desk.copy(".", "fixtures").sh("rm -r fixtures/judges").exits(0);
+    desk.copy(".", "fixtures").sh("rm -r fixtures/{judges,releases}").exits(0);
     let report = assert_reports(&desk, "check", "check fixtures", 0);
     assert!(
         list(&report["results"])

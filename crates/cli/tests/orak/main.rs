@@ -36,6 +36,7 @@ mod page;
 mod plain_tests;
 mod polygon;
 mod regressions;
+mod releases;
 mod replaying;
 mod reports;
 mod resident_judge;
