@@ -161,7 +161,7 @@ fn check(Check { dir, suite, running, output }: Check) -> Result<u8> {
 fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {
     let viewing = Viewing::open(path, problem.map(ProblemChoice::require).transpose()?.as_ref())?;
     match format {
-        ShowFormat::Text => print(|console| console.transcript(&viewing))?,
+        ShowFormat::Text => print(|console| console.transcript(&viewing.view))?,
         ShowFormat::Interaction => to_stdout(|out| viewing.write_interaction(out))?,
     }
     Ok(0)

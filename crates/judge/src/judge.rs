@@ -9,8 +9,8 @@ use crate::builtin::Builtin;
 use crate::catalog::{AllProblems, ProblemChoice};
 use crate::model::Verdict;
 use crate::problem::{Contestants, Options, Problem};
-use crate::results::Report;
-use crate::session::{Debugger, Diagnosis, Session};
+use crate::results::{Diagnosis, Report};
+use crate::session::{Debugger, Session};
 
 /// Carries out the commands that judge. Each yields one [`Report`], and only one may be under way at a time.
 ///

@@ -35,7 +35,7 @@ mod words;
 
 pub use orak_sandbox::{serve_if_warden, stdout_was_closed};
 
-pub use self::builtin::eggs::{Adjustment, GameView, HandGame, Reply, Step, adjust};
+pub use self::builtin::eggs::{Adjustment, HandGame, Reply, adjust};
 pub use self::builtin::{Builtin, PackageFormat, StandaloneReferee, export};
 pub use self::catalog::ProblemChoice;
 pub use self::files::{check_writable, write_whole};
@@ -46,12 +46,12 @@ pub use self::model::{Limits, Verdict};
 pub use self::problem::{Contestants, Options, Selection};
 pub use self::results::{
     BaselineDetails, CaseResult, CaseScoreChange, Change, CommandKind, Commands, Comparison, Counterexample,
-    DialogueView, Evidence, Explored, GameRecord, LineView, Outcome, Report, SandboxStatus, ScoreChange,
-    Shard, Skipped, Speaker, merge,
+    Diagnosis, DialogueView, Evidence, Explored, GameRecord, GameView, LineView, Outcome, Report,
+    SandboxStatus, ScoreChange, Shard, Skipped, Speaker, Step, Toolchain, TranscriptView, merge,
 };
 pub use self::scoring::{GroupResult, format_score};
 pub use self::scripted::CPP_HEADER;
-pub use self::session::{Debugger, Diagnosis, Toolchain};
+pub use self::session::Debugger;
 pub use self::task::Protocol;
 pub use self::text::{counted, printable, shortened, snippet};
 pub use self::transcript::{Listen, Side};

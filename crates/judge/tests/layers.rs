@@ -28,7 +28,7 @@ const LAYERS: &[&[&str]] = &[
 /// The other crates of ours, and the only modules that may name each.
 const CRATE_USERS: [(&str, &[&str]); 4] = [
     ("orak_sandbox", &["exec", "lib"]),
-    ("orak_games", &["builtin"]),
+    ("orak_games", &["results", "builtin"]),
     ("orak_opponents", &["builtin"]),
     ("orak_solvers", &["builtin"]),
 ];

@@ -2,20 +2,20 @@
 
 use std::io;
 
-use orak_judge::Viewing;
+use orak_judge::TranscriptView;
 
 use crate::console::{Console, FAINT, PLAIN, verdict_style};
 use crate::excerpt::line_text;
 
 impl Console<'_> {
     /// Writes what `orak show` prints: the facts of the case, its dialogue and its verdict.
-    pub fn transcript(&mut self, viewing: &Viewing) -> io::Result<()> {
-        for (name, value) in viewing.facts() {
+    pub fn transcript(&mut self, view: &TranscriptView) -> io::Result<()> {
+        for (name, value) in view.facts() {
             self.line(&[(FAINT, &format!("{name:<11}")), (PLAIN, &value)])?;
         }
         self.blank()?;
-        let game = viewing.game.as_ref().and_then(|game| game.view());
-        if let Some((game, dialogue)) = game.zip(viewing.game_dialogue()) {
+        let game = view.game.as_ref().and_then(|game| game.view());
+        if let Some((game, dialogue)) = game.zip(view.game_dialogue()) {
             dialogue.lines.iter().try_for_each(|line| self.lines("  ", &line_text(line)))?;
             self.blank()?;
             self.ring(&game)?;
@@ -27,11 +27,11 @@ impl Console<'_> {
             }
         } else {
             let (mut result, mut current) =
-                (Ok(()), if viewing.process_of(0).is_some() { usize::MAX } else { 0 });
-            viewing.for_each_line_with_stderr(|pass, speaker, line| {
+                (Ok(()), if view.process_of(0).is_some() { usize::MAX } else { 0 });
+            view.for_each_line(|pass, speaker, line| {
                 let divider = if std::mem::replace(&mut current, pass) == pass {
                     String::new()
-                } else if let Some(process) = viewing.process_of(pass) {
+                } else if let Some(process) = view.process_of(pass) {
                     format!("--- process {process}\n")
                 } else {
                     format!("--- pass {}\n", pass + 1)
@@ -42,7 +42,7 @@ impl Console<'_> {
             });
             result?;
         }
-        let Some((verdict, message)) = &viewing.ruling else { return Ok(()) };
+        let Some((verdict, message)) = &view.ruling else { return Ok(()) };
         self.blank()?;
         self.line(&[
             (verdict_style(*verdict), &self.label(*verdict)),

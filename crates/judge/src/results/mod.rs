@@ -3,9 +3,11 @@
 
 mod baseline;
 mod basis;
+mod diagnosis;
 mod dialogue_view;
 mod evidence;
 mod expectation;
+mod game_view;
 mod line_reader;
 mod merge;
 mod outcome;
@@ -13,6 +15,7 @@ mod pairing;
 mod rule;
 mod score;
 mod score_change;
+mod transcript_view;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -25,11 +28,14 @@ use serde::{Deserialize, Serialize};
 
 pub use self::baseline::{BaselineDetails, Change, Comparison};
 pub(crate) use self::basis::ShardBasis;
+pub use self::diagnosis::{Diagnosis, Toolchain};
 pub use self::dialogue_view::{DialogueView, LineView, Speaker};
 pub use self::evidence::Evidence;
 pub(crate) use self::evidence::{INPUT_BYTES, has_room_after};
 pub(crate) use self::expectation::{Expectation, Expected, VERDICT_FOLDERS};
+pub use self::game_view::{GameView, Step};
 pub(crate) use self::line_reader::FailedLine;
+pub use self::transcript_view::TranscriptView;
 
 pub use self::merge::merge;
 pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameRecord, Outcome};

@@ -30,7 +30,6 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 
 pub use self::debug::Debugger;
-pub use self::doctor::{Diagnosis, Toolchain};
 use self::replay::SavedTranscript;
 use self::submission::Submission;
 use crate::exec::{self, Worker, WorkerPool};

@@ -5,7 +5,7 @@ use orak_games::eggs::{Fault, Turn};
 use orak_opponents::{Game, Opponent};
 
 use super::table::Table;
-use super::view::GameView;
+use crate::results::GameView;
 use crate::text::snippet;
 
 /// A game of 28697 in which the caller plays the contestant, one word at a time.

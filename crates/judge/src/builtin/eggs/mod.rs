@@ -11,7 +11,6 @@ mod problem;
 mod review;
 mod shrink;
 mod table;
-mod view;
 
 pub use self::adjust::{Adjustment, adjust};
 pub use self::by_hand::{HandGame, Reply};
@@ -19,4 +18,3 @@ pub(super) use self::live::EggJudge;
 pub(super) use self::problem::EggProblem;
 pub(super) use self::review::review;
 pub(super) use self::table::Table;
-pub use self::view::{GameView, Step};

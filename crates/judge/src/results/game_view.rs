@@ -1,9 +1,9 @@
-//! A game as reports show it.
+//! A game of 28697 as reports show it.
 
 use orak_games::eggs::{Fault, Move, Referee, Turn, first_triple};
 use serde::Serialize;
 
-use crate::results::{DialogueView, GameRecord, LineView, Speaker};
+use super::{DialogueView, GameRecord, LineView, Speaker};
 use crate::transcript::Side;
 
 /// One word of a game.
