@@ -42,7 +42,7 @@ pub use self::files::{check_writable, write_whole};
 pub use self::formats::{BareInteractor, PlainTests};
 pub use self::interrupt::interrupt;
 pub use self::judge::Judge;
-pub use self::model::{Limits, Verdict};
+pub use self::model::{Guess, Limits, Verdict};
 pub use self::problem::{Contestants, Options, Selection};
 pub use self::results::{
     BaselineDetails, CaseResult, CaseScoreChange, Change, CommandKind, Commands, Comparison, Counterexample,

@@ -35,6 +35,7 @@ impl Console<'_> {
             reason.try_for_each(|line| self.lines("  ", line))?;
         }
         self.score_tables(report)?;
+        wording::guesses(report).try_for_each(|guess| self.line(&[(FAINT, &guess)]))?;
         if report.baseline.is_some() {
             self.blank()?;
             self.line(&[(STRONG, "Since the baseline:")])?;

@@ -184,9 +184,13 @@ pub(crate) fn notices(report: &Report) -> Vec<String> {
     warnings.chain(report.errors.iter().map(|error| format!("error: {error}"))).chain(off).collect()
 }
 
-/// All that a report says besides its results: notices, changes since the baseline, and what was skipped.
+pub(crate) fn guesses(report: &Report) -> impl Iterator<Item = String> {
+    report.guesses.iter().map(|guess| format!("guessed for {guess}"))
+}
+
+/// All that a report says besides its results: notices, guesses, changes since the baseline, and what was skipped.
 pub(crate) fn notes(report: &Report) -> Vec<String> {
     let skipped =
         report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
-    notices(report).into_iter().chain(changes(report)).chain(skipped).collect()
+    notices(report).into_iter().chain(guesses(report)).chain(changes(report)).chain(skipped).collect()
 }

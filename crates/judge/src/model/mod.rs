@@ -2,6 +2,7 @@
 
 mod award;
 mod ending;
+mod guess;
 mod limits;
 mod role;
 mod signals;
@@ -11,6 +12,7 @@ pub(crate) use self::award::Award;
 #[cfg(test)]
 pub(crate) use self::ending::MOST_TASKS;
 pub(crate) use self::ending::{ProcessEnd, Stop};
+pub use self::guess::Guess;
 pub use self::limits::Limits;
 pub(crate) use self::limits::{MIB, millis};
 pub(crate) use self::role::Role;

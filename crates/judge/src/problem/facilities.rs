@@ -1,5 +1,6 @@
 //! What all parts of one command share: builds, workers, progress and notices.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -8,6 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::Options;
 use crate::exec::{Worker, WorkerPool};
+use crate::model::Guess;
 use crate::program::{Builder, CacheEntry, Program};
 use crate::results::SandboxStatus;
 use crate::sync::locked;
@@ -29,6 +31,7 @@ pub(crate) struct Facilities {
     pub(crate) warnings: Notices,
     /// What we were asked to do and could not, apart from judging.
     pub(crate) errors: Notices,
+    pub(crate) guesses: Guesses,
     sandbox: OnceLock<SandboxStatus>,
     kept_in_cache: Mutex<Vec<Arc<File>>>,
 }
@@ -42,6 +45,7 @@ impl Facilities {
             progress: CaseCounter::default(),
             warnings: Notices::default(),
             errors: Notices::default(),
+            guesses: Guesses::default(),
             sandbox: OnceLock::new(),
             kept_in_cache: Mutex::default(),
         }
@@ -122,6 +126,20 @@ impl Notices {
     }
 
     pub(crate) fn take(&self) -> Vec<String> {
+        std::mem::take(&mut locked(&self.0))
+    }
+}
+
+/// The guesses for the report, each kept once.
+#[derive(Default)]
+pub(crate) struct Guesses(Mutex<BTreeSet<Guess>>);
+
+impl Guesses {
+    pub(crate) fn add(&self, guess: Guess) {
+        locked(&self.0).insert(guess);
+    }
+
+    pub(crate) fn take(&self) -> BTreeSet<Guess> {
         std::mem::take(&mut locked(&self.0))
     }
 }

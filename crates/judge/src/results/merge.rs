@@ -33,6 +33,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     for report in reports {
         shard_count += 1;
         add_new(&mut merged.warnings, report.warnings);
+        merged.guesses.extend(report.guesses);
         add_new(&mut merged.errors, report.errors);
         add_new(&mut merged.skipped, report.skipped);
         if report.sandbox.as_ref().is_some_and(|sandbox| !sandbox.confined) {

@@ -17,7 +17,7 @@ mod score;
 mod score_change;
 mod transcript_view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -43,7 +43,7 @@ pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
 pub(crate) use self::rule::{Demand, PackageVerdict, Rule};
 pub use self::score_change::{CaseScoreChange, ScoreChange};
 use crate::files::{read_head, read_text, shown};
-use crate::model::Verdict;
+use crate::model::{Guess, Verdict};
 use crate::text::decode;
 
 const FORMAT: &str = "orak-report";
@@ -82,6 +82,9 @@ pub struct Report {
     /// What people should know, though it does not keep the run from passing.
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// What the verdicts rest on that nobody stated.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub guesses: BTreeSet<Guess>,
     /// What we were asked to do and could not, apart from judging.
     #[serde(default)]
     pub errors: Vec<String>,

@@ -176,6 +176,7 @@ impl Session {
         report.sandbox = self.facilities.sandbox().cloned();
         report.warnings = self.facilities.warnings.take();
         report.warnings.sort();
+        report.guesses = self.facilities.guesses.take();
         report.errors = self.facilities.errors.take();
     }
 

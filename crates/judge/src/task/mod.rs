@@ -42,6 +42,7 @@ pub(crate) use self::runner::TaskRunner;
 pub(crate) use self::test_sets::test_set_group;
 pub(crate) use self::tester::{TesterCall, TesterStyle};
 pub use self::validator::Protocol;
+use crate::model::Guess;
 use crate::problem::{CommandWords, Example, Terms};
 use crate::scoring::{GroupScoring, Objective, Worth};
 
@@ -69,6 +70,8 @@ pub(crate) struct Task {
     pub(crate) examples: Option<anyhow::Result<Vec<Example>>>,
     /// What the problem asks for that we leave out, though that changes no verdict.
     pub(crate) warnings: Vec<String>,
+    /// What the files do not state, and the loader worked out.
+    pub(crate) guesses: Vec<Guess>,
 }
 
 impl Task {
@@ -94,6 +97,7 @@ impl Task {
             input_checks: InputChecks::default(),
             examples: None,
             warnings: Vec::new(),
+            guesses: Vec::new(),
         }
     }
 }

@@ -43,6 +43,9 @@ impl TaskRunner {
         for warning in &task.warnings {
             facilities.warnings.add(warning);
         }
+        for guess in &task.guesses {
+            facilities.guesses.add(guess.clone());
+        }
         let mut runner = Self {
             scheme: task.scheme().map(Arc::new),
             test_files: TestFiles::check(&task)?,

@@ -73,6 +73,7 @@ pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
         examples: Some(examples::read(root, &config, style, &tests, &mut warnings)),
         tests,
         warnings: abridged(warnings, root),
+        guesses: Vec::new(),
     })
 }
 

@@ -66,6 +66,7 @@ pub(super) fn load(root: &Path) -> Result<Task> {
         checker,
         input_checks: InputChecks { validators: input_validators(problem)?, invalid_inputs: Vec::new() },
         warnings,
+        guesses: Vec::new(),
     })
 }
 

@@ -90,6 +90,7 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
         input_checks,
         examples: Some(examples),
         warnings: listing.warnings,
+        guesses: Vec::new(),
     })
 }
 

@@ -82,6 +82,7 @@ pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task
             solutions.examples(&subtasks).map(|found| cms::named_as_typed(found, root, given_root)),
         ),
         warnings,
+        guesses: Vec::new(),
     })
 }
 
