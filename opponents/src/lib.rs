@@ -26,7 +26,7 @@ pub use scripted::{Choices, Echo, Script};
 pub use seeded::{seeded_suite, stress_game};
 pub use shrink::{Rematch, ShrinkSettings, shrink};
 pub use strategy::{Strategy, UnknownStrategy};
-pub use suite::{EVERY_GAME_UP_TO, Game, default_suite, every_game, fresh_game, repeated, roster, selection};
+pub use suite::{EVERY_GAME_UP_TO, Game, composed_strategies, every_game, repeated, roster, selection};
 
 /// Jooyoung's side of one game.
 pub trait Opponent {

@@ -10,7 +10,7 @@ use orak_games::eggs::SIZES;
 
 use crate::landmarks::EDGES;
 use crate::strategy::Strategy;
-use crate::suite::{Game, default_suite, fresh_game};
+use crate::suite::{Game, composed_strategies, fixed_games};
 
 const TOP: usize = *SIZES.end();
 
@@ -25,7 +25,7 @@ pub(crate) const PLAIN_STYLES: [&str; 7] =
 /// The default suite, smallest n first. The seed changes sizes, places and her random choices, but
 /// not the number of games.
 pub fn seeded_suite(seed: u64) -> Vec<Game> {
-    let mut suite = SuiteBuilder { games: default_suite(), random: Random::new(seed, "suite") };
+    let mut suite = SuiteBuilder { games: fixed_games(), random: Random::new(seed, "suite") };
     suite.odd_sizes();
     suite.small_sizes();
     suite.round_sizes();
@@ -46,17 +46,29 @@ pub fn seeded_suite(seed: u64) -> Vec<Game> {
 }
 
 /// Game `round` of an endless series, drawn from the lists or, if one is empty, from everything.
-/// Unlike [`fresh_game`], it also draws aimed opponents and round sizes.
 pub fn stress_game(sizes: &[usize], strategies: &[Strategy], seed: u64, round: usize) -> Game {
-    let mut game = fresh_game(sizes, strategies, seed, round);
-    let mut draw = SuiteBuilder { games: Vec::new(), random: Random::new(seed, &format!("aim/{round}")) };
-    if sizes.is_empty() && draw.random.index(3) == 0 {
-        game.n = draw.near_an_edge(game.n).max(4);
+    let mut plain = Random::new(seed, &format!("stress/{round}"));
+    let mut aimed = SuiteBuilder { games: Vec::new(), random: Random::new(seed, &format!("aim/{round}")) };
+    let mut n = if sizes.is_empty() { any_size(&mut plain) } else { sizes[plain.index(sizes.len())] };
+    if sizes.is_empty() && aimed.random.index(3) == 0 {
+        n = aimed.near_an_edge(n).max(4);
     }
-    if strategies.is_empty() && draw.random.index(3) != 0 {
-        game.strategy = Strategy::named(draw.any_aim(game.n));
-    }
-    game
+    let strategy = if !strategies.is_empty() {
+        strategies[plain.index(strategies.len())].clone()
+    } else if aimed.random.index(3) != 0 {
+        Strategy::named(aimed.any_aim(n))
+    } else {
+        let mut composed = composed_strategies();
+        composed.swap_remove(plain.index(composed.len()))
+    };
+    Game { n, strategy, round }
+}
+
+/// Small rings are cheap and hold most mistakes, and odd ones are one move long.
+fn any_size(random: &mut Random) -> usize {
+    let most = (TOP >> random.index(10)) as u64;
+    let n = random.between(4, most) as usize;
+    if random.index(16) == 0 { n } else { n & !1 }
 }
 
 struct SuiteBuilder {

@@ -1,7 +1,6 @@
 //! Which games get played.
 
 use orak_games::Random;
-use orak_games::eggs::SIZES;
 
 use crate::Opponent;
 use crate::scripted::Choices;
@@ -74,7 +73,8 @@ fn endings() -> impl Iterator<Item = (GameEnding, Moment)> {
     })
 }
 
-fn all_strategies() -> Vec<Strategy> {
+/// Every style, alone and with each ending at each moment.
+pub fn composed_strategies() -> Vec<Strategy> {
     let combine = |(ending, moment)| {
         // Steering towards a late chance makes these two styles the same as `patient`.
         let is_distinct = move |style: &&Style| {
@@ -134,9 +134,8 @@ pub fn every_game(n: usize) -> Vec<Game> {
     games
 }
 
-/// The games that the default suite has at every seed, smallest n first.
-/// [`seeded_suite`](crate::seeded_suite) is the whole suite.
-pub fn default_suite() -> Vec<Game> {
+/// The part of the default suite that is the same at every seed.
+pub(crate) fn fixed_games() -> Vec<Game> {
     let mut games: Vec<Game> = (3..=EVERY_GAME_UP_TO).flat_map(every_game).collect();
     let mut deal = |strategies: Vec<Strategy>, sizes: &[usize]| {
         for (strategy, &n) in strategies.into_iter().zip(sizes.iter().cycle()) {
@@ -148,7 +147,7 @@ pub fn default_suite() -> Vec<Game> {
         }
     };
     deal(vec![Strategy::PATIENT; ODD_SIZES.len()], &ODD_SIZES);
-    deal(all_strategies(), &SMALL);
+    deal(composed_strategies(), &SMALL);
     let journeys = || {
         [Style::CarryUp, Style::CarryDown]
             .map(|style| composed(style, Some((GameEnding::Carried, Moment::First))))
@@ -161,25 +160,21 @@ pub fn default_suite() -> Vec<Game> {
     games
 }
 
-/// `rounds` games for each pair of a size and an opponent. An empty list stands for a default.
-pub fn selection(sizes: &[usize], strategies: &[Strategy], rounds: usize) -> Vec<Game> {
+/// A game for each pair of a size and an opponent. An empty list stands for a default.
+pub fn selection(sizes: &[usize], strategies: &[Strategy]) -> Vec<Game> {
+    let sizes =
+        if sizes.is_empty() { &[3, 4, 6, 8, 10, 20, 101, 102, 1000, 9998, 9999, 10_000] } else { sizes };
+    let strategies = if strategies.is_empty() { &roster() } else { strategies };
     let mut games = Vec::new();
-    if sizes.is_empty() && strategies.is_empty() {
-        games = default_suite();
-    } else {
-        let strategies = if strategies.is_empty() { roster() } else { strategies.to_vec() };
-        for &n in
-            if sizes.is_empty() { &[3, 4, 6, 8, 10, 20, 101, 102, 1000, 9998, 9999, 10_000] } else { sizes }
-        {
-            for game in strategies.iter().map(|strategy| Game::new(n, strategy.clone())) {
-                if !games.contains(&game) {
-                    games.push(game);
-                }
+    for &n in sizes {
+        for game in strategies.iter().map(|strategy| Game::new(n, strategy.clone())) {
+            if !games.contains(&game) {
+                games.push(game);
             }
         }
-        games.sort_by_key(|game| game.n);
     }
-    repeated(games, rounds)
+    games.sort_by_key(|game| game.n);
+    games
 }
 
 /// Each game `rounds` times in a row, with different random choices each time.
@@ -190,17 +185,20 @@ pub fn repeated(games: Vec<Game>, rounds: usize) -> Vec<Game> {
     games.into_iter().flat_map(repeats).collect()
 }
 
-/// Game `round` of an endless series, drawn from the lists or, if one is empty, from everything.
-pub fn fresh_game(sizes: &[usize], strategies: &[Strategy], seed: u64, round: usize) -> Game {
-    let mut random = Random::new(seed, &format!("stress/{round}"));
-    let n = if sizes.is_empty() {
-        // Small rings are cheap and hold most mistakes, and odd ones are one move long.
-        let most = (SIZES.end() >> random.index(10)) as u64;
-        let n = random.between(4, most) as usize;
-        if random.index(16) == 0 { n } else { n & !1 }
-    } else {
-        sizes[random.index(sizes.len())]
-    };
-    let strategies = if strategies.is_empty() { &all_strategies() } else { strategies };
-    Game { n, strategy: strategies[random.index(strategies.len())].clone(), round }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fixed_games_are_within_budget_and_in_every_suite() {
+        let fixed = fixed_games();
+        assert!(fixed.len() <= 800, "{}", fixed.len());
+        let most_moves: usize =
+            fixed.iter().map(|game| if game.n % 2 == 1 { 2 } else { game.n / 2 + 1 }).sum();
+        assert!(most_moves <= 400_000, "{most_moves}");
+        for seed in [0, 1, u64::MAX] {
+            let suite = crate::seeded_suite(seed);
+            assert!(fixed.iter().all(|game| suite.contains(game)));
+        }
+    }
 }

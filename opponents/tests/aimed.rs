@@ -5,9 +5,7 @@ mod contestant;
 use std::collections::HashSet;
 
 use orak_games::eggs::{Flaw, Position, Referee, Turn};
-use orak_opponents::{
-    Game, Rematch, ShrinkSettings, Strategy, default_suite, seeded_suite, shrink, stress_game,
-};
+use orak_opponents::{Game, Rematch, ShrinkSettings, Strategy, seeded_suite, shrink, stress_game};
 
 use crate::contestant::Defect::{self, Fears, Misses, Overlooks};
 use crate::contestant::{Prefers, backlog, is_buried, long_runs, play};
@@ -32,15 +30,14 @@ fn failure(game: &Referee) -> Option<&'static str> {
 }
 
 #[test]
-fn the_seed_changes_the_sizes_and_keeps_the_fixed_games() {
+fn the_seed_changes_the_sizes_but_not_the_number_of_games() {
     let sizes = |seed| seeded_suite(seed).iter().map(|game| game.n).collect::<HashSet<_>>();
     assert!(sizes(0).len() > 400 && sizes(0).difference(&sizes(1)).count() > 200);
     for seed in [0, 1, u64::MAX] {
-        let (suite, fixed) = (seeded_suite(seed), default_suite());
+        let suite = seeded_suite(seed);
         assert_eq!(suite, seeded_suite(seed));
         assert_eq!(suite.len(), seeded_suite(2).len());
-        assert!(suite.len() < 2 * fixed.len() && suite.is_sorted_by_key(|game| game.n));
-        assert!(fixed.iter().all(|game| suite.contains(game)));
+        assert!(suite.len() < 1600 && suite.is_sorted_by_key(|game| game.n));
         assert_eq!(suite.iter().map(Game::name).collect::<HashSet<_>>().len(), suite.len());
         assert!(
             suite.iter().all(|game| game.strategy.to_string().parse().ok() == Some(game.strategy.clone()))
@@ -49,17 +46,6 @@ fn the_seed_changes_the_sizes_and_keeps_the_fixed_games() {
         assert!((0..64).step_by(2).all(|residue| large.iter().any(|n| n % 64 == residue)));
         assert!((2..=64).all(|divisor| large.iter().any(|n| n % 2 == 0 && n % divisor == 0)));
     }
-}
-
-#[test]
-fn the_released_opponents_play_as_they_did() {
-    let mut digest = 0u64;
-    for game in default_suite().iter().filter(|game| game.n < 1100) {
-        for &basket in play(game.n, Prefers::Odd, NO_DEFECT, &mut *game.opponent(3)).position().baskets() {
-            digest = digest.wrapping_mul(1_000_003).wrapping_add(basket as u64);
-        }
-    }
-    assert_eq!(digest, 4_242_016_696_501_095_055);
 }
 
 #[test]

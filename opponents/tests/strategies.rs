@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use orak_games::Random;
 use orak_games::eggs::{Flaw, Move, Position, Referee, Turn};
-use orak_opponents::{Echo, Game, Opponent, default_suite, every_game};
+use orak_opponents::{Echo, Game, Opponent, every_game, seeded_suite};
 
 type Taste = fn(&Position, &mut Random) -> usize;
 
@@ -36,19 +36,8 @@ fn against(n: usize, name: &str, taste: Taste) -> Referee {
 }
 
 #[test]
-fn the_suite_is_sorted_unique_and_within_budget() {
-    let suite = default_suite();
-    assert!(suite.len() <= 800, "{}", suite.len());
-    assert!(suite.is_sorted_by_key(|game| game.n));
-    assert_eq!(suite.iter().map(Game::name).collect::<HashSet<_>>().len(), suite.len());
-    let most_moves: usize = suite.iter().map(|game| if game.n % 2 == 1 { 2 } else { game.n / 2 + 1 }).sum();
-    assert!(most_moves <= 400_000, "{most_moves}");
-    assert!(suite.iter().all(|game| game.strategy.to_string().parse().ok() == Some(game.strategy.clone())));
-}
-
-#[test]
 fn right_play_wins_and_first_loses_every_game() {
-    for game in default_suite().iter().filter(|game| game.n < 1100) {
+    for game in seeded_suite(1).iter().filter(|game| game.n < 1100) {
         for taste in [lowest_odd, at_random] {
             let won = play(game.n, "late", taste, &mut *game.opponent(1));
             assert_eq!(won.turn(), &Turn::Won, "{}", game.name());

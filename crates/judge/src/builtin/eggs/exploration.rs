@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
-use orak_opponents::fresh_game;
+use orak_opponents::{composed_strategies, stress_game};
 
 use super::cases::EggCase;
 use super::explore::{Explorer, Findings};
@@ -42,9 +42,10 @@ impl EveryGame {
     }
 
     fn play_sample(&self, n: usize, player: &dyn Player, worker: &mut Worker) -> Result<Findings> {
+        let strategies = composed_strategies();
         let count = if n % 2 == 1 { SAMPLED_GAMES_AT_ODD_N } else { SAMPLED_GAMES };
         gather(player, worker, count, |round, findings, worker| {
-            let case = EggCase::new(fresh_game(&[n], &[], self.seed, round + 1), self.seed);
+            let case = EggCase::new(stress_game(&[n], &strategies, self.seed, round + 1), self.seed);
             let played = player.play(&case, worker)?;
             findings.games = 1;
             findings.failure = played.ruling.fails().then_some((case, played));

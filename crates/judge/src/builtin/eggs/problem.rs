@@ -90,7 +90,7 @@ fn games(wanted: &Selection, seed: u64) -> Result<Plan> {
     let games = if sizes.is_empty() && strategies.is_empty() {
         seeded_suite(seed)
     } else {
-        selection(&sizes, &strategies, 1)
+        selection(&sizes, &strategies)
     };
     ensure!(
         rounds == 1 || games.len().saturating_mul(rounds) <= MOST_GAMES,
