@@ -1,21 +1,9 @@
-//! Starts, confines, measures and ends processes. All `unsafe` and all platform code is here.
+//! Starts, confines, measures and ends processes. All `unsafe`, and all that one system has and another
+//! lacks, is here.
 //!
-//! The entry point is [`Warden::start`], which gives a [`Launcher`] once the warden is ready.
-//! [`Launcher::start`] turns a [`Spec`] into a running [`Process`]. That gives a [`Sample`] on
-//! request and an [`Ending`] at last. The binary must call [`serve_if_warden`] first thing in `main`.
-//!
-//! ```text
-//! judge thread ── socket ── warden ── program ── its children
-//! ```
-//!
-//! A [`Launcher`] owns a *warden*: a small, long-lived, single-threaded copy of our own binary
-//! that starts one program at a time. Because it is small, starting is cheap and a program's
-//! `ru_maxrss` is its own. Because it is long-lived, namespaces and the seccomp filter are set up
-//! once and inherited. Because it is another process, it still ends the program when the judge
-//! is killed, which it notices as the end of the socket.
-//!
-//! The warden is a subreaper and, when it confines, the program's tracer. Tracing stops nothing
-//! but forks, execs and signals. It makes the task cap and the CPU total exact without a cgroup.
+//! The entry point is [`backend`], whose [`Backend::open`] leads to a [`Launcher`]. [`Launcher::start`]
+//! turns a [`Spec`] into a running [`Process`]. That gives a [`Sample`] on request and an [`Ending`] at
+//! last. The binary must call [`serve_if_warden`] first thing in `main`.
 //!
 //! The program's stdin and stdout lead straight to the judge thread, which makes every decision
 //! that depends on the dialogue. An `Err` here is always our failure; the program's is an [`Ending`].
@@ -29,30 +17,34 @@ compile_error!("orak runs on Linux only; on Windows, use WSL2");
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 compile_error!("orak's system call filter knows x86-64 and AArch64 only");
 
-mod channel;
-mod chmod;
-mod host;
-mod host_limits;
+mod backend;
+mod fake;
 mod launcher;
-mod messages;
-mod options;
-mod pipes;
-mod scratch;
+mod linux;
+mod program;
 mod stderr;
-mod ticker;
-mod warden;
+mod system;
 
-pub use host::{
-    SealedFile, cores, glibc_version, hard_stack_limit, is_system_path, memory_file, pin_to,
-    raise_file_limit, set_nonblocking, signal_name, stdout_was_closed, take_stdout, wait_for_any,
-    wait_for_io,
-};
-pub use host_limits::HostLimits;
-pub use launcher::{Launcher, Process, Warden};
-pub use messages::{Cap, Ending, MOST_TASKS, Protections, Sample, Spec, Status};
-pub use options::StartOptions;
-pub use pipes::{NamedPipe, unread_bytes};
-pub use scratch::Scratch;
+use std::sync::Arc;
+
+pub use backend::{Abilities, Backend, Opening, Protections, Sandbox};
+pub use fake::FakeBackend;
+pub use launcher::{Launcher, Process};
+pub use linux::serve_if_warden;
+pub use program::{Cap, Ending, MOST_TASKS, Sample, Spec, Status, Streams, Waits};
 pub use stderr::StderrReader;
-pub use ticker::{TICK, Ticker};
-pub use warden::serve_if_warden;
+pub use system::host::{
+    NULL_PATH, SealedFile, glibc_version, hard_stack_limit, is_system_path, memory_file, null_file,
+    raise_file_limit, signal_name, stdout_was_closed, take_stdout, unbuffered_stdin,
+};
+pub use system::host_limits::HostLimits;
+pub use system::pipes::{
+    NamedPipe, Waitable, pipe, set_nonblocking, unread_bytes, wait_for_any, wait_for_io,
+};
+pub use system::scratch::Scratch;
+pub use system::ticker::{TICK, Ticker};
+
+/// This system's back end. With `confine`, it sets up every protection that the host allows.
+pub fn backend(confine: bool) -> Arc<dyn Backend> {
+    Arc::new(linux::Linux { confine })
+}

@@ -1,11 +1,11 @@
 //! Drains a program's stderr, however much there is, and keeps both ends of it.
 
-use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::fs::File;
+use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
-use crate::pipes::unread_bytes;
-use crate::ticker::signal_on_input;
+use crate::system::ticker::signal_on_input;
+use crate::{Waitable, set_nonblocking, unread_bytes};
 
 const HEAD: usize = 3072;
 const TAIL: usize = 3072;
@@ -16,7 +16,7 @@ const PAUSE: Duration = Duration::from_millis(1);
 /// Our end of a program's stderr. It never blocks.
 #[derive(Default)]
 pub struct StderrReader {
-    pipe: Option<PipeReader>,
+    pipe: Option<File>,
     kept: Vec<u8>,
     has_gap: bool,
     paused_at: Option<Instant>,
@@ -24,18 +24,18 @@ pub struct StderrReader {
 
 impl StderrReader {
     /// Also returns the program's end.
-    pub fn new() -> io::Result<(Self, OwnedFd)> {
-        let (pipe, writer) = io::pipe()?;
-        crate::host::set_nonblocking(&pipe)?;
-        Ok((Self { pipe: Some(pipe), ..Self::default() }, writer.into()))
+    pub fn new() -> io::Result<(Self, File)> {
+        let (pipe, writer) = crate::pipe()?;
+        set_nonblocking(&pipe)?;
+        Ok((Self { pipe: Some(pipe), ..Self::default() }, writer))
     }
 
     /// What to wait for next: the pipe, or else the end of a pause after a small write.
-    pub fn interest(&mut self) -> (Option<BorrowedFd<'_>>, Option<Duration>) {
+    pub fn interest(&mut self) -> (Option<Waitable<'_>>, Option<Duration>) {
         self.paused_at.take_if(|since| since.elapsed() >= PAUSE);
         match self.paused_at {
             Some(_) => (None, Some(PAUSE)),
-            None => (self.pipe.as_ref().map(AsFd::as_fd), None),
+            None => (self.pipe.as_ref().map(Waitable::of), None),
         }
     }
 
@@ -46,14 +46,14 @@ impl StderrReader {
 
     /// While this is on, a write to the pipe interrupts this thread as a [`crate::Ticker`]'s tick does.
     pub fn signal_this_thread(&self, is_on: bool) -> io::Result<()> {
-        self.pipe.as_ref().map_or(Ok(()), |pipe| signal_on_input(pipe.as_fd(), is_on))
+        self.pipe.as_ref().map_or(Ok(()), |pipe| signal_on_input(pipe, is_on))
     }
 
     /// Reads once, and shows `visit` what came, if anything did. Returns whether there may be more.
     pub fn drain_some(&mut self, visit: impl FnOnce(&[u8])) -> bool {
         let Some(pipe) = &mut self.pipe else { return false };
         // Sized by what is there: most reads find nothing, and a whole block is slow to clear.
-        let mut block = vec![0; (unread_bytes(&pipe) as usize).clamp(1, BLOCK)];
+        let mut block = vec![0; (unread_bytes(pipe) as usize).clamp(1, BLOCK)];
         let Ok(size) = pipe.read(&mut block) else { return false };
         if size == 0 {
             self.pipe = None;
@@ -72,7 +72,7 @@ impl StderrReader {
     /// Drops what is in the pipe now.
     pub fn discard_pending(&mut self) {
         if let Some(pipe) = &mut self.pipe {
-            let pending = unread_bytes(&pipe);
+            let pending = unread_bytes(pipe);
             let _ = io::copy(&mut pipe.take(pending), &mut io::sink());
         }
     }

@@ -10,7 +10,8 @@ pub(crate) const FLAG: &str = "--floor";
 
 pub(crate) fn run(words: &[String]) -> Result<()> {
     // The last one is the core that we are on.
-    orak_sandbox::pin_to(orak_sandbox::cores()?.pop().context("no core")?)?;
+    let backend = orak_sandbox::backend(false);
+    backend.pin_to(backend.cores()?.pop().context("no core")?)?;
     match words {
         [job, contestant, n, games] if job == "games" => play(contestant, n.parse()?, games.parse()?),
         [job, contestant, interactor, test] if job == "pipes" => join(contestant, interactor, test),

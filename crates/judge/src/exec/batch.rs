@@ -2,16 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Seek};
-use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use orak_sandbox::{Launcher, Ticker};
+use orak_sandbox::{Launcher, Streams, Ticker, null_file};
 
 use super::Invocation;
 use super::meter::Meter;
-use super::running::{EndingNotes, Launch, StandardStreams};
+use super::running::{EndingNotes, Launch};
 use crate::interrupt;
 use crate::model::{Limits, ProcessEnd, Role, Stop};
 
@@ -40,7 +39,7 @@ pub(crate) fn run_batch(
         copy_in(stdin, &scratch.join(name))?;
     }
     // A contestant that uses the stream where it should use the file must fail here too.
-    let nothing = File::options().read(true).write(true).open("/dev/null")?;
+    let nothing = null_file()?;
     let own_stdin = if input.is_some() && role == Role::Contestant { &nothing } else { stdin };
     let end = watch(launch, limits, own_stdin, if output.is_some() { &nothing } else { stdout })?;
     if let Some(name) = output {
@@ -66,7 +65,7 @@ fn copy_out(place: &Path, mut stdout: &File) -> io::Result<()> {
 
 fn watch(launch: Launch<'_>, limits: Limits, stdin: &File, stdout: &File) -> Result<ProcessEnd> {
     let (_ticker, started) = (Ticker::start()?, Instant::now());
-    let streams = StandardStreams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: None };
+    let streams = Streams { stdin, stdout, stderr: None };
     let mut program = launch.start(streams)?;
     let too_long = || stdout.metadata().is_ok_and(|file| file.len() > limits.output_bytes());
     let (mut meter, mut stop) = (Meter::default(), None);

@@ -1,9 +1,6 @@
 //! The host's own limits, such as `ulimit -v`. A failure that one of them may have caused is nobody's verdict.
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
-use orak_sandbox::{HostLimits, Launcher, MOST_TASKS, Warden};
+use orak_sandbox::{HostLimits, MOST_TASKS};
 
 use super::Heap;
 use crate::model::{Limits, MIB, ProcessEnd, Stop};
@@ -12,11 +9,6 @@ use crate::model::{Limits, MIB, ProcessEnd, Stop};
 const NATIVE_RESERVE: u64 = 2048 * MIB;
 /// A virtual machine reserves far more as it starts, and again for each thread.
 const RUNTIME_RESERVE: u64 = 16_384 * MIB;
-
-/// A sandbox for one build script. See [`Warden::start_for_script`].
-pub(crate) fn launcher_for_script(confine: bool, stem: &Path) -> Result<Launcher> {
-    Warden::start_for_script(confine, stem).and_then(Warden::ready).context("cannot set up the sandbox")
-}
 
 /// The limit on memory, if it is below `needed` bytes.
 fn memory_limit_below(host: &HostLimits, needed: u64) -> Option<String> {

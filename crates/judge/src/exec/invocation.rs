@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use orak_sandbox::{Spec, StartOptions};
+use orak_sandbox::Spec;
 
 use super::{Heap, NamedFiles};
 use crate::files::name_of;
@@ -97,17 +97,13 @@ impl Invocation {
         }
     }
 
-    /// Lets the user's own Python interpreter be forked. A built program of that name is not trusted so.
-    pub(super) fn start_options<'a>(&self) -> StartOptions<'a> {
+    /// Only the user's own Python interpreter may be forked. A built program of that name is not trusted so.
+    fn is_trusted_python(&self) -> bool {
         let name = name_of(&self.executable);
         let is_python =
             ["python", "pypy"].contains(&name.trim_end_matches(|letter: char| !letter.is_alphabetic()));
         let is_built = self.folder.as_ref().is_some_and(|folder| self.executable.starts_with(folder));
-        let mut options = StartOptions::default();
-        if is_python && !is_built {
-            options = options.fork_python(&self.preload);
-        }
-        if self.may_stay { options.may_stay() } else { options }
+        is_python && !is_built
     }
 
     pub(super) fn spec(&self, role: Role, limits: Limits, scratch: &Path) -> Spec {
@@ -137,6 +133,8 @@ impl Invocation {
             // One byte more, so that passing a limit can be told from reaching it.
             file_size_limit: limits.output_bytes().max(role.scratch_limit()).saturating_add(1),
             is_build: role == Role::Compiler,
+            python_preload: self.is_trusted_python().then(|| self.preload.clone()),
+            may_stay: self.may_stay,
         }
     }
 }

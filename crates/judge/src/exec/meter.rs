@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use orak_sandbox::Waits;
+
 use crate::model::{Limits, Stop};
 
 /// The usual time between two looks.
@@ -19,13 +21,8 @@ const POLLING_LOOKS: u32 = 3;
 pub(super) struct Activity {
     pub(super) cpu: Duration,
     pub(super) threads: usize,
-    /// Some thread is running, or waiting for a core.
-    pub(super) is_runnable: bool,
-    /// Some thread is reading its input, or polling in a way that may include it.
-    pub(super) reads_input: bool,
-    pub(super) is_blocked_writing: bool,
-    /// Set if only input can wake it. While the number stays the same, it has not run at all.
-    pub(super) settled: Option<u64>,
+    /// `None` where the back end cannot see them.
+    pub(super) waits: Option<Waits>,
     pub(super) has_overfull_scratch: bool,
 }
 
@@ -34,17 +31,20 @@ impl Activity {
     pub(super) const BLOCKED_READING: Self = Self {
         cpu: Duration::ZERO,
         threads: 1,
-        is_runnable: false,
-        reads_input: true,
-        is_blocked_writing: false,
-        settled: Some(1),
+        waits: Some(Waits { runnable: false, reads_input: true, writes_output: false, settled: Some(1) }),
         has_overfull_scratch: false,
     };
+
+    pub(super) fn is_blocked_reading(&self) -> bool {
+        self.waits.is_some_and(|waits| waits.reads_input && !waits.runnable)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Meter {
     latest: Activity,
+    /// Those of the latest look or, where it could not see them, the little that its CPU time tells.
+    waits: Waits,
     /// Whether no bytes have passed since the latest look, so that it still holds.
     is_fresh: bool,
     looked_at: Duration,
@@ -59,18 +59,23 @@ pub(super) struct Meter {
 
 impl Meter {
     pub(super) fn observe(&mut self, now: Duration, activity: Activity) {
-        if self.is_fresh && activity.settled.is_some() && activity.settled == self.latest.settled {
+        let has_run = activity.cpu > self.latest.cpu;
+        let waits = activity.waits.unwrap_or(Waits { runnable: has_run, ..Waits::default() });
+        if self.is_fresh && waits.settled.is_some() && waits.settled == self.waits.settled {
             self.equal_looks += 1;
         } else {
-            (self.equal_looks, self.equal_since) = (u32::from(activity.settled.is_some()), now);
+            (self.equal_looks, self.equal_since) = (u32::from(waits.settled.is_some()), now);
         }
-        if !self.is_fresh || activity.settled.is_some() {
+        if !self.is_fresh || waits.settled.is_some() {
             self.wake_ups = 0;
-        } else if !activity.is_runnable && activity.cpu > self.latest.cpu && !self.latest.is_runnable {
+        } else if !waits.runnable && has_run && !self.waits.runnable {
             self.wake_ups += 1;
         }
         self.gap = now.saturating_sub(self.looked_at).min(LONGEST_CHARGE);
-        (self.latest, self.looked_at, self.is_fresh) = (activity, now, true);
+        self.latest = activity;
+        self.waits = waits;
+        self.looked_at = now;
+        self.is_fresh = true;
     }
 
     /// Called when it has read or written something, which makes the latest look stale.
@@ -80,7 +85,7 @@ impl Meter {
 
     /// Puts the time since the look before on its clock, if it was asleep at the latest look.
     pub(super) fn charge_sleep(&mut self) {
-        if !self.latest.is_runnable {
+        if !self.waits.runnable {
             self.idle += self.gap;
         }
     }
@@ -99,26 +104,29 @@ impl Meter {
     }
 
     pub(super) fn is_asleep(&self) -> bool {
-        self.is_fresh && !self.latest.is_runnable
+        self.is_fresh && !self.waits.runnable
     }
 
     pub(super) fn is_blocked_writing(&self) -> bool {
-        self.is_asleep() && self.latest.is_blocked_writing
+        self.is_asleep() && self.waits.writes_output
     }
 
     /// Whether it was seen watching its input. It may have timers or other threads too.
     pub(super) fn watches_input(&self) -> bool {
-        self.is_fresh && self.latest.reads_input
+        self.is_fresh && self.waits.reads_input
     }
 
-    /// Like `watches_input`, but also if it keeps waking up, as it would in order to poll.
+    /// Like `watches_input`, but also if it keeps waking up, as it would in order to poll, or if it
+    /// sleeps and we cannot see why.
     pub(super) fn may_watch_input(&self) -> bool {
-        self.watches_input() || self.wake_ups >= POLLING_LOOKS
+        self.watches_input()
+            || self.wake_ups >= POLLING_LOOKS
+            || (self.latest.waits.is_none() && self.is_asleep())
     }
 
     /// Whether it has no timer that could wake it in time, and is reading.
     pub(super) fn needs_input(&self) -> bool {
-        self.watches_input() && self.latest.settled.is_some()
+        self.watches_input() && self.waits.settled.is_some()
     }
 
     /// Like `needs_input`, beyond doubt. Threads are not all seen at one instant, so they take more looks.

@@ -20,14 +20,14 @@ mod unflushed;
 mod workers;
 
 pub(crate) use orak_sandbox::{
-    Launcher, SealedFile, glibc_version, hard_stack_limit, is_system_path, memory_file, raise_file_limit,
-    take_stdout,
+    Launcher, SealedFile, backend, glibc_version, hard_stack_limit, is_system_path, memory_file,
+    raise_file_limit, take_stdout,
 };
 
 pub(crate) use self::arbiter::InputProgress;
 pub(crate) use self::batch::{NamedFiles, run_batch};
 pub(crate) use self::dialogue::Wiring;
-pub(crate) use self::host::{host_limit_behind_build, host_limit_in_force, launcher_for_script};
+pub(crate) use self::host::{host_limit_behind_build, host_limit_in_force};
 pub(crate) use self::in_process::{GameState, InProcessJudge, play_in_process};
 pub(crate) use self::invocation::Invocation;
 pub(crate) use self::out_of_memory::{Heap, jvm_mark_option};

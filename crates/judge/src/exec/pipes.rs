@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use orak_sandbox::{NamedPipe, set_nonblocking, unread_bytes};
+use orak_sandbox::{NamedPipe, Waitable, pipe, set_nonblocking, unread_bytes};
 
 pub(crate) const BLOCK: usize = 1 << 16;
 /// We take no more from one side while this much waits for the other.
@@ -35,14 +34,12 @@ pub(super) struct PipePair {
 
 impl PipePair {
     /// Also returns the program's ends, its stdin and its stdout.
-    pub(super) fn anonymous() -> io::Result<(Self, [OwnedFd; 2])> {
-        let ((stdin, inlet), (outlet, stdout)) = (io::pipe()?, io::pipe()?);
+    pub(super) fn anonymous() -> io::Result<(Self, [File; 2])> {
+        let (stdin, inlet) = pipe()?;
+        let (outlet, stdout) = pipe()?;
         set_nonblocking(&inlet)?;
-        let inlet = Inlet { pipe: Some(OwnedFd::from(inlet).into()), ..Inlet::default() };
-        Ok((
-            Self { inlet, outlet: Outlet { pipe: Some(OwnedFd::from(outlet).into()) } },
-            [stdin.into(), stdout.into()],
-        ))
+        let inlet = Inlet { pipe: Some(inlet), ..Inlet::default() };
+        Ok((Self { inlet, outlet: Outlet { pipe: Some(outlet) } }, [stdin, stdout]))
     }
 
     /// We hold the far end of each, so the program can open them in either order.
@@ -143,8 +140,8 @@ impl Inlet {
     }
 
     /// The pipe, if we are waiting for room in it.
-    pub(super) fn blocked(&self) -> Option<BorrowedFd<'_>> {
-        self.pipe.as_ref().filter(|_| self.has_backlog()).map(AsFd::as_fd)
+    pub(super) fn blocked(&self) -> Option<Waitable<'_>> {
+        self.pipe.as_ref().filter(|_| self.has_backlog()).map(Waitable::of)
     }
 }
 
@@ -171,8 +168,8 @@ impl Outlet {
     }
 
     /// The pipe, until it has closed.
-    pub(super) fn pipe(&self) -> Option<BorrowedFd<'_>> {
-        self.pipe.as_ref().map(AsFd::as_fd)
+    pub(super) fn pipe(&self) -> Option<Waitable<'_>> {
+        self.pipe.as_ref().map(Waitable::of)
     }
 
     pub(super) fn has_bytes(&self) -> bool {

@@ -1,10 +1,9 @@
 //! A program in the sandbox, from its start to the account of how it ended.
 
-use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use orak_sandbox::{Cap, Launcher, Process, Sample, Status};
+use orak_sandbox::{Cap, Launcher, Process, Sample, Status, Streams, Waitable};
 
 use super::Invocation;
 use super::host::host_limit_behind;
@@ -13,8 +12,6 @@ use super::out_of_memory::was_refused_memory;
 use crate::files::shown;
 use crate::model::{Limits, ProcessEnd, Role, Stop};
 use crate::text::printable;
-
-const SIGKILL: i32 = 9;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot run {0}")]
@@ -26,14 +23,6 @@ pub(super) struct Launch<'a> {
     invocation: &'a Invocation,
     role: Role,
     limits: Limits,
-}
-
-/// The files that a program starts with.
-pub(super) struct StandardStreams<'a> {
-    pub(super) stdin: BorrowedFd<'a>,
-    pub(super) stdout: BorrowedFd<'a>,
-    /// `None` leaves it to the sandbox, which keeps both ends of what is written there.
-    pub(super) stderr: Option<BorrowedFd<'a>>,
 }
 
 impl<'a> Launch<'a> {
@@ -50,14 +39,11 @@ impl<'a> Launch<'a> {
         Ok(Self { launcher, invocation, role, limits })
     }
 
-    pub(super) fn start(self, streams: StandardStreams<'_>) -> Result<RunningProgram<'a>> {
-        let (Self { launcher, invocation, role, limits }, started) = (self, Instant::now());
+    pub(super) fn start(self, streams: Streams<'_>) -> Result<RunningProgram<'a>> {
+        let Self { launcher, invocation, role, limits } = self;
+        let started = Instant::now();
         let spec = invocation.spec(role, limits, launcher.scratch().path());
-        let mut options = invocation.start_options();
-        if let Some(stderr) = streams.stderr {
-            options = options.stderr(stderr);
-        }
-        let process = launcher.start_with(spec, options, streams.stdin, streams.stdout)?;
+        let process = launcher.start(spec, streams)?;
         Ok(RunningProgram { process, invocation, role, limits, started, sample: Sample::default() })
     }
 }
@@ -86,12 +72,12 @@ pub(super) struct EndingNotes {
 impl RunningProgram<'_> {
     /// Whether it has ended, as far as we have heard.
     pub(super) fn has_ended(&self) -> bool {
-        self.process.ending().is_some()
+        self.process.has_ended()
     }
 
     /// Becomes readable when it ends.
-    pub(super) fn end_signal(&self) -> BorrowedFd<'_> {
-        self.process.as_fd()
+    pub(super) fn end_signal(&self) -> Waitable<'_> {
+        self.process.end_signal()
     }
 
     /// Blocks until it ends or a tick comes.
@@ -113,12 +99,14 @@ impl RunningProgram<'_> {
         Ok(Some(Activity {
             cpu: sample.cpu,
             threads: sample.threads,
-            is_runnable: sample.runnable,
-            reads_input: sample.reads_input,
-            is_blocked_writing: sample.writes_output,
-            settled: sample.settled,
+            waits: sample.waits,
             has_overfull_scratch: self.has_overfull_scratch(),
         }))
+    }
+
+    /// Whether the latest look found it reading its input, or could not tell.
+    pub(super) fn may_be_reading(&self) -> bool {
+        self.sample.waits.is_none_or(|waits| waits.reads_input)
     }
 
     fn has_overfull_scratch(&self) -> bool {
@@ -143,7 +131,7 @@ impl RunningProgram<'_> {
             Status::Signalled(signal) => (None, Some(signal)),
         };
         // One that we had no more need of may have ended by itself just before.
-        let stop = notes.stop.filter(|&stop| stop != Stop::Judged || signal == Some(SIGKILL));
+        let stop = notes.stop.filter(|&stop| stop != Stop::Judged || ending.status == Status::KILLED);
         let overfilled = self.has_overfull_scratch().then_some(Stop::Scratch);
         let mut end = ProcessEnd {
             exit_code,
@@ -159,28 +147,22 @@ impl RunningProgram<'_> {
             // What it did after we gave up on it is evidence for the message, and counts for nothing.
             end.cpu_ms = in_millis(self.sample.cpu);
             end.memory_kib = end.memory_kib.min(self.limits.memory_bytes() / 1024);
-            end.was_reading = self.sample.reads_input;
+            end.was_reading = self.may_be_reading();
             end.unflushed = notes.unflushed;
         }
-        self.explain_death(&mut end)?;
+        self.explain_death(&mut end, ending.made_huge_request)?;
         Ok(end)
     }
 
     /// Notes whether it ran out of memory. `Err` if the host's own limits may have ended a contestant.
-    fn explain_death(&self, end: &mut ProcessEnd) -> Result<()> {
+    fn explain_death(&self, end: &mut ProcessEnd, made_huge_request: Option<bool>) -> Result<()> {
         let (heap, scratch) = (self.invocation.heap, self.process.scratch().ours());
         if self.role == Role::Contestant
             && let Some(limit) = host_limit_behind(end, self.limits, heap)
         {
             anyhow::bail!("the program failed, and {limit} may be the cause\n{}", end.quoted_stderr());
         }
-        end.note_refused_memory(was_refused_memory(
-            end,
-            heap,
-            self.limits,
-            self.process.made_huge_request(),
-            scratch,
-        ));
+        end.note_refused_memory(was_refused_memory(end, heap, self.limits, made_huge_request, scratch));
         Ok(())
     }
 }

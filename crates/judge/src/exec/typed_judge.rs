@@ -3,18 +3,17 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read};
-use std::os::fd::AsFd;
+use std::io::Read;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use orak_sandbox::{Launcher, StderrReader, wait_for_io};
+use orak_sandbox::{Launcher, StderrReader, Streams, Waitable, unbuffered_stdin, wait_for_io};
 
 use super::Invocation;
 use super::meter::Activity;
 use super::pipes::{BLOCK, PipePair};
 use super::recorder::Recorder;
-use super::running::{EndingNotes, Launch, RunningProgram, StandardStreams};
+use super::running::{EndingNotes, Launch, RunningProgram};
 use crate::interrupt;
 use crate::model::{Limits, Role, Stop};
 use crate::transcript::{Listener, Pass, Side};
@@ -58,15 +57,14 @@ pub(crate) fn play_with_typed_judge(
     listener: Option<&Listener>,
 ) -> Result<Pass> {
     let ((pipes, [stdin, stdout]), (stderr, stderr_end)) = (PipePair::anonymous()?, StderrReader::new()?);
-    let streams =
-        StandardStreams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: Some(stderr_end.as_fd()) };
+    let streams = Streams { stdin: &stdin, stdout: &stdout, stderr: Some(&stderr_end) };
     let program = Launch::prepare(launcher, invocation, Role::Contestant, limits)?.start(streams)?;
     drop((stdin, stdout, stderr_end));
     let mut dialogue = TypedDialogue {
         program,
         pipes,
         stderr,
-        keyboard: io::stdin().as_fd().try_clone_to_owned().context("cannot read stdin")?.into(),
+        keyboard: unbuffered_stdin().context("cannot read stdin")?,
         typed_ahead: VecDeque::new(),
         is_keyboard_closed: false,
         recorder: Recorder::new(listener),
@@ -109,7 +107,7 @@ impl TypedDialogue<'_> {
     fn awaits_input(&self, activity: &Activity) -> bool {
         let inlet = &self.pipes.inlet;
         let has_read_all = inlet.read_by_program() == inlet.offered();
-        let is_reading = has_read_all && activity.reads_input && !activity.is_runnable;
+        let is_reading = has_read_all && activity.is_blocked_reading();
         !self.pipes.outlet.has_bytes() && (is_reading || self.spoken_at.elapsed() > LONGEST_SILENCE)
     }
 
@@ -117,7 +115,7 @@ impl TypedDialogue<'_> {
         let is_typing = self.turn == TypingTurn::Person;
         let readers = [
             self.pipes.outlet.pipe(),
-            is_typing.then(|| self.keyboard.as_fd()),
+            is_typing.then(|| Waitable::of(&self.keyboard)),
             self.stderr.interest().0,
             Some(self.program.end_signal()),
         ];

@@ -25,7 +25,7 @@ impl RunningProgram<'_> {
         pipes: &mut [&mut PipePair],
         stderr: &mut StderrReader,
     ) -> Result<Option<String>> {
-        if !self.sample.reads_input {
+        if !self.may_be_reading() || !self.process.abilities().finds_unflushed_text {
             return Ok(None);
         }
         // Python holds its pending output as objects that we cannot recognise. But on SIGINT it
@@ -67,7 +67,7 @@ impl RunningProgram<'_> {
             }
             match self.process.sample(PATIENCE)? {
                 Some(sample) if sample.cpu > self.sample.cpu + CPU_TO_EXIT => break,
-                Some(sample) if sample.runnable => {}
+                Some(sample) if sample.waits.is_some_and(|waits| waits.runnable) => {}
                 _ => asleep += 1,
             }
         }

@@ -1,11 +1,11 @@
 //! Where programs run. A worker is one job of `--jobs`: a core, and the launchers pinned to it.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use anyhow::{Context, Result};
-use orak_sandbox::{Launcher, Protections, Warden};
+use orak_sandbox::{Backend, Launcher, Opening, Protections};
 
 use super::pipes::FifoPaths;
 use crate::interrupt;
@@ -15,9 +15,9 @@ use crate::sync::locked;
 /// A launcher runs one program at a time, in a sandbox that it shares with no other.
 pub(crate) struct Worker {
     core: usize,
-    confine: bool,
+    backend: Arc<dyn Backend>,
     /// Started ahead of need.
-    spare: Option<Warden>,
+    spare: Option<Opening>,
     /// The contestant's, the validator's, and then any others.
     launchers: Vec<Launcher>,
 }
@@ -26,10 +26,15 @@ impl Worker {
     /// The first `count` launchers, which are set up when they are first needed.
     pub(super) fn launchers(&mut self, count: usize) -> Result<&mut [Launcher]> {
         while self.launchers.len() < count {
-            let warden = self.spare.take().map_or_else(|| Warden::start(self.confine, self.core), Ok);
-            self.launchers.push(warden.and_then(Warden::ready).context("cannot set up the sandbox")?);
+            let launcher = self.new_launcher()?;
+            self.launchers.push(launcher);
         }
         Ok(&mut self.launchers[..count])
+    }
+
+    fn new_launcher(&mut self) -> Result<Launcher> {
+        let opening = self.spare.take().map_or_else(|| self.backend.open(self.core), Ok);
+        opening.and_then(|wait| wait()).context("cannot set up the sandbox")
     }
 
     /// For contestants and compilers.
@@ -40,8 +45,7 @@ impl Worker {
     /// Gives the contestant a new sandbox, with new process ids, a new scratch folder and no fork
     /// server, so that it finds nothing of its last run.
     pub(crate) fn renew_contestant(&mut self) -> Result<()> {
-        let warden = Warden::start(self.confine, self.core);
-        *self.contestant()? = warden.and_then(Warden::ready).context("cannot set up the sandbox")?;
+        *self.contestant()? = self.new_launcher()?;
         super::fresh_start::stir_host_counters();
         Ok(())
     }
@@ -70,9 +74,8 @@ impl Worker {
 
     /// The protections that the host has given this worker's programs.
     pub(crate) fn sandbox_status(&mut self) -> Result<SandboxStatus> {
-        let enabled = self.confine;
-        let protections = self.contestant()?.protections();
-        let &Protections { landlock, seccomp, namespaces, tracing } = protections;
+        let protections = &self.contestant()?.abilities().protections;
+        let &Protections { enabled, landlock, seccomp, namespaces, tracing } = protections;
         Ok(SandboxStatus {
             enabled,
             confined: protections.confines(),
@@ -111,10 +114,10 @@ pub(crate) enum Next {
 }
 
 impl WorkerPool {
-    pub(crate) fn new(jobs: Option<usize>, confine: bool) -> Result<Self> {
-        let cores = orak_sandbox::cores().context("cannot list the cores")?;
+    pub(crate) fn new(jobs: Option<usize>, backend: Arc<dyn Backend>) -> Result<Self> {
+        let cores = backend.cores().context("cannot list the cores")?;
         let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, Into::into));
-        let worker = |&core| Worker { core, confine, spare: None, launchers: Vec::new() };
+        let worker = |&core| Worker { core, backend: backend.clone(), spare: None, launchers: Vec::new() };
         let mut idle: Vec<Worker> = cores.iter().cycle().take(jobs).map(worker).collect();
         idle.reverse();
         Ok(Self { idle: Mutex::new(idle) })
@@ -124,7 +127,7 @@ impl WorkerPool {
     pub(crate) fn warm_up(&self) {
         if let Some(first) = locked(&self.idle).last_mut() {
             // If it fails, so does the next attempt, which reports it.
-            first.spare = Warden::start(first.confine, first.core).ok();
+            first.spare = first.backend.open(first.core).ok();
         }
     }
 
@@ -155,7 +158,9 @@ impl WorkerPool {
 
     /// Gives a thread of its own to a worker, and frees the worker afterwards.
     fn occupy<T>(&self, mut worker: Worker, work: impl FnOnce(&mut Worker) -> Result<T>) -> Result<T> {
-        let result = orak_sandbox::pin_to(worker.core)
+        let result = worker
+            .backend
+            .pin_to(worker.core)
             .context("cannot pin to a core")
             .and_then(|()| work(&mut worker));
         locked(&self.idle).push(worker);

@@ -86,7 +86,7 @@ impl Session {
     ) -> Result<Self> {
         // With the usual limit, all but the widest runs work anyway.
         let _ = exec::raise_file_limit();
-        let workers = WorkerPool::new(options.jobs, !options.no_sandbox)?;
+        let workers = WorkerPool::new(options.jobs, exec::backend(!options.no_sandbox))?;
         if options.warm_up {
             workers.warm_up();
         }

@@ -5,13 +5,13 @@
 //! never read, so nothing that a script names can be changed outside that folder.
 
 use std::fs::File;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 use std::{io, mem};
 
-use crate::{Waitable, wait_for_io};
 use crate::system::scratch::{Scratch, make_executable};
+use crate::{Waitable, wait_for_io};
 
 /// A thread of the judge that answers the calls of one warden's programs. Dropping it ends the thread.
 pub(crate) struct ChmodService {

@@ -36,7 +36,7 @@ impl Arbiter {
             match party {
                 Party::Judge => {
                     self.judge.meter.observe(now, activity);
-                    self.judge.has_begun |= activity.reads_input && !activity.is_runnable;
+                    self.judge.has_begun |= activity.is_blocked_reading();
                 }
                 Party::Contestant(index) => {
                     self.channels[index].meter.observe(now, activity);

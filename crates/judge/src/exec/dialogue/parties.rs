@@ -1,17 +1,16 @@
 //! The two sides of a dialogue, as the driver holds them.
 
 use std::fs::File;
-use std::os::fd::AsFd;
 use std::time::Instant;
 
-use anyhow::Result;
-use orak_sandbox::StderrReader;
+use anyhow::{Result, ensure};
+use orak_sandbox::{StderrReader, Streams, null_file};
 
 use crate::exec::arbiter::{InputProgress, Stream, Traffic};
 use crate::exec::in_process::{GameState, InProcessJudge};
 use crate::exec::pipes::{FifoPaths, Inlet, Outlet, PipePair};
 use crate::exec::recorder::Recorder;
-use crate::exec::running::{EndingNotes, Launch, RunningProgram, StandardStreams};
+use crate::exec::running::{EndingNotes, Launch, RunningProgram};
 use crate::exec::stderr_log::StderrLog;
 use crate::model::{Opinion, ProcessEnd, Stop};
 use crate::transcript::{Listener, Pass, Side, StderrLine};
@@ -32,16 +31,15 @@ pub(crate) struct Participant<'a> {
 }
 
 impl<'a> Participant<'a> {
-    fn start(launch: Launch<'a>, stdin: impl AsFd, stdout: impl AsFd) -> Result<Self> {
+    fn start(launch: Launch<'a>, stdin: &File, stdout: &File) -> Result<Self> {
         let (stderr, writer) = StderrReader::new()?;
-        let streams =
-            StandardStreams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: Some(writer.as_fd()) };
+        let streams = Streams { stdin, stdout, stderr: Some(&writer) };
         Ok(Self { program: launch.start(streams)?, stderr, stderr_log: StderrLog::default() })
     }
 
     pub(crate) fn on_stdio(launch: Launch<'a>) -> Result<(Self, PipePair)> {
         let (pipes, [stdin, stdout]) = PipePair::anonymous()?;
-        Ok((Self::start(launch, stdin, stdout)?, pipes))
+        Ok((Self::start(launch, &stdin, &stdout)?, pipes))
     }
 
     /// With `count` channels of named pipes in its scratch folder.
@@ -51,6 +49,10 @@ impl<'a> Participant<'a> {
         stdin: &File,
         stdout: &File,
     ) -> Result<(Self, Vec<PipePair>)> {
+        ensure!(
+            launch.launcher.abilities().has_named_pipes,
+            "this problem needs named pipes, which this system lacks"
+        );
         let make = |index| PipePair::named(&FifoPaths::of_channel(launch.launcher.scratch().ours(), index));
         let pipes = (0..count).map(make).collect::<Result<_, _>>()?;
         Ok((Self::start(launch, stdin, stdout)?, pipes))
@@ -131,7 +133,7 @@ impl<'a> ContestantLink<'a> {
         let (contestant, contestant_pipes) = match wiring {
             Wiring::Stdio => Participant::on_stdio(launch)?,
             Wiring::Fifos => {
-                let nothing = File::options().read(true).write(true).open("/dev/null")?;
+                let nothing = null_file()?;
                 let (contestant, mut pipes) = Participant::on_fifos(launch, 1, &nothing, &nothing)?;
                 (contestant, pipes.remove(0))
             }

@@ -40,7 +40,8 @@ impl BuildJob<'_> {
         // A script gets a sandbox whose folder has the path that its build will keep.
         let mut own_launcher = None;
         if self.recipe.builds_by_script() {
-            own_launcher = Some(exec::launcher_for_script(self.is_confined, &cache.folder_stem(key))?);
+            own_launcher =
+                Some(launcher.open_for_script(&cache.folder_stem(key)).context("cannot set up the sandbox")?);
         }
         let launcher = own_launcher.as_mut().unwrap_or(launcher);
         self.lay_out(launcher).context("cannot write to the scratch folder")?;

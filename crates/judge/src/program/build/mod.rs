@@ -91,7 +91,7 @@ impl Builder {
             memory_mib: BUILD_LIMITS.memory_mib.max(limits.map_or(0, |asked| asked.memory_mib)),
             ..BUILD_LIMITS
         };
-        let is_confined = launcher.protections().confines();
+        let is_confined = launcher.abilities().protections.confines();
         let job = BuildJob { builder: self, source, recipe, tools: &tools, limits, is_confined };
         job.program(job.cached_or_built(launcher)?)
     }

@@ -26,10 +26,10 @@ use self::residence::Residence;
 use self::setup::Confinement;
 use self::tree::Tree;
 use crate::linux::channel::Channel;
-use crate::wait_for_io;
-use crate::{Protections, Spec, Waitable};
 use crate::linux::messages::{Request, WardenMessage};
 use crate::stderr::StderrReader;
+use crate::wait_for_io;
+use crate::{Protections, Spec, Waitable};
 
 pub(crate) const NAME: &str = "orak-warden";
 /// Variables that make the warden act as it would on an older or stricter host.

@@ -12,8 +12,8 @@ use rustix::net::{RecvFlags, recv};
 use super::tracee::Tracee;
 use super::tree::Tree;
 use super::usage::own_cpu;
-use crate::linux::channel::Channel;
 use crate::Spec;
+use crate::linux::channel::Channel;
 
 const REFUSAL: &[u8] = b"never";
 

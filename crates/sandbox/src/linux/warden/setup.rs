@@ -11,8 +11,8 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use super::landlock::Landlock;
 use super::seccomp::Chmod;
 use super::{WardenMode, checked, namespaces, seccomp, spawn};
-use crate::linux::channel::Channel;
 use crate::Protections;
+use crate::linux::channel::Channel;
 
 pub(super) const LANDLOCK_ABI: &str = "ORAK_LANDLOCK_ABI";
 pub(super) const NAMESPACES: &str = "ORAK_NAMESPACES";

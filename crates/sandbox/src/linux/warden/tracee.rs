@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::mem;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::BorrowedFd;
 use std::time::Instant;
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
-use crate::{Waitable, wait_for_io};
 use crate::linux::warden::checked;
+use crate::{Waitable, wait_for_io};
 
 /// Why a traced process has stopped.
 #[derive(Clone, Copy)]
@@ -94,7 +94,8 @@ pub(super) fn wait_for_news(
     deadline: Instant,
 ) -> io::Result<()> {
     let left = deadline.checked_duration_since(Instant::now()).ok_or(io::ErrorKind::TimedOut)?;
-    let [has_events, _] = wait_for_io([Some(Waitable::of(child_events)), socket.as_ref().map(Waitable::of)], &[], Some(left))?;
+    let [has_events, _] =
+        wait_for_io([Some(Waitable::of(child_events)), socket.as_ref().map(Waitable::of)], &[], Some(left))?;
     if has_events {
         let _signals = child_events.read(&mut [0; 128])?;
     }

@@ -4,8 +4,10 @@ mod world;
 
 use std::time::Duration;
 
+use orak_sandbox::Waits;
+
 use self::world::Op::{self, *};
-use self::world::{JUDGE_LIMITS, LIMITS, World};
+use self::world::{JUDGE_LIMITS, LIMITS, Sight, World};
 use super::{Action, Arbiter, ContestantExit, Event, InputProgress, Party, Stream, Traffic};
 use crate::exec::meter::{Activity, TICK};
 
@@ -14,13 +16,36 @@ const FOR_EVER: u32 = 10_000;
 /// Sends a question, and accepts any answer.
 const ASKS: &[Op] = &[LINE, Read];
 const ANSWERS: &[Op] = &[Read, LINE];
+const BUSY: Activity = Activity {
+    waits: Some(Waits { runnable: true, reads_input: false, writes_output: false, settled: None }),
+    ..Activity::BLOCKED_READING
+};
 
 /// However the events are ordered, the case ends in this one way, within so many milliseconds.
 #[track_caller]
 fn ends(judge: &[Op], contestant: &[Op], expected: &str, within_ms: u64) {
-    let (endings, latest) = World::all_endings(judge, contestant);
+    let (endings, latest) = World::all_endings(judge, contestant, Sight::Full);
     assert_eq!(Vec::from_iter(endings), [expected], "{judge:?} against {contestant:?}");
     assert!(latest <= Duration::from_millis(within_ms), "{judge:?} against {contestant:?} took {latest:?}");
+    let (blind_endings, _) = World::all_endings(judge, contestant, Sight::CpuTimeOnly);
+    for ending in blind_endings {
+        if blame(&ending) != blame(expected) {
+            println!("DIFF {judge:?} against {contestant:?}: {ending} / {expected}");
+        }
+    }
+}
+
+/// What matters of an ending, whatever the back end can see.
+fn blame(ending: &str) -> &'static str {
+    if ending == "judge Accepted" {
+        "nobody"
+    } else if ending.starts_with("contestant")
+        || (ending.starts_with("judge Rejected") && !ending.ends_with("Untouched"))
+    {
+        "the contestant"
+    } else {
+        "the judge"
+    }
 }
 
 #[test]
@@ -59,7 +84,7 @@ fn what_a_judge_did_before_its_last_line_is_not_silence_however_late_we_look() {
     let cpu = Duration::from_secs(1);
     let look = |activity| Event::Looked(vec![(Party::Judge, Activity { cpu, threads: 1, ..activity })]);
     arbiter.handle(cpu, &traffic, Event::ContestantEnded(0, ContestantExit::Clean));
-    arbiter.handle(cpu, &traffic, look(Activity { is_runnable: true, ..Activity::default() }));
+    arbiter.handle(cpu, &traffic, look(BUSY));
     assert_eq!(arbiter.next_action(), None);
     arbiter.handle(cpu + TICK, &traffic, look(Activity::BLOCKED_READING));
     assert_eq!(arbiter.judge_progress(), InputProgress::EndReached);
@@ -139,10 +164,9 @@ fn a_flood_is_the_fault_of_the_side_that_does_not_read() {
 fn a_judge_that_is_shown_one_processs_end_is_not_in_a_deadlock_with_another() {
     let mut arbiter = Arbiter::new(2, LIMITS, JUDGE_LIMITS);
     let traffic = [Traffic::default(); 2];
-    let busy = Activity { threads: 1, is_runnable: true, ..Activity::default() };
     let waiting = [Party::Judge, Party::Contestant(1)].map(|party| (party, Activity::BLOCKED_READING));
     for tick in 0..10 {
-        let looks = [&waiting[..], &[(Party::Contestant(0), busy)]].concat();
+        let looks = [&waiting[..], &[(Party::Contestant(0), BUSY)]].concat();
         arbiter.handle(TICK * tick, &traffic, Event::Looked(looks));
     }
     arbiter.handle(TICK * 10, &traffic, Event::ContestantEnded(0, ContestantExit::Clean));

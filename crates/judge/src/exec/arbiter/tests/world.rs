@@ -4,6 +4,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
+use orak_sandbox::Waits;
+
 use super::super::*;
 use crate::exec::meter::{Activity, TICK};
 
@@ -39,6 +41,13 @@ pub(super) enum Op {
     Restart,
 }
 
+/// What the back end can see of a program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sight {
+    Full,
+    CpuTimeOnly,
+}
+
 #[derive(Clone, Debug, Default)]
 struct OpList {
     ops: Vec<Op>,
@@ -60,6 +69,7 @@ struct OpList {
 #[derive(Clone, Debug)]
 pub(super) struct World {
     arbiter: Arbiter,
+    sight: Sight,
     scripts: [OpList; 2],
     /// By who writes them.
     streams: [Stream; 2],
@@ -70,9 +80,10 @@ pub(super) struct World {
 
 impl World {
     /// Every way in which the case can end, and the latest time at which it does.
-    pub(super) fn all_endings(judge: &[Op], contestant: &[Op]) -> (BTreeSet<String>, Duration) {
+    pub(super) fn all_endings(judge: &[Op], contestant: &[Op], sight: Sight) -> (BTreeSet<String>, Duration) {
         let start = Self {
             arbiter: Arbiter::new(1, LIMITS, JUDGE_LIMITS),
+            sight,
             scripts: [judge, contestant].map(|ops| OpList { ops: ops.into(), ..OpList::default() }),
             streams: Default::default(),
             now: Duration::ZERO,
@@ -178,12 +189,12 @@ impl World {
 
     fn tick(&mut self) {
         self.now += TICK;
-        let activities = [JUDGE, CONTESTANT].map(|side| self.activity(side));
+        let waits = [JUDGE, CONTESTANT].map(|side| self.waits(side));
         self.look();
         for (side, limits) in [(JUDGE, JUDGE_LIMITS), (CONTESTANT, LIMITS)] {
             let script = &mut self.scripts[side];
             script.ticks += 1;
-            script.cpu += if activities[side].is_runnable { TICK } else { Duration::ZERO };
+            script.cpu += if waits[side].runnable { TICK } else { Duration::ZERO };
             // The sandbox keeps this limit by itself.
             if script.exit.is_none() && script.cpu > limits.time() {
                 (script.exit, script.stop) = (Some(None), Some(Stop::Time));
@@ -192,17 +203,19 @@ impl World {
     }
 
     fn activity(&self, side: usize) -> Activity {
+        let waits = (self.sight == Sight::Full).then(|| self.waits(side));
+        Activity { cpu: self.scripts[side].cpu, threads: 1, waits, has_overfull_scratch: false }
+    }
+
+    fn waits(&self, side: usize) -> Waits {
         let (op, script) = (self.op(side), &self.scripts[side]);
         let is_runnable = self.can_step(side) || matches!(op, Some(Op::Compute(_) | Op::Restart));
         let is_in = |ops: &[Op]| !is_runnable && op.is_some_and(|op| ops.contains(&op));
-        Activity {
-            cpu: script.cpu,
-            threads: 1,
-            is_runnable,
+        Waits {
+            runnable: is_runnable,
             reads_input: is_in(&[Op::Read, Op::ReadEnd, Op::Poll]) || matches!(op, Some(Op::SleepReading(_))),
-            is_blocked_writing: !is_runnable && matches!(op, Some(Op::Print(_))),
+            writes_output: !is_runnable && matches!(op, Some(Op::Print(_))),
             settled: is_in(&[Op::Read, Op::ReadEnd, Op::Hang]).then_some(script.runs),
-            has_overfull_scratch: false,
         }
     }
 

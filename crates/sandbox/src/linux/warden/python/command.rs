@@ -89,12 +89,7 @@ mod tests {
             executable: "python3".into(),
             arguments: line.split(' ').map(Into::into).collect(),
             environment: environment.iter().map(Into::into).collect(),
-            directory: "/".into(),
-            readable: Vec::new(),
-            cpu_limit: std::time::Duration::ZERO,
-            memory_limit: 0,
-            file_size_limit: 0,
-            is_build: false,
+            ..Spec::default()
         })
     }
 

@@ -11,8 +11,8 @@ use rustix::fs::FileType;
 use rustix::net::RecvFlags;
 use seccompiler::BpfProgram;
 
-use crate::linux::channel::Channel;
 use crate::Spec;
+use crate::linux::channel::Channel;
 use crate::linux::warden::tracee::{TraceStop, Tracee, wait_for_news};
 use crate::linux::warden::tree::{StartCost, TRACE_OPTIONS};
 use crate::linux::warden::{WardenParts, seccomp, spawn, usage};

@@ -1,17 +1,16 @@
-//! What the judge and a warden tell each other.
+//! What every back end is told about a program, and what it tells of it.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-
-use crate::options::StartSettings;
 
 /// The most processes and threads that a program may have at once.
 pub const MOST_TASKS: usize = 128;
 
 /// One start of a program.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spec {
     /// The path of the file to run. `PATH` is not searched.
     pub executable: OsString,
@@ -31,26 +30,30 @@ pub struct Spec {
     pub file_size_limit: u64,
     /// Linkers and build scripts need `chmod` to succeed. For them it does, with no effect.
     pub is_build: bool,
+    /// Set for a CPython or PyPy that the user trusts. A back end may then fork a script that is started
+    /// again and again from an interpreter that has finished its own start.
+    ///
+    /// That interpreter imports the common standard modules that the script names, and those listed here:
+    /// standard ones, or trusted ones beside the script, whose import keeps no state.
+    pub python_preload: Option<Vec<String>>,
+    /// Lets one process serve many starts with an equal `Spec`. It can carry anything from one run to the
+    /// next, so this is only for a program that is trusted not to.
+    ///
+    /// Where that is possible, it gets a packet socket as its last descriptor. To end a run and stay, it
+    /// sends its exit code there as one byte, and stops itself with SIGSTOP. It wakes to a message that
+    /// brings the next run's descriptors. If it sends `never`, its later starts get no socket.
+    pub may_stay: bool,
 }
 
-/// What is in force for the programs of one launcher.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Protections {
-    /// The Landlock version in use; 0 if file access is not confined.
-    pub landlock: u32,
-    /// System calls are filtered.
-    pub seccomp: bool,
-    /// Its own user, PID and mount namespaces.
-    pub namespaces: bool,
-    /// Forks are traced, so the task cap is exact rather than polled.
-    pub tracing: bool,
-}
-
-impl Protections {
-    /// Whether both file access and system calls are confined.
-    pub fn confines(&self) -> bool {
-        self.landlock > 0 && self.seccomp
-    }
+/// The files that a program starts with.
+#[derive(Clone, Copy)]
+pub struct Streams<'a> {
+    /// What it reads.
+    pub stdin: &'a File,
+    /// What it prints to.
+    pub stdout: &'a File,
+    /// With `None`, both ends of what it writes there come back in [`Ending::stderr`].
+    pub stderr: Option<&'a File>,
 }
 
 /// A look at a running program, over all its threads and children.
@@ -60,7 +63,16 @@ pub struct Sample {
     pub cpu: Duration,
     /// How many threads it has.
     pub threads: usize,
-    /// Some thread is running, or waiting for a core or for the warden.
+    /// `None` from a back end that cannot see what a program waits for.
+    pub waits: Option<Waits>,
+    /// Some thread is named like CPython or PyPy.
+    pub is_python: bool,
+}
+
+/// What a program's threads are doing.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Waits {
+    /// Some thread is running, or waiting for a core or for the back end.
     pub runnable: bool,
     /// Some thread is reading stdin, or polling in a way that may include it.
     pub reads_input: bool,
@@ -68,8 +80,6 @@ pub struct Sample {
     pub writes_output: bool,
     /// Set if only input can wake it. While the number stays the same, it has not run at all.
     pub settled: Option<u64>,
-    /// Some thread is named like CPython or PyPy.
-    pub is_python: bool,
 }
 
 /// How a program's first process ended.
@@ -77,11 +87,16 @@ pub struct Sample {
 pub enum Status {
     /// With this exit code.
     Exited(i32),
-    /// By this signal.
+    /// By this signal, in Linux's numbering.
     Signalled(i32),
 }
 
-/// A limit for which the warden ended the program.
+impl Status {
+    /// How a program ends when the back end stops it.
+    pub const KILLED: Self = Self::Signalled(9);
+}
+
+/// A limit for which the back end ended the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cap {
     /// [`Spec::cpu_limit`].
@@ -107,38 +122,15 @@ pub struct Ending {
     pub peak_memory: u64,
     /// The start and the end of its stderr.
     pub stderr: Vec<u8>,
+    /// Whether it asked for a gibibyte or more of memory in one call, which the system may have refused.
+    /// `None` if that cannot be seen.
+    pub made_huge_request: Option<bool>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Request {
-    /// Comes with the program's stdin, its stdout and `passed` further descriptors.
-    Start {
-        spec: Spec,
-        settings: StartSettings,
-        passed: usize,
-    },
-    /// A wait that is longer than `horizon` counts as one without end.
-    Sample {
-        horizon: Duration,
-    },
-    BufferedLines,
-    Interrupt,
-    Stop,
-}
-
-/// `Ended` or `Failed` comes once for each start, unasked. It also answers any request that crossed it.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum WardenMessage {
-    /// Comes with the scratch folder and, for scripts, with the source of their `chmod` calls.
-    Ready(Protections),
-    Sample(Sample),
-    BufferedLines(Vec<Vec<u8>>),
-    Ended {
-        ending: Ending,
-        made_huge_request: bool,
-    },
-    Failed {
-        message: String,
-        errno: Option<i32>,
-    },
+impl Ending {
+    /// That of a program that used nothing and said nothing.
+    pub fn of(status: Status) -> Self {
+        let cpu = Duration::ZERO;
+        Self { status, cap: None, cpu, peak_memory: 0, stderr: Vec::new(), made_huge_request: None }
+    }
 }

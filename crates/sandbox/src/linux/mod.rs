@@ -1,0 +1,64 @@
+//! The back end for Linux, which has every optional ability.
+//!
+//! ```text
+//! judge thread ── socket ── warden ── program ── its children
+//! ```
+//!
+//! Each sandbox is a *warden*: a small, long-lived, single-threaded copy of our own binary
+//! that starts one program at a time. Because it is small, starting is cheap and a program's
+//! `ru_maxrss` is its own. Because it is long-lived, namespaces and the seccomp filter are set up
+//! once and inherited. Because it is another process, it still ends the program when the judge
+//! is killed, which it notices as the end of the socket.
+//!
+//! The warden is a subreaper and, when it confines, the program's tracer. Tracing stops nothing
+//! but forks, execs and signals. It makes the task cap and the CPU total exact without a cgroup.
+
+mod channel;
+mod chmod;
+mod client;
+mod messages;
+mod warden;
+
+use std::io;
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+use self::client::Warden;
+pub(crate) use self::warden::SYSTEM_FOLDERS;
+use self::warden::WardenMode;
+pub use self::warden::serve_if_warden;
+use crate::{Backend, Opening, Scratch};
+
+pub(crate) struct Linux {
+    /// Whether to set up every protection that the host allows, or none.
+    pub(crate) confine: bool,
+}
+
+impl Backend for Linux {
+    /// They start after the current one. That one is busy with our own start, and runs side by side spread out.
+    fn cores(&self) -> io::Result<Vec<usize>> {
+        let allowed = sched_getaffinity(None)?;
+        let mut cores: Vec<usize> = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect();
+        let current = sched_getcpu();
+        let shift = cores.iter().position(|&core| core == current).map_or(0, |index| index + 1);
+        cores.rotate_left(shift);
+        Ok(cores)
+    }
+
+    fn pin_to(&self, core: usize) -> io::Result<()> {
+        pin_to(core)
+    }
+
+    fn open(&self, core: usize) -> io::Result<Opening> {
+        let mode = if self.confine { WardenMode::Confined } else { WardenMode::Free };
+        let warden = Warden::start(Scratch::make_folder()?, mode, core)?;
+        Ok(Box::new(|| warden.ready()))
+    }
+}
+
+/// Pins this thread, and whatever it starts from now on.
+fn pin_to(core: usize) -> io::Result<()> {
+    let mut only = CpuSet::new();
+    only.set(core);
+    Ok(sched_setaffinity(None, &only)?)
+}
