@@ -70,7 +70,7 @@ impl Console<'_> {
                 "  ",
                 &format!(
                     "n = {:<2} {:>13}  {}",
-                    explored.size(),
+                    explored.n.to_string(),
                     counted(explored.games as usize, "game"),
                     explored.status
                 ),

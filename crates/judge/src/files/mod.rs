@@ -63,6 +63,19 @@ pub(crate) fn replace_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io
     write().with_context(|| format!("cannot write {}", shown(path)))
 }
 
+/// Like [`write_whole`], but whatever has that name stays. Returns whether the file was written.
+pub(crate) fn write_new(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
+    let write = || {
+        let draft = draft_beside(path)?;
+        write_buffered(draft.as_file(), fill)?;
+        draft.persist_noclobber(path).map_err(|failed| failed.error)
+    };
+    match write() {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        written => written.map(|_| true).with_context(|| format!("cannot write {}", shown(path))),
+    }
+}
+
 fn finish_draft(
     draft: NamedTempFile,
     target: &Path,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::score::score_shards;
-use super::{Outcome, Report, Scope, Shard, failure_rank};
+use super::{Findings, Outcome, Report, Shard};
 use crate::files::shown;
 use crate::model::{Limits, Verdict};
 
@@ -50,10 +50,12 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             }
         }
     }
-    let scope = if merged.narrowed { Scope::Narrowed } else { Scope::WholeSuite };
     // A submission that some shard skipped has no verdict, and is among the skipped.
-    merged.results =
-        parts.into_iter().filter(|part| part.len() == shard_count).map(|part| join(part, scope)).collect();
+    merged.results = parts
+        .into_iter()
+        .filter(|part| part.len() == shard_count)
+        .map(|part| join(part, merged.narrowed))
+        .collect();
     (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
     merged.complete &= !merged.results.iter().any(Outcome::never_started);
     merged.basis = None;
@@ -138,30 +140,33 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
     }
 }
 
-fn join(mut parts: Vec<Outcome>, scope: Scope) -> Outcome {
-    let scored = score_shards(&parts);
-    // The shard with the earliest failure speaks for all. One with no case behind it comes first.
-    let rank = |part: &Outcome| {
-        let told = part.cases.iter().find(|case| case.verdict == part.verdict).map(|case| case.index);
-        (
-            part.verdict == Verdict::Ac,
-            told.map(|index| failure_rank(part.keep_going || scored.is_some(), part.verdict, index as usize)),
-        )
-    };
-    parts.sort_by_key(rank);
-    let mut joined = parts.remove(0);
-    joined.cases.extend(parts.into_iter().flat_map(|part| part.cases));
-    joined.cases.sort_by_key(|case| case.index);
-    if let Some((scheme, standing)) = scored {
-        joined.set_merged_standing(scheme, standing);
-    } else if let Some(failure) =
-        joined.cases.iter().position(|case| case.verdict != Verdict::Ac).filter(|_| !joined.keep_going)
-    {
-        joined.cases.truncate(failure + 1);
+fn join(mut parts: Vec<Outcome>, is_narrowed: bool) -> Outcome {
+    let standing = score_shards(&parts);
+    let plays_on = standing.is_some() || parts[0].keep_going;
+    // The shard with the deciding failure speaks for all. One with no case behind it comes first.
+    parts.sort_by_key(|part| {
+        let told = part.cases.iter().find(|case| case.verdict == part.verdict);
+        let rank = told.map(|case| if plays_on { case.rank() } else { (true, case.index) });
+        (part.verdict == Verdict::Ac, rank)
+    });
+    let mut cases: Vec<_> = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.cases)).collect();
+    cases.sort_by_key(|case| case.index);
+    let (assignment, explanation) = parts.swap_remove(0).into_parts(is_narrowed);
+    // The shards have played cases that one run would not have reached.
+    match &standing {
+        _ if assignment.keep_going => {}
+        Some((_, standing)) => {
+            let told = cases.iter().find(|case| case.verdict == explanation.verdict).map(|case| case.index);
+            cases.retain(|case| standing.reached.contains(&case.name) || Some(case.index) == told);
+        }
+        None => {
+            let failure = cases.iter().position(|case| case.verdict != Verdict::Ac);
+            cases.truncate(failure.map_or(cases.len(), |place| place + 1));
+        }
     }
+    let findings = Findings { cases, explanation: Some(explanation), standing, exploration: None };
+    let mut joined = Outcome::new(assignment, findings);
     joined.limit_evidence();
     joined.drop_repeated_evidence();
-    joined.sum_up(scope);
-    joined.scheme = None;
     joined
 }

@@ -7,6 +7,7 @@ mod diagnosis;
 mod dialogue_view;
 mod evidence;
 mod expectation;
+mod findings;
 mod game_view;
 mod line_reader;
 mod merge;
@@ -37,9 +38,11 @@ pub use self::game_view::{GameView, Step};
 pub(crate) use self::line_reader::FailedLine;
 pub use self::transcript_view::TranscriptView;
 
+pub(crate) use self::findings::{Assignment, Explanation, ExploredGames, Findings, Peaks};
 pub use self::merge::merge;
-pub use self::outcome::{CaseResult, Commands, Counterexample, Explored, GameRecord, Outcome};
-pub(crate) use self::outcome::{ExplorationStatus, Scope, failure_rank};
+pub use self::outcome::{
+    CaseResult, Commands, Counterexample, ExplorationStatus, Explored, GameRecord, Outcome,
+};
 pub(crate) use self::rule::{Demand, PackageVerdict, Rule};
 pub use self::score_change::{CaseScoreChange, ScoreChange};
 use crate::files::{read_head, read_text, shown};
@@ -170,9 +173,21 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
     /// Cases are dealt in turn. Suites run from small to large, so the shards get equal work.
     pub(crate) fn holds(self, case: usize) -> bool {
         case % self.count + 1 == self.index
+    }
+
+    /// How many of so many cases it holds.
+    pub(crate) fn share_of(self, cases: usize) -> usize {
+        (self.index - 1..cases).len().div_ceil(self.count)
+    }
+
+    /// The place in the suite of the case that it plays in this turn, from 0.
+    pub(crate) fn case_at(self, turn: usize) -> usize {
+        turn * self.count + self.index - 1
     }
 }
 

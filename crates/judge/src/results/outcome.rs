@@ -1,18 +1,17 @@
 //! One submission's result.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::evidence::Evidence;
-use super::expectation::Expectation;
 use super::rule::Rule;
 use crate::model::{Limits, Verdict};
 use crate::scoring::{GroupResult, Scheme};
-use crate::text::counted;
 
-/// One submission's result on one problem.
+/// One submission's result on one problem, as a report stores it. [`super::findings`] works it out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     /// The name of the problem.
@@ -81,9 +80,6 @@ pub struct Outcome {
     /// The dialogue, the input and the stderr of the case that the message is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
-    /// The end of a dialogue that is no game. It is not stored, as `evidence` holds more.
-    #[serde(skip)]
-    pub last_lines: Vec<String>,
     /// How to see the failure again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commands: Option<Commands>,
@@ -167,67 +163,43 @@ pub struct Commands {
 
 /// The games of one size.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "StoredRow", from = "StoredRow")]
 pub struct Explored {
-    /// The size, or 0 for a judge's first draw that is no count. [`Self::size`] has it in any case.
-    pub n: usize,
+    /// The size. A judge's first draw stands in for it, and may be negative or real.
+    pub n: Number,
     /// How many were played.
     pub games: u64,
-    /// `complete`, `refuted`, `nondeterministic` or `unfinished`.
-    pub status: String,
-    size: Number,
+    /// What they show.
+    pub status: ExplorationStatus,
 }
 
-/// An [`Explored`] in a file, where `n` may be any number.
-#[derive(Serialize, Deserialize)]
-struct StoredRow {
-    n: Number,
-    games: u64,
-    status: String,
-}
-
-impl From<Explored> for StoredRow {
-    fn from(Explored { size, games, status, .. }: Explored) -> Self {
-        Self { n: size, games, status }
-    }
-}
-
-impl From<StoredRow> for Explored {
-    fn from(StoredRow { n, games, status }: StoredRow) -> Self {
-        Self { n: n.as_u64().unwrap_or(0) as usize, games, status, size: n }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ExplorationStatus {
+/// What the games of one size show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExplorationStatus {
     /// Every game was played and won.
     Complete,
+    /// One was lost.
     Refuted,
     /// The games were won, but the same game may go otherwise next time.
     Nondeterministic,
+    /// Some were not played.
     Unfinished,
+}
+
+impl fmt::Display for ExplorationStatus {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
 }
 
 impl Explored {
     pub(crate) fn new(n: usize, games: u64, status: ExplorationStatus) -> Self {
-        let status = match status {
-            ExplorationStatus::Complete => "complete",
-            ExplorationStatus::Refuted => "refuted",
-            ExplorationStatus::Nondeterministic => "nondeterministic",
-            ExplorationStatus::Unfinished => "unfinished",
-        };
-        Self { n, games, status: status.into(), size: n.into() }
+        Self { n: n.into(), games, status }
     }
 
-    /// The row for one value of a judge's first draw, which may be negative or real.
+    /// The row for one value of a judge's first draw.
     pub(crate) fn of_draw(value: &str, games: u64, status: ExplorationStatus) -> Self {
-        let status = Self::new(0, games, status).status;
-        StoredRow { n: value.parse().unwrap_or(0.into()), games, status }.into()
-    }
-
-    /// The size, as text.
-    pub fn size(&self) -> String {
-        self.size.to_string()
+        Self { n: value.parse().unwrap_or(0.into()), games, status }
     }
 }
 
@@ -239,54 +211,15 @@ pub struct GameRecord {
     pub(crate) words: String,
 }
 
-/// How much of a problem's suite the user asked for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scope {
-    WholeSuite,
-    Narrowed,
-}
-
-/// The lowest decides a submission's verdict: the earliest failure, except that among all cases a
-/// fault of the problem's must not hide behind a contestant's.
-pub(crate) fn failure_rank(keep_going: bool, verdict: Verdict, index: usize) -> (bool, usize) {
-    (!keep_going || verdict != Verdict::Je, index)
+impl CaseResult {
+    /// Of the failing cases, the lowest decides the verdict: the earliest, except that a fault of the
+    /// problem's must not hide behind a contestant's.
+    pub(crate) fn rank(&self) -> (bool, u32) {
+        (self.verdict != Verdict::Je, self.index)
+    }
 }
 
 impl Outcome {
-    /// Accepted, until a case says otherwise.
-    pub(crate) fn new(problem: &str, submission: &str) -> Self {
-        Self {
-            problem: problem.into(),
-            submission: submission.into(),
-            verdict: Verdict::Ac,
-            message: String::new(),
-            complete: true,
-            score: None,
-            max_score: None,
-            lower_is_better: false,
-            groups: Vec::new(),
-            graded_verdict: None,
-            scheme: None,
-            expected: None,
-            rules: Vec::new(),
-            mismatch: None,
-            language: None,
-            limits: None,
-            cpu_ms: 0.0,
-            memory_kib: 0,
-            close_to_limit: false,
-            planned_cases: 0,
-            keep_going: false,
-            counterexample: None,
-            game: None,
-            evidence: None,
-            last_lines: Vec::new(),
-            commands: None,
-            exploration: Vec::new(),
-            cases: Vec::new(),
-        }
-    }
-
     /// The first line of the message.
     pub fn headline(&self) -> &str {
         self.message.lines().next().unwrap_or("")
@@ -316,53 +249,8 @@ impl Outcome {
         self.cases.retain(|case| case.verdict != Verdict::Ac || Some(case.index) == busiest);
     }
 
-    pub(crate) fn expect(&mut self, expectation: Option<Expectation>) {
-        if let Some(Expectation { expected, rules }) = expectation {
-            (self.expected, self.rules) = (Some(expected.to_string()), rules);
-        }
-    }
-
-    /// Raises the peaks to these measurements.
-    pub(crate) fn measure(&mut self, cpu_ms: f32, memory_kib: u32) {
-        (self.cpu_ms, self.memory_kib) = (self.cpu_ms.max(cpu_ms), self.memory_kib.max(memory_kib));
-        self.close_to_limit = !matches!(self.verdict, Verdict::Tle | Verdict::Mle)
-            && self.limits.is_some_and(|limits| limits.is_close(self.cpu_ms.into()));
-    }
-
     /// Whether the problem was at fault before any case could be played, as when its tests cannot be made.
     pub(crate) fn never_started(&self) -> bool {
         self.verdict == Verdict::Je && self.cases.is_empty() && !self.complete
-    }
-
-    /// Works out what follows from the cases, which must be in suite order.
-    pub(crate) fn sum_up(&mut self, scope: Scope) {
-        let played = self.cases.len();
-        let in_order = self.cases.iter().zip(0..).all(|(case, index)| case.index == index);
-        let has_all_that_count = if self.scheme.is_some() {
-            self.score.is_some()
-        } else {
-            self.verdict != Verdict::Ac && in_order
-        };
-        let is_settled = has_all_that_count && !self.keep_going && played > 0;
-        self.complete = scope == Scope::WholeSuite
-            && (played == self.planned_cases || is_settled || self.verdict == Verdict::Ce);
-        (self.cpu_ms, self.memory_kib) = (0.0, 0);
-        for index in 0..played {
-            self.measure(self.cases[index].cpu_ms, self.cases[index].memory_kib);
-        }
-        if self.verdict == Verdict::Ac {
-            self.message = match (self.complete, played == self.planned_cases) {
-                (true, _) => format!("passed {}", counted(played, "case")),
-                (false, true) => format!("passed the {} asked for", counted(played, "case")),
-                (false, false) => format!(
-                    "passed {played} of {}; the rest were not run",
-                    counted(self.planned_cases, "case")
-                ),
-            };
-            for case in self.cases.iter().filter(|case| !case.message.is_empty()) {
-                self.message += &format!("\n{}: {}", case.name, case.message);
-            }
-        }
-        self.mismatch = self.find_mismatch();
     }
 }

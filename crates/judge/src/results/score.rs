@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::outcome::{CaseResult, Outcome};
 use crate::model::Verdict;
-use crate::scoring::{Grade, GroupResult, Mark, Marks, Objective, OnReject, Scheme, Standing, format_score};
+use crate::scoring::{Grade, GroupResult, Mark, Marks, OnReject, Scheme, Standing, format_score};
 
 /// Graders print six decimals, so a full score may fall short of the maximum by this fraction of it.
 const PARTIAL_BY: f64 = 1e-7;
@@ -40,28 +40,6 @@ impl Outcome {
     /// The verdict by the format's rules for groups, and the score, once they are known.
     pub(crate) fn graded(&self) -> Option<(Verdict, f64)> {
         self.graded_verdict.zip(self.score)
-    }
-
-    /// Takes the score from a walk over `scheme`. A fault in scoring becomes the verdict.
-    pub(crate) fn set_standing(&mut self, scheme: Arc<Scheme>, standing: Standing) {
-        (self.graded_verdict, self.score) = standing.total.unzip();
-        (self.max_score, self.groups) = (standing.max_score, standing.groups);
-        self.lower_is_better = scheme.objective == Objective::Min;
-        self.scheme = Some(scheme);
-        if let Some(fault) = standing.fault.filter(|_| self.verdict != Verdict::Je) {
-            (self.verdict, self.message) = (Verdict::Je, fault);
-            (self.counterexample, self.commands) = (None, None);
-            self.last_lines.clear();
-        }
-    }
-
-    /// Takes the score from all shards' results, and drops the cases that one run would not have reached.
-    pub(super) fn set_merged_standing(&mut self, scheme: Arc<Scheme>, standing: Standing) {
-        let told = self.cases.iter().find(|case| case.verdict == self.verdict).map(|case| case.index);
-        if !self.keep_going {
-            self.cases.retain(|case| standing.reached.contains(&case.name) || Some(case.index) == told);
-        }
-        self.set_standing(scheme, standing);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::files::shown;
 use crate::interrupt::unless_interrupted;
 use crate::model::{Limits, Verdict};
 use crate::problem::{Attempt, Audit, CaseList, FileFlaw, Plan, TimeLimit};
-use crate::results::{Outcome, Report, Rule};
+use crate::results::{Assignment, Findings, Outcome, Report, Rule};
 use crate::text::{counted, printable};
 
 /// So many bad files get a line each. One mistake in a validator can condemn thousands.
@@ -38,9 +38,8 @@ impl Session {
                 .add(format!("{name} has {more} at fault, besides the {MOST_FLAWS} listed"));
         }
         for FileFlaw { path, message } in flaws.into_iter().take(MOST_FLAWS) {
-            let mut outcome = Outcome::new(name, &shown(from_here(&path)));
-            (outcome.verdict, outcome.message) = (Verdict::Je, printable(message));
-            report.results.push(outcome);
+            let file = Assignment::new(name, &shown(from_here(&path)), None);
+            report.results.push(Outcome::new(file, Findings::unplayed(Verdict::Je, printable(message))));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::evidence::deciding_evidence;
-use super::play::{DecidingCase, SubmissionRun};
+use super::play::{PlayedCase, SubmissionRun};
 use super::submission::Purpose;
 use crate::exec::Worker;
 use crate::files::{path_word, shown};
@@ -13,19 +13,14 @@ use crate::globs;
 use crate::interrupt::unless_interrupted;
 use crate::model::Verdict;
 use crate::problem::{Attempt, Case, Plan, Played};
-use crate::results::{Commands, Counterexample, Outcome};
+use crate::results::{CaseResult, Commands, Counterexample, Explanation};
 use crate::text::shell_word;
 
-const LAST_LINES: usize = 8;
-
-impl Outcome {
-    /// Makes this case the one that the outcome's verdict, message and dialogue are about.
-    pub(super) fn describe(&mut self, played: &Played) {
-        (self.verdict, self.message) = (played.ruling.verdict, played.ruling.message.clone());
-        self.game = played.detail.as_ref().and_then(|detail| detail.record());
-        if self.game.is_none() {
-            self.last_lines = played.transcript.last_lines(LAST_LINES);
-        }
+impl Explanation {
+    /// The case's verdict, message and game.
+    pub(super) fn of(played: &Played) -> Self {
+        let game = played.detail.as_ref().and_then(|detail| detail.record());
+        Self { game, ..Self::new(played.ruling.verdict, played.ruling.message.clone()) }
     }
 }
 
@@ -33,51 +28,48 @@ impl SubmissionRun<'_> {
     /// Shrinks the failure, and tells the user what happened and how to see it again.
     pub(super) fn explain(
         &self,
-        failure: DecidingCase,
-        outcome: &mut Outcome,
+        PlayedCase { case, played }: PlayedCase,
+        result: &CaseResult,
         worker: &mut Worker,
-    ) -> Result<()> {
-        let DecidingCase { index, case, played } = failure;
+    ) -> Result<Explanation> {
         let mut shrunk = self.shrink(&*case, &played, worker)?;
         let transcript = match &mut shrunk {
             Some(smaller) => {
                 self.add_hints(smaller);
                 self.save(smaller, &format!("{}/shrunk", case.file_stem()))
             }
-            None => {
-                let result = outcome.cases.iter().find(|result| result.index as usize == index);
-                result.and_then(|result| result.transcript.as_deref()).map(PathBuf::from)
-            }
+            None => result.transcript.as_deref().map(PathBuf::from),
         };
         let smallest = shrunk.as_ref().unwrap_or(&played);
-        self.describe(smallest, outcome, worker);
-        if let Some(advice) = case.advice(outcome.verdict) {
-            outcome.message = format!("{}\n{advice}", outcome.message);
+        let mut told = self.describe(smallest, worker);
+        if let Some(advice) = case.advice(told.verdict) {
+            told.message = format!("{}\n{advice}", told.message);
         }
-        self.add_notes(&*case, outcome, worker);
+        self.add_notes(&*case, &mut told, worker);
         let has_input = smallest.detail.as_ref().is_some_and(|detail| !detail.files().is_empty());
         if let Some(path) = transcript.as_ref().filter(|_| has_input) {
-            outcome.message += &format!("\nthe input is saved as {}", shown(&path.with_extension("in")));
+            told.message += &format!("\nthe input is saved as {}", shown(&path.with_extension("in")));
         }
-        outcome.counterexample = Some(Counterexample {
+        told.counterexample = Some(Counterexample {
             n: smallest.n,
             transcript: transcript.as_deref().map(shown),
             shrunk: shrunk.is_some(),
         });
-        outcome.commands = Some(match &transcript {
+        told.commands = Some(match &transcript {
             Some(path) => self.commands_for_transcript(&path_word(path)),
             None => Commands { show: None, replay: None, repeat: self.command_to_run_again(&*case) },
         });
-        Ok(())
+        Ok(told)
     }
 
-    /// Like [`Outcome::describe`], with the evidence.
-    pub(super) fn describe(&self, played: &Played, outcome: &mut Outcome, worker: &mut Worker) {
-        outcome.describe(played);
+    /// Like [`Explanation::of`], with the evidence.
+    pub(super) fn describe(&self, played: &Played, worker: &mut Worker) -> Explanation {
+        let mut told = Explanation::of(played);
         if !self.is_timing() {
-            outcome.evidence =
+            told.evidence =
                 deciding_evidence(&self.submission.problem, played, Path::new(""), &mut self.attempt(worker));
         }
+        told
     }
 
     fn shrink(&self, case: &dyn Case, failed: &Played, worker: &mut Worker) -> Result<Option<Played>> {

@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::play::{DecidingCase, SubmissionRun};
+use super::play::{PlayedCase, SubmissionRun};
 use super::{Contestants, Session, WorkItem};
 use crate::exec::{Worker, WorkerPool};
-use crate::problem::{Case, Exploration, Plan, Played, Player, Problem};
-use crate::results::{CaseResult, CommandKind, Outcome, Report};
+use crate::interrupt;
+use crate::problem::{Case, Coverage, Exploration, Plan, Played, Player, Problem};
+use crate::results::{CaseResult, CommandKind, ExploredGames, Findings, Peaks, Report};
 use crate::sync::locked;
 
 impl Session {
@@ -29,7 +30,7 @@ impl Session {
 /// The report lists no game that was won, so only the peaks of time and memory are kept.
 struct PeakKeeper<'a> {
     run: &'a SubmissionRun<'a>,
-    peaks: Mutex<(f32, u32)>,
+    peaks: Mutex<Peaks>,
 }
 
 impl Player for PeakKeeper<'_> {
@@ -39,8 +40,8 @@ impl Player for PeakKeeper<'_> {
         if !played.ruling.fails() {
             self.run.save(&mut played, &case.file_stem());
         }
-        let (result, mut peaks) = (CaseResult::of(&played, case.name().clone(), 0), locked(&self.peaks));
-        *peaks = (peaks.0.max(result.cpu_ms), peaks.1.max(result.memory_kib));
+        let mut peaks = locked(&self.peaks);
+        *peaks = peaks.with(&CaseResult::of(&played, case.name().clone(), 0));
         Ok(played)
     }
 
@@ -58,21 +59,21 @@ impl Player for PeakKeeper<'_> {
 }
 
 impl SubmissionRun<'_> {
-    pub(super) fn explore(
-        &self,
-        exploration: &dyn Exploration,
-        outcome: &mut Outcome,
-        worker: &mut Worker,
-    ) -> Result<()> {
+    pub(super) fn explore(&self, exploration: &dyn Exploration, worker: &mut Worker) -> Result<Findings> {
         let player = PeakKeeper { run: self, peaks: Mutex::default() };
-        let coverage = exploration.explore(&player, worker)?;
-        let (cpu_ms, memory_kib) = *locked(&player.peaks);
-        outcome.measure(cpu_ms, memory_kib);
-        outcome.exploration = coverage.rows;
-        outcome.complete = coverage.is_complete;
-        outcome.message = coverage.summary;
-        let Some((case, mut played)) = coverage.failure else { return Ok(()) };
-        outcome.cases.push(self.save_result(&*case, &mut played, 0));
-        self.explain(DecidingCase { index: 0, case, played }, outcome, worker)
+        let Coverage { rows, is_complete, summary, failure } = exploration.explore(&player, worker)?;
+        if !is_complete {
+            interrupt::check().with_context(|| summary.clone())?;
+        }
+        let games = ExploredGames { rows, is_complete, summary, peaks: *locked(&player.peaks) };
+        let mut findings = Findings { exploration: Some(games), ..Findings::default() };
+        if let Some((case, played)) = failure {
+            let mut result = CaseResult::of(&played, case.name().clone(), 0);
+            let mut failure = PlayedCase { case, played };
+            self.save_case(&mut failure, &mut result);
+            findings.explanation = Some(self.explain(failure, &result, worker)?);
+            findings.cases.push(result);
+        }
+        Ok(findings)
     }
 }

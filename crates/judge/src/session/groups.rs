@@ -1,39 +1,30 @@
 //! Plays a problem that has scores: group by group as the scoring asks, and each distinct test once.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::{Error, Result};
 
-use super::play::{DecidingCase, SubmissionRun};
+use super::play::SubmissionRun;
+use super::scheduler::Scheduler;
 use super::submission::Purpose;
-use crate::exec::{Next, Worker};
-use crate::interrupt::{Interrupted, unless_interrupted};
-use crate::model::{Award, Verdict};
+use crate::exec::Worker;
+use crate::model::Verdict;
 use crate::problem::{CaseList, Plan};
-use crate::results::{CaseResult, Outcome, failure_rank};
-use crate::scoring::{Grade, Mark, Marks, OnReject, Scheme};
-use crate::sync::locked;
+use crate::results::CaseResult;
+use crate::scoring::{Grade, Mark, Marks, OnReject, Scheme, Standing};
 
-/// A case that has been played.
-struct FreshResult {
-    result: CaseResult,
-    award: Option<Award>,
-    failure: Option<DecidingCase>,
-}
-
-/// Gives the walk over the groups its results, by playing the cases that it asks for.
-struct GroupPlayer<'a> {
-    run: &'a SubmissionRun<'a>,
+/// Gives the walk over the groups its results, by having the scheduler play the cases that it asks for.
+pub(super) struct GroupPlayer<'a, 'run> {
+    run: &'run SubmissionRun<'run>,
+    scheme: &'run Scheme,
+    cases: &'run CaseList,
+    scheduler: &'a mut Scheduler<'run, SubmissionRun<'run>>,
     worker: &'a mut Worker,
-    cases: &'a CaseList,
     /// The place in `cases` of each that falls to this shard.
-    places: HashMap<&'a str, usize>,
-    keeps_feedback: bool,
-    results: BTreeMap<usize, CaseResult>,
-    /// For each distinct test so far: the case that played it, and what the judge gave.
-    played: HashMap<&'a str, (usize, Option<Award>)>,
-    deciding: Option<DecidingCase>,
+    places: HashMap<&'run str, usize>,
+    /// For each distinct test so far, the place of the case that played it.
+    played: HashMap<&'run str, usize>,
     /// Our own failure, or an interruption. Nothing is played after it.
     error: Option<Error>,
 }
@@ -47,49 +38,6 @@ impl SubmissionRun<'_> {
         let names: HashSet<&Arc<str>> = scheme.root.cases().into_iter().collect();
         let are_its_own = cases.iter().all(|case| names.contains(case.name()));
         (are_its_own && self.submission.purpose != Purpose::Replaying).then_some((scheme, cases))
-    }
-
-    /// Plays `cases`, which are those of `scheme` or some of them, and fills in the verdict and the score.
-    pub(super) fn play_groups(
-        &self,
-        scheme: &Arc<Scheme>,
-        cases: &CaseList,
-        outcome: &mut Outcome,
-        worker: &mut Worker,
-    ) -> Result<()> {
-        let mut player = GroupPlayer {
-            run: self,
-            worker,
-            cases,
-            places: self.own_places(scheme, cases),
-            keeps_feedback: outcome.rules.iter().any(|rule| rule.message.is_some()),
-            results: BTreeMap::new(),
-            played: HashMap::new(),
-            deciding: None,
-            error: None,
-        };
-        if outcome.keep_going {
-            // The score is still the format's: the walk looks no further than it would have.
-            player
-                .cases(&cases.iter().map(|case| case.name().clone()).collect::<Vec<_>>(), OnReject::Continue);
-        }
-        let standing = scheme.score(&mut player);
-        let GroupPlayer { results, played, deciding, error, .. } = player;
-        if unless_interrupted(error.map_or(Ok(()), Err))?.is_none() && results.is_empty() {
-            return Err(Interrupted.into());
-        }
-        self.session
-            .facilities
-            .progress
-            .advance(self.submission.plan.share(self.shard()).saturating_sub(played.len()));
-        outcome.cases = results.into_values().collect();
-        if let Some(failure) = deciding {
-            self.explain(failure, outcome, worker)?;
-        }
-        if let Some(standing) = standing {
-            outcome.set_standing(scheme.clone(), standing);
-        }
-        Ok(())
     }
 
     /// Deals the cases to the shards. Linked tests go together, so that they run once. So does a group that
@@ -114,13 +62,13 @@ impl SubmissionRun<'_> {
     }
 }
 
-impl Marks for GroupPlayer<'_> {
+impl Marks for GroupPlayer<'_, '_> {
     fn cases(&mut self, names: &[Arc<str>], on_reject: OnReject) -> Vec<Option<Mark>> {
         let places: Vec<Option<usize>> = names.iter().map(|name| self.places.get(&**name).copied()).collect();
         if self.error.is_none() {
             self.error = self.play(&places.iter().flatten().copied().collect::<Vec<_>>(), on_reject).err();
         }
-        places.into_iter().map(|place| self.results.get(&place?).map(CaseResult::mark)).collect()
+        places.into_iter().map(|place| self.scheduler.result(place?).map(CaseResult::mark)).collect()
     }
 
     fn grade(&mut self, _: &str, arguments: &[String], members: &[Mark]) -> Grade {
@@ -134,43 +82,65 @@ impl Marks for GroupPlayer<'_> {
     }
 }
 
-impl GroupPlayer<'_> {
+impl<'a, 'run> GroupPlayer<'a, 'run> {
+    /// `cases` are those of `scheme`, or some of them.
+    pub(super) fn new(
+        run: &'run SubmissionRun<'run>,
+        scheme: &'run Scheme,
+        cases: &'run CaseList,
+        scheduler: &'a mut Scheduler<'run, SubmissionRun<'run>>,
+        worker: &'a mut Worker,
+    ) -> Self {
+        let places = run.own_places(scheme, cases);
+        Self { run, scheme, cases, scheduler, worker, places, played: HashMap::new(), error: None }
+    }
+
+    /// `None` if the problem turns out to have no scores.
+    pub(super) fn score(&mut self, keep_going: bool) -> Option<Standing> {
+        if keep_going {
+            // The score is still the format's: the walk looks no further than it would have.
+            let names: Vec<_> = self.cases.iter().map(|case| case.name().clone()).collect();
+            self.cases(&names, OnReject::Continue);
+        }
+        self.scheme.score(self)
+    }
+
+    /// What cut the play short, if anything did.
+    pub(super) fn finish(self) -> Result<()> {
+        self.error.map_or(Ok(()), Err)
+    }
+
     /// Gets the results of these cases in order, up to the first failure if that stops them.
     fn play(&mut self, places: &[usize], on_reject: OnReject) -> Result<()> {
-        let (mut fresh, finished) =
-            self.play_side_by_side(&self.not_yet_played(places, on_reject), on_reject);
+        let fresh = self.not_yet_played(places, on_reject);
+        self.scheduler.play(fresh.len(), |turn| fresh[turn], on_reject, self.worker)?;
         for &place in places {
-            if let Some(own) = fresh.remove(&place) {
-                self.keep(place, own);
-            } else if !self.results.contains_key(&place) && !self.copy_from_original(place) {
-                if finished.is_err() {
-                    break;
+            if self.scheduler.result(place).is_none() {
+                match self.copy_of_original(place) {
+                    Some(copy) => self.scheduler.add_known(copy),
+                    None => self.scheduler.play(1, |_| place, on_reject, self.worker)?,
                 }
-                let own = play_one(self.run, self.cases, place, self.keeps_feedback, self.worker)?;
-                self.keep(place, own);
             }
-            if on_reject == OnReject::Stop && self.results[&place].verdict != Verdict::Ac {
+            self.played.entry(self.cases[place].original()).or_insert(place);
+            if on_reject == OnReject::Stop && self.has_failed(place) {
                 break;
             }
         }
-        // Other workers may have run past a failure, and the report must not depend on how many there were.
-        for path in fresh.into_values().filter_map(|unused| unused.result.transcript) {
-            let _ = std::fs::remove_file(&*path);
-        }
-        finished
+        Ok(())
+    }
+
+    fn has_failed(&self, place: usize) -> bool {
+        self.scheduler.result(place).is_some_and(|result| result.verdict != Verdict::Ac)
     }
 
     /// One case for each distinct test among these that is still to be played.
     fn not_yet_played(&self, places: &[usize], on_reject: OnReject) -> Vec<usize> {
-        let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
+        let mut wanted = Vec::new();
+        let mut seen = HashSet::new();
         for &place in places {
             let test = &**self.cases[place].original();
             match self.played.get(test) {
-                Some((first, _))
-                    if on_reject == OnReject::Stop && self.results[first].verdict != Verdict::Ac =>
-                {
-                    break;
-                }
+                Some(&first) if on_reject == OnReject::Stop && self.has_failed(first) => break,
                 None if seen.insert(test) => wanted.push(place),
                 _ => {}
             }
@@ -178,70 +148,19 @@ impl GroupPlayer<'_> {
         wanted
     }
 
-    /// The results that came, and whether all went well.
-    fn play_side_by_side(
-        &mut self,
-        places: &[usize],
-        on_reject: OnReject,
-    ) -> (HashMap<usize, FreshResult>, Result<()>) {
-        let (run, cases, keeps_feedback) = (self.run, self.cases, self.keeps_feedback);
-        let fresh = Mutex::new(HashMap::new());
-        let best_rank = Mutex::new(self.deciding.as_ref().map(rank));
-        let finished = run.session.facilities.workers.spread(self.worker, places.len(), &|turn, worker| {
-            let mut own = play_one(run, cases, places[turn], keeps_feedback, worker)?;
-            let stops = on_reject == OnReject::Stop && own.failure.is_some();
-            if on_reject == OnReject::Continue {
-                // A dialogue is large, so only that of a failure which may yet decide is kept.
-                let mut best = locked(&best_rank);
-                own.failure.take_if(|failure| best.is_some_and(|best| best < rank(failure)));
-                *best = own.failure.as_ref().map(rank).or(*best);
-            }
-            locked(&fresh).insert(places[turn], own);
-            Ok(if stops { Next::Stop } else { Next::Go })
-        });
-        (std::mem::take(&mut locked(&fresh)), finished)
-    }
-
-    fn keep(&mut self, place: usize, FreshResult { result, award, failure }: FreshResult) {
-        self.results.insert(place, result);
-        self.played.entry(self.cases[place].original()).or_insert((place, award));
-        self.deciding = self.deciding.take().into_iter().chain(failure).min_by_key(rank);
-    }
-
-    /// Gives a linked test the result of its original, at its own worth. False if it must be played itself.
-    fn copy_from_original(&mut self, place: usize) -> bool {
+    /// The result of a linked test's original, at the link's own worth. `None` if it must be played itself.
+    fn copy_of_original(&self, place: usize) -> Option<CaseResult> {
         let case = &self.cases[place];
-        let Some((first, award)) = self.played.get(&**case.original()) else { return false };
-        let original = &self.results[first];
-        let Ok(Mark { score, partial, .. }) = case.worth().mark(original.verdict, award.as_ref()) else {
-            return false;
-        };
-        let copy =
-            CaseResult { name: case.name().clone(), index: place as u32, score, partial, ..original.clone() };
-        self.results.insert(place, copy);
-        true
+        let first = *self.played.get(&**case.original())?;
+        let original = self.scheduler.result(first)?;
+        let Mark { score, partial, .. } =
+            case.worth().mark(original.verdict, self.scheduler.award(first)).ok()?;
+        Some(CaseResult {
+            name: case.name().clone(),
+            index: place as u32,
+            score,
+            partial,
+            ..original.clone()
+        })
     }
-}
-
-/// Other groups go on after a failure, so a fault of the problem's must not hide behind it.
-fn rank(failure: &DecidingCase) -> (bool, usize) {
-    failure_rank(true, failure.played.ruling.verdict, failure.index)
-}
-
-fn play_one(
-    run: &SubmissionRun<'_>,
-    cases: &CaseList,
-    place: usize,
-    keeps_feedback: bool,
-    worker: &mut Worker,
-) -> Result<FreshResult> {
-    let case = cases[place].clone();
-    let mut played = run.play_case(&*case, worker)?;
-    let mut result = run.save_result(&*case, &mut played, place);
-    if keeps_feedback {
-        result.feedback = Some(played.feedback.as_str().into());
-    }
-    let award = played.ruling.award.clone();
-    let failure = played.ruling.fails().then_some(DecidingCase { index: place, case, played });
-    Ok(FreshResult { result, award, failure })
 }

@@ -7,7 +7,7 @@ use crate::exec::Worker;
 use crate::model::Verdict;
 use crate::problem::{Attempt, Case, Played};
 use crate::program::{Reader, Recipe, allow_read_hint};
-use crate::results::Outcome;
+use crate::results::Explanation;
 
 impl Session {
     /// Names what to allow, if `complaint` is about a file that the program was kept from.
@@ -73,16 +73,16 @@ impl SubmissionRun<'_> {
     }
 
     /// Adds what is said once for a submission, about the case that decides its verdict.
-    pub(super) fn add_notes(&self, case: &dyn Case, outcome: &mut Outcome, worker: &mut Worker) {
+    pub(super) fn add_notes(&self, case: &dyn Case, told: &mut Explanation, worker: &mut Worker) {
         if let Some(language) = &self.program.language
-            && outcome.verdict == Verdict::Tle
+            && told.verdict == Verdict::Tle
             && let Some(result) = self.try_faster_language(language, case, worker)
         {
             let guess = format!("\nhint: {}", language.slow.as_deref().unwrap_or_default());
-            outcome.message = format!("{}\n{result}", outcome.message.replace(&guess, ""));
+            told.message = format!("{}\n{result}", told.message.replace(&guess, ""));
         }
         if let Some(note) = &self.program.note {
-            outcome.message = format!("{}\n{note}", outcome.message);
+            told.message = format!("{}\n{note}", told.message);
         }
     }
 

@@ -20,6 +20,7 @@ mod repeat;
 mod replay;
 mod run;
 mod saved_failures;
+mod scheduler;
 mod submission;
 mod time_limit;
 

@@ -1,25 +1,26 @@
-//! A built contestant plays its cases, on as many workers as are free.
+//! A built contestant plays its plan. This is the scheduler's back end for real programs.
 
-use std::fs::File;
-use std::io;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Session;
 use super::evidence::EvidenceTaken;
+use super::groups::GroupPlayer;
+use super::scheduler::{Backend, Finished, Job, Scheduler};
 use super::submission::{Purpose, Submission};
-use crate::exec::{Next, Worker};
-use crate::files::{fingerprint, write_whole};
+use crate::exec::Worker;
+use crate::files::fingerprint;
 use crate::interrupt::{Interrupted, unless_interrupted};
-use crate::model::Limits;
+use crate::model::{Limits, Verdict};
 use crate::problem::{Attempt, Case, Plan, Played};
 use crate::program::Program;
-use crate::results::{CaseResult, Outcome, Scope, Shard, failure_rank};
-use crate::sync::locked;
-use crate::text::{shortened, snippet};
+use crate::results::{Assignment, CaseResult, Findings, Shard};
+use crate::scoring::OnReject;
+use crate::text::{counted, shortened, snippet};
 use crate::transcript::Store;
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
@@ -36,49 +37,14 @@ pub(super) struct SubmissionRun<'a> {
     limits: Limits,
     store: Store,
     evidence: EvidenceTaken,
+    started: Instant,
+    cases_played: AtomicUsize,
 }
 
-/// The case that a submission's report tells of.
-pub(super) struct DecidingCase {
-    pub(super) index: usize,
+/// A case, with all that came of it.
+pub(super) struct PlayedCase {
     pub(super) case: Arc<dyn Case>,
     pub(super) played: Played,
-}
-
-/// What the workers have found so far, in no order.
-#[derive(Default)]
-struct Tally {
-    results: Vec<CaseResult>,
-    deciding: Option<DecidingCase>,
-}
-
-impl Tally {
-    /// Keeps `candidate` if it outranks the case that decides so far.
-    fn consider(&mut self, candidate: DecidingCase, keep_going: bool) {
-        let rank = |case: &DecidingCase| failure_rank(keep_going, case.played.ruling.verdict, case.index);
-        if self.deciding.as_ref().is_none_or(|deciding| rank(&candidate) < rank(deciding)) {
-            self.deciding = Some(candidate);
-        }
-    }
-
-    /// Other workers may have run past the failure, and the report must not depend on how many there were.
-    fn drop_cases_after_failure(&mut self) {
-        let Some(failure) = &self.deciding else { return };
-        for later in self.results.extract_if(.., |result| result.index as usize > failure.index) {
-            if let Some(path) = later.transcript {
-                let _ = std::fs::remove_file(&*path);
-            }
-        }
-    }
-}
-
-/// Copies a case's files next to its transcript, whose path it returns.
-fn save_beside(transcript: PathBuf, files: impl Iterator<Item = PathBuf>) -> Result<PathBuf> {
-    for file in files {
-        let copy = transcript.with_extension(file.extension().unwrap_or_default());
-        write_whole(&copy, |out| io::copy(&mut File::open(&file)?, out).map(drop))?;
-    }
-    Ok(transcript)
 }
 
 impl CaseResult {
@@ -125,7 +91,16 @@ impl<'a> SubmissionRun<'a> {
             &submission.file_name(),
             &identity,
         );
-        Self { session, submission, program, limits, store, evidence: EvidenceTaken::default() }
+        Self {
+            session,
+            submission,
+            program,
+            limits,
+            store,
+            evidence: EvidenceTaken::default(),
+            started: Instant::now(),
+            cases_played: AtomicUsize::new(0),
+        }
     }
 
     pub(super) fn is_timing(&self) -> bool {
@@ -157,6 +132,7 @@ impl<'a> SubmissionRun<'a> {
         let mut played = case.play(&mut attempt)?;
         self.add_hints(&mut played);
         self.session.facilities.progress.advance(1);
+        self.cases_played.fetch_add(1, Relaxed);
         Ok(played)
     }
 
@@ -173,103 +149,107 @@ impl<'a> SubmissionRun<'a> {
         transcript.recorded = Some((played.ruling.verdict, played.ruling.message.clone()));
         let facilities = &self.session.facilities;
         let notices = if is_asked_for { &facilities.errors } else { &facilities.warnings };
+        let files = played.detail.as_ref().map(|detail| detail.files()).unwrap_or_default();
         let saved = if self.submission.purpose == Purpose::Replaying {
-            self.store.save_replayed(transcript)
+            self.store.save_replayed(transcript, &files)
         } else {
-            self.store.save(file_stem, transcript)
+            self.store.save(file_stem, transcript, &files)
         };
         saved
-            .and_then(|path| save_beside(path, played.detail.iter().flat_map(|detail| detail.files())))
             .inspect_err(|error| notices.add(format!("a transcript was not saved: {}", error.root_cause())))
             .ok()
     }
 
-    /// The report's line for a played case, whose transcript is saved if it is wanted.
-    pub(super) fn save_result(&self, case: &dyn Case, played: &mut Played, index: usize) -> CaseResult {
-        let transcript = self.save(played, &case.file_stem()).map(|path| path.to_string_lossy().into());
-        let mut result = CaseResult { transcript, ..CaseResult::of(played, case.name().clone(), index) };
+    /// Saves a case that counts, as far as that is wanted, and notes that in its result.
+    pub(super) fn save_case(&self, PlayedCase { case, played }: &mut PlayedCase, result: &mut CaseResult) {
+        result.transcript = self.save(played, &case.file_stem()).map(|path| path.to_string_lossy().into());
         // The text shows only the deciding case.
         if played.ruling.fails() && !self.is_timing() && !self.session.options().forget_passed_cases {
-            result.evidence = self.evidence.take(&*self.submission.problem, played, index);
+            result.evidence = self.evidence.take(&*self.submission.problem, played, result.index as usize);
         }
-        result
     }
 
-    /// Plays the submission's plan, and fills in `outcome`.
-    pub(super) fn play(&self, outcome: &mut Outcome, worker: &mut Worker) -> Result<()> {
-        if let Some((scheme, cases)) = self.scored_cases() {
-            self.play_groups(scheme, cases, outcome, worker)?;
-            outcome.sum_up(self.scope());
-            outcome.scheme.take_if(|_| self.shard().is_none());
-            return Ok(());
-        }
-        let started = Instant::now();
-        let tally = match &self.submission.plan {
-            Plan::Cases(cases) => {
-                self.play_all(cases.len(), &|index| Some(cases[index].clone()), outcome, worker)?
-            }
-            Plan::Stress(fresh, time) => {
-                let in_time = |index| (index == 0 || started.elapsed() < *time).then(|| fresh(index + 1));
-                let tally = self.play_all(MOST_FRESH_CASES, &in_time, outcome, worker)?;
-                outcome.planned_cases = tally.results.len();
-                tally
-            }
-            Plan::Explore(exploration) => return self.explore(&**exploration, outcome, worker),
+    /// Plays the submission's plan. One that is interrupted before it has failed gets no verdict.
+    pub(super) fn play_plan(&self, assignment: &Assignment, worker: &mut Worker) -> Result<Findings> {
+        let count = match &self.submission.plan {
+            Plan::Cases(cases) => cases.len(),
+            Plan::Stress(..) => MOST_FRESH_CASES,
+            Plan::Explore(exploration) => return self.explore(&**exploration, worker),
         };
-        outcome.cases = tally.results;
-        match tally.deciding {
-            Some(failure) if failure.played.ruling.fails() => self.explain(failure, outcome, worker)?,
-            Some(replayed) => self.describe(&replayed.played, outcome, worker),
-            None => {}
+        let mut scheduler = Scheduler::new(self);
+        let mut standing = None;
+        let ended = match self.scored_cases() {
+            Some((scheme, cases)) => {
+                let mut player = GroupPlayer::new(self, scheme, cases, &mut scheduler, worker);
+                standing = player.score(assignment.keep_going).map(|standing| (scheme.clone(), standing));
+                player.finish()
+            }
+            None => {
+                let on_reject = if assignment.keep_going { OnReject::Continue } else { OnReject::Stop };
+                let shard = self.shard().unwrap_or(Shard::WHOLE);
+                scheduler.play(shard.share_of(count), |turn| shard.case_at(turn), on_reject, worker)
+            }
+        };
+        let (cases, deciding) = scheduler.finish();
+        let share = self.submission.plan.share(self.shard());
+        self.session.facilities.progress.advance(share.saturating_sub(self.cases_played.load(Relaxed)));
+        if unless_interrupted(ended)?.is_none() && cases.iter().all(|case| case.verdict == Verdict::Ac) {
+            return Err(Interrupted).context(format!("no verdict after {}", counted(cases.len(), "case")));
         }
-        outcome.sum_up(self.scope());
-        Ok(())
+        let explanation = match deciding {
+            Some((result, failure)) if result.verdict != Verdict::Ac => {
+                Some(self.explain(failure, &result, worker)?)
+            }
+            Some((_, replayed)) => Some(self.describe(&replayed.played, worker)),
+            None => None,
+        };
+        Ok(Findings { cases, explanation, standing, exploration: None })
     }
 
-    fn scope(&self) -> Scope {
-        if self.session.options().selection.is_everything() { Scope::WholeSuite } else { Scope::Narrowed }
+    fn case_at(&self, index: usize) -> Option<Arc<dyn Case>> {
+        match &self.submission.plan {
+            Plan::Cases(cases) => cases.get(index).cloned(),
+            Plan::Stress(fresh, time) if index == 0 || self.started.elapsed() < *time => {
+                Some(fresh(index + 1))
+            }
+            Plan::Stress(..) | Plan::Explore(_) => None,
+        }
     }
 
-    /// Plays cases `0..count` until `case_at` has no more or, unless the outcome keeps going, one fails.
-    /// The results come in order.
-    fn play_all(
-        &self,
-        count: usize,
-        case_at: &(dyn Fn(usize) -> Option<Arc<dyn Case>> + Sync),
-        outcome: &Outcome,
-        worker: &mut Worker,
-    ) -> Result<Tally> {
-        let keeps_feedback = outcome.rules.iter().any(|rule| rule.message.is_some());
-        // A single replayed game is shown even if it passes.
-        let is_lone_replay = self.submission.purpose == Purpose::Replaying && count == 1;
-        let tally = Mutex::new(Tally::default());
-        let finished = self.session.facilities.workers.spread(worker, count, &|index, worker| {
-            if self.shard().is_some_and(|shard| !shard.holds(index)) {
-                return Ok(Next::Go);
-            }
-            let Some(case) = case_at(index) else { return Ok(Next::Stop) };
-            let mut played = self.play_case(&*case, worker)?;
-            let mut result = self.save_result(&*case, &mut played, index);
-            if keeps_feedback {
-                result.feedback = Some(played.feedback.as_str().into());
-            }
-            let (fails, mut tally) = (played.ruling.fails(), locked(&tally));
-            tally.results.push(result);
-            if fails || is_lone_replay {
-                tally.consider(DecidingCase { index, case, played }, outcome.keep_going);
-            }
-            Ok(if fails && !outcome.keep_going { Next::Stop } else { Next::Go })
-        });
-        let mut tally = std::mem::take(&mut *locked(&tally));
-        if unless_interrupted(finished)?.is_none() && tally.results.is_empty() {
-            return Err(Interrupted.into());
+    /// A single replayed game is shown even if it passes.
+    fn may_show(&self, result: &CaseResult) -> bool {
+        result.verdict != Verdict::Ac
+            || (self.submission.purpose == Purpose::Replaying && self.submission.plan.share(None) == 1)
+    }
+}
+
+impl Backend for SubmissionRun<'_> {
+    type Worker = Worker;
+    type Details = PlayedCase;
+
+    fn spread(&self, own: &mut Worker, count: usize, job: &Job<'_, Worker>) -> Result<()> {
+        self.session.facilities.workers.spread(own, count, job)
+    }
+
+    fn play(&self, index: usize, worker: &mut Worker) -> Result<Option<Finished<PlayedCase>>> {
+        let Some(case) = self.case_at(index) else { return Ok(None) };
+        let played = self.play_case(&*case, worker)?;
+        let mut result = CaseResult::of(&played, case.name().clone(), index);
+        let mut rules = self.submission.expectation.iter().flat_map(|expectation| &expectation.rules);
+        if rules.any(|rule| rule.message.is_some()) {
+            result.feedback = Some(played.feedback.as_str().into());
         }
-        let not_played = self.submission.plan.share(self.shard()).saturating_sub(tally.results.len());
-        self.session.facilities.progress.advance(not_played);
-        if !outcome.keep_going {
-            tally.drop_cases_after_failure();
+        let award = played.ruling.award.clone();
+        let is_needed = self.may_show(&result) || self.session.options().record.is_some();
+        Ok(Some(Finished { result, award, details: is_needed.then_some(PlayedCase { case, played }) }))
+    }
+
+    fn keep(&self, case: &mut Finished<PlayedCase>) {
+        if let Some(details) = &mut case.details {
+            self.save_case(details, &mut case.result);
         }
-        tally.results.sort_by_key(|result| result.index);
-        Ok(tally)
+        if !self.may_show(&case.result) {
+            case.details = None;
+        }
     }
 }

@@ -13,7 +13,10 @@ use crate::exec::Worker;
 use crate::files::{fence, normalised, shown, walk};
 use crate::problem::{Attempt, Played, Problem};
 use crate::program::Program;
-use crate::results::{CaseResult, CommandKind, Counterexample, Expectation, Outcome, Report, Scope, Skipped};
+use crate::results::{
+    Assignment, CaseResult, CommandKind, Counterexample, Evidence, Expectation, Explanation, Findings,
+    Outcome, Report, Skipped,
+};
 use crate::text::snippet;
 use crate::transcript::Transcript;
 
@@ -130,11 +133,14 @@ impl Session {
         };
         let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
 
-        let mut outcome = outcome_of_review(problem.name(), &name, &played);
-        outcome.evidence = deciding_evidence(&problem, &played, &saved.path, &mut attempt);
-        outcome.limits = recorded_limits;
-        outcome.expect(recorded.map(Expectation::of).or(saved.fallback.clone()));
-        outcome.sum_up(Scope::WholeSuite);
+        let evidence = deciding_evidence(&problem, &played, &saved.path, &mut attempt);
+        let expectation = recorded.map(Expectation::of).or(saved.fallback.clone());
+        let assignment = Assignment {
+            limits: recorded_limits,
+            planned_cases: 1,
+            ..Assignment::new(problem.name(), &name, expectation)
+        };
+        let mut outcome = Outcome::new(assignment, findings_of_review(&name, &played, evidence));
         if let (Some(mismatch), Some(recorded)) = (&mut outcome.mismatch, recorded) {
             let got = outcome.verdict;
             *mismatch = format!("the verdict differs from the recorded one: expected {recorded}, got {got}");
@@ -166,18 +172,14 @@ fn leave_out_other_problems(name: &str, files: &mut Vec<PathBuf>, report: &mut R
 }
 
 /// A transcript stands in the report as a submission with one case.
-fn outcome_of_review(problem: &str, file: &str, played: &Played) -> Outcome {
-    let mut outcome = Outcome::new(problem, file);
-    outcome.describe(played);
-    outcome.planned_cases = 1;
+fn findings_of_review(file: &str, played: &Played, evidence: Option<Box<Evidence>>) -> Findings {
     let recorded_case = &played.transcript.header.case;
-    let case = snippet(if recorded_case.is_empty() { file } else { recorded_case }, 1000);
-    outcome
-        .cases
-        .push(CaseResult { transcript: Some(file.into()), ..CaseResult::of(played, case.into(), 0) });
+    let name = snippet(if recorded_case.is_empty() { file } else { recorded_case }, 1000);
+    let case = CaseResult { transcript: Some(file.into()), ..CaseResult::of(played, name.into(), 0) };
+    let mut told = Explanation { evidence, ..Explanation::of(played) };
     if played.ruling.fails() {
-        outcome.counterexample =
+        told.counterexample =
             Some(Counterexample { n: played.n, transcript: Some(file.into()), shrunk: false });
     }
-    outcome
+    Findings { cases: vec![case], explanation: Some(told), ..Findings::default() }
 }

@@ -15,7 +15,7 @@ use crate::interrupt::Interrupted;
 use crate::model::{Limits, MIB, Verdict, millis};
 use crate::problem::{Example, Plan, Problem};
 use crate::program::{BuildError, BuildKind, LARGEST_SOURCE_MIB, Program, Recipe, Source};
-use crate::results::{Expectation, Outcome, Rule, Scope};
+use crate::results::{Assignment, Expectation, Findings, Outcome, Rule};
 use crate::text::{printable, shell_word};
 
 /// The stack that contest programs may count on.
@@ -145,24 +145,29 @@ struct Built {
 impl Session {
     /// `Err` means no verdict, for a reason that the user must put right.
     pub(super) fn judge(&self, submission: &Submission, worker: &mut Worker) -> Result<Outcome> {
-        let mut outcome = self.blank_outcome(submission);
         let unbuilt = self.read(submission)?;
+        let mut assignment = self.assignment(submission);
         let (verdict, message) = match self.build(submission, unbuilt, worker) {
-            Ok(built) => match self.play_built(submission, &built, &mut outcome, worker) {
-                Ok(()) => return self.unless_toolchain_is_broken(outcome, &built, worker),
-                Err(error) => (Verdict::Je, judge_error(submission, error)?),
-            },
+            Ok(built) => {
+                assignment.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
+                let limits = self.limits(submission, built.allowance.as_ref());
+                assignment.limits = Some(limits);
+                match self.play_built(submission, &built.program, limits, assignment.clone(), worker) {
+                    Ok(outcome) => return self.unless_toolchain_is_broken(outcome, &built, worker),
+                    Err(error) => (Verdict::Je, judge_error(submission, error)?),
+                }
+            }
             Err(BuildError::Source(complaint)) => (Verdict::Ce, self.with_build_hint(complaint, submission)),
             Err(BuildError::Toolchain(reason)) => return Err(anyhow!(reason)),
             Err(BuildError::Other(error)) => (Verdict::Je, judge_error(submission, error)?),
         };
-        (outcome.verdict, outcome.message) = (verdict, printable(message));
-        outcome.sum_up(Scope::WholeSuite);
         if verdict == Verdict::Je {
             worker.reset();
         }
         self.facilities.progress.advance(submission.plan.share(self.options().shard));
-        Ok(outcome)
+        // No choice of cases would have changed this verdict.
+        assignment.is_narrowed = false;
+        Ok(Outcome::new(assignment, Findings::unplayed(verdict, printable(message))))
     }
 
     /// A runtime that cannot start crashes in every case, and that is not the submission's fault.
@@ -185,14 +190,19 @@ impl Session {
         Ok(outcome)
     }
 
-    fn blank_outcome(&self, submission: &Submission) -> Outcome {
-        let mut outcome = Outcome::new(submission.problem.name(), &submission.name);
-        outcome.planned_cases = submission.plan.share(None);
-        outcome.expect(submission.expectation.clone());
-        outcome.keep_going = self.options().keep_going
-            || outcome.rules.iter().any(Rule::needs_every_case)
-            || submission.purpose != Purpose::Judging;
-        outcome
+    fn assignment(&self, submission: &Submission) -> Assignment {
+        let options = self.options();
+        let plain =
+            Assignment::new(submission.problem.name(), &submission.name, submission.expectation.clone());
+        Assignment {
+            planned_cases: submission.plan.share(None),
+            keep_going: options.keep_going
+                || plain.rules.iter().any(Rule::needs_every_case)
+                || submission.purpose != Purpose::Judging,
+            is_narrowed: !options.selection.is_everything(),
+            is_shard: options.shard.is_some(),
+            ..plain
+        }
     }
 
     pub(super) fn language_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
@@ -278,21 +288,24 @@ impl Session {
     fn play_built(
         &self,
         submission: &Submission,
-        built: &Built,
-        outcome: &mut Outcome,
+        program: &Program,
+        limits: Limits,
+        mut assignment: Assignment,
         worker: &mut Worker,
-    ) -> Result<()> {
-        let limits = self.limits(submission, built.allowance.as_ref());
+    ) -> Result<Outcome> {
         self.warn_of_small_stack(limits);
-        self.warn_if_unchecked(&built.program);
+        self.warn_if_unchecked(program);
         if let Some(limit) = exec::host_limit_in_force() {
             self.facilities.warnings.add(format!("{limit} also binds the programs that are judged"));
         }
-        outcome.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
-        outcome.limits = Some(limits);
-        let run = SubmissionRun::new(self, submission, &built.program, limits);
-        run.play(outcome, worker)?;
-        run.warn_of_near_misses(outcome, worker)
+        let run = SubmissionRun::new(self, submission, program, limits);
+        let findings = run.play_plan(&assignment, worker)?;
+        if let Plan::Stress(..) = submission.plan {
+            assignment.planned_cases = findings.cases.len();
+        }
+        let outcome = Outcome::new(assignment, findings);
+        run.warn_of_near_misses(&outcome, worker)?;
+        Ok(outcome)
     }
 
     pub(super) fn limits(&self, submission: &Submission, language: Option<&Recipe>) -> Limits {

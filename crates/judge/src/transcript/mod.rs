@@ -6,7 +6,6 @@ mod interaction;
 mod jsonl;
 mod store;
 
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::Path;
@@ -209,18 +208,6 @@ impl Transcript {
 
     pub(crate) fn last_pass(&self) -> &Pass {
         &self.passes[self.passes.len() - 1]
-    }
-
-    /// The last lines that are not blank, each with its marker.
-    pub(crate) fn last_lines(&self, count: usize) -> Vec<String> {
-        let mut last = VecDeque::new();
-        self.last_pass().dialogue.for_each_line(|side, line| {
-            if !line.is_empty() {
-                last.push_back((side, line));
-                last.drain(..last.len().saturating_sub(count));
-            }
-        });
-        last.into_iter().map(|(side, line)| format!("{} {}", side.marker(), snippet(line, 100))).collect()
     }
 }
 

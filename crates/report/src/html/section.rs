@@ -41,12 +41,7 @@ impl Section<'_> {
         }
         for explored in &outcome.exploration {
             let games = counted(explored.games as usize, "game");
-            writeln!(
-                out,
-                "<div>n = {}: {games}, {}</div>",
-                escaped(&explored.size()),
-                escaped(&explored.status)
-            )?;
+            writeln!(out, "<div>n = {}: {games}, {}</div>", explored.n, explored.status)?;
         }
         self.write_groups(out)?;
         write_test_list(self.row, self.board_number, self.budget, out)?;

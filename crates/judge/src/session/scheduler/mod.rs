@@ -1,0 +1,176 @@
+//! Plays one submission's cases side by side, with the results that a single worker would get.
+//!
+//! Workers run ahead of a failure. A case therefore counts only once all before it have, and until then
+//! nothing of it is saved. A caller whose next cases depend on results, as scoring does, plays a batch,
+//! reads [`Scheduler::result`] and plays the next; its choices are then the same at any `--jobs`.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use crate::exec::Next;
+use crate::model::{Award, Verdict};
+use crate::results::CaseResult;
+use crate::scoring::OnReject;
+use crate::sync::locked;
+
+/// Where cases are played. They go by their index in the plan.
+pub(super) trait Backend: Sync {
+    type Worker;
+    /// All of a played case that its result leaves out, such as the dialogue.
+    type Details: Send;
+
+    /// Starts jobs `0..count` in order, at `own` and at other workers, until one says to stop or fails.
+    fn spread(&self, own: &mut Self::Worker, count: usize, job: &Job<'_, Self::Worker>) -> Result<()>;
+
+    /// Must leave nothing behind, as the case may not count. `None` if the plan has run out.
+    fn play(&self, index: usize, worker: &mut Self::Worker) -> Result<Option<Finished<Self::Details>>>;
+
+    /// Called once for each case that counts. Saves it if that is wanted, and leaves its details only
+    /// if the report may tell of it.
+    fn keep(&self, case: &mut Finished<Self::Details>);
+}
+
+pub(super) type Job<'a, Worker> = dyn Fn(usize, &mut Worker) -> Result<Next> + Sync + 'a;
+
+pub(super) struct Finished<Details> {
+    pub(super) result: CaseResult,
+    /// The score that the judge gave, before the case's worth was applied.
+    pub(super) award: Option<Award>,
+    /// Dialogues are large, so this is `None` where nobody will look at it.
+    pub(super) details: Option<Details>,
+}
+
+pub(super) struct Scheduler<'a, B: Backend> {
+    backend: &'a B,
+    counted: Counted<B::Details>,
+}
+
+/// The cases that count.
+struct Counted<Details> {
+    results: BTreeMap<usize, CaseResult>,
+    awards: BTreeMap<usize, Award>,
+    /// The case that the report tells of.
+    deciding: Option<(CaseResult, Details)>,
+}
+
+impl<Details> Counted<Details> {
+    fn add(&mut self, Finished { result, award, details }: Finished<Details>) {
+        let decides = self.deciding.as_ref().is_none_or(|(so_far, _)| result.rank() < so_far.rank());
+        if decides && let Some(details) = details {
+            self.deciding = Some((result.clone(), details));
+        }
+        self.awards.extend(award.map(|award| (result.index as usize, award)));
+        self.results.insert(result.index as usize, result);
+    }
+}
+
+/// What came of one turn of a batch.
+enum Turn<Details> {
+    Played(Finished<Details>),
+    PlanRanOut,
+    Failed(anyhow::Error),
+}
+
+impl<Details> Turn<Details> {
+    fn ends_batch(&self, on_reject: OnReject) -> bool {
+        match self {
+            Self::Played(case) => on_reject == OnReject::Stop && case.result.verdict != Verdict::Ac,
+            Self::PlanRanOut | Self::Failed(_) => true,
+        }
+    }
+}
+
+/// Puts a batch's turns back in order.
+struct Queue<Details> {
+    on_reject: OnReject,
+    waiting: BTreeMap<usize, Turn<Details>>,
+    /// The turn to count next. `None` once the batch has ended.
+    next: Option<usize>,
+    error: Option<anyhow::Error>,
+}
+
+impl<Details> Queue<Details> {
+    /// Returns the cases that now count.
+    fn push(&mut self, number: usize, turn: Turn<Details>) -> Vec<Finished<Details>> {
+        self.waiting.insert(number, turn);
+        let mut ready = Vec::new();
+        while let Some(next) = self.next
+            && let Some(turn) = self.waiting.remove(&next)
+        {
+            self.next = if turn.ends_batch(self.on_reject) { None } else { Some(next + 1) };
+            match turn {
+                Turn::Played(case) => ready.push(case),
+                Turn::PlanRanOut => {}
+                Turn::Failed(error) => self.error = Some(error),
+            }
+        }
+        ready
+    }
+}
+
+impl<'a, B: Backend> Scheduler<'a, B> {
+    pub(super) fn new(backend: &'a B) -> Self {
+        Self {
+            backend,
+            counted: Counted { results: BTreeMap::new(), awards: BTreeMap::new(), deciding: None },
+        }
+    }
+
+    /// Plays a batch of `count` turns, where `index_at` gives each turn's case. After an `Err`, the
+    /// cases before it still count.
+    pub(super) fn play(
+        &mut self,
+        count: usize,
+        index_at: impl Fn(usize) -> usize + Sync,
+        on_reject: OnReject,
+        worker: &mut B::Worker,
+    ) -> Result<()> {
+        let queue = Mutex::new(Queue { on_reject, waiting: BTreeMap::new(), next: Some(0), error: None });
+        let counted = Mutex::new(&mut self.counted);
+        let backend = self.backend;
+        let spread = backend.spread(worker, count, &|number, worker| {
+            let turn = match backend.play(index_at(number), worker) {
+                Ok(Some(case)) => Turn::Played(case),
+                Ok(None) => Turn::PlanRanOut,
+                Err(error) => Turn::Failed(error),
+            };
+            let next = if turn.ends_batch(on_reject) { Next::Stop } else { Next::Go };
+            let ready = locked(&queue).push(number, turn);
+            for mut case in ready {
+                backend.keep(&mut case);
+                locked(&counted).add(case);
+            }
+            Ok(next)
+        });
+        let mut queue = locked(&queue);
+        match queue.error.take() {
+            Some(error) => Err(error),
+            // Whatever went wrong came after the batch's last turn.
+            None if queue.next.is_none_or(|next| next == count) => Ok(()),
+            None => spread,
+        }
+    }
+
+    pub(super) fn result(&self, index: usize) -> Option<&CaseResult> {
+        self.counted.results.get(&index)
+    }
+
+    pub(super) fn award(&self, index: usize) -> Option<&Award> {
+        self.counted.awards.get(&index)
+    }
+
+    /// Counts a case whose result is known without playing it.
+    pub(super) fn add_known(&mut self, result: CaseResult) {
+        self.counted.add(Finished { result, award: None, details: None });
+    }
+
+    /// The results in the plan's order, and the case that the report tells of.
+    pub(super) fn finish(self) -> (Vec<CaseResult>, Option<(CaseResult, B::Details)>) {
+        (self.counted.results.into_values().collect(), self.counted.deciding)
+    }
+}
