@@ -119,9 +119,12 @@ impl Meter {
     /// Like `watches_input`, but also if it keeps waking up, as it would in order to poll, or if it
     /// sleeps and we cannot see why.
     pub(super) fn may_watch_input(&self) -> bool {
-        self.watches_input()
-            || self.wake_ups >= POLLING_LOOKS
-            || (self.latest.waits.is_none() && self.is_asleep())
+        self.watches_input() || self.wake_ups >= POLLING_LOOKS || self.sleeps_unseen()
+    }
+
+    /// Whether it is asleep, and the back end cannot see why.
+    pub(super) fn sleeps_unseen(&self) -> bool {
+        self.latest.waits.is_none() && self.is_asleep()
     }
 
     /// Whether it has no timer that could wake it in time, and is reading.

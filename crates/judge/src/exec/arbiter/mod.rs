@@ -250,16 +250,20 @@ impl Arbiter {
             return;
         }
         let has_read_all = failed().all(|channel| channel.traffic.to_judge.is_drained());
-        let is_done = if has_read_all {
+        let is_done = if judge.sleeps_unseen() && has_read_all {
+            // It may have hung. Only the end of its input can show whether it was reading.
+            false
+        } else if has_read_all {
             judge.surely_needs_input()
                 || (judge.may_watch_input() && self.judge_quiet_time() >= POLLING_PATIENCE)
         } else {
             let is_elsewhere = judge.is_stuck() && !self.is_judge_hung();
             is_elsewhere || failed().any(|channel| channel.is_swamping(judge.own_time()))
         };
+        let patience = if judge.sleeps_unseen() { POLLING_PATIENCE } else { self.judge_limits.time() / 2 };
         if is_done {
             self.stop_judge(Stop::Judged);
-        } else if has_read_all && self.judge_quiet_time() >= self.judge_limits.time() / 2 {
+        } else if has_read_all && self.judge_quiet_time() >= patience {
             // It may be polling in a way that we cannot see. If it is not, it will run out of time.
             (0..self.channels.len()).for_each(|index| self.close_judge_input(index));
         }

@@ -23,15 +23,18 @@ const BUSY: Activity = Activity {
 
 /// However the events are ordered, the case ends in this one way, within so many milliseconds.
 #[track_caller]
-fn ends(judge: &[Op], contestant: &[Op], expected: &str, within_ms: u64) {
+fn ends_in_full_sight(judge: &[Op], contestant: &[Op], expected: &str, within_ms: u64) {
     let (endings, latest) = World::all_endings(judge, contestant, Sight::Full);
     assert_eq!(Vec::from_iter(endings), [expected], "{judge:?} against {contestant:?}");
     assert!(latest <= Duration::from_millis(within_ms), "{judge:?} against {contestant:?} took {latest:?}");
-    let (blind_endings, _) = World::all_endings(judge, contestant, Sight::CpuTimeOnly);
-    for ending in blind_endings {
-        if blame(&ending) != blame(expected) {
-            println!("DIFF {judge:?} against {contestant:?}: {ending} / {expected}");
-        }
+}
+
+/// The same, and a back end that sees no waits blames the same side, if later.
+#[track_caller]
+fn ends(judge: &[Op], contestant: &[Op], expected: &str, within_ms: u64) {
+    ends_in_full_sight(judge, contestant, expected, within_ms);
+    for ending in World::all_endings(judge, contestant, Sight::CpuTimeOnly).0 {
+        assert_eq!(blame(&ending), blame(expected), "{judge:?} against {contestant:?}: {ending}");
     }
 }
 
@@ -106,7 +109,8 @@ fn a_contestants_failure_stands_if_the_judge_wants_more_or_has_accepted() {
 fn when_each_waits_for_the_other_the_unflushed_output_decides() {
     ends(ASKS, &[Read, Read], "contestant Idle", 40);
     ends(ASKS, &[Read, Buffer, Read], "contestant did not flush", 40);
-    ends(&[Buffer, Read], ANSWERS, "judge Idle { had_unflushed: true }", 40);
+    // Only a search of the judge's memory tells this from a contestant that should have spoken first.
+    ends_in_full_sight(&[Buffer, Read], ANSWERS, "judge Idle { had_unflushed: true }", 40);
     ends(&[Buffer, Read], &[Buffer, Read], "contestant did not flush", 40);
     // A judge with timers might yet speak, so these take its whole time.
     ends(&[LINE, Poll], &[Read, Buffer, Read], "contestant did not flush", 3050);
