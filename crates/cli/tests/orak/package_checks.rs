@@ -122,7 +122,7 @@ fn the_users_flags_do_not_change_a_derived_time_limit() {
 }
 
 #[test]
-fn yaml_scalars_stay_as_typed() {
+fn arguments_stay_as_typed_and_constants_are_numbers() {
     need!("python3");
     let desk = package(
         "problem_format_version: '2025-09'\nlimits: {time_limit: '5'}\nconstants: {big: 1e9, word: no}\n",
@@ -132,7 +132,7 @@ fn yaml_scalars_stay_as_typed() {
         "output_validator_args: [n, 0.10, 007, '{{big}}', '{{word}}']\n",
     );
     desk.script("p/output_validator/run", "#!/bin/sh\nshift 3\necho \"got $*.\" >&2\nexit 43\n");
-    desk.sh("orak run p").exits(1).says("got n 0.10 007 1e9 no.");
+    desk.sh("orak run p").exits(1).says("got n 0.10 007 1000000000.0 no.");
 }
 
 #[test]

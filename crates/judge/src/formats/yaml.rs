@@ -27,6 +27,8 @@ pub(crate) struct Yaml {
     /// With aliases written out.
     size: usize,
     depth: usize,
+    /// A scalar with no quotes, which other readers may take for a number.
+    is_plain: bool,
     content: YamlContent,
 }
 
@@ -172,6 +174,16 @@ impl Yaml {
         self.scalar().ok_or_else(|| self.error("expected a single value"))
     }
 
+    /// A scalar that was typed with no quotes.
+    pub(crate) fn unquoted_text(&self) -> Option<&str> {
+        if self.is_plain { self.scalar() } else { None }
+    }
+
+    /// A truth value, in the words of YAML 1.1 or 1.2.
+    pub(crate) fn truth(&self) -> Result<bool> {
+        self.choice(&[("true", true), ("false", false), ("yes", true), ("no", false)])
+    }
+
     /// A finite number.
     pub(crate) fn number(&self) -> Result<f64> {
         let text = self.text()?;
@@ -219,11 +231,11 @@ impl TreeBuilder {
     fn take(&mut self, event: Event<'_>, line: usize) -> Result<()> {
         match event {
             Event::Scalar { value, style, anchor_id, .. } => {
-                let is_null = matches!(style, ScalarStyle::Plain { .. })
-                    && ["", "~", "null", "Null", "NULL"].contains(&&*value);
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
+                let is_null = is_plain && ["", "~", "null", "Null", "NULL"].contains(&&*value);
                 let content =
                     if is_null { YamlContent::Null(value.into()) } else { YamlContent::Scalar(value.into()) };
-                self.add(self.node(line, content), anchor_id)
+                self.add(Yaml { is_plain, ..self.node(line, content) }, anchor_id)
             }
             Event::Alias { anchor_id, .. } => match self.anchors.get(&anchor_id) {
                 Some(node) => self.add(node.clone(), 0),
@@ -278,7 +290,7 @@ impl TreeBuilder {
     }
 
     fn node(&self, line: usize, content: YamlContent) -> Yaml {
-        let mut node = Yaml { file: self.file.clone(), line, size: 0, depth: 0, content };
+        let mut node = Yaml { file: self.file.clone(), line, size: 0, depth: 0, is_plain: false, content };
         // A node takes about as much memory as this many bytes of text.
         node.size = 64 + node.scalar().map_or(0, str::len);
         node

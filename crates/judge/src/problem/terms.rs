@@ -23,6 +23,12 @@ pub(crate) struct Terms {
     pub(crate) code_limit_kib: Option<u64>,
     /// These can only raise the usual limits of a build.
     pub(crate) build_limits: Option<Limits>,
+    /// A submission may only read its working folder.
+    pub(crate) forbids_writing: bool,
+    /// For one run of a generator, or of the solution that gives an answer, if the problem states it.
+    pub(crate) generator_time_ms: Option<u64>,
+    /// The problem's own Python programs are written for PyPy.
+    pub(crate) prefers_pypy: bool,
     /// For the problem's own programs only.
     pub(crate) constants: Constants,
     /// Whether a file in one of the problem's own programs counts, by its path in that program.
@@ -43,6 +49,9 @@ impl Terms {
             has_allowances: true,
             code_limit_kib: None,
             build_limits: None,
+            forbids_writing: false,
+            generator_time_ms: None,
+            prefers_pypy: false,
             constants: Constants::default(),
             counts_as_present: |_| true,
             included: Vec::new(),

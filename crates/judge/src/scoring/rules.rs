@@ -113,18 +113,25 @@ impl GroupScoring {
     pub(super) fn combine(&self, members: &[Mark], all_passed: bool) -> Mark {
         let scores = members.iter().map(|member| member.score.unwrap_or(0.0));
         let aggregate = match self.aggregate {
-            Aggregate::Sum | Aggregate::Custom(_) => scores.sum(),
+            Aggregate::Sum | Aggregate::Custom(_) => precise_sum(scores),
             Aggregate::Min => scores.reduce(f64::min).unwrap_or(0.0),
             Aggregate::Max => scores.reduce(f64::max).unwrap_or(0.0),
-            Aggregate::Average => scores.sum::<f64>() / members.len().max(1) as f64,
+            Aggregate::Average => precise_sum(scores) / members.len().max(1) as f64,
             Aggregate::AllOrNothing => f64::from(u8::from(all_passed)),
         };
-        let mut score = without_rounding_error(aggregate * self.weight);
-        if let Some(decimals) = self.decimals.filter(|_| score < self.weight) {
-            let scale = 10_f64.powi(decimals.into());
-            score = self.weight.min((score * scale).round() / scale);
+        Mark::new(self.verdict_of(members), self.rounded(aggregate * self.weight))
+    }
+
+    /// Rounding takes a tie to the even digit, as Python does. It never changes or passes the full score.
+    fn rounded(&self, score: f64) -> f64 {
+        let exact = without_rounding_error(score);
+        let Some(decimals) = self.decimals.map(usize::from) else { return exact };
+        let rounded = format!("{score:.decimals$}").parse().unwrap_or(exact) + 0.0;
+        match self.max_score {
+            Some(most) if exact == most => most,
+            Some(most) if exact < most => rounded.min(most),
+            _ => rounded,
         }
-        Mark::new(self.verdict_of(members), score)
     }
 
     fn verdict_of(&self, members: &[Mark]) -> Verdict {
@@ -164,11 +171,23 @@ impl GroupScoring {
     }
 }
 
-/// Keeps twelve digits, so that 7 cases of 100/7 each make exactly 100. Whole numbers stay exact.
+/// Neumaier's sum, whose error does not grow with the number of terms.
+fn precise_sum(terms: impl Iterator<Item = f64>) -> f64 {
+    let mut sum = 0.0_f64;
+    let mut lost = 0.0;
+    for term in terms {
+        let next = sum + term;
+        lost += if sum.abs() >= term.abs() { (sum - next) + term } else { (term - next) + sum };
+        sum = next;
+    }
+    sum + lost
+}
+
+/// Keeps fifteen digits, so that 7 cases of 100/7 each make exactly 100. Whole numbers stay exact.
 fn without_rounding_error(score: f64) -> f64 {
     if score.fract() == 0.0 {
         // Adding zero turns -0, the sum of nothing, into 0.
         return score + 0.0;
     }
-    format!("{score:.11e}").parse().unwrap_or(score)
+    format!("{score:.14e}").parse().unwrap_or(score)
 }

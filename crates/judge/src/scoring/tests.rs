@@ -129,6 +129,22 @@ fn equal_shares_add_up_to_the_maximum() {
 }
 
 #[test]
+fn a_score_is_rounded_only_as_its_group_says() {
+    for (decimals, most, score, expected) in [
+        (None, 1e12, 123_456_789_012.25, 123_456_789_012.25),
+        (Some(0), 25.0, 12.5, 12.0),
+        (Some(0), 12.5, 12.5, 12.5),
+        (Some(0), 12.75, 12.6, 12.75),
+        (Some(2), 25.0, 2.675, 2.67),
+        (Some(6), 100.0, 200.0 / 3.0, 66.666667),
+        (Some(6), 100.0, 101.0, 101.0),
+    ] {
+        let scoring = GroupScoring { decimals, ..GroupScoring::sum(Some(most)) };
+        assert_eq!(scoring.combine(&[Mark::new(Ac, score)], true).score, Some(expected), "{score}");
+    }
+}
+
+#[test]
 fn an_award_must_fit_what_the_test_is_worth() {
     use crate::model::Award::{Fraction, Points};
     let usually = Worth::Usually { accepted: 4.0, rejected: -1.0 };
@@ -137,6 +153,10 @@ fn an_award_must_fit_what_the_test_is_worth() {
         (Worth::UpTo(8.0), Ac, Some(Fraction(0.25)), Ok(Some(2.0))),
         (Worth::UpTo(8.0), Ac, Some(Points(3.0)), Ok(Some(3.0))),
         (Worth::UpTo(20.0 / 3.0), Ac, Some(Points(6.666667)), Ok(Some(20.0 / 3.0))),
+        (Worth::UpTo(100.0 / 3.0), Ac, Some(Points(33.333333)), Ok(Some(100.0 / 3.0))),
+        (Worth::UpTo(1e9), Ac, Some(Points(999_999_999.5)), Ok(Some(999_999_999.5))),
+        (Worth::UpTo(1e9), Ac, Some(Points(1_000_000_001.0)), Err(())),
+        (Worth::UpTo(1.0), Ac, Some(Fraction(0.999_999_9)), Ok(Some(0.999_999_9))),
         (Worth::UpTo(8.0), Ac, Some(Points(9.0)), Err(())),
         (Worth::UpTo(8.0), Ac, Some(Fraction(1.5)), Err(())),
         (Worth::UpTo(8.0), Tle, Some(Points(3.0)), Ok(Some(0.0))),

@@ -3,8 +3,8 @@
 use super::{Mark, format_score};
 use crate::model::{Award, Verdict};
 
-/// A judge that prints a rounded maximum may pass the exact one by this fraction of it.
-const TOLERANCE: f64 = 1e-6;
+/// How far a number that is printed with six decimals may be from the exact one.
+const ROUNDING: f64 = 1e-6;
 
 /// What a test can earn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,8 +73,11 @@ fn within(value: f64, least: f64, most: f64) -> Result<f64, String> {
     if value < least {
         return Err(format!("it gave {}, and the least is {}", format_score(value), format_score(least)));
     }
-    if value > most * (1.0 + TOLERANCE) {
+    if value > most + ROUNDING {
         return Err(format!("it gave {}, and the most is {}", format_score(value), format_score(most)));
     }
-    Ok(if value >= most * (1.0 - TOLERANCE) { most } else { value })
+    // No judge can print a share such as 100/3 exactly.
+    let is_rounded_maximum =
+        format!("{most:.6}").parse() != Ok(most) && most - value < ROUNDING.min(most / 1e4);
+    Ok(if is_rounded_maximum { most } else { value.min(most) })
 }

@@ -1,4 +1,4 @@
-//! What `check` asks of a task's own tests: valid inputs, and sample dialogues that the validator agrees with.
+//! What `check` asks of a task's own tests: valid inputs and answers, and sample dialogues that the validator agrees with.
 
 use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
@@ -24,6 +24,7 @@ use crate::transcript::{JudgeDifference, Pass, Replayer, Transcript};
 enum Question<'a> {
     IsValid(&'a Test, &'a Path),
     IsRejected(&'a Test, &'a Path),
+    HasValidAnswer(&'a Test, &'a Path),
     AgreesWithSample(&'a Arc<Test>, &'a Path),
 }
 
@@ -32,19 +33,30 @@ impl<'a> Question<'a> {
     fn name_of_made_file(self) -> Option<&'a Path> {
         let (name, origins) = match self {
             Self::IsValid(test, _) | Self::IsRejected(test, _) => (&test.name, &test.making.input),
+            Self::HasValidAnswer(test, _) => (&test.name, &test.making.answer),
             Self::AgreesWithSample(test, _) => (&test.name, &test.making.dialogue),
         };
         (!origins.is_empty()).then(|| Path::new(&**name))
     }
 }
 
+struct FileValidators {
+    of_inputs: InputValidators,
+    of_answers: InputValidators,
+}
+
 impl TaskRunner {
     pub(super) fn find_flaws(self: &Arc<Self>, audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
         let facilities = audit.facilities;
-        let mut validators =
-            facilities.workers.at_one(|worker| InputValidators::build(&self.task, facilities, worker))?;
-        let mut flaws = std::mem::take(&mut validators.flaws);
-        let questions = self.questions(audit, validators.count());
+        let mut validators = facilities.workers.at_one(|worker| {
+            Ok(FileValidators {
+                of_inputs: InputValidators::build(&self.task, facilities, worker)?,
+                of_answers: InputValidators::build_for_answers(&self.task, facilities, worker)?,
+            })
+        })?;
+        let mut flaws = std::mem::take(&mut validators.of_inputs.flaws);
+        flaws.append(&mut validators.of_answers.flaws);
+        let questions = self.questions(audit, &validators);
         facilities.progress.plan(questions.len());
         let answers: Vec<OnceLock<Result<Option<FileFlaw>>>> =
             questions.iter().map(|_| OnceLock::new()).collect();
@@ -58,8 +70,8 @@ impl TaskRunner {
         Ok(flaws)
     }
 
-    /// `runnable` is how many of the input validators can run.
-    fn questions(&self, audit: &Audit<'_>, runnable: usize) -> Vec<Question<'_>> {
+    fn questions(&self, audit: &Audit<'_>, validators: &FileValidators) -> Vec<Question<'_>> {
+        let runnable = validators.of_inputs.count();
         let (task, mut questions, mut seen) = (&self.task, Vec::new(), HashSet::new());
         // An included driver stands between the submission and the validator, which then never sees that dialogue.
         let has_dialogues = (task.kind == TaskKind::Interactive || task.most_passes > 1)
@@ -71,6 +83,11 @@ impl TaskRunner {
                 if seen.insert((file, &test.input_validator_arguments, &test.contestant_arguments)) {
                     questions.push(Question::IsValid(test, input));
                 }
+            }
+            if let Some(answer) = &test.answer
+                && validators.of_answers.count() > 0
+            {
+                questions.push(Question::HasValidAnswer(test, answer));
             }
             if let Some(dialogue) = test.sample_dialogue.as_deref().filter(|_| has_dialogues) {
                 questions.push(Question::AgreesWithSample(test, dialogue));
@@ -88,14 +105,17 @@ impl TaskRunner {
     fn answer(
         self: &Arc<Self>,
         question: Question<'_>,
-        validators: &InputValidators,
+        validators: &FileValidators,
         audit: &Audit<'_>,
         worker: &mut Worker,
     ) -> Result<Option<FileFlaw>> {
         interrupt::check()?;
         let (path, fault) = match question {
-            Question::IsValid(test, input) => (input, validators.objection(input, test, worker)?),
-            Question::IsRejected(test, input) => match validators.objection(input, test, worker)? {
+            Question::IsValid(test, input) => (input, validators.of_inputs.objection(input, test, worker)?),
+            Question::HasValidAnswer(test, answer) => {
+                (answer, validators.of_answers.objection(answer, test, worker)?)
+            }
+            Question::IsRejected(test, input) => match validators.of_inputs.objection(input, test, worker)? {
                 Some(_) => (input, None),
                 None => (input, Some("it is meant to be invalid, and no input validator rejects it".into())),
             },

@@ -1,4 +1,4 @@
-//! The programs that say whether a test's input is valid.
+//! The programs that say whether a test's input and answer are valid.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ pub(crate) struct InputChecks {
     pub(crate) invalid_inputs: Vec<Test>,
 }
 
-/// The arguments that the input validators get for one test.
+/// The arguments that the input or answer validators get for one test.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ValidatorArguments {
     ForAll(Vec<String>),
@@ -24,7 +24,7 @@ pub(crate) enum ValidatorArguments {
     Calls(Vec<InputValidatorCall>),
 }
 
-/// One run of an input validator.
+/// One run of an input or answer validator.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct InputValidatorCall {
     pub(crate) validator: PathBuf,
@@ -46,7 +46,7 @@ impl Default for ValidatorArguments {
 }
 
 impl ValidatorArguments {
-    pub(super) fn calls_of(&self, validator: &Path) -> Vec<InputValidatorCall> {
+    pub(crate) fn calls_of(&self, validator: &Path) -> Vec<InputValidatorCall> {
         let arguments = match self {
             Self::ForAll(arguments) => &arguments[..],
             Self::ByName(all) => {

@@ -1,12 +1,13 @@
-//! A task's input validators, built and ready to be asked about an input.
+//! A task's input or answer validators, built and ready to be asked about a file.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::inputs::sealed_copy;
-use super::{Task, Test, ValidatorSource};
+use super::{Protocol, Task, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker, memory_file, run_batch};
 use crate::files::{extension_of, fence, name_of, shown};
 use crate::model::{Limits, Role};
@@ -18,8 +19,16 @@ const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 6
 /// Languages made for describing inputs, by their extensions.
 const DESCRIPTION_LANGUAGES: [(&str, &str); 2] = [("ctd", "Checktestdata"), ("viva", "VIVA")];
 
-/// Those of a task's input validators that can run here.
+/// Which of a test's files the validators read.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Input,
+    Answer,
+}
+
+/// Those of a task's input validators, or of its answer validators, that can run here.
 pub(crate) struct InputValidators {
+    subject: Subject,
     built: Vec<(ValidatorSource, Invocation)>,
     /// One for each that does not build.
     pub(crate) flaws: Vec<FileFlaw>,
@@ -28,11 +37,34 @@ pub(crate) struct InputValidators {
 impl InputValidators {
     /// One that this host or orak cannot run is left out, with a warning.
     pub(crate) fn build(task: &Task, facilities: &Facilities, worker: &mut Worker) -> Result<Self> {
-        let mut all = Self { built: Vec::new(), flaws: Vec::new() };
-        for source in &task.input_checks.validators {
+        Self::build_for(Subject::Input, &task.input_checks.validators, task, facilities, worker)
+    }
+
+    pub(super) fn build_for_answers(
+        task: &Task,
+        facilities: &Facilities,
+        worker: &mut Worker,
+    ) -> Result<Self> {
+        let calls = task.tests.all_tests().into_iter().flat_map(|test| &test.answer_checks);
+        let paths: BTreeSet<&Path> = calls.map(|call| call.validator.as_path()).collect();
+        let sources: Vec<_> =
+            paths.into_iter().map(|path| ValidatorSource::new(path.into(), Protocol::Kattis)).collect();
+        Self::build_for(Subject::Answer, &sources, task, facilities, worker)
+    }
+
+    fn build_for(
+        subject: Subject,
+        sources: &[ValidatorSource],
+        task: &Task,
+        facilities: &Facilities,
+        worker: &mut Worker,
+    ) -> Result<Self> {
+        let mut all = Self { subject, built: Vec::new(), flaws: Vec::new() };
+        let role = all.role();
+        for source in sources {
             let path = &source.path;
             let leave_out = |why: String| {
-                facilities.warnings.add(format!("the input validator {} is not run: {why}", shown(path)))
+                facilities.warnings.add(format!("the {role} {} is not run: {why}", shown(path)))
             };
             if let Some((_, name)) = DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path))
             {
@@ -45,10 +77,7 @@ impl InputValidators {
                 }
                 Ok(built) => all.built.push((source.clone(), built.invocation)),
                 Err(BuildError::Source(complaint)) => {
-                    all.flaws.push(FileFlaw::new(
-                        path,
-                        format!("the input validator does not build: {complaint}"),
-                    ));
+                    all.flaws.push(FileFlaw::new(path, format!("the {role} does not build: {complaint}")));
                 }
                 Err(BuildError::Toolchain(reason)) => leave_out(reason),
                 Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),
@@ -57,11 +86,18 @@ impl InputValidators {
                     leave_out(format!("{error:#}"))
                 }
                 Err(error) => {
-                    return Err(error.into_anyhow().context(format!("the input validator {}", shown(path))));
+                    return Err(error.into_anyhow().context(format!("the {role} {}", shown(path))));
                 }
             }
         }
         Ok(all)
+    }
+
+    fn role(&self) -> &'static str {
+        match self.subject {
+            Subject::Input => "input validator",
+            Subject::Answer => "answer validator",
+        }
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -72,6 +108,14 @@ impl InputValidators {
     fn calls(&self, test: &Test) -> Vec<(&ValidatorSource, Invocation)> {
         let mut calls = Vec::new();
         for (source, invocation) in &self.built {
+            if self.subject == Subject::Answer {
+                let input = test.input.as_deref().unwrap_or(Path::new("/dev/null"));
+                for own in test.answer_checks.iter().filter(|call| call.validator == source.path) {
+                    let arguments = own.arguments.iter().map(Into::into);
+                    calls.push((source, invocation.with([input.into()], &[input]).with(arguments, &[])));
+                }
+                continue;
+            }
             for own in test.input_validator_arguments.calls_of(&source.path) {
                 let arguments = own.arguments.iter().chain(&test.contestant_arguments);
                 let mut call = invocation.with(arguments.map(Into::into), &[]);
@@ -83,9 +127,9 @@ impl InputValidators {
         calls
     }
 
-    /// Why the first validator that rejects this input does so. `test` gives the arguments.
-    pub(crate) fn objection(&self, input: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
-        let copy = sealed_copy(input)?;
+    /// Why the first validator that rejects this file does so. `test` gives the arguments.
+    pub(crate) fn objection(&self, file: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
+        let copy = sealed_copy(file)?;
         for (source, call) in self.calls(test) {
             let (launcher, mut stdout) = (worker.validator()?, memory_file()?);
             launcher.scratch().clear()?;
@@ -104,7 +148,7 @@ impl InputValidators {
             let last = said.lines().rfind(|line| !line.trim().is_empty());
             let reason = last.map_or(String::new(), |line| format!(": {}", snippet(line.trim(), 200)));
             let headline =
-                format!("the input validator {} does not accept it ({how}){reason}", name_of(&source.path));
+                format!("the {} {} does not accept it ({how}){reason}", self.role(), name_of(&source.path));
             let has_more = said.trim().contains('\n');
             return Ok(Some(if has_more {
                 format!("{headline}\n{}", excerpt(&said, 2, 8))

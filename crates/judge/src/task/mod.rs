@@ -230,6 +230,8 @@ pub(crate) struct Test {
     pub(crate) validator_arguments: Vec<String>,
     pub(crate) contestant_arguments: Vec<String>,
     pub(crate) input_validator_arguments: ValidatorArguments,
+    /// Runs of validators that read its answer on stdin. Each gets the input's path before these arguments.
+    pub(crate) answer_checks: Vec<InputValidatorCall>,
     /// The dialogue that the statement shows for it, which the validator must accept.
     pub(crate) sample_dialogue: Option<PathBuf>,
     pub(crate) worth: Worth,

@@ -1,25 +1,23 @@
 //! `problem.yaml`, in the legacy format and in 2023-07-draft and 2025-09.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::domjudge;
 use super::limits::StatedLimits;
-use crate::files::shown;
+use super::{constants, domjudge, programs};
 use crate::formats::yaml::{RepeatedKeys, Yaml};
 use crate::problem::Constants;
 use crate::scoring::Objective;
 use crate::task::TaskKind;
 use crate::text::snippet;
 
-/// Keys that we read, or that say nothing about judging.
+/// Keys that we read, or that say nothing about judging. The last three are BAPCtools'.
 #[rustfmt::skip]
 const KNOWN_KEYS: &[&str] = &[
     "problem_format_version", "type", "name", "uuid", "version", "credits", "author", "source", "source_url", "license",
     "rights_owner", "embargo_until", "limits", "keywords", "languages", "allow_file_writing", "constants", "validation",
-    "validator_flags", "grading", "scoring",
+    "validator_flags", "grading", "scoring", "ans_is_output", "verified", "comment",
 ];
 const MOST_WARNINGS_A_FILE: usize = 10;
 
@@ -45,6 +43,11 @@ pub(super) struct PackageConfig {
     pub(super) grading: Option<Yaml>,
     pub(super) limits: StatedLimits,
     pub(super) constants: Constants,
+    /// Whether submissions may write into their working folder. The legacy format does not say.
+    pub(super) allows_writing: bool,
+    /// Whether a solution's output can serve as a test's answer.
+    pub(super) answer_is_output: bool,
+    pub(super) answer_validators: Vec<PathBuf>,
     is_custom: bool,
 }
 
@@ -70,7 +73,7 @@ impl PackageConfig {
             return Err(key.error("a validator that gives a score needs `type: scoring`"));
         }
         let grading = yaml.get("grading")?.or(yaml.get("scoring")?).filter(|_| says("scoring"));
-        note_left_out(root, &yaml, warnings)?;
+        note_left_out(&yaml, warnings)?;
         Ok(Self {
             version,
             kind: if says("interactive") { TaskKind::Interactive } else { TaskKind::Batch },
@@ -80,7 +83,12 @@ impl PackageConfig {
             validator_flags: yaml.read_key("validator_flags", Yaml::words)?.unwrap_or_default(),
             grading: grading.cloned(),
             limits: StatedLimits::read(root, yaml.get("limits")?, version)?,
-            constants: yaml.read_key("constants", constants)?.unwrap_or_default(),
+            constants: yaml.read_key("constants", constants::read)?.unwrap_or_default(),
+            allows_writing: yaml
+                .read_key("allow_file_writing", Yaml::truth)?
+                .unwrap_or(version == Version::Legacy),
+            answer_is_output: yaml.read_key("ans_is_output", Yaml::truth)?.unwrap_or(true),
+            answer_validators: programs::answer_validators(root)?,
             is_custom: says("custom"),
         })
     }
@@ -123,26 +131,6 @@ fn objective(grading: Option<&Yaml>) -> Result<Objective> {
     }
 }
 
-/// Each `name` and `name.variant`, with its value as it was typed.
-fn constants(map: &Yaml) -> Result<Constants> {
-    let mut values = HashMap::new();
-    for (name, value) in map.entries()? {
-        ensure!(name.text()?.len() <= 255, name.error("a constant's name is too long"));
-        let name = name.text()?;
-        let mut main = value;
-        if value.is_map() {
-            main =
-                value.get("value")?.ok_or_else(|| value.error("a constant with variants needs a `value`"))?;
-            for (variant, text) in value.entries()? {
-                values.insert(format!("{name}.{}", variant.text()?), text.text()?.into());
-            }
-        }
-        values.insert(name.into(), main.text()?.into());
-        values.insert(format!("{name}.value"), main.text()?.into());
-    }
-    Ok(Constants(values))
-}
-
 /// Warns of the first few keys of a map that the format does not have.
 pub(super) fn note_unknown_keys(map: &Yaml, known: &[&str], warnings: &mut Vec<String>) -> Result<()> {
     for key in map.unknown_keys(known)?.into_iter().take(MOST_WARNINGS_A_FILE) {
@@ -151,19 +139,12 @@ pub(super) fn note_unknown_keys(map: &Yaml, known: &[&str], warnings: &mut Vec<S
     Ok(())
 }
 
-fn note_left_out(root: &Path, yaml: &Yaml, warnings: &mut Vec<String>) -> Result<()> {
+fn note_left_out(yaml: &Yaml, warnings: &mut Vec<String>) -> Result<()> {
     note_unknown_keys(yaml, KNOWN_KEYS, warnings)?;
     if let Some(languages) = yaml.get("languages")?
         && languages.words()?.iter().any(|name| name != "all")
     {
         warnings.push(format!("{}: `languages` is not enforced", languages.place()));
-    }
-    if root.join("static_validator").exists() {
-        warnings.push(format!("{}: the static validator is not run", shown(root)));
-    }
-    for key in domjudge::server_programs(root) {
-        let file = shown(&root.join(domjudge::SETTINGS_FILE));
-        warnings.push(format!("{file}: `{key}` names a program on a DOMjudge server, which is not run"));
     }
     Ok(())
 }

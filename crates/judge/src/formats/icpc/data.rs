@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::config::PackageConfig;
+use super::config::{PackageConfig, Version};
 use super::names::present_noting;
 use super::settings::GroupSettings;
 use crate::files::{extension_of, shown};
@@ -102,8 +102,7 @@ impl<'a> DataReader<'a> {
         let settings = inherited.of_folder(folder, self.config, self.warnings)?;
         let is_input = |path: &Path| extension_of(path) == "in";
         let mut paths = present_noting(folder, |path| is_input(path) || path.is_dir(), self.warnings)?;
-        // By base name, so that `1` comes before `1-big`.
-        paths.sort_by_cached_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
+        paths.sort_by_cached_key(|path| self.sort_key(path));
         let mut items = Vec::new();
         for path in paths {
             if path.is_dir() {
@@ -113,9 +112,27 @@ impl<'a> DataReader<'a> {
                 items.extend(self.folder(&path, &settings)?.map(DataItem::Folder));
             } else if is_input(&path) {
                 items.push(DataItem::Test(self.test(&path, &settings)?.into()));
+            } else if name.starts_with("secret")
+                && extension_of(&path) == "ans"
+                && !path.with_extension("in").exists()
+            {
+                self.warnings
+                    .push(format!("{} is left out, because it has no .in file beside it", shown(&path)));
             }
         }
         Ok((!items.is_empty()).then(|| DataFolder { name: shown(&name), settings, items }))
+    }
+
+    /// The format orders by base name, so `1` comes before `1-big`. problemtools orders by the answer's whole
+    /// name. Where a group ends at its first failure that changes the score, so there the tool is followed.
+    fn sort_key(&self, path: &Path) -> PathBuf {
+        if path.is_dir() {
+            path.into()
+        } else if self.config.version == Version::Legacy && self.config.objective.is_some() {
+            path.with_extension("ans")
+        } else {
+            path.with_extension("")
+        }
     }
 
     fn test(&mut self, input: &Path, inherited: &GroupSettings) -> Result<Test> {
@@ -143,11 +160,4 @@ fn identity(test: &Test) -> TestIdentity {
         files: [input, answer].map(|file| file.map(|file| (file.dev(), file.ino()))),
         arguments: [test.validator_arguments.clone(), test.contestant_arguments.clone()],
     }
-}
-
-/// The folders of outputs that test the output validator.
-pub(super) fn unchecked(root: &Path) -> Vec<PathBuf> {
-    let folders =
-        ["valid_output", "invalid_output", "invalid_answer"].map(|name| root.join("data").join(name));
-    folders.into_iter().filter(|folder| folder.is_dir()).collect()
 }

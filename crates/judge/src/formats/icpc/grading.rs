@@ -12,6 +12,8 @@ use crate::text::snippet;
 pub(super) const LEGACY_KEYS: &[&str] =
     &["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 const IGNORE_SAMPLE: &str = "ignore_sample";
+/// The default grader prints each group's score with this many, and the next group up reads that.
+const GRADER_DECIMALS: u8 = 6;
 
 /// A pass-fail problem's verdict is that of its first failing test, so it may ask for no other.
 pub(super) fn refuse_in_pass_fail(settings: &GroupSettings) -> Result<()> {
@@ -35,6 +37,22 @@ pub(super) fn refuse_in_pass_fail(settings: &GroupSettings) -> Result<()> {
         }
         None => Ok(()),
     }
+}
+
+/// With `on_reject: continue`, problemtools names a pass-fail submission's worst failure, and we its first.
+pub(super) fn note_worst_error(settings: &GroupSettings, warnings: &mut Vec<String>) -> Result<()> {
+    let flags = settings.nearest(&["grader_flags"]).map_or(Ok(Vec::new()), Yaml::words)?;
+    if let Some(on_reject) = settings.own(&["on_reject"])
+        && on_reject.text()? == "continue"
+        && !flags.iter().any(|flag| flag == "first_error")
+    {
+        let effect = "a rejected submission gets the verdict of its first failure, not of its worst";
+        warnings.push(format!(
+            "{}: `on_reject` is not followed in a pass-fail problem: {effect}",
+            on_reject.place()
+        ));
+    }
+    Ok(())
 }
 
 /// A group's settings in the legacy style, where every key is inherited.
@@ -73,6 +91,7 @@ impl LegacyGrading<'_> {
             verdict: GroupVerdict::WorstError,
             on_reject,
             min_score,
+            decimals: Some(GRADER_DECIMALS),
             ..GroupScoring::sum(max_score)
         };
         if self.is_custom()? {

@@ -45,7 +45,7 @@ pub(super) struct GroupBuilder<'a> {
 impl GroupBuilder<'_> {
     pub(super) fn tree(&mut self, data: DataFolder, style: GradingStyle) -> Result<Group> {
         match style {
-            GradingStyle::PassFail => pass_fail(data),
+            GradingStyle::PassFail => pass_fail(data, self.warnings),
             GradingStyle::Legacy => self.legacy(data),
             GradingStyle::Current => self.current(data),
         }
@@ -151,12 +151,13 @@ impl GroupBuilder<'_> {
     }
 }
 
-fn pass_fail(folder: DataFolder) -> Result<Group> {
+fn pass_fail(folder: DataFolder, warnings: &mut Vec<String>) -> Result<Group> {
     grading::refuse_in_pass_fail(&folder.settings)?;
+    grading::note_worst_error(&folder.settings, warnings)?;
     let member = |item| {
         Ok(match item {
             DataItem::Test(test) => Member::Test(test.into()),
-            DataItem::Folder(inner) => Member::Group(pass_fail(inner)?),
+            DataItem::Folder(inner) => Member::Group(pass_fail(inner, warnings)?),
         })
     };
     let members = folder.items.into_iter().map(member).collect::<Result<_>>()?;

@@ -14,11 +14,12 @@ use crate::problem::{Terms, TimeDerivation, TimeLimit, TimeMargins};
 use crate::task::{DIALOGUE_LIMIT_MIB, Protocol, TaskKind, ValidatorSource};
 use crate::text::snippet;
 
+/// The last two are BAPCtools'.
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
     "time_limit", "time_resolution", "time_multiplier", "time_multipliers", "time_safety_margin", "memory", "output",
     "code", "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output",
-    "validation_passes",
+    "validation_passes", "generator_time", "visualizer_time",
 ];
 const MULTIPLIER_KEYS: &[&str] = &["ac_to_time_limit", "time_limit_to_tle"];
 const LARGEST_LIMIT: f64 = 1e7;
@@ -88,6 +89,7 @@ impl StatedLimits {
             time: self.time_limit(root),
             margins: Some(self.margins()),
             has_allowances: false,
+            generator_time_ms: self.get("generator_time").map(millis),
             code_limit_kib: self.whole("code"),
             build_limits: Some(Limits {
                 time_ms: 1000 * self.whole("compilation_time").unwrap_or(60),

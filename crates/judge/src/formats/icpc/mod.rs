@@ -1,6 +1,7 @@
 //! ICPC problem packages: the legacy format, 2023-07-draft and 2025-09, with DOMjudge's additions.
 
 mod config;
+mod constants;
 mod data;
 mod data_script;
 mod domjudge;
@@ -9,11 +10,14 @@ mod folders;
 mod generators;
 mod grading;
 mod groups;
+mod left_out;
 mod limits;
 mod names;
 mod programs;
 mod requirements;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -37,6 +41,7 @@ pub(super) fn is_package(folder: &Path) -> bool {
 pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
     let mut warnings = Vec::new();
     let config = PackageConfig::read(root, &mut warnings)?;
+    left_out::note_files(root, &config, &mut warnings)?;
     let (data, invalid_inputs) = if generators::is_in(root) {
         generators::read(root, &config, &mut warnings)?
     } else {
@@ -44,7 +49,6 @@ pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
         (reader.judged()?, reader.invalid_inputs()?)
     };
     ensure!(!data.items.is_empty(), "{}: there is no test in data/sample or data/secret", shown(root));
-    warnings.extend(data::unchecked(root).iter().map(|folder| format!("{} is not checked", shown(folder))));
     let style = GradingStyle::of(&config, &data);
     let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;
     let validator = programs::output_validator(root, &config)?;
@@ -61,6 +65,8 @@ pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
             constants: config.constants.clone(),
             included: programs::included_files(root)?,
             counts_as_present: names::is_allowed,
+            prefers_pypy: true,
+            forbids_writing: !config.allows_writing,
             ..config.limits.terms(root, config.kind)
         },
         kind: config.kind,

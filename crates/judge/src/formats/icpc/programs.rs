@@ -53,9 +53,21 @@ fn asks_for_grader(group: &Group) -> bool {
 }
 
 pub(super) fn input_validators(root: &Path) -> Result<Vec<ValidatorSource>> {
-    let mut paths = programs_in(&root.join("input_validators"))?;
-    paths.extend(programs_in(&root.join("input_format_validators"))?);
+    let paths = validators_in(root, ["input_validators", "input_format_validators"])?;
     Ok(paths.into_iter().map(|path| ValidatorSource::new(path, Protocol::Kattis)).collect())
+}
+
+/// BAPCtools' addition to the format.
+pub(super) fn answer_validators(root: &Path) -> Result<Vec<PathBuf>> {
+    validators_in(root, ["answer_validators", "answer_format_validators"])
+}
+
+fn validators_in(root: &Path, folders: [&str; 2]) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for folder in folders {
+        paths.extend(programs_in(&root.join(folder))?);
+    }
+    Ok(paths)
 }
 
 /// `kind` is what to call them, if there are several.

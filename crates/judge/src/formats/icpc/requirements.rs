@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::groups::GradingStyle;
+use crate::files::extension_of;
 use crate::formats::yaml::Yaml;
 use crate::globs::PathPattern;
 use crate::problem::Example;
@@ -36,6 +37,7 @@ pub(super) struct Requirements {
     pub(super) time_bound: Option<TimeBound>,
     language: Option<String>,
     entry_point: Option<String>,
+    pub(super) is_model_solution: bool,
     /// Those on some of the tests or groups only.
     parts: Vec<Self>,
 }
@@ -74,9 +76,19 @@ impl Requirements {
             }
             rules.push(rule);
         }
-        example.language = self.language.clone().or(example.language.take());
+        example.language = self.recipe_for(&example.path).or(example.language.take());
         example.entry_point = self.entry_point.clone().or(example.entry_point.take());
         self.parts.iter().for_each(|part| part.apply(example, rules));
+    }
+
+    /// `None` leaves it to the files' extensions. In the format `python3` is PyPy, as a `.py` file is anyway.
+    fn recipe_for(&self, submission: &Path) -> Option<String> {
+        match self.language.as_deref()? {
+            "python3" if submission.is_dir() || extension_of(submission) == "py" => None,
+            "cpython3" => Some("python".into()),
+            "cpython2" => Some("python2".into()),
+            language => Some(language.into()),
+        }
     }
 }
 
@@ -141,6 +153,7 @@ impl RequirementsReader {
             time_bound,
             language: text("language")?,
             entry_point: text("entrypoint")?,
+            is_model_solution: map.read_key("model_solution", Yaml::truth)?.unwrap_or(false),
             parts,
         })
     }

@@ -17,7 +17,7 @@ const KNOWN_KEYS: &[&str] = &[
     "on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "input_validator_flags",
     "output_validator_flags", "max_score", "score_aggregation", "require_pass", "scoring", "args", "input_validator_args",
     "output_validator_args", "static_validation", "static_validation_score", "static_validator_args",
-    "input_visualizer_args", "output_visualizer_args", "full_feedback", "hint", "description",
+    "input_visualizer_args", "output_visualizer_args", "full_feedback", "hint", "description", "answer_validator_args",
 ];
 
 /// The settings files that bear on a group or a test, the nearest last.
@@ -78,11 +78,18 @@ impl GroupSettings {
 
     /// Gives a test the arguments that these settings state.
     pub(super) fn apply(&self, test: Test, config: &PackageConfig) -> Result<Test> {
+        let for_answers = self.validator_arguments(&["answer_validator_args"])?;
         Ok(Test {
             validator_arguments: [config.validator_flags.clone(), self.output_validator_arguments()?]
                 .concat(),
             contestant_arguments: self.contestant_arguments()?,
-            input_validator_arguments: self.input_validator_arguments()?,
+            input_validator_arguments: self
+                .validator_arguments(&["input_validator_args", "input_validator_flags"])?,
+            answer_checks: config
+                .answer_validators
+                .iter()
+                .flat_map(|path| for_answers.calls_of(path))
+                .collect(),
             ..test
         })
     }
@@ -132,8 +139,9 @@ impl GroupSettings {
         }
     }
 
-    fn input_validator_arguments(&self) -> Result<ValidatorArguments> {
-        let Some(value) = self.nearest(&["input_validator_args", "input_validator_flags"]) else {
+    /// For the validators of inputs or of answers, under any of these names of one key.
+    fn validator_arguments(&self, names: &[&str]) -> Result<ValidatorArguments> {
+        let Some(value) = self.nearest(names) else {
             return Ok(ValidatorArguments::default());
         };
         if !value.is_map() {

@@ -1,4 +1,4 @@
-//! What a problem does to a source before it is built: it drops files, fills in constants, and adds files.
+//! What a problem does to a source before it is built: it drops and adds files, fills in constants, and picks a Python.
 
 use std::path::{Path, PathBuf};
 
@@ -7,9 +7,14 @@ use anyhow::{Result, ensure};
 use super::Source;
 use crate::files::extension_of;
 use crate::model::MIB;
+use crate::program::Builder;
+use crate::text::decode;
 
 /// How much larger all its files together may get by being rewritten.
 const MOST_GROWTH_MIB: u64 = 16;
+/// Libraries that PyPy rarely has. A jury that imports one has set its tools to CPython.
+const CPYTHON_LIBRARIES: [&str; 9] =
+    ["numpy", "scipy", "sympy", "networkx", "matplotlib", "PIL", "numba", "ortools", "shapely"];
 
 impl Source<'_> {
     /// Drops the files of a folder that do not count. A lone source always does.
@@ -96,6 +101,49 @@ impl Source<'_> {
             let extension = unit.extension().unwrap_or_default().to_owned();
             *unit = unit.with_file_name(own_name).with_extension(extension);
             self.files.insert(unit.clone(), bytes);
+        }
+    }
+}
+
+impl Builder {
+    pub(crate) fn has_pypy(&self) -> bool {
+        self.languages.named("pypy").is_ok_and(|pypy| self.toolchain(pypy).is_ok())
+    }
+
+    /// Makes a Python 3 source one for PyPy, if that is installed and can run it. The ICPC tools do so, and a
+    /// package's time limit and the order of its generators' sets depend on it.
+    pub(crate) fn prefer_pypy<'a>(&'a self, source: &mut Source<'a>) {
+        if source.language() == Some("python")
+            && !source.files.values().any(|bytes| needs_cpython(&decode(bytes)))
+            && self.has_pypy()
+        {
+            source.recipe = self.languages.named("pypy").ok();
+        }
+    }
+}
+
+fn needs_cpython(text: &str) -> bool {
+    text.lines().map(str::trim_start).any(|line| {
+        let modules = match line.strip_prefix("from ") {
+            Some(rest) => rest.split(" import").next(),
+            None => line.strip_prefix("import "),
+        };
+        let mut packages =
+            modules.unwrap_or_default().split(',').flat_map(|name| name.trim().split([' ', '.', ';']).next());
+        packages.any(|package| CPYTHON_LIBRARIES.contains(&package))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_import_of_such_a_library_counts() {
+        for (text, expected) in [
+            ("import sys, numpy as np", true),
+            ("def f():\n    from scipy.optimize import linprog", true),
+            ("# import numpy\nimport numpy_like\nfrom mine import sympy", false),
+        ] {
+            assert_eq!(super::needs_cpython(text), expected, "{text}");
         }
     }
 }

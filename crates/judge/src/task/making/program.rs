@@ -51,6 +51,9 @@ impl OwnProgram {
             return Ok(program);
         }
         let mut source = builder.read_problems_program(&self.path, self.language.as_deref())?;
+        if terms.prefers_pypy && self.language.is_none() {
+            builder.prefer_pypy(&mut source);
+        }
         if let Some(entry_point) = &self.entry_point {
             source.enter_at(entry_point);
         }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use sha2::{Digest, Sha512};
 
-use crate::formats::split_command;
 use crate::task::Reseeding;
 
 /// What `{name}` stands for, and so the stem of the files that a generator may write.
@@ -21,7 +20,7 @@ impl GeneratorCommand {
     /// `text` has its constants filled in. `count` is the test's value of that, if it has one.
     pub(super) fn parse(text: &str, count: Option<i64>, salt: &str, tries: u32) -> Result<Self> {
         let text = count.map_or(text.into(), |count| text.replace("{count}", &count.to_string()));
-        let Some(mut words) = split_command(&text.replace("{name}", TEST_STEM)) else {
+        let Some(mut words) = split_as_python(&text.replace("{name}", TEST_STEM)) else {
             bail!("the quotes in the command do not pair up");
         };
         if words.is_empty() {
@@ -40,6 +39,33 @@ impl GeneratorCommand {
         }
         Ok(Self { name, arguments: words, retries })
     }
+}
+
+/// As Python's `shlex.split`, which has no comments, and fewer escapes than a shell. `None` if a quote stays open.
+fn split_as_python(command: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut open_quote = None;
+    let mut letters = command.chars();
+    while let Some(letter) = letters.next() {
+        if open_quote.is_none() && " \t\r\n".contains(letter) {
+            words.extend(word.take());
+            continue;
+        }
+        let word = word.get_or_insert_default();
+        match (open_quote, letter) {
+            (None, '"' | '\'') => open_quote = Some(letter),
+            (Some(quote), _) if quote == letter => open_quote = None,
+            (None, '\\') => word.push(letters.next()?),
+            (Some('"'), '\\') => match letters.next()? {
+                escaped @ ('"' | '\\') => word.push(escaped),
+                other => word.extend(['\\', other]),
+            },
+            _ => word.push(letter),
+        }
+    }
+    words.extend(word);
+    open_quote.is_none().then_some(words)
 }
 
 /// Where `{seed}` stands, or a form such as `{seed:2}`, whose number only makes the command differ.

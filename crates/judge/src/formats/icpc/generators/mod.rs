@@ -4,6 +4,7 @@
 mod command;
 mod naming;
 mod rule;
+mod solutions;
 mod tree;
 
 use std::collections::{HashMap, HashSet};

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::super::config::{PackageConfig, note_unknown_keys};
-use super::super::names::present;
+use super::super::constants::python_spelling;
 use super::command::{GeneratorCommand, TEST_STEM};
-use crate::files::{extension_of, name_of, shown};
+use super::solutions::Solutions;
+use crate::files::shown;
 use crate::formats::path_in_package;
 use crate::formats::yaml::{RepeatedKeys, Yaml};
 use crate::task::{GeneratorCall, Origin, OwnProgram, TaskKind, Test};
@@ -47,7 +48,12 @@ impl<'a> Inherited<'a> {
             return Ok(own);
         }
         own.solution = entry.stated("solution")?.or(own.solution);
-        own.salt = entry.read_key("random_salt", Yaml::text)?.unwrap_or(own.salt);
+        // BAPCtools passes over a salt that is not a string, and the seeds must be the same.
+        if let Some(salt) = entry.get("random_salt")?
+            && python_spelling(salt).is_none()
+        {
+            own.salt = salt.text()?;
+        }
         if let Some(retries) = entry.get("retries")? {
             if !(1.0..=MOST_TRIES).contains(&retries.number()?) {
                 return Err(retries.error(format!("`retries` must be from 1 to {MOST_TRIES}")));
@@ -77,11 +83,12 @@ pub(super) struct RuleReader<'a> {
     config: &'a PackageConfig,
     /// The generators that are made of several files.
     composed: Option<&'a Yaml>,
+    solutions: Solutions,
 }
 
 impl<'a> RuleReader<'a> {
     pub(super) fn new(root: &'a Path, config: &'a PackageConfig, top: &'a Yaml) -> Result<Self> {
-        Ok(Self { root, config, composed: top.get("generators")? })
+        Ok(Self { root, config, composed: top.get("generators")?, solutions: Solutions::read(root) })
     }
 
     /// Later steps replace the files of earlier ones: the generator's, the copied, and the given.
@@ -213,7 +220,12 @@ impl<'a> RuleReader<'a> {
         }
         if self.config.kind != TaskKind::Batch || self.config.is_multi_pass {
             test.making.answer.push(Origin::Given(Arc::new([])));
-        } else if let Some(solution) = self.solution(entry, inherited)? {
+        } else if !self.config.answer_is_output {
+            if test.making.answer.is_empty() {
+                return Err(entry
+                    .error("the test has no `ans`, and with `ans_is_output: false` no solution gives one"));
+            }
+        } else if let Some(solution) = self.solution(inherited)? {
             test.making.answer.push(Origin::Solved(solution));
         } else if test.making.answer.is_empty() {
             return Err(entry.error("the test has no `ans`, and there is no `solution` to give one"));
@@ -221,23 +233,13 @@ impl<'a> RuleReader<'a> {
         Ok(())
     }
 
-    fn solution(&self, entry: &Yaml, inherited: &Inherited<'_>) -> Result<Option<Arc<OwnProgram>>> {
-        let (relative, stated_at) = match inherited.solution {
-            Some(stated) if stated.is_null() => return Ok(None),
-            Some(stated) => (stated.text()?.trim().trim_start_matches('/').to_owned(), stated),
-            None => {
-                // BAPCtools picks any accepted one. C++ is likely to be the quickest.
-                let accepted = present(&self.root.join("submissions/accepted"))?;
-                let chosen =
-                    accepted.iter().min_by_key(|path| !["cpp", "cc"].contains(&&*extension_of(path)));
-                let Some(chosen) = chosen else { return Ok(None) };
-                (format!("submissions/accepted/{}", name_of(chosen)), entry)
-            }
+    fn solution(&self, inherited: &Inherited<'_>) -> Result<Option<Arc<OwnProgram>>> {
+        let path = match inherited.solution {
+            Some(stated) if stated.is_null() => None,
+            Some(stated) => Some(self.existing(stated.text()?.trim().trim_start_matches('/'), stated)?),
+            None => self.solutions.usual()?,
         };
-        Ok(Some(
-            OwnProgram { is_submission: true, ..OwnProgram::new(self.existing(&relative, stated_at)?) }
-                .into(),
-        ))
+        Ok(path.map(|path| self.solutions.program_at(&path).into()))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::super::config::note_unknown_keys;
+use super::super::left_out::UNCHECKED_FOLDERS;
 use super::super::names::is_allowed;
 use super::naming::{Numbering, children, is_numbered, numbered_tests, repeats};
 use super::rule::{COMMON_KEYS, Inherited, RuleReader, TestRule, is_test};
@@ -123,6 +124,9 @@ impl<'a> TreeReader<'a> {
         let _ = self.folder(name, name.into(), entry, inherited);
         self.test_numbers.given = numbers_given;
         self.warnings.truncate(warning_count);
+        if UNCHECKED_FOLDERS.contains(&name) && !children(entry)?.is_empty() {
+            self.warnings.push(format!("{}: `{name}` is not checked", entry.place()));
+        }
         Ok(())
     }
 
