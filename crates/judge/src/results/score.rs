@@ -9,6 +9,8 @@ use crate::scoring::{Grade, GroupResult, Mark, Marks, OnReject, Scheme, Standing
 
 /// Graders print six decimals, so a full score may fall short of the maximum by this fraction of it.
 const PARTIAL_BY: f64 = 1e-7;
+/// That rounding does not grow with the maximum.
+const MOST_ROUNDING: f64 = 1e-5;
 
 impl CaseResult {
     pub(crate) fn mark(&self) -> Mark {
@@ -19,7 +21,9 @@ impl CaseResult {
 impl Outcome {
     /// Whether its score is below a known maximum.
     pub fn is_partial(&self) -> bool {
-        self.score.zip(self.max_score).is_some_and(|(score, most)| score < most - PARTIAL_BY * most.abs())
+        self.score
+            .zip(self.max_score)
+            .is_some_and(|(score, most)| score < most - MOST_ROUNDING.min(PARTIAL_BY * most.abs()))
     }
 
     /// The score as `16/100`, or as `16` where it is unbounded.
