@@ -40,13 +40,16 @@ pub(crate) struct CaseFlags {
     /// Draw fresh cases until one fails or the time is up
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["games", "shard", "case"])]
     stress: Option<Duration>,
+    /// Make every draw of a judge or generator plain random, for a statement that promises random tests
+    #[arg(long)]
+    uniform: bool,
 }
 
 impl CaseFlags {
     pub(crate) fn apply(self, options: &mut Options) {
-        let Self { n: sizes, opponent: opponents, games, moves, input, stress } = self;
+        let Self { n: sizes, opponent: opponents, games, moves, input, stress, uniform } = self;
         options.selection =
-            Selection { sizes, opponents, games, moves, input, stress, ..options.selection.clone() };
+            Selection { sizes, opponents, games, moves, input, stress, uniform, ..options.selection.clone() };
     }
 }
 

@@ -46,8 +46,9 @@ pub use self::model::{Guess, Limits, Verdict};
 pub use self::problem::{Contestants, Options, Selection};
 pub use self::results::{
     BaselineDetails, CaseResult, CaseScoreChange, Change, CommandKind, Commands, Comparison, Counterexample,
-    Diagnosis, DialogueView, Evidence, ExplorationStatus, Explored, GameRecord, GameView, LineView, Outcome,
-    Report, SandboxStatus, ScoreChange, Shard, Skipped, Speaker, Step, Toolchain, TranscriptView, merge,
+    Diagnosis, DialogueView, Evidence, ExplorationStatus, Explored, GameRecord, GameView, LineView, Losses,
+    Outcome, Report, SandboxStatus, ScoreChange, Shard, Skipped, Speaker, Step, Toolchain, TranscriptView,
+    merge,
 };
 pub use self::scoring::{GroupResult, format_score};
 pub use self::scripted::CPP_HEADER;

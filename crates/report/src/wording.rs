@@ -1,6 +1,6 @@
 //! The sentences that describe a result, shared so that every format says the same.
 
-use orak_judge::{CommandKind, Outcome, Report, Verdict, counted, snippet};
+use orak_judge::{CommandKind, Counterexample, Losses, Outcome, Report, Verdict, counted, snippet};
 
 use crate::changes::changes;
 use crate::excerpt;
@@ -52,7 +52,24 @@ fn effort(outcome: &Outcome) -> String {
 
 /// The whole message, after how the result differs from what was expected.
 pub(crate) fn message(outcome: &Outcome) -> String {
-    outcome.mismatch.iter().chain([&outcome.message]).cloned().collect::<Vec<_>>().join("\n")
+    let lines = outcome.mismatch.iter().chain([&outcome.message]).cloned();
+    lines.chain(outcome.counterexample.iter().flat_map(odds)).collect::<Vec<_>>().join("\n")
+}
+
+/// How much of a failure may be luck, a line for each finding.
+fn odds(example: &Counterexample) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(Losses { lost, games }) = example.replays {
+        lines.push(format!("it does not lose this game every time: played again, it lost {lost} of {games}"));
+    }
+    if let Some(Losses { lost, games }) = example.uniform {
+        let games = counted(games as usize, "game");
+        lines.push(format!("orak steered this game's draws; with uniform draws it lost {lost} of {games}"));
+        if lost == 0 {
+            lines.push("if the statement promises random tests, use --uniform or orak.fair".into());
+        }
+    }
+    lines
 }
 
 /// All that there is to say, in paragraphs of plain text.

@@ -153,6 +153,57 @@ fn a_batch_judge_closes_its_output() {
 }
 
 #[test]
+fn spare_words_are_wrong_and_spare_blank_lines_are_not() {
+    need!("python3");
+    let desk = Desk::new();
+    let sum = "assert int(input()) + int(input()) == 3";
+    for (judge, said, verdict, words) in [
+        (sum, "1\n2\n\n \n", "AC", ""),
+        (sum, "1\n2\ndebug 3\nmore\n", "WA", "you printed `debug 3` after"),
+        (sum, "1\r\n2\r\nx\r\n", "WA", "you printed `x` after"),
+        ("with open(0) as file: file.readline()", "1\n2\n", "WA", "you printed `2` after"),
+        ("sys.stdin.buffer.readline(); sys.exit()", "1\n2", "WA", "you printed `2` after"),
+        ("import io; io.FileIO(0).readall()", "1\n2\n", "AC", ""),
+        (sum, "\n1\n\n2\n", "AC", ""),
+        (sum, "1\n\n5\n", "WA", "== 3` failed"),
+        (sum, "1\n\n", "WA", "your empty line"),
+        ("assert input().split() == []; assert input() == '2'", "\n2\n", "AC", ""),
+        ("assert input() == 'yes'", "\nyes\n", "WA", "won if the judge skips blank lines"),
+    ] {
+        desk.put("short.py", format!("import sys\nprint(0)\n{judge}\n")).put("said.txt", said);
+        let run = "run --judge short.py --games 1 --record kept --allow-read said.txt -- cat $PWD/said.txt";
+        let result = desk.json(run).result();
+        let replay = format!("replay {} --judge short.py", result["cases"][0]["transcript"]);
+        for result in [result, desk.json(&replay).result()] {
+            let is_right = result["verdict"] == verdict && text(&result["message"]).contains(words);
+            assert!(is_right, "{judge} on {said:?}: {} {}", result["verdict"], result["message"]);
+        }
+    }
+}
+
+#[test]
+fn a_failure_in_any_thread_counts() {
+    need!("gcc", "python3");
+    let desk = sums();
+    desk.put("beside.py", "import threading\ndef start(f): threading.Thread(target=f).start()\n");
+    desk.c("one.c", r#"int x; scanf("%d", &x); puts("1");"#);
+    for start in [
+        "import beside; beside.start(play)",
+        "import beside; beside.start(play); sys.exit(0)",
+        "import beside, time; beside.start(sys.exit); time.sleep(0.02); play()",
+        "import _thread, time; _thread.start_new_thread(play, ()); time.sleep(5)",
+        "from concurrent.futures import ThreadPoolExecutor; ThreadPoolExecutor().submit(play)",
+    ] {
+        desk.put(
+            "t.py",
+            format!("import sys\ndef play(): print(0); assert input() == '2', 'not 2'\n{start}\n"),
+        );
+        let result = desk.json("run --judge t.py one.c --games 1").result();
+        assert!(result["verdict"] == "WA" && result["message"] == "not 2", "{start}: {result}");
+    }
+}
+
+#[test]
 fn the_contestants_own_failures_come_first() {
     need!("gcc", "python3");
     let desk = sums();

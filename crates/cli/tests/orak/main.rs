@@ -28,6 +28,7 @@ mod judge_blame;
 mod judges;
 mod jvm_archive;
 mod languages;
+mod luck;
 mod manual;
 mod outward;
 mod package_checks;

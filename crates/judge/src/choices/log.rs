@@ -26,6 +26,11 @@ pub(crate) struct DrawLog {
     /// What the first draw stood for, where that is not its value.
     pub(crate) n: Option<Int>,
     pub(crate) draw_count: usize,
+    /// Whether any draw is chosen, and whether any is chance.
+    pub(crate) has_choices: bool,
+    pub(crate) has_chance: bool,
+    /// The words that were still in the judge's buffers when it ended, if it said.
+    pub(crate) unread_words: Option<usize>,
 }
 
 impl DrawLog {
@@ -36,6 +41,12 @@ impl DrawLog {
         for line in text.lines() {
             if line.starts_with("draw ") {
                 log.draw_count += 1;
+                log.has_choices = true;
+                continue;
+            }
+            if line.starts_with("chance ") {
+                log.draw_count += 1;
+                log.has_chance = true;
                 continue;
             }
             if let Some(values) = line.strip_prefix("more ") {
@@ -49,6 +60,7 @@ impl DrawLog {
                 }
                 ("crash", rest) => log.crash = Some(unescape(rest.trim_end())),
                 ("outside", rest) => log.outside = Some(unescape(rest.trim_end())),
+                ("unread", rest) => log.unread_words = rest.trim_end().parse().ok(),
                 ("n", rest) => log.n = rest.trim_end().parse().ok(),
                 _ => {}
             }
@@ -66,7 +78,14 @@ impl DrawLog {
         self.first_draws(usize::MAX)
     }
 
-    /// At most `count` of them.
+    /// The draws that are not chance.
+    pub(crate) fn chosen_draws(&self) -> Result<Vec<Draw>> {
+        let mut draws = self.draws()?;
+        draws.retain(|draw| !draw.is_chance);
+        Ok(draws)
+    }
+
+    /// At most `count` of all the draws.
     pub(crate) fn first_draws(&self, count: usize) -> Result<Vec<Draw>> {
         let mut reader = DrawReader::default();
         for (line, number) in self.text.lines().zip(1..) {
@@ -74,7 +93,8 @@ impl DrawLog {
                 break;
             }
             let read = match line.split_once(' ') {
-                Some(("draw", words)) => reader.read(words),
+                Some(("draw", words)) => reader.read(words, false),
+                Some(("chance", words)) => reader.read(words, true),
                 Some(("more", values)) => {
                     let wanted = count - reader.draws.len();
                     values.split_ascii_whitespace().take(wanted).try_for_each(|value| reader.read_more(value))
@@ -97,7 +117,7 @@ struct DrawReader<'a> {
 }
 
 impl<'a> DrawReader<'a> {
-    fn read(&mut self, words: &'a str) -> Result<()> {
+    fn read(&mut self, words: &'a str, is_chance: bool) -> Result<()> {
         let (mut words, position) = (words.split_ascii_whitespace(), self.draws.len());
         let name = words.next().context("the draw has no site")?;
         let value = integer(words.next())?;
@@ -121,7 +141,7 @@ impl<'a> DrawReader<'a> {
             }
             Some(other) => bail!("`{other}` is not a kind of draw"),
         }
-        self.push(Draw { site, value, low, high, kind })
+        self.push(Draw { site, value, low, high, kind, is_chance })
     }
 
     fn read_more(&mut self, value: &str) -> Result<()> {

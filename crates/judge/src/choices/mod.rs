@@ -3,6 +3,9 @@
 //! A [`DrawPlan`] tells a judge what to draw, and its [`DrawLog`] tells us what it drew. The judge follows the
 //! plan by itself, so a draw costs no round trip. [`GameSearch`] makes plans for fresh games, [`shrink`]
 //! simplifies the draws of a failing one, and [`DrawWalk`] counts through them all.
+//!
+//! A draw that states a range is *chosen*: the plan steers it. One that states a probability is *chance*: it
+//! follows from the game's luck, a seed that search and shrinking never touch.
 
 mod log;
 mod plan;
@@ -38,6 +41,7 @@ pub(crate) struct Draw {
     pub(crate) low: Int,
     pub(crate) high: Int,
     pub(crate) kind: DrawKind,
+    pub(crate) is_chance: bool,
 }
 
 /// What a draw's integer stands for.

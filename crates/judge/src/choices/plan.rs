@@ -48,23 +48,94 @@ pub(super) struct RuleStretch {
 /// The stretches that one site follows. When they run out, its draws are uniform.
 pub(super) type Tape = Vec<RuleStretch>;
 
+/// How much of the plan for the chosen draws a chance draw follows too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Steering {
+    #[default]
+    Nothing,
+    /// The first values, which are a record that does not say which of them were chance.
+    First,
+    /// For exploring, which goes through every outcome.
+    All,
+}
+
+/// Settles the chance draws of one game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Luck {
+    steering: Steering,
+    /// The values of the first of them.
+    recorded: Vec<Int>,
+    /// The rest are fair draws from this.
+    seed: u64,
+}
+
 /// Settles every draw of one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct DrawPlan {
     pub(super) seed: u64,
-    /// The game's first draws, wherever they are made.
+    /// The game's first chosen draws, wherever they are made.
     pub(super) first: Vec<Int>,
     /// Then each site's own values.
     pub(super) at: BTreeMap<Site, Vec<Int>>,
     /// Then a tape for each site, handed out in turn as the sites first draw.
     pub(super) tapes: Vec<Tape>,
+    pub(super) luck: Luck,
+    /// Whether the judge is not shown the contestant's blank lines.
+    pub(super) skips_blank_lines: bool,
 }
 
 impl DrawPlan {
     /// These values in order, and then the simplest. Moving a line of the judge does not disturb it.
-    pub(crate) fn replaying(values: Vec<Int>) -> Self {
+    pub(super) fn replaying(values: Vec<Int>) -> Self {
         let tape = vec![RuleStretch { times: SIMPLEST_TIMES, rules: vec![DrawRule::Simplest(1)] }];
         Self { first: values, tapes: vec![tape], ..Self::default() }
+    }
+
+    /// The values that were chosen among these draws, with the luck left open.
+    pub(crate) fn choosing(draws: &[Draw]) -> Self {
+        Self::replaying(draws.iter().filter(|draw| !draw.is_chance).map(|draw| draw.value.clone()).collect())
+    }
+
+    /// A record's values, each with whether it was chance. The two kinds are dealt apart, so that a contestant
+    /// that asks more or fewer questions does not turn a chosen value into luck.
+    pub(crate) fn replaying_apart(values: impl Iterator<Item = (Int, bool)>) -> Self {
+        let mut plan = Self::replaying(Vec::new());
+        for (value, is_chance) in values {
+            if is_chance { &mut plan.luck.recorded } else { &mut plan.first }.push(value);
+        }
+        plan
+    }
+
+    /// The values of a record that does not say which were chance.
+    pub(crate) fn replaying_in_order(values: Vec<Int>) -> Self {
+        let mut plan = Self::replaying(values);
+        plan.luck.steering = Steering::First;
+        plan
+    }
+
+    /// Every draw is plain random.
+    pub(crate) fn uniform(seed: u64) -> Self {
+        Self { seed, ..Self::default() }.with_luck(seed)
+    }
+
+    /// The draws past the given values are plain random.
+    pub(crate) fn then_uniform(self) -> Self {
+        Self { seed: self.luck.seed, tapes: Vec::new(), ..self }
+    }
+
+    pub(crate) fn with_luck(mut self, seed: u64) -> Self {
+        self.luck.seed = seed;
+        self
+    }
+
+    /// Chance draws follow the plan like any other.
+    pub(crate) fn steering_chance(mut self) -> Self {
+        self.luck.steering = Steering::All;
+        self
+    }
+
+    pub(crate) fn skipping_blank_lines(&self) -> Self {
+        Self { skips_blank_lines: true, ..self.clone() }
     }
 
     /// Each site gets its own values back, so that a shorter list does not shift what is drawn after it.
@@ -111,6 +182,15 @@ impl Display for DrawPlan {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "seed {}", self.seed)?;
         write_line(out, format_args!("first"), &self.first)?;
+        write_line(out, format_args!("luck {}", self.luck.seed), &self.luck.recorded)?;
+        match self.luck.steering {
+            Steering::Nothing => {}
+            Steering::First => writeln!(out, "steer first")?,
+            Steering::All => writeln!(out, "steer all")?,
+        }
+        if self.skips_blank_lines {
+            writeln!(out, "skip-blank-lines")?;
+        }
         for (site, values) in &self.at {
             write_line(out, format_args!("at {site}"), values)?;
         }

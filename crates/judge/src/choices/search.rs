@@ -15,6 +15,8 @@ const TAPES: usize = 11;
 const FIRST_LARGEST: usize = 10;
 /// A game with more draws than this is slow, so fewer such games are played.
 const MANY_DRAWS: usize = 10_000;
+/// A site keeps its habit for at least this many draws.
+const LEAST_PATIENCE: usize = 200;
 /// A judge with one draw of at most this many values gets each once, before any comes again.
 const LARGEST_SWEEP: usize = 1000;
 /// Moduli, and the sizes of integer types, that are no power of two or ten plus or minus one.
@@ -23,7 +25,7 @@ const FAMOUS: [i64; 6] = [1_000_000_007, 998_244_353, 1_000_000_009, 0x3f3f_3f3f
 /// What two trial games showed of a judge.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Survey {
-    /// The first draw, whose range never varies. It is usually the size of the game.
+    /// The first chosen draw. It is usually the size of the game.
     pub(crate) first: Option<Draw>,
     /// The number of draws when the first is simplest.
     pub(crate) fewest_draws: usize,
@@ -49,7 +51,7 @@ impl Survey {
         let share = (first - draw.simplest()).to_f64().value().abs() / draw.width().to_f64().value();
         let expected = self.fewest_draws + (self.most_draws as f64 * share.min(1.0)) as usize;
         // A later draw may be a length too, which the trials drew at random.
-        200 + 4 * expected
+        LEAST_PATIENCE + 4 * expected
     }
 }
 
@@ -99,8 +101,12 @@ impl GameSearch<'_> {
         let mut random = Rng::with_seed(
             Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(number as u64).u64(1..).rotate_left(17),
         );
-        let Some(draw) = self.survey.first.as_ref().filter(|_| number > 1) else {
-            return Survey::smallest_plan(self.seed.wrapping_add(number as u64 - 1));
+        if number == 1 {
+            return Survey::smallest_plan(self.seed);
+        }
+        let Some(draw) = &self.survey.first else {
+            // With other luck, the judge may yet make a draw that we choose.
+            return with_habits(Vec::new(), LEAST_PATIENCE, &mut random);
         };
         if number == FIRST_LARGEST + 1 && self.survey.most_draws > 1 {
             return Survey::largest_plan(draw, self.seed);

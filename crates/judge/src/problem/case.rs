@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Shrinkable;
 use crate::exec::{self, Invocation, Worker, memory_file};
 use crate::model::{Limits, ProcessEnd, Role, Ruling, Stop, Verdict};
 use crate::program::Program;
@@ -24,10 +25,9 @@ pub(crate) trait Case: Send + Sync {
     /// orak itself failed, or was interrupted.
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played>;
 
-    /// Called for a submission's first failure. Gives a smaller case that has been played and that
-    /// failed in the same way, if it finds one.
-    fn shrink(&self, _failed: &Played, _attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-        Ok(None)
+    /// Called for a submission's first failure. `None` if a failure of this case is reported as it is.
+    fn shrinkable(&self) -> Option<&dyn Shrinkable> {
+        None
     }
 
     /// What to tell someone whose first failure is this case.
@@ -156,6 +156,19 @@ impl Played {
             mark: None,
             judge_message: String::new(),
         }
+    }
+
+    /// Whether it failed by the contestant's fault.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.ruling.fails() && self.ruling.verdict != Verdict::Je
+    }
+
+    /// The time that it took by itself, however busy the machine is.
+    pub(crate) fn cost_ms(&self) -> f64 {
+        let ends = self.transcript.passes.iter().flat_map(|pass| [Some(&pass.end), pass.judge_end.as_ref()]);
+        let was_waited_out =
+            |end: &ProcessEnd| matches!(end.stopped, Some(Stop::Idle | Stop::Wall | Stop::Deadline));
+        ends.flatten().map(|end| if was_waited_out(end) { end.wall_ms } else { end.cpu_ms }).sum()
     }
 
     /// The number of lines that the contestant sent. `None` for a batch problem.

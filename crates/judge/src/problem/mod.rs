@@ -9,6 +9,7 @@ mod facilities;
 mod harness;
 mod options;
 mod selection;
+mod shrinking;
 mod terms;
 
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ pub(crate) use self::harness::Harness;
 pub use self::options::{Contestants, Options};
 pub use self::selection::Selection;
 pub(crate) use self::selection::{Plan, Planned};
+pub(crate) use self::shrinking::{LossAnalysis, Shrinkable, Shrunk, StepCheck};
 pub(crate) use self::terms::{IncludedFile, Terms, TimeDerivation, TimeLimit, TimeMargins};
 use crate::exec::{Invocation, Worker};
 use crate::scoring::{Grade, Mark, Scheme};

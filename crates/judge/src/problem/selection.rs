@@ -26,6 +26,8 @@ pub struct Selection {
     pub case_globs: Vec<String>,
     /// Fresh cases, until one fails or this time is up.
     pub stress: Option<Duration>,
+    /// A script's draws are plain random, and none is steered.
+    pub uniform: bool,
 }
 
 /// What a submission is to play.
@@ -64,15 +66,28 @@ impl Selection {
         *self == Self::default()
     }
 
-    /// The misfit, if there are flags that pick egg games.
+    /// Whether it picks some cases out of the suite, where `--games` and `--stress` only say how long to play.
+    pub(crate) fn is_narrowed(&self) -> bool {
+        !Self { games: None, stress: None, uniform: false, ..self.clone() }.is_everything()
+    }
+
+    /// The misfit, if there is a `--uniform`.
+    pub(crate) fn refuse_uniform(&self, problem: &str) -> Option<Planned> {
+        self.uniform
+            .then(|| Planned::Misfit(format!("--uniform is for --judge and --generator, not {problem}")))
+    }
+
+    /// The misfit, if there are flags that pick egg games or a script's.
     pub(crate) fn refuse_games(&self, problem: &str) -> Option<Planned> {
         let picks_games = !self.sizes.is_empty()
             || !self.opponents.is_empty()
             || self.games.is_some()
             || self.moves.is_some();
-        picks_games.then(|| {
-            Planned::Misfit(format!("--n, --opponent, --games and --moves are for 28697, not {problem}"))
-        })
+        picks_games
+            .then(|| {
+                Planned::Misfit(format!("--n, --opponent, --games and --moves are for 28697, not {problem}"))
+            })
+            .or(self.refuse_uniform(problem))
     }
 
     /// The misfit, if there is an `--input`.
@@ -98,6 +113,7 @@ impl Selection {
             self.games.map(|games| format!("--games {games}")),
             self.input.as_ref().map(|input| format!("--input {}", path_word(input))),
             self.stress.map(|time| format!("--stress {}", time.as_secs_f64())),
+            self.uniform.then(|| "--uniform".into()),
         ];
         words.into_iter().flatten().collect()
     }

@@ -10,6 +10,7 @@ mod expectation;
 mod findings;
 mod game_view;
 mod line_reader;
+mod losses;
 mod merge;
 mod outcome;
 mod pairing;
@@ -39,6 +40,7 @@ pub(crate) use self::line_reader::FailedLine;
 pub use self::transcript_view::TranscriptView;
 
 pub(crate) use self::findings::{Assignment, Explanation, ExploredGames, Findings, Peaks};
+pub use self::losses::Losses;
 pub use self::merge::merge;
 pub use self::outcome::{
     CaseResult, Commands, Counterexample, ExplorationStatus, Explored, GameRecord, Outcome,

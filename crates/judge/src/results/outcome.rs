@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::evidence::Evidence;
+use super::losses::Losses;
 use super::rule::Rule;
 use crate::model::{Limits, Verdict};
 use crate::scoring::{GroupResult, Scheme};
@@ -135,7 +136,7 @@ pub struct CaseResult {
 }
 
 /// The failing case that a report shows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Counterexample {
     /// Its size, or the query that was answered wrongly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -146,6 +147,12 @@ pub struct Counterexample {
     /// Whether it is smaller than the case that failed first.
     #[serde(default)]
     pub shrunk: bool,
+    /// How it went when it was played again, unless it was lost every time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replays: Option<Losses>,
+    /// If orak steered its draws: how games with plain random draws went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uniform: Option<Losses>,
 }
 
 /// Commands to paste into a shell.

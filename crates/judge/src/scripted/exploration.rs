@@ -2,6 +2,9 @@
 //!
 //! A few random games of each row come first. They show how many games there are, so that we can say at once
 //! if there are too many.
+//!
+//! A proof must cover every outcome of chance too, so here orak arranges those draws. A game that is lost with
+//! such luck counts only if it is also lost with fair luck.
 
 use std::sync::{Arc, Mutex};
 
@@ -25,6 +28,8 @@ const MOST_GAMES: f64 = 500_000.0;
 const CONSOLATION_GAMES: f64 = 2000.0;
 /// The random games, over all rows. Each row has at least one.
 const SAMPLES: usize = 60;
+/// How many times the choices of such a game are tried with fair luck.
+const FAIR_GAMES: u64 = 1000;
 /// Games that are played side by side. It is fixed, so that their order does not depend on `--jobs`.
 const BATCH: usize = 64;
 
@@ -134,10 +139,11 @@ impl Case for Repeated<'_> {
 
 impl Tour<'_> {
     fn run(&mut self, seed: u64, worker: &mut Worker) -> Result<()> {
-        let (case, played) = self.play_twice("sample/first".into(), &Survey::smallest_plan(seed), worker)?;
+        let (case, played) =
+            self.play_twice("sample/first".into(), &Survey::smallest_plan(seed).steering_chance(), worker)?;
         let Some(first) = log_of(&played)?.first_draws(1).unwrap_or_default().pop() else {
             self.notes.rows.push(Row { games: 1, status: ExplorationStatus::Complete, ..Row::new(None) });
-            self.note_if_failed(0, case, played);
+            self.note_if_failed(0, case, played, worker)?;
             return Ok(());
         };
         let values = DrawWalk::values(std::slice::from_ref(&first), self.max_n);
@@ -156,9 +162,12 @@ impl Tour<'_> {
                 break;
             }
         }
-        if let Some((index, case, played)) = lost_sample {
+        // The walk may have dropped the sample's row, after a loss of its own that was only bad luck.
+        if let Some((index, case, played)) = lost_sample
+            && index < self.notes.rows.len()
+        {
             self.notes.rows[index].games += 1;
-            self.note_if_failed(index, case, played);
+            self.note_if_failed(index, case, played, worker)?;
         }
         Ok(())
     }
@@ -169,21 +178,61 @@ impl Tour<'_> {
         plan: &DrawPlan,
         worker: &mut Worker,
     ) -> Result<(DrawnCase, Played)> {
-        let case = self.games.planned(name, plan.clone());
+        let case = self.games.planned(name, 0, plan.clone());
         let repeated = Repeated { referee: self.referee, case: &case, plan, differs: Mutex::new(false) };
         let played = self.player.play(&repeated, worker)?;
         self.notes.contestant_varies |= *locked(&repeated.differs);
         Ok((case, played))
     }
 
-    fn note_if_failed(&mut self, row: usize, case: DrawnCase, played: Played) -> bool {
-        let fails = played.ruling.fails();
-        if fails {
-            self.notes.rows[row].status = ExplorationStatus::Refuted;
-            self.notes.rows.truncate(row + 1);
-            self.notes.failure = Some((Arc::new(case), played));
+    /// Returns whether the game was lost, which ends the tour.
+    fn note_if_failed(
+        &mut self,
+        row: usize,
+        case: DrawnCase,
+        played: Played,
+        worker: &mut Worker,
+    ) -> Result<bool> {
+        if !played.ruling.fails() {
+            return Ok(false);
         }
-        fails
+        let log = log_of(&played)?;
+        let loss = if log.has_chance {
+            self.loss_with_fair_luck(case.name(), &log.draws().unwrap_or_default(), worker)?
+        } else {
+            Some((case, played))
+        };
+        self.notes.rows.truncate(row + 1);
+        if let Some((case, played)) = loss {
+            self.notes.rows[row].status = ExplorationStatus::Refuted;
+            self.notes.failure = Some((Arc::new(case), played));
+        } else {
+            self.notes.rows[row].status = ExplorationStatus::Unfinished;
+            self.notes.obstacle = Some(format!(
+                "a game failed when orak arranged its chance draws, but not in {FAIR_GAMES} tries with fair \
+                 luck; `orak run` judges a problem that depends on luck"
+            ));
+        }
+        Ok(true)
+    }
+
+    /// Plays the choices among `draws` with fresh luck each time, until a game is lost.
+    fn loss_with_fair_luck(
+        &self,
+        name: &str,
+        draws: &[Draw],
+        worker: &mut Worker,
+    ) -> Result<Option<(DrawnCase, Played)>> {
+        let plan = DrawPlan::choosing(draws);
+        let lucks: Vec<u64> = (1..=FAIR_GAMES).collect();
+        for batch in lucks.chunks(BATCH) {
+            let case = |&luck: &u64| self.games.planned(format!("{name}/luck-{luck}"), luck, plan.clone());
+            let games = self.play_batch(batch.iter().map(case).collect(), worker)?;
+            if let Some(loss) = games.into_iter().find(|(_, played)| played.ruling.fails()) {
+                return Ok(Some(loss));
+            }
+        }
+        Ok(None)
     }
 
     /// Plays random games of each row until one fails, or until it is clear that there are too many.
@@ -196,12 +245,13 @@ impl Tour<'_> {
                     first.clone(),
                     self.max_n,
                     seed.wrapping_add((index * SAMPLES + round) as u64),
-                );
+                )
+                .steering_chance();
                 let name = format!("sample/{}/{}", index + 1, round + 1);
                 let (case, played) = if round == 0 && index % count.div_ceil(SAMPLES / 3) == 0 {
                     self.play_twice(name, &plan, worker)?
                 } else {
-                    let case = self.games.planned(name, plan);
+                    let case = self.games.planned(name, 0, plan);
                     let played = self.player.play(&case, worker)?;
                     (case, played)
                 };
@@ -260,14 +310,15 @@ impl Tour<'_> {
                 return Ok(());
             }
             let numbered = branches.iter().zip(row.games + 1..);
-            let cases = numbered
-                .map(|(branch, number)| self.games.planned(format!("n{}/{number}", row.size), branch.plan()));
+            let cases = numbered.map(|(branch, number)| {
+                self.games.planned(format!("n{}/{number}", row.size), 0, branch.plan().steering_chance())
+            });
             let cases = cases.collect();
             for (branch, (case, played)) in branches.iter().zip(self.play_batch(cases, worker)?) {
                 self.notes.rows[index].games += 1;
                 let draws = log_of(&played)?.draws().unwrap_or_default();
                 self.notes.has_reals |= draws.iter().any(Draw::is_real);
-                if self.note_if_failed(index, case, played) {
+                if self.note_if_failed(index, case, played, worker)? {
                     return Ok(());
                 }
                 match walk.learn(branch, draws) {

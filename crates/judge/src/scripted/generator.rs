@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::games::{Arena, GameDetail, GameLabel, Games, recorded_plan, with_draws};
+use super::games::{Arena, GameDetail, GameNumber, Games};
+use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
+use super::variety::Variety;
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Worker, run_batch};
 use crate::files::{fingerprint_of_contents, path_word, shown};
@@ -34,6 +36,7 @@ struct TestMill {
     script: DrawingScript,
     tests: Arc<FreshTests>,
     warnings: Notices,
+    variety: Variety,
 }
 
 struct MadeTest {
@@ -55,8 +58,12 @@ impl GeneratedTask {
             Err(error) => Err(error.into_anyhow().context(name.clone())),
         };
         let built = facilities.workers.at_one(build)?.map(|script| {
-            let mill =
-                Arc::new(TestMill { script, tests: tests.clone(), warnings: facilities.warnings.clone() });
+            let mill = Arc::new(TestMill {
+                script,
+                tests: tests.clone(),
+                warnings: facilities.warnings.clone(),
+                variety: Variety::default(),
+            });
             (mill.clone(), Games::new(mill))
         });
         Ok(Self { tests, path: path.into(), built })
@@ -127,6 +134,16 @@ impl Arena for TestMill {
         };
         Ok((played, GameDetail { log, test: Some(test) }))
     }
+
+    fn audit(&self, game: GameNumber, _: &DrawPlan, played: &Played, _: &mut Attempt<'_>) -> Result<()> {
+        let Some(GameDetail { log, test: Some(test) }) = played.detail_as() else { return Ok(()) };
+        if let Some(flaw) = self.variety.note(game.number, game.planned, &test.input(), log.draw_count > 0)? {
+            let remedy =
+                if log.draw_count > 0 { "print what it draws" } else { "seed itself from its argument" };
+            self.warnings.add(format!("the generator {} {flaw}; it must {remedy}", shown(&self.script.path)));
+        }
+        Ok(())
+    }
 }
 
 impl Problem for GeneratedTask {
@@ -177,7 +194,7 @@ impl Problem for GeneratedTask {
             Some(objection) => unusable(&objection),
             None => self.tests.review(&test, transcript, attempt)?,
         };
-        let label = GameLabel { name: &header.case, argument: header.seed, records: true };
+        let label = GameLabel::of(&header);
         Ok(with_draws(played, GameDetail { log, test: Some(test) }, &label))
     }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::exploration::EveryDraw;
-use super::games::{GameDetail, GameLabel, Games, recorded_plan, with_draws};
+use super::games::{GameDetail, Games};
+use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::exec::Contender;
@@ -127,7 +128,7 @@ impl Problem for ScriptedJudge {
         );
         let (played, log) =
             referee.run(&recorded_plan(&transcript.header)?, &Contender::Recorded(pass), attempt)?;
-        let label = GameLabel { name: &transcript.header.case, argument: 0, records: true };
+        let label = GameLabel::of(&transcript.header);
         let mut played = with_draws(played, GameDetail { log, test: None }, &label);
         played.restore_record(transcript.passes);
         Ok(played)

@@ -2,14 +2,18 @@
 //! tests for a task (`--generator`).
 //!
 //! A [`script::DrawingScript`] is such a program, built with our Python runner or C++ header. [`games`] searches
-//! and shrinks for either kind, and [`exploration`] plays every game of a judge.
+//! and [`rerun`] shrinks for either kind, and [`exploration`] plays every game of a judge.
 
 mod exploration;
 mod games;
 mod generator;
 mod judge;
+mod recording;
 mod referee;
+mod rerun;
 mod script;
+mod spacing;
+mod variety;
 
 pub(crate) use self::generator::GeneratedTask;
 pub(crate) use self::judge::{ScriptedJudge, judge_in};

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cctype>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -49,7 +50,14 @@ struct Site {
     std::deque<Stretch> tape;
     std::size_t step = 0;
     std::vector<long long> past;
+    // Only for chance. A generator of its own keeps a site's luck the same while the rest of the game shrinks.
+    std::mt19937_64 luck;
 };
+
+// A site is named by its line. One whose draws are chance has the line's complement, which is negative.
+inline int chance_site(int line) { return ~line; }
+inline bool is_chance(int site) { return site < 0; }
+inline int line_of(int site) { return is_chance(site) ? ~site : site; }
 
 inline Wide parse(const std::string& word) { return std::strtoll(word.c_str(), nullptr, 10); }
 
@@ -61,17 +69,29 @@ public:
         if (!plan) {
             // Outside orak, it is an ordinary random program.
             source.seed(std::random_device()());
+            luck_seed = std::random_device()();
             return;
         }
         log = std::fopen((std::string(folder ? folder : ".") + "/orak-log").c_str(), "a");
         for (std::string line; std::getline(plan, line);) follow(line);
     }
 
-    Wide uniform(Wide low, Wide high) { return low + (Wide(source() >> 1) << 64 | source()) % (high - low + 1); }
+    Wide uniform(Wide low, Wide high) { return uniform_from(source, low, high); }
+
+    Wide uniform_at(int line, Wide low, Wide high) {
+        return uniform_from(is_chance(line) ? site_at(line).luck : source, low, high);
+    }
 
     // Sets `value` as the plan says. False asks for a uniform draw.
     bool propose(int line, Wide low, Wide high, Wide& value) {
-        if (low > high) throw std::invalid_argument("orak: an empty range on line " + std::to_string(line));
+        if (low > high) throw std::invalid_argument("orak: an empty range on line " + std::to_string(line_of(line)));
+        if (is_chance(line) && steering != "all") {
+            std::deque<Wide>& recorded = steering == "first" ? first : luck;
+            if (recorded.empty()) return false;
+            value = recorded.front();
+            recorded.pop_front();
+            return low <= value && value <= high;
+        }
         Site& site = site_at(line);
         std::deque<Wide>& values = first.empty() ? site.given : first;
         if (!values.empty()) {
@@ -90,14 +110,15 @@ public:
     void record(int line, long long value, long long low, long long high, const std::string& kind) {
         site_at(line).past.push_back(value);
         if (!log) return;
-        std::fprintf(log, "draw %d %lld %lld %lld %s\n", line, value, low, high, kind.c_str());
+        std::fprintf(log, is_chance(line) ? "chance %d.c %lld %lld %lld %s\n" : "draw %d %lld %lld %lld %s\n",
+                     line_of(line), value, low, high, kind.c_str());
         // A crash would lose the buffer, so only a long game has the use of it.
         if (++draws <= 1000) std::fflush(log);
     }
 
     long long draw(int line, long long low, long long high, const std::string& kind) {
         Wide value;
-        if (!propose(line, low, high, value)) value = uniform(low, high);
+        if (!propose(line, low, high, value)) value = uniform_at(line, low, high);
         record(line, (long long)value, low, high, kind);
         return (long long)value;
     }
@@ -109,7 +130,15 @@ public:
         std::exit(1);
     }
 
+    void tell_unread(std::size_t words) {
+        if (log) std::fprintf(log, "unread %zu\n", words);
+    }
+
 private:
+    static Wide uniform_from(std::mt19937_64& bits, Wide low, Wide high) {
+        return low + (Wide(bits() >> 1) << 64 | bits()) % (high - low + 1);
+    }
+
     void follow(const std::string& line) {
         std::istringstream words(line);
         std::string keyword, word;
@@ -120,6 +149,10 @@ private:
             source.seed(seed);
         } else if (keyword == "first") {
             while (words >> word) first.push_back(parse(word));
+        } else if (keyword == "luck") {
+            for (words >> luck_seed; words >> word;) luck.push_back(parse(word));
+        } else if (keyword == "steer") {
+            words >> steering;
         } else if (keyword == "at") {
             std::string name;
             for (words >> name; words >> word;) given[name].push_back(parse(word));
@@ -136,7 +169,13 @@ private:
         if (!sites.count(line)) {
             Site site;
             site.given = given[std::to_string(line)];
-            if (!tapes.empty()) site.tape = tapes[sites.size() % tapes.size()];
+            if (!tapes.empty()) site.tape = tapes[chosen_sites % tapes.size()];
+            if (is_chance(line)) {
+                std::seed_seq seed{luck_seed & 0xffffffff, luck_seed >> 32, std::uint64_t(line_of(line))};
+                site.luck.seed(seed);
+            } else {
+                chosen_sites++;
+            }
             sites[line] = site;
         }
         return sites[line];
@@ -183,7 +222,7 @@ private:
         if (name == "earlier") {
             std::vector<const Site*> used;
             for (const auto& site : sites)
-                if (!site.second.past.empty()) used.push_back(&site.second);
+                if (!is_chance(site.first) && !site.second.past.empty()) used.push_back(&site.second);
             if (!used.empty()) return any_of(any_of(used)->past) + amount;
         }
         return low - 1;
@@ -193,6 +232,11 @@ private:
     std::FILE* log = nullptr;
     long long draws = 0;
     std::deque<Wide> first;
+    // The seed of the chance draws, the values that the first of them take, and what else of the plan they follow.
+    std::uint64_t luck_seed = 0;
+    std::deque<Wide> luck;
+    std::string steering;
+    std::size_t chosen_sites = 0;
     std::map<std::string, std::deque<Wide>> given;
     std::map<std::size_t, std::deque<Stretch>> tapes;
     std::map<int, Site> sites;
@@ -213,12 +257,14 @@ class StdioBuffer : public std::streambuf {
     int sync() override { return std::fflush(nullptr); }
 };
 
+inline void tell_unread_words();
+
 // Flushes for the judge whenever it waits for the contestant, and hands it one line at a time, so that we
 // know which line it is reading.
 struct Input {
     std::string pending, line;
     std::size_t start = 0;
-    bool is_line_over = true, has_ended = false;
+    bool is_line_over = true, has_ended = false, is_game_over = false;
 
     Input() {
         std::ios::sync_with_stdio(false);
@@ -227,10 +273,12 @@ struct Input {
         stdin = fopencookie(this, "r", functions);
         std::cin.rdbuf(new StdioBuffer);
         std::cout.rdbuf(new StdioBuffer);
+        std::atexit(tell_unread_words);
     }
 
     ssize_t read(char* out, std::size_t size) {
         if (start == pending.size()) {
+            if (is_game_over) return 0;
             std::fflush(nullptr);
             char block[1 << 16];
             pending.assign(block, std::max<ssize_t>(0, ::read(0, block, sizeof block)));
@@ -255,6 +303,19 @@ struct Input {
 inline Input& input() {
     static Input* const only = new Input;
     return *only;
+}
+
+// Lets orak tell where the judge stopped reading.
+inline void tell_unread_words() {
+    // Another thread holds the lock while it waits for the contestant.
+    if (ftrylockfile(stdin) != 0) return;
+    input().is_game_over = true;
+    std::size_t words = 0;
+    bool is_in_word = false;
+    for (int letter; (letter = std::getc(stdin)) != EOF; is_in_word = !std::isspace(letter))
+        if (!is_in_word && !std::isspace(letter)) words++;
+    funlockfile(stdin);
+    channel().tell_unread(words);
 }
 
 // Runs before the judge's own code.
@@ -313,14 +374,15 @@ auto choice(const Items& items, int line = __builtin_LINE()) -> typename Items::
 // `count` different integers from `low` to `high`, in any order.
 inline std::vector<long long> sample(long long low, long long high, long long count, int line = __builtin_LINE()) {
     using detail::Wide;
-    if (count > Wide(high) - low + 1) throw std::invalid_argument("orak: too large a sample on line " + std::to_string(line));
+    if (count > Wide(high) - low + 1)
+        throw std::invalid_argument("orak: too large a sample on line " + std::to_string(detail::line_of(line)));
     detail::Channel& channel = detail::channel();
     std::vector<long long> values;
     // For each value that is taken, a higher one that may be free.
     std::map<Wide, Wide> above;
     for (Wide top = high, value; (long long)values.size() < count;) {
         if (!channel.propose(line, low, high, value)) {
-            do value = channel.uniform(low, high);
+            do value = channel.uniform_at(line, low, high);
             while (above.count(value));
         }
         while (above.count(value)) {
@@ -344,6 +406,47 @@ void shuffle(Items& items, int line = __builtin_LINE()) {
     auto place = items.begin();
     for (long long source : sample(0, (long long)items.size() - 1, items.size(), line)) *place++ = before[source];
 }
+
+// A real number from 0 up to but not including 1. It states a probability, so it is always fair.
+inline double random(int line = __builtin_LINE()) {
+    return std::ldexp(double(detail::channel().draw(detail::chance_site(line), 0, (1LL << 53) - 1, "real -53")), -53);
+}
+
+// The same draws, recorded but never steered or shrunk: `orak::fair.randint(1, 6)`. It is also an engine for the
+// standard library's distributions: `std::normal_distribution<>(0, 1)(orak::fair)`.
+struct fair {
+    static long long randint(long long low, long long high, int line = __builtin_LINE()) {
+        return orak::randint(low, high, detail::chance_site(line));
+    }
+
+    static double uniform(double low, double high, int line = __builtin_LINE()) {
+        return orak::uniform(low, high, detail::chance_site(line));
+    }
+
+    static double random(int line = __builtin_LINE()) { return orak::random(line); }
+
+    template <class Items>
+    static auto choice(const Items& items, int line = __builtin_LINE()) -> typename Items::value_type {
+        return orak::choice(items, detail::chance_site(line));
+    }
+
+    static std::vector<long long> sample(long long low, long long high, long long count, int line = __builtin_LINE()) {
+        return orak::sample(low, high, count, detail::chance_site(line));
+    }
+
+    template <class Items>
+    static void shuffle(Items& items, int line = __builtin_LINE()) {
+        orak::shuffle(items, detail::chance_site(line));
+    }
+
+    typedef std::uint32_t result_type;
+    static constexpr result_type min() { return 0; }
+    static constexpr result_type max() { return UINT32_MAX; }
+    result_type operator()() const { return result_type(randint(min(), max(), 0)); }
+};
+
+// It shares its name with its type, so `fair::randint` works as well.
+static struct fair fair __attribute__((unused));
 
 // Gives WA, with the parts joined as its message.
 template <class... Parts>

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::games::{Arena, GameDetail, log_of};
+use super::games::{Arena, GameDetail, GameNumber, log_of};
 use super::script::{ChannelLibrary, DrawChannel, DrawingScript};
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Contender, Relay, Relayed};
@@ -80,8 +80,8 @@ impl ScriptReferee {
         }
     }
 
-    /// Runs the judge against a live contestant or a recorded one.
-    pub(super) fn run(
+    /// One dialogue, and the judge's own word on it. [`Self::run`] looks at the contestant's spacing too.
+    pub(super) fn run_once(
         &self,
         plan: &DrawPlan,
         contender: &Contender<'_>,
@@ -188,7 +188,7 @@ impl Arena for ScriptReferee {
 
     fn audit(
         &self,
-        number: usize,
+        GameNumber { number, .. }: GameNumber,
         plan: &DrawPlan,
         played: &Played,
         attempt: &mut Attempt<'_>,

@@ -19,8 +19,9 @@ const HEADER_NAME: &str = "orak.h";
 /// The header for C++ judges and generators. A build finds it by itself; this copy is for editors.
 pub const CPP_HEADER: &str = include_str!("orak.h");
 
-const RUNNER: [(&str, &str); 10] = [
+const RUNNER: [(&str, &str); 12] = [
     ("orak_runner/__init__.py", include_str!("python/orak_runner/__init__.py")),
+    ("orak_runner/api.py", include_str!("python/orak_runner/api.py")),
     ("orak_runner/blame.py", include_str!("python/orak_runner/blame.py")),
     ("orak_runner/channel.py", include_str!("python/orak_runner/channel.py")),
     ("orak_runner/drawn_random.py", include_str!("python/orak_runner/drawn_random.py")),
@@ -30,6 +31,7 @@ const RUNNER: [(&str, &str); 10] = [
     ("orak_runner/self_contained.py", include_str!("python/orak_runner/self_contained.py")),
     ("orak_runner/streams.py", include_str!("python/orak_runner/streams.py")),
     ("orak_runner/text_flow.py", include_str!("python/orak_runner/text_flow.py")),
+    ("orak_runner/threads.py", include_str!("python/orak_runner/threads.py")),
 ];
 const RUNNER_MAIN: &str = "orak_main.py";
 

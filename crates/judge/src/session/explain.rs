@@ -10,9 +10,7 @@ use super::submission::Purpose;
 use crate::exec::Worker;
 use crate::files::{path_word, shown};
 use crate::globs;
-use crate::interrupt::unless_interrupted;
-use crate::model::Verdict;
-use crate::problem::{Attempt, Case, Plan, Played};
+use crate::problem::{Attempt, Case, LossAnalysis, Plan, Played};
 use crate::results::{CaseResult, Commands, Counterexample, Explanation};
 use crate::text::shell_word;
 
@@ -32,7 +30,7 @@ impl SubmissionRun<'_> {
         result: &CaseResult,
         worker: &mut Worker,
     ) -> Result<Explanation> {
-        let mut shrunk = self.shrink(&*case, &played, worker)?;
+        let LossAnalysis { mut shrunk, replays, uniform } = self.analyse(&*case, &played, worker)?;
         let transcript = match &mut shrunk {
             Some(smaller) => {
                 self.add_hints(smaller);
@@ -54,6 +52,8 @@ impl SubmissionRun<'_> {
             n: smallest.n,
             transcript: transcript.as_deref().map(shown),
             shrunk: shrunk.is_some(),
+            replays,
+            uniform,
         });
         told.commands = Some(match &transcript {
             Some(path) => self.commands_for_transcript(&path_word(path)),
@@ -72,14 +72,15 @@ impl SubmissionRun<'_> {
         told
     }
 
-    fn shrink(&self, case: &dyn Case, failed: &Played, worker: &mut Worker) -> Result<Option<Played>> {
-        let options = self.session.options();
-        if options.no_shrink || self.is_timing() || failed.ruling.verdict == Verdict::Je {
-            return Ok(None);
+    fn analyse(&self, case: &dyn Case, failed: &Played, worker: &mut Worker) -> Result<LossAnalysis> {
+        let Some(case) = case.shrinkable() else { return Ok(LossAnalysis::default()) };
+        if self.is_timing() || !failed.is_lost() {
+            return Ok(LossAnalysis::default());
         }
+        let options = self.session.options();
         let passed_the_rest = options.selection.is_everything() && options.shard.is_none();
         let mut attempt = Attempt { passed_the_rest, listener: None, ..self.attempt(worker) };
-        Ok(unless_interrupted(case.shrink(failed, &mut attempt))?.flatten())
+        LossAnalysis::of(case, failed, !options.no_shrink, &mut attempt)
     }
 
     fn commands_for_transcript(&self, file: &str) -> Commands {

@@ -169,7 +169,7 @@ impl Session {
         }
         report.shard = self.options().shard;
         report.interrupted = interrupt::check().is_err();
-        report.narrowed |= !self.options().selection.is_everything();
+        report.narrowed |= self.options().selection.is_narrowed();
         let is_unfinished = report.results.iter().any(|own| !own.exploration.is_empty() && !own.complete);
         report.complete = !report.interrupted && !report.narrowed && report.shard.is_none() && !is_unfinished;
         report.complete &= !report.results.iter().any(Outcome::never_started);

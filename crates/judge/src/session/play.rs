@@ -145,6 +145,7 @@ impl<'a> SubmissionRun<'a> {
         let transcript = &mut played.transcript;
         transcript.header.problem = self.submission.problem.name().into();
         transcript.header.submission = snippet(&self.submission.name, 1000);
+        transcript.header.source_sha256 = self.submission.source_digest().map(Into::into);
         transcript.header.limits = Some(self.limits);
         transcript.recorded = Some((played.ruling.verdict, played.ruling.message.clone()));
         let facilities = &self.session.facilities;

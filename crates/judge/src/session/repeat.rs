@@ -12,11 +12,11 @@ use super::submission::Purpose;
 use super::{Contestants, Session, WorkItem};
 use crate::files::shown;
 use crate::model::Verdict;
-use crate::problem::{Attempt, Case, CaseList, Plan, Played, Problem};
+use crate::problem::{Attempt, Case, Plan, Played, Problem, Shrinkable};
 use crate::results::{Report, Skipped};
 use crate::scoring::Worth;
 use crate::text::printable;
-use crate::transcript::{Pass, Replayer, Transcript};
+use crate::transcript::{Pass, Replayer, Transcript, describe_unsteady_play};
 
 impl Session {
     /// For each problem, each of its contestants against all of its transcripts.
@@ -27,7 +27,7 @@ impl Session {
         contestants: &Contestants,
         report: &mut Report,
     ) -> Result<Vec<WorkItem>> {
-        let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, CaseList)> = BTreeMap::new();
+        let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, Vec<RepeatedCase>)> = BTreeMap::new();
         for path in files {
             match self.open_to_repeat(path, known) {
                 Ok((problem, case)) => {
@@ -47,7 +47,8 @@ impl Session {
         };
         let mut items = Vec::new();
         for (name, (problem, cases)) in by_problem {
-            let (timed, plan) = (self.with_time_limit(problem)?, Plan::Cases(cases.into()));
+            let timed = self.with_time_limit(problem)?;
+            let plan = plan_for(&cases, None);
             let submissions = match &mut sources {
                 Some(all) => {
                     self.submissions_of(all.remove(&name).unwrap_or_default(), &timed, &plan, report)
@@ -61,25 +62,23 @@ impl Session {
             }
             for mut submission in submissions {
                 submission.purpose = Purpose::Replaying;
+                submission.plan = plan_for(&cases, submission.source_digest());
                 items.push(submission.into());
             }
         }
         Ok(items)
     }
 
-    fn open_to_repeat(
-        &self,
-        path: &Path,
-        known: &KnownProblems,
-    ) -> Result<(Arc<dyn Problem>, Arc<dyn Case>)> {
+    fn open_to_repeat(&self, path: &Path, known: &KnownProblems) -> Result<(Arc<dyn Problem>, RepeatedCase)> {
         let transcript = Transcript::open(path)?;
         let is_typed_alone = transcript.recorded.is_none() && !matches!(known, KnownProblems::Named(_));
         if is_typed_alone && self.catalog.of_transcript(&transcript, path)?.is_none() {
             let sample = self.catalog.as_written(&transcript, path);
-            return Ok((sample.clone(), sample.recorded_case(transcript, path)?));
+            let case = sample.clone().recorded_case(transcript, path)?;
+            return Ok((sample, RepeatedCase::plain(case)));
         }
         let problem = self.problem_of(&transcript, path, known).with_context(|| shown(path))?;
-        let case = case_to_repeat(&problem, transcript, path).with_context(|| shown(path))?;
+        let case = RepeatedCase::of(&problem, transcript, path).with_context(|| shown(path))?;
         Ok((problem, case))
     }
 
@@ -120,20 +119,45 @@ impl Session {
     }
 }
 
-/// The case that a transcript recorded. Our own judges repeat their moves from it. Anyone else's is
-/// run again, and may not say the same.
-fn case_to_repeat(problem: &Arc<dyn Problem>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
-    if !problem.is_external() {
-        return problem.clone().recorded_case(transcript, path);
-    }
-    let recorded = transcript.passes.clone();
-    Ok(Arc::new(RepeatedCase { case: problem.clone().recorded_case(transcript, path)?, recorded }))
+/// The cases as a contestant with this source plays them.
+fn plan_for(cases: &[RepeatedCase], source_digest: Option<&str>) -> Plan {
+    Plan::of(cases.iter().map(|case| {
+        let is_same_source = source_digest.is_some() && case.recorded_source.as_deref() == source_digest;
+        RepeatedCase { is_same_source, ..case.clone() }
+    }))
 }
 
-/// A case that is played again, and says if its judge departs from the record.
+/// A case that is played again, and says if either side departs from the record with no cause.
+#[derive(Clone)]
 struct RepeatedCase {
     case: Arc<dyn Case>,
-    recorded: Vec<Pass>,
+    recorded: Arc<[Pass]>,
+    /// Our own judges repeat their moves from the record. Anyone else's is run again, and may not say the same.
+    judge_may_differ: bool,
+    recorded_source: Option<String>,
+    is_same_source: bool,
+}
+
+impl RepeatedCase {
+    /// With no record to compare.
+    fn plain(case: Arc<dyn Case>) -> Self {
+        Self {
+            case,
+            recorded: [].into(),
+            judge_may_differ: false,
+            recorded_source: None,
+            is_same_source: false,
+        }
+    }
+
+    fn of(problem: &Arc<dyn Problem>, transcript: Transcript, path: &Path) -> Result<Self> {
+        Ok(Self {
+            recorded: transcript.passes.clone().into(),
+            judge_may_differ: problem.is_external(),
+            recorded_source: transcript.header.source_sha256.clone(),
+            ..Self::plain(problem.clone().recorded_case(transcript, path)?)
+        })
+    }
 }
 
 impl Case for RepeatedCase {
@@ -142,13 +166,25 @@ impl Case for RepeatedCase {
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let mut played = self.case.play(attempt)?;
-        played.note_difference(&self.recorded, Replayer::Program);
+        // A batch case that passes keeps its output only if it is to be recorded.
+        let records = attempt.records || self.is_same_source;
+        let mut played = self.case.play(&mut Attempt { records, worker: attempt.worker, ..*attempt })?;
+        if self.judge_may_differ {
+            played.note_difference(&self.recorded, Replayer::Program);
+        }
+        if self.is_same_source {
+            played.ruling =
+                played.ruling.and(describe_unsteady_play(&self.recorded, &played.transcript.passes));
+        }
         Ok(played)
     }
 
-    fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-        self.case.shrink(failed, attempt)
+    fn shrinkable(&self) -> Option<&dyn Shrinkable> {
+        self.case.shrinkable()
+    }
+
+    fn file_stem(&self) -> String {
+        self.case.file_stem()
     }
 
     fn advice(&self, verdict: Verdict) -> Option<&'static str> {

@@ -179,7 +179,7 @@ fn findings_of_review(file: &str, played: &Played, evidence: Option<Box<Evidence
     let mut told = Explanation { evidence, ..Explanation::of(played) };
     if played.ruling.fails() {
         told.counterexample =
-            Some(Counterexample { n: played.n, transcript: Some(file.into()), shrunk: false });
+            Some(Counterexample { n: played.n, transcript: Some(file.into()), ..Counterexample::default() });
     }
     Findings { cases: vec![case], explanation: Some(told), ..Findings::default() }
 }

@@ -10,7 +10,7 @@ use super::replay::SavedTranscript;
 use super::{Session, WorkItem};
 use crate::files::shown;
 use crate::model::Verdict;
-use crate::problem::{Attempt, Case, CaseList, Plan, Played};
+use crate::problem::{Attempt, Case, CaseList, Plan, Played, Shrinkable};
 use crate::results::{Expectation, Expected};
 use crate::transcript::Transcript;
 
@@ -29,8 +29,8 @@ impl Case for SavedFailure {
         self.case.play(attempt)
     }
 
-    fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-        self.case.shrink(failed, attempt)
+    fn shrinkable(&self) -> Option<&dyn Shrinkable> {
+        self.case.shrinkable()
     }
 
     fn file_stem(&self) -> String {

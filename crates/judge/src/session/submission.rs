@@ -10,7 +10,7 @@ use super::Session;
 use super::play::SubmissionRun;
 use super::time_limit::{MEASURING_LIMIT, TimedProblem};
 use crate::exec::{self, CannotRun, Worker};
-use crate::files::{fingerprint, name_of, path_word, read_at_most, shown, walk};
+use crate::files::{fingerprint, fingerprint_of_contents, name_of, path_word, read_at_most, shown, walk};
 use crate::interrupt::Interrupted;
 use crate::model::{Limits, MIB, Verdict, millis};
 use crate::problem::{Example, Plan, Problem};
@@ -50,6 +50,7 @@ pub(super) struct Submission {
     /// Set for one of the problem's own submissions.
     pub(super) example: Option<Example>,
     identity: OnceLock<String>,
+    source_digest: OnceLock<Option<String>>,
 }
 
 impl Submission {
@@ -69,6 +70,7 @@ impl Submission {
             expectation: None,
             example: None,
             identity: OnceLock::new(),
+            source_digest: OnceLock::new(),
         }
     }
 
@@ -103,6 +105,15 @@ impl Submission {
                 .filter_map(|file| read_at_most(file, LARGEST_SOURCE_MIB).ok());
             fingerprint(contents.chain([self.name.clone().into_bytes()]))
         })
+    }
+
+    /// A hash of its source alone. `None` for a contestant whose source we do not see.
+    pub(super) fn source_digest(&self) -> Option<&str> {
+        let digest = self.source_digest.get_or_init(|| match &self.contestant {
+            Contestant::File(path) if path.is_file() || path.is_dir() => fingerprint_of_contents(path).ok(),
+            _ => None,
+        });
+        digest.as_deref()
     }
 
     /// A short name for the folder of its transcripts.
@@ -199,7 +210,7 @@ impl Session {
             keep_going: options.keep_going
                 || plain.rules.iter().any(Rule::needs_every_case)
                 || submission.purpose != Purpose::Judging,
-            is_narrowed: !options.selection.is_everything(),
+            is_narrowed: options.selection.is_narrowed(),
             is_shard: options.shard.is_some(),
             ..plain
         }

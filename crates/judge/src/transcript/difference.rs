@@ -1,4 +1,4 @@
-//! Where the judge's side of a dialogue departs from its record.
+//! Where either side of a dialogue departs from its record.
 
 use super::{Pass, Side};
 use crate::text::snippet;
@@ -121,6 +121,51 @@ pub(crate) fn describe_difference(recorded: &[Pass], now: &[Pass], replayer: Rep
         quoted(&difference.now),
         quoted(&difference.recorded)
     )
+}
+
+/// A sentence on how a contestant whose source has not changed departs from its record, where the judge gave
+/// it no cause. Empty if it does not.
+pub(crate) fn describe_unsteady_play(recorded: &[Pass], now: &[Pass]) -> String {
+    if JudgeDifference::find(recorded, now, Replayer::Program).is_some() {
+        return String::new();
+    }
+    let departure = recorded.iter().enumerate().find_map(|(index, old)| {
+        let same_process = now.iter().find(|own| own.process.is_some() && own.process == old.process);
+        departure_of_contestant(old, same_process.or(now.get(index))?)
+    });
+    departure.map_or(String::new(), |how| {
+        format!(
+            "the source is unchanged, but it plays differently from the record: {how}; it is not deterministic, so \
+             one game says little"
+        )
+    })
+}
+
+fn departure_of_contestant(old: &Pass, new: &Pass) -> Option<String> {
+    let old_lines = lines_of(old, Side::Contestant);
+    let new_lines = lines_of(new, Side::Contestant);
+    let index = agreed_lines(&old_lines, &new_lines);
+    let both_ended_well = has_ended_well(old) && has_ended_well(new);
+    if let (Some(old_line), Some(new_line)) = (old_lines.get(index), new_lines.get(index)) {
+        // One that was stopped may have been in the middle of a line.
+        let is_cut = |lines: &[SpokenLine], whole: &str| {
+            index + 1 == lines.len() && whole.starts_with(&lines[index].text)
+        };
+        if both_ended_well || !(is_cut(&old_lines, &new_line.text) || is_cut(&new_lines, &old_line.text)) {
+            let [was, is] = [old_line, new_line].map(|line| snippet(&line.text, 80));
+            return Some(format!("its line {} is now `{is}`, and was `{was}`", index + 1));
+        }
+    }
+    let digest =
+        |pass: &Pass| pass.answers.as_ref().map(|answers| (answers.agreed, answers.next_answer.clone()));
+    if both_ended_well && (old_lines.len() != new_lines.len() || digest(old) != digest(new)) {
+        return Some("its output is not the same".into());
+    }
+    let has_crashed = |pass: &Pass| pass.end.stopped.is_none() && pass.end.crash().is_some();
+    if has_crashed(old) && has_ended_well(new) {
+        return Some("it no longer crashes".into());
+    }
+    (has_ended_well(old) && has_crashed(new)).then(|| "it now crashes".into())
 }
 
 /// Where in the `new` dialogue the contestant first said something that it did not in the `old`.

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::dialogue::Listener;
 pub(crate) use self::dialogue::{Dialogue, Speech, StderrLine};
 pub use self::dialogue::{Listen, Side};
-pub(crate) use self::difference::{JudgeDifference, Replayer, describe_difference};
+pub(crate) use self::difference::{JudgeDifference, Replayer, describe_difference, describe_unsteady_play};
 pub(crate) use self::store::Store;
 use crate::files::{self, extension_of, shown};
 use crate::model::{Limits, MIB, ProcessEnd, Verdict};
@@ -60,6 +60,15 @@ pub(crate) struct Header {
     /// The values that a short judge or a generator drew, with spaces between them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) draws: Option<String>,
+    /// Which of the draws were chance, counted from 1, as in `2-301 305`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) chance: Option<String>,
+    /// Whether it was played under `--uniform`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) uniform: bool,
+    /// Of the submission's source, by which a replay knows that it has not changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) source_sha256: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use orak_games::eggs::{Move, Position, Referee};
 use orak_opponents::{Echo, Game, Script};
 
 use super::{Table, live, shrink};
-use crate::problem::{Attempt, Case, Played};
+use crate::problem::{Attempt, Case, Played, Shrinkable, Shrunk, StepCheck};
 use crate::text::snippet;
 use crate::transcript::Header;
 
@@ -110,12 +110,11 @@ impl Case for EggCase {
         Ok(played)
     }
 
-    fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-        match &self.jooyoung {
-            Jooyoung::Strategy(game) => shrink::shrink(failed, Some(game), self.seed, attempt),
-            Jooyoung::Script { .. } => shrink::shrink(failed, None, self.seed, attempt),
+    fn shrinkable(&self) -> Option<&dyn Shrinkable> {
+        match self.jooyoung {
+            Jooyoung::Strategy(_) | Jooyoung::Script { .. } => Some(self),
             // A replay is asked for in order to see that very game.
-            Jooyoung::Echo(_) => Ok(None),
+            Jooyoung::Echo(_) => None,
         }
     }
 
@@ -127,6 +126,22 @@ impl Case for EggCase {
     fn selecting_flags(&self) -> Option<String> {
         let Jooyoung::Strategy(game) = &self.jooyoung else { return None };
         Some(format!("--n {} --opponent {}", game.n, game.strategy))
+    }
+}
+
+impl Shrinkable for EggCase {
+    fn shrink(
+        &self,
+        failed: &Played,
+        check: &mut StepCheck,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Option<Shrunk>> {
+        let origin = if let Jooyoung::Strategy(game) = &self.jooyoung { Some(game) } else { None };
+        let smallest = shrink::shrink(failed, origin, self.seed, check, attempt)?;
+        Ok(smallest.and_then(|played| {
+            let case = Self::echo(&self.name, Table::of(&played)?.referee().clone(), self.seed);
+            Some(Shrunk { case: Box::new(case), played })
+        }))
     }
 }
 

@@ -43,7 +43,7 @@ impl Problem for EggProblem {
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
-        match selection.refuse_input(self.name()) {
+        match selection.refuse_input(self.name()).or(selection.refuse_uniform(self.name())) {
             Some(misfit) => Ok(misfit),
             None => games(selection, seed).map(Planned::Fits),
         }

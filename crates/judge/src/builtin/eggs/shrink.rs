@@ -4,9 +4,10 @@
 use anyhow::Result;
 use orak_opponents::{Game, Opponent, Rematch, Script, ShrinkSettings};
 
+use super::cases::EggCase;
 use super::{Table, live};
 use crate::model::{Stop, Verdict};
-use crate::problem::{Attempt, Played};
+use crate::problem::{Attempt, Played, StepCheck};
 use crate::transcript::Header;
 
 /// In short games.
@@ -29,6 +30,7 @@ pub(super) fn shrink(
     failed: &Played,
     game: Option<&Game>,
     seed: u64,
+    check: &mut StepCheck,
     attempt: &mut Attempt<'_>,
 ) -> Result<Option<Played>> {
     let Some(lost) = Table::of(failed) else { return Ok(None) };
@@ -43,7 +45,7 @@ pub(super) fn shrink(
         // Shrinking to the very edge of the limit would give a game that fails only sometimes.
         attempt.limits.time_ms += limits.time_ms / 2;
     }
-    let mut rematches = Rematches { failed, seed, smallest: Ok(None), other_timeouts: 0 };
+    let mut rematches = Rematches { failed, seed, check, smallest: Ok(None), other_timeouts: 0 };
     orak_opponents::shrink(lost.referee(), &settings, |n, name, jooyoung| {
         rematches.play(attempt, n, name, jooyoung)
     });
@@ -64,6 +66,7 @@ pub(super) fn shrink(
 struct Rematches<'a> {
     failed: &'a Played,
     seed: u64,
+    check: &'a mut StepCheck,
     /// The smallest game that improves on `failed`, or the error that stopped the search.
     smallest: Result<Option<Played>>,
     other_timeouts: usize,
@@ -83,8 +86,8 @@ impl Rematches<'_> {
             opponent: Some(name.into()),
             ..Header::default()
         };
-        match live::play(attempt, n, jooyoung, header) {
-            Ok(played) => self.consider(played),
+        match live::play(attempt, n, jooyoung, header).and_then(|played| self.consider(played, attempt)) {
+            Ok(rematch) => rematch,
             Err(error) => {
                 self.smallest = Err(error);
                 Rematch::Abandoned
@@ -92,21 +95,26 @@ impl Rematches<'_> {
         }
     }
 
-    fn consider(&mut self, played: Played) -> Rematch {
+    fn consider(&mut self, played: Played, attempt: &mut Attempt<'_>) -> Result<Rematch> {
         let (Ok(smallest), Some(table)) = (&mut self.smallest, Table::of(&played)) else {
-            return Rematch::Abandoned;
+            return Ok(Rematch::Abandoned);
         };
+        let differed = Rematch::Differed(table.referee().jooyoung_moves().len());
         if !played.ruling.is_like(&self.failed.ruling) {
             self.other_timeouts += usize::from(failed_slowly(&played));
-            if self.other_timeouts == MOST_OTHER_TIMEOUTS {
-                return Rematch::Abandoned;
-            }
-            return Rematch::Differed(table.referee().jooyoung_moves().len());
+            return Ok(if self.other_timeouts == MOST_OTHER_TIMEOUTS {
+                Rematch::Abandoned
+            } else {
+                differed
+            });
+        }
+        if !self.check.confirms(&EggCase::echo("shrunk", table.referee().clone(), self.seed), attempt)? {
+            return Ok(if self.check.is_spent() { Rematch::Abandoned } else { differed });
         }
         let game = Box::new(table.referee().clone());
         if size(&played) < size(smallest.as_ref().unwrap_or(self.failed)) {
             *smallest = Some(played);
         }
-        Rematch::FailedAlike(game)
+        Ok(Rematch::FailedAlike(game))
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use self::review::{expand, review};
 use crate::exec::SealedFile;
 use crate::files::{read_text, sha256, shown};
 use crate::model::Verdict;
-use crate::problem::{Attempt, Case, Played};
+use crate::problem::{Attempt, Case, Played, Shrinkable};
 use crate::transcript::{Dialogue, Header, Pass, Side, StoredInput, Transcript};
 
 /// A transcript holds an input or an output whole up to about this size, and a summary beyond it.
@@ -121,8 +121,8 @@ impl Case for StoneCase {
         Ok(Some(input_text(self.game, self.queries())))
     }
 
-    fn shrink(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-        shrink::shrink(self, failed, attempt)
+    fn shrinkable(&self) -> Option<&dyn Shrinkable> {
+        Some(self)
     }
 
     fn advice(&self, verdict: Verdict) -> Option<&'static str> {

@@ -5,7 +5,7 @@ use orak_games::stones::StoneGame;
 
 use super::StoneCase;
 use crate::model::Verdict;
-use crate::problem::{Attempt, Case, Played};
+use crate::problem::{Attempt, Case, Played, Shrinkable, Shrunk, StepCheck};
 
 /// The most runs for dropping queries, and then for lowering n.
 const DROPPING_BUDGET: usize = 80;
@@ -15,62 +15,79 @@ const QUERIES_PER_RUN: usize = 100_000;
 /// A wrong remainder shows within this many piles in a row.
 const PERIOD: u64 = 7;
 
-pub(super) fn shrink(case: &StoneCase, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Played>> {
-    let mut shrinker = QueryShrinker {
-        case,
-        failed,
-        attempt,
-        queries: case.queries().into(),
-        best: None,
-        budget: DROPPING_BUDGET,
-    };
-    // Cutting a slow run down to the very edge of a limit would give a case that fails only sometimes.
-    let hit_a_limit = matches!(failed.ruling.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole);
-    if shrinker.queries.len() > 1 {
-        let suspect = failed.n.or(case.queries().iter().copied().max());
-        if !shrinker.fails(suspect.as_slice())? && !hit_a_limit {
-            shrinker.drop_queries()?;
+impl Shrinkable for StoneCase {
+    fn shrink(
+        &self,
+        failed: &Played,
+        check: &mut StepCheck,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Option<Shrunk>> {
+        let mut shrinker = QueryShrinker {
+            case: self,
+            failed,
+            check,
+            attempt,
+            queries: self.queries().into(),
+            best: None,
+            budget: DROPPING_BUDGET,
+        };
+        // Cutting a slow run down to the very edge of a limit would give a case that fails only sometimes.
+        let hit_a_limit = matches!(failed.ruling.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole);
+        if shrinker.queries.len() > 1 {
+            let suspect = failed.n.or(self.queries().iter().copied().max());
+            if !shrinker.fails(suspect.as_slice())? && !hit_a_limit {
+                shrinker.drop_queries()?;
+            }
         }
+        // An input of the user's own is about its own numbers.
+        if shrinker.queries.len() == 1 && self.generator.is_some() && !hit_a_limit {
+            shrinker.budget = LOWERING_BUDGET;
+            shrinker.lower_n()?;
+        }
+        // A long list would have to be stored whole, where the original is stored as its generator's name.
+        let is_short = |played: &Played| {
+            self.generator.is_none()
+                || played
+                    .transcript
+                    .last_pass()
+                    .dialogue
+                    .speeches()
+                    .all(|speech| speech.bytes.len() < 1 << 18)
+        };
+        Ok(shrinker.best.filter(|best| is_short(&best.played)))
     }
-    // An input of the user's own is about its own numbers.
-    if shrinker.queries.len() == 1 && case.generator.is_some() && !hit_a_limit {
-        shrinker.budget = LOWERING_BUDGET;
-        shrinker.lower_n()?;
-    }
-    // A long list would have to be stored whole, where the original is stored as its generator's name.
-    let is_short = |played: &Played| {
-        case.generator.is_none()
-            || played.transcript.last_pass().dialogue.speeches().all(|speech| speech.bytes.len() < 1 << 18)
-    };
-    Ok(shrinker.best.filter(is_short))
 }
 
 struct QueryShrinker<'a, 'attempt> {
     case: &'a StoneCase,
     failed: &'a Played,
+    check: &'a mut StepCheck,
     attempt: &'a mut Attempt<'attempt>,
     /// The smallest input that fails so far, and its run unless that is `failed`.
     queries: Vec<u64>,
-    best: Option<Played>,
+    best: Option<Shrunk>,
     budget: usize,
 }
 
 impl QueryShrinker<'_, '_> {
     /// The run on these queries, if the budget allows one and it fails in the same way.
-    fn failing_run(&mut self, queries: &[u64]) -> Result<Option<Played>> {
+    fn failing_run(&mut self, queries: &[u64]) -> Result<Option<Shrunk>> {
         if self.budget == 0 || queries.is_empty() {
             return Ok(None);
         }
         self.budget = self.budget.saturating_sub(1 + queries.len() / QUERIES_PER_RUN);
-        let played =
-            StoneCase::listed(self.case.game, "shrunk", queries.into(), self.case.seed).play(self.attempt)?;
-        Ok(played.ruling.is_like(&self.failed.ruling).then_some(played))
+        let case = StoneCase::listed(self.case.game, "shrunk", queries.into(), self.case.seed);
+        let played = case.play(self.attempt)?;
+        if !played.ruling.is_like(&self.failed.ruling) || !self.check.confirms(&case, self.attempt)? {
+            return Ok(None);
+        }
+        Ok(Some(Shrunk { case: Box::new(case), played }))
     }
 
     /// Whether these queries fail in the same way, which makes them the best.
     fn fails(&mut self, queries: &[u64]) -> Result<bool> {
-        let Some(played) = self.failing_run(queries)? else { return Ok(false) };
-        (self.queries, self.best) = (queries.into(), Some(played));
+        let Some(run) = self.failing_run(queries)? else { return Ok(false) };
+        (self.queries, self.best) = (queries.into(), Some(run));
         Ok(true)
     }
 
@@ -112,7 +129,7 @@ impl QueryShrinker<'_, '_> {
         let (mut passes, tries_per_step) = match self.case.game {
             // One run tries them all, but it names the query only after a wrong answer.
             StoneGame::Row => {
-                let first_wrong = self.failing_run(&sizes)?.and_then(|played| played.n);
+                let first_wrong = self.failing_run(&sizes)?.and_then(|run| run.played.n);
                 self.one_fails(first_wrong)?;
                 (0, 1)
             }

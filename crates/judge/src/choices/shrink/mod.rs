@@ -34,8 +34,9 @@ pub(crate) trait Oracle {
     /// Called for each candidate. `None` says that there is no more time, and stops the shrinking.
     fn play(&mut self, plan: &DrawPlan) -> Result<Option<Trial>>;
 
-    /// Called when the last game is the simplest failure so far.
-    fn keep(&mut self);
+    /// Called when the last game, which had these draws, is the simplest failure so far. Returns whether the
+    /// failure holds up, and so whether the game becomes the best.
+    fn keep(&mut self, draws: &[Draw]) -> Result<bool>;
 }
 
 /// How much shrinking may cost. It is counted rather than timed, so that a run can be repeated.
@@ -133,7 +134,9 @@ impl DrawShrinker<'_> {
         if !fails || is_bloated || compare(&draws, &self.best).is_ge() {
             return Ok(Some(draws));
         }
-        self.oracle.keep();
+        if !self.oracle.keep(&draws).map_err(Halt::Error)? {
+            return Ok(Some(draws));
+        }
         (self.best, self.improvements) = (draws, self.improvements + 1);
         Ok(None)
     }

@@ -80,6 +80,7 @@ impl Dice {
             low: low.into(),
             high: high.into(),
             kind,
+            is_chance: false,
         });
         value
     }

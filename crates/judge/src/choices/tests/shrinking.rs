@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::model::{Dice, Model, numbers, play, survey};
-use crate::choices::{DrawPlan, GameSearch, Oracle, ShrinkBudget, Trial, shrink};
+use crate::choices::{Draw, DrawPlan, GameSearch, Oracle, ShrinkBudget, Trial, shrink};
 
 const BILLION: i128 = 1_000_000_000;
 
@@ -16,7 +16,9 @@ impl Oracle for ModelOracle<'_> {
         Ok(Some(play(self.judge, plan)))
     }
 
-    fn keep(&mut self) {}
+    fn keep(&mut self, _draws: &[Draw]) -> anyhow::Result<bool> {
+        Ok(true)
+    }
 }
 
 fn smallest(judge: Model<'_>, seed: u64) -> Vec<i128> {

@@ -8,20 +8,24 @@ import _signal  # type: ignore[import-not-found, unused-ignore]
 import marshal
 import os
 import sys
+from _thread import allocate_lock
 
-from . import channel, drawn_random, residence, streams
+from . import api, channel, drawn_random, residence, streams, threads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import Any, NoReturn
+    from typing import NoReturn
 
 # With these, a judge can wait for the contestant without reading from `sys.stdin`.
-_WAYS_TO_WAIT = frozenset(("asyncio", "select", "selectors", "subprocess", "threading"))
+_WAYS_TO_WAIT = frozenset(("asyncio", "select", "selectors", "subprocess"))
 _PYC_HEADER = 16
 _REJECTED, _CRASHED = 1, 3
+# Of several threads that fail at once, the first decides.
+_deciding = allocate_lock()
 
 drawn_random.install()
+sys.modules["orak"] = api
 if hasattr(sys, "set_int_max_str_digits"):
     sys.set_int_max_str_digits(0)
 
@@ -43,7 +47,9 @@ def _conclude(error: "BaseException | None", path: str) -> int:
     status = 0
     if "atexit" in vars(sys.modules["__main__"]):
         sys.modules["atexit"]._run_exitfuncs()
-    if error is not None and not (isinstance(error, SystemExit) and error.code in (None, 0)):
+    if error is None:
+        streams.log_unread_words()
+    else:
         from . import blame
 
         status = _REJECTED if blame.explain(error, os.path.dirname(path)) else _CRASHED
@@ -68,29 +74,41 @@ def _mentions_numpy_random(path: str) -> bool:
 def _play(code: "CodeType", path: str) -> int:
     """Runs the script once as the main module, and returns the exit code."""
     channel.start()
-    streams.install(by_line=not _WAYS_TO_WAIT.isdisjoint(code.co_names))
+    streams.install()
+    if not _WAYS_TO_WAIT.isdisjoint(code.co_names):
+        streams.flush_each_line()
     # A judge that hangs is killed, and the draws that led there must not be lost.
     _signal.signal(_signal.SIGVTALRM, lambda *_: channel.flush())
     _signal.setitimer(_signal.ITIMER_VIRTUAL, 0.5, 0.5)
-    threading: Any = None
-    if "threading" in code.co_names:
-        threading = __import__("threading")
-        threading.excepthook = lambda failure: _exit(_conclude(failure.exc_value, path))
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = sys.argv[0] = path
-    try:
-        exec(code, vars(module))  # noqa: S102
-        if threading:
-            threading._shutdown()
-    except BaseException as error:  # noqa: BLE001
+    error = _run(code, vars(module))
+    if error is None:
+        error = threads.finish()
+    with _deciding:
         return _conclude(error, path)
-    return _conclude(None, path)
+
+
+def _run(code: "CodeType", names: "dict[str, object]") -> "BaseException | None":
+    """What the script's main thread raised, unless it ended well."""
+    try:
+        exec(code, names)  # noqa: S102
+    except BaseException as error:  # noqa: BLE001
+        if not (isinstance(error, SystemExit) and error.code in (None, 0)):
+            return error
+    return None
+
+
+def _end_from_thread(error: BaseException, path: str) -> "NoReturn":
+    with _deciding:
+        _exit(_conclude(error, path))
 
 
 def main(path: str) -> "NoReturn":
     """Runs the script at `path`, for one game or for many, and exits."""
     code = _load(path)
     stay = residence.accept(path)
+    threads.watch(lambda error: _end_from_thread(error, path))
     while True:
         status = _play(code, path)
         if status == _CRASHED or stay is None or not stay.until_next_game(status):

@@ -18,7 +18,7 @@ def explain(error: BaseException, folder: str) -> bool:
     steps = _steps(error)
     own = [step for step in steps if _is_in(step, folder)]
     has_ended = Heard.reads_at_end > 0
-    unread = streams.unread_bytes() if Heard.chunks else 0
+    unread = len(streams.take_unread())
     heard = b"".join(Heard.chunks)
     heard = heard[: max(0, len(heard) - unread)]
     rejection = _rejection(error, own[-1], own[-1] is steps[-1], heard, has_ended, folder) if own else None
@@ -86,8 +86,10 @@ def _rejection(
     if culprit is None and has_ended and (not heard.strip() or parsing.wants_more(error)):
         return ended
     quoted = _quote(_last_line(heard) if culprit is None else culprit)
-    what = f"your line `{quoted}`" if quoted.strip() else "your empty line"
-    return f"unreadable-{line} the judge could not read {what}: {_quote(_describe(error))} ({_place(step)})"
+    why = f"{_quote(_describe(error))} ({_place(step)})"
+    if not quoted.strip():
+        return f"blank-{line} the judge could not read your empty line: {why}"
+    return f"unreadable-{line} the judge could not read your line `{quoted}`: {why}"
 
 
 def _describe(error: BaseException) -> str:

@@ -4,15 +4,17 @@ docs/judge-channel.md describes both files. A game may have a million draws, so 
 """
 
 import os
+from _random import Random
+from bisect import bisect_right
 from io import FileIO
 from itertools import chain, cycle, islice, repeat
 
 from . import rules
-from .rules import fraction, uniform
+from .rules import uniform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
     from types import FrameType
 
     # For each draw, a rule and its amount, or `None` for a uniform one.
@@ -23,7 +25,14 @@ _write, _close = os.write, os.close
 _first: "Steps" = iter(())
 _given: "dict[str, str]" = {}
 _tapes: "dict[str, list[str]]" = {}
+# The seed of the chance draws, the values that the first of them take, and what else of the plan they follow.
+_luck_seed = ""
+_luck: "Steps" = iter(())
+_steering = ""
+skips_blank_lines = False
+# The sites of the draws that orak chooses, and those of chance.
 sites: "dict[str, Site]" = {}
+_chance_sites: "dict[str, Site]" = {}
 _by_address: "dict[int, Site]" = {}
 # The words that are still to be logged. A line's break comes at its start, so that values can follow it.
 _words: "list[object]" = []
@@ -37,6 +46,11 @@ def _values(words: str) -> "Steps":
     return zip(repeat(rules.clamp), map(int, words.split()))
 
 
+def _exact_values(words: str) -> "Steps":
+    """Moving a value into range would favour the range's ends, so one that does not fit is drawn afresh."""
+    return zip(repeat(rules.BY_NAME["value"]), map(int, words.split()))
+
+
 def _stretch(line: str) -> "Steps":
     times, *words = line.split()
     pairs = [word.split(":") for word in words]
@@ -47,42 +61,76 @@ def _stretch(line: str) -> "Steps":
 class Site:
     """A place in the judge's code that draws."""
 
-    __slots__ = ("high", "low", "past", "prefix", "steps", "width")
+    __slots__ = ("fraction", "high", "low", "past", "prefix", "source", "steps", "width")
 
-    def __init__(self, name: str) -> None:
-        tape = _tapes[str(len(sites) % len(_tapes))] if _tapes else []
-        stretches = chain.from_iterable(map(_stretch, tape))
-        self.steps: Steps = chain(_first, _values(_given.get(name, "")), stretches, repeat(None))
-        self.prefix = f"\ndraw {name}"
+    def __init__(self, prefix: str, steps: "Steps", source: Random) -> None:
+        self.prefix = prefix
+        self.steps: Steps = chain(steps, repeat(None))
+        # Makes its uniform draws.
+        self.source = source
+        self.fraction = source.random
         self.past: list[int] = []
         # Its last range, and that range's width if a float can span it.
         self.low, self.high, self.width = 1, 0, 0.0
-        rules.pasts.append(self.past)
 
 
-def _site(frame: "FrameType") -> Site:
+def _planned_steps(name: str) -> "Steps":
+    tape = _tapes[str(len(sites) % len(_tapes))] if _tapes else []
+    return chain(_first, _values(_given.get(name, "")), chain.from_iterable(map(_stretch, tape)))
+
+
+def _chosen_site(name: str) -> Site:
+    if name not in sites:
+        sites[name] = Site(f"\ndraw {name}", _planned_steps(name), rules.source)
+        rules.pasts.append(sites[name].past)
+    return sites[name]
+
+
+def _chance_site(name: str) -> Site:
+    if name not in _chance_sites:
+        steps = _planned_steps(name) if _steering == "all" else _first if _steering == "first" else _luck
+        # A generator of its own keeps a site's luck the same while shrinking changes the rest of the game.
+        source = Random(int.from_bytes(f"{_luck_seed} {name}".encode(), "big"))
+        _chance_sites[name] = Site(f"\nchance {name}.c", steps, source)
+    return _chance_sites[name]
+
+
+def _site(frame: "FrameType", is_chance: bool) -> Site:
     # The line alone would join `randint(1, n), randint(1, m)`.
     name = f"{frame.f_lineno}.{frame.f_lasti}"
-    if name not in sites:
-        sites[name] = Site(name)
-    site = _by_address[id(frame.f_code) << 16 | frame.f_lasti] = sites[name]
+    site = _chance_site(name) if is_chance else _chosen_site(name)
+    # Instructions lie at even offsets, which leaves the lowest bit free.
+    _by_address[id(frame.f_code) << 16 | frame.f_lasti | is_chance] = site
     return site
 
 
+def is_untouched() -> bool:
+    """Whether the game's first draw is still to come."""
+    return not sites and not _chance_sites
+
+
 def draw(
-    frame: "FrameType", low: int, high: int, kind: str = "", fallback: "Callable[[int, int], int]" = uniform
+    frame: "FrameType",
+    is_chance: bool,
+    low: int,
+    high: int,
+    kind: str = "",
+    totals: "tuple[float, ...] | None" = None,
 ) -> int:
-    """One value from `low` to `high`, for the code that runs in `frame`. `fallback` makes a uniform draw."""
+    """One value from `low` to `high`, for the code that runs in `frame`. `totals` are running sums of weights."""
     global _running
-    site = _by_address.get(id(frame.f_code) << 16 | frame.f_lasti) or _site(frame)
+    site = _by_address.get(id(frame.f_code) << 16 | frame.f_lasti | is_chance) or _site(frame, is_chance)
     is_same_range = high == site.high and low == site.low
     step = next(site.steps)
-    if step is None and is_same_range and site.width:
-        value = low + int(fraction() * site.width)
+    if step is None and is_same_range and site.width and totals is None:
+        value = low + int(site.fraction() * site.width)
     else:
         value = low - 1 if step is None else step[0](low, high, step[1], site.past)
         if not low <= value <= high:
-            value = fallback(low, high)
+            if totals is None:
+                value = uniform(low, high, site.source)
+            else:
+                value = bisect_right(totals, site.fraction() * totals[-1], low, high)
     site.past.append(value)
     if is_same_range and site is _running:
         _words.append(value)
@@ -91,47 +139,50 @@ def draw(
         _words.append(f"{site.prefix} {value}\nmore")
     else:
         _running, site.low, site.high = site, low, high
-        is_quick = fallback is uniform and (high - low < rules.QUICK_WIDTH or kind != "")
+        is_quick = high - low < rules.QUICK_WIDTH or kind != ""
         site.width = float(high - low + 1) if is_quick else 0.0
         _words.append(f"{site.prefix} {value} {low} {high} {kind}\nmore")
     return value
 
 
-def several(frame: "FrameType", low: int, high: int, count: int) -> "list[int]":
+def several(frame: "FrameType", is_chance: bool, low: int, high: int, count: int) -> "list[int]":
     """`count` draws in a row."""
     if count < 2:
-        return [draw(frame, low, high) for _ in range(count)]
-    site = _site(frame)
+        return [draw(frame, is_chance, low, high) for _ in range(count)]
+    site = _site(frame, is_chance)
     past, start = site.past, len(site.past)
-    draw(frame, low, high)
-    width = site.width
+    draw(frame, is_chance, low, high)
+    width, fraction = site.width, site.fraction
     for step in islice(site.steps, count - 1):
         if step is None and width:
             past.append(low + int(fraction() * width))
         else:
             value = low - 1 if step is None else step[0](low, high, step[1], past)
-            past.append(value if low <= value <= high else uniform(low, high))
+            past.append(value if low <= value <= high else uniform(low, high, site.source))
     _words.extend(past[start + 1 :])
     return past[start:]
 
 
-def _shuffled(size: int) -> "Iterator[int]":
+def _shuffled(size: int, source: Random) -> "Iterator[int]":
     """The numbers below `size` in a uniform order, made as they are needed."""
     moved: dict[int, int] = {}
     for left in range(size - 1, -1, -1):
-        place = uniform(0, left)
+        place = uniform(0, left, source)
         yield moved.get(place, place)
         moved[place] = moved.get(left, left)
 
 
-def distinct(frame: "FrameType", low: int, high: int, count: int) -> "list[int]":
+def distinct(frame: "FrameType", is_chance: bool, low: int, high: int, count: int) -> "list[int]":
     """`count` different values from `low` to `high`."""
     global _running
     if count == 0:
         return []
-    site = _site(frame)
+    site = _site(frame, is_chance)
     past, start, size = site.past, len(site.past), high - low + 1
-    order = iter(sorted(range(size), key=lambda _: fraction())) if size <= 2 * count else _shuffled(size)
+    if size <= 2 * count:
+        order = iter(sorted(range(size), key=lambda _: site.fraction()))
+    else:
+        order = _shuffled(size, site.source)
     # For each value that is taken, a higher one that may be free.
     above: dict[int, int] = {}
     top = high
@@ -181,17 +232,18 @@ def read_file(path: str) -> bytes:
 
 def reset() -> None:
     """Closes the log, and forgets the game."""
-    global _first, _running
+    global _first, _luck, _running, _steering, skips_blank_lines
     _close(_log)
     _first, _running = iter(()), None
-    for record in (_given, _tapes, sites, _by_address, _words):
+    _luck, _steering, skips_blank_lines = iter(()), "", False
+    for record in (_given, _tapes, sites, _chance_sites, _by_address, _words):
         record.clear()
     rules.reset()
 
 
 def start() -> None:
     """Reads the plan, and opens the log."""
-    global _first, _log
+    global _first, _log, _luck, _luck_seed, _steering, skips_blank_lines
     folder = os.environ["TMPDIR"]
     _log = os.open(f"{folder}/orak-log", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
     for line in read_file(f"{folder}/orak-plan").decode().splitlines():
@@ -200,6 +252,13 @@ def start() -> None:
             rules.source.seed(int(rest))
         elif keyword == "first":
             _first = _values(rest)
+        elif keyword == "luck":
+            _luck_seed, _, values = rest.partition(" ")
+            _luck = _exact_values(values)
+        elif keyword == "steer":
+            _steering = rest
+        elif keyword == "skip-blank-lines":
+            skips_blank_lines = True
         elif keyword == "at":
             name, _, _given[name] = rest.partition(" ")
         elif keyword == "tape":

@@ -1,13 +1,17 @@
-"""A `random.Random` whose every draw is orak's."""
+"""A `random.Random` whose every draw goes through orak.
+
+A draw that states a range is orak's choice. One that states a probability is chance, and stays fair: `random`,
+weights, and the distributions that the standard library builds on `random`.
+"""
 
 import os
 import random
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, count
 from math import ceil, floor, frexp, isfinite, ldexp
 from sys import _getframe
 
-from . import channel, rules
+from . import channel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,29 +27,30 @@ _checker = _Plain(0)
 _FLOAT_BITS = 53
 _LAST_FRACTION = (1 << _FLOAT_BITS) - 1
 _FRACTION_UNIT = 2.0**-_FLOAT_BITS
-_draws_by_seed: "dict[str, list[tuple[object, Any]]]" = {}
+# For a generator's state and a request, the result and the next state.
+_transitions: "dict[tuple[object, object], tuple[Any, int]]" = {}
+_new_states = count()
 
 
 class _Seeded:
-    """Stands in for `channel` after `seed(x)`, so that the same seed gives the same draws again."""
+    """Stands in for `channel` once a generator has a state, so that the same calls give the same values."""
 
-    def __init__(self, made: "list[tuple[object, Any]]", position: int) -> None:
-        self.made, self.position = made, position
+    def __init__(self, state: object) -> None:
+        self.state = state
 
     def _repeat(self, request: object, make: "Callable[[], Item]") -> "Item":
-        if self.position < len(self.made) and self.made[self.position][0] != request:
-            self.made = self.made[: self.position]
-        if self.position == len(self.made):
-            self.made.append((request, make()))
-        self.position += 1
-        result: Item = self.made[self.position - 1][1]
+        key = (self.state, request)
+        if key not in _transitions:
+            _transitions[key] = (make(), next(_new_states))
+        result: Item
+        result, self.state = _transitions[key]
         return result
 
-    def draw(self, frame: "FrameType", low: int, high: int, *rest: "Any") -> int:
-        return self._repeat((low, high), lambda: channel.draw(frame, low, high, *rest))
+    def draw(self, frame: "FrameType", *request: "Any") -> int:
+        return self._repeat(request, lambda: channel.draw(frame, *request))
 
-    def distinct(self, frame: "FrameType", low: int, high: int, count: int) -> "list[int]":
-        return self._repeat((low, high, count), lambda: channel.distinct(frame, low, high, count))
+    def distinct(self, frame: "FrameType", *request: "Any") -> "list[int]":
+        return self._repeat(("distinct", request), lambda: channel.distinct(frame, *request))
 
 
 def _note_first(value: "Item") -> "Item":
@@ -63,10 +68,15 @@ def _length(items: "Sequence[Any]") -> int:
 class Random(_Plain):
     """Each method draws what its caller sees, so that the simplest draw is the simplest result."""
 
+    # Whether a draw that states a range is chance too.
+    _is_fair = False
+    # These serve a subclass that never calls `__init__`.
+    _seeded: "_Seeded | None" = None
+    _draw: "Callable[..., int]" = staticmethod(channel.draw)
+    _distinct: "Callable[..., list[int]]" = staticmethod(channel.distinct)
+    gauss_next = None
+
     def __init__(self, x: "Any" = None) -> None:
-        self._seeded: _Seeded | None = None
-        self._draw: Callable[..., int] = channel.draw
-        self._distinct = channel.distinct
         self.seed(x)
 
     def _follow(self, seeded: _Seeded) -> _Seeded:
@@ -78,18 +88,20 @@ class Random(_Plain):
         if a is None:
             self._seeded, self._draw, self._distinct = None, channel.draw, channel.distinct
         else:
-            self._follow(_Seeded(_draws_by_seed.setdefault(repr(a), []), 0))
+            # Seeds that plain Python takes for the same, such as 1 and 1.0, give the same state.
+            _checker.seed(a, version)
+            self._follow(_Seeded(("seed", _checker.getrandbits(128))))
 
     def getstate(self) -> "tuple[Any, ...]":
-        seeded = self._seeded or self._follow(_Seeded([], 0))
-        return seeded.made, seeded.position, self.gauss_next
+        seeded = self._seeded or self._follow(_Seeded(next(_new_states)))
+        return self.VERSION, seeded.state, self.gauss_next
 
     def setstate(self, state: "tuple[Any, ...]") -> None:
-        made, position, self.gauss_next = state
-        self._follow(_Seeded(made, position))
+        _, own_state, self.gauss_next = state
+        self._follow(_Seeded(own_state))
 
     def random(self) -> float:
-        return self._draw(_getframe(1), 0, _LAST_FRACTION, "real -53") * _FRACTION_UNIT
+        return self._draw(_getframe(1), True, 0, _LAST_FRACTION, "real -53") * _FRACTION_UNIT
 
     def uniform(self, a: float, b: float) -> float:
         if a == b or not (isfinite(a) and isfinite(b)):
@@ -97,38 +109,38 @@ class Random(_Plain):
         # A multiple of a power of two is exact, and 0 stands for 0.0 in any range.
         exponent = frexp(max(abs(a), abs(b)))[1] - _FLOAT_BITS
         low, high = ceil(ldexp(min(a, b), -exponent)), floor(ldexp(max(a, b), -exponent))
-        return ldexp(self._draw(_getframe(1), low, high, f"real {exponent}"), exponent)
+        return ldexp(self._draw(_getframe(1), self._is_fair, low, high, f"real {exponent}"), exponent)
 
     def getrandbits(self, k: int, /) -> int:
-        return self._draw(_getframe(1), 0, (1 << k) - 1)
+        return self._draw(_getframe(1), self._is_fair, 0, (1 << k) - 1)
 
     def _randbelow(self, n: int) -> int:
-        return self._draw(_getframe(1), 0, n - 1)
+        return self._draw(_getframe(1), self._is_fair, 0, n - 1)
 
     def randint(self, a: int, b: int) -> int:
         if type(a) is not int or type(b) is not int or a > b:
             _checker.randint(a, b)
             a, b = int(a), int(b)
-        return self._draw(_getframe(1), a, b)
+        return self._draw(_getframe(1), self._is_fair, a, b)
 
     def randrange(self, start: int, stop: "int | None" = None, step: int = 1) -> int:
         if step == 1:
             low, end = (0, start) if stop is None else (start, stop)
             if type(low) is int and type(end) is int and low < end:
-                return self._draw(_getframe(1), low, end - 1)
+                return self._draw(_getframe(1), self._is_fair, low, end - 1)
         _checker.randrange(start, stop, step)
         numbers = range(int(start)) if stop is None else range(int(start), int(stop), int(step))
-        stride, is_first = abs(numbers.step), not channel.sites
+        stride, is_first = abs(numbers.step), channel.is_untouched()
         low, high = sorted((numbers[0] // stride, numbers[-1] // stride))
-        value = self._draw(_getframe(1), low, high) * stride + numbers[0] % stride
+        value = self._draw(_getframe(1), self._is_fair, low, high) * stride + numbers[0] % stride
         return _note_first(value) if is_first else value
 
     def choice(self, seq: "Any") -> "Any":
         if not len(seq):
             return _checker.choice(seq)
-        if channel.sites:
-            return seq[self._draw(_getframe(1), 0, len(seq) - 1)]
-        return _note_first(seq[self._draw(_getframe(1), 0, len(seq) - 1)])
+        if channel.sites or not channel.is_untouched():
+            return seq[self._draw(_getframe(1), self._is_fair, 0, len(seq) - 1)]
+        return _note_first(seq[self._draw(_getframe(1), self._is_fair, 0, len(seq) - 1)])
 
     def choices(
         self, population: "Any", weights: "Any" = None, *, cum_weights: "Any" = None, k: int = 1
@@ -137,26 +149,22 @@ class Random(_Plain):
         if weights is None and cum_weights is None:
             _checker.choices(population, k=min(k, 1))
             last = len(population) - 1
-            places = (
-                [draw(frame, 0, last) for _ in range(k)]
-                if self._seeded
-                else channel.several(frame, 0, last, k)
-            )
+            if self._seeded:
+                places = [draw(frame, self._is_fair, 0, last) for _ in range(k)]
+            else:
+                places = channel.several(frame, self._is_fair, 0, last, k)
             return [population[place] for place in places]
         weights = weights if weights is None or isinstance(weights, int) else list(weights)
         _checker.choices(population, weights, cum_weights=cum_weights)
         totals = [0, *(accumulate(weights) if cum_weights is None else cum_weights)]
         possible = [place for place in range(len(population)) if totals[place + 1] > totals[place]]
-        ends = [totals[place + 1] for place in possible]
-
-        def weighted(low: int, high: int) -> int:
-            return bisect_right(ends, rules.fraction() * ends[-1], low, high)
-
-        return [population[possible[draw(frame, 0, len(possible) - 1, "", weighted)]] for _ in range(k)]
+        ends = tuple(totals[place + 1] for place in possible)
+        return [population[possible[draw(frame, True, 0, len(ends) - 1, "", ends)]] for _ in range(k)]
 
     def shuffle(self, x: "MutableSequence[Any]") -> None:  # type: ignore[override, unused-ignore]
         items = list(x)
-        for place, source in enumerate(self._distinct(_getframe(1), 0, len(items) - 1, len(items))):
+        order = self._distinct(_getframe(1), self._is_fair, 0, len(items) - 1, len(items))
+        for place, source in enumerate(order):
             x[place] = items[source]
 
     def sample(self, population: "Any", k: int, *, counts: "Iterable[int] | None" = None) -> "list[Any]":
@@ -168,18 +176,26 @@ class Random(_Plain):
         if not 0 <= k <= size:
             raise ValueError("Sample larger than population or is negative")
         if ends is None and isinstance(population, range) and population.step == 1:
-            return list(self._distinct(_getframe(1), population.start, population.stop - 1, k))
-        places = self._distinct(_getframe(1), 0, size - 1, k)
+            return list(self._distinct(_getframe(1), self._is_fair, population.start, population.stop - 1, k))
+        places = self._distinct(_getframe(1), self._is_fair, 0, size - 1, k)
         return [population[place if ends is None else bisect_right(ends, place)] for place in places]
 
 
+class FairRandom(Random):
+    """Its draws are recorded, but never steered or shrunk."""
+
+    _is_fair = True
+
+
 _shared = Random()
+fair = FairRandom()
 
 
 def reset() -> None:
     """Forgets the seeds of a game."""
-    _draws_by_seed.clear()
+    _transitions.clear()
     _shared.seed()
+    fair.seed()
 
 
 def install() -> None:

@@ -26,10 +26,10 @@ def reset() -> None:
     _powers.clear()
 
 
-def uniform(low: int, high: int) -> int:
+def uniform(low: int, high: int, source: Random = source) -> int:
     width = high - low + 1
     if width < QUICK_WIDTH:
-        return low + int(fraction() * width)
+        return low + int(source.random() * width)
     return low + source.getrandbits(width.bit_length() + 16) % width
 
 

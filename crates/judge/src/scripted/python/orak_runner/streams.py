@@ -29,6 +29,8 @@ class Heard:
     chunks: "list[bytes]" = []  # noqa: RUF012
     reads_at_end = 0
     has_tried = False
+    # Whether a thread is inside a read, and so holds the stream's lock.
+    is_waiting = False
 
 
 def flush() -> None:
@@ -44,7 +46,11 @@ def flush() -> None:
 def _receive(size: int) -> bytes:
     Heard.has_tried = True
     flush()
-    data = _read(0, size)
+    Heard.is_waiting = True
+    try:
+        data = _read_past_blank_lines(size) if channel.skips_blank_lines else _read(0, size)
+    finally:
+        Heard.is_waiting = False
     if data:
         Heard.chunks.append(data)
     else:
@@ -52,6 +58,18 @@ def _receive(size: int) -> bytes:
         if Heard.reads_at_end > _MOST_READS_AT_END:
             raise EOFError
     return data
+
+
+def _read_past_blank_lines(size: int) -> bytes:
+    while data := _read(0, size):
+        *lines, unended = data.split(b"\n")
+        ends_earlier_line = bool(Heard.chunks) and not Heard.chunks[-1].endswith(b"\n")
+        kept = [
+            line for place, line in enumerate(lines) if line.strip() or (place == 0 and ends_earlier_line)
+        ]
+        if kept or unended:
+            return b"\n".join([*kept, unended])
+    return b""
 
 
 class _RawInput(io.RawIOBase):
@@ -96,8 +114,11 @@ def _text(buffer: "Any", line_buffering: bool = False) -> "io.TextIOWrapper[Any]
 
 
 def _new_streams() -> "tuple[io.TextIOWrapper[Any], ...]":
+    stdin = _text(io.BufferedReader(_RawInput(), 1 << 16))
+    # Closing it, as `with open(0)` does, would hide what the judge has left unread.
+    vars(stdin)["close"] = vars(stdin.buffer)["close"] = lambda: None
     return (
-        _text(io.BufferedReader(_RawInput(), 1 << 16)),
+        stdin,
         _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16)),
         _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True),
     )
@@ -141,12 +162,15 @@ _REPLACEMENTS: "list[tuple[dict[str, Any], dict[str, Any]]]" = [
 ]
 
 
-def install(by_line: bool) -> None:
-    """With `by_line`, each line goes out at once, for a judge that may wait where we cannot see it."""
+def install() -> None:
     for names, replacements in _REPLACEMENTS:
         names.update(replacements)
     vars(sys).update(stdin=_stdin, __stdin__=_stdin, stdout=_stdout, __stdout__=_stdout, stderr=_stderr)
-    if by_line:
+
+
+def flush_each_line() -> None:
+    """For a judge that may wait where we cannot see it."""
+    if not _stdout.closed:
         _stdout.reconfigure(line_buffering=True)
 
 
@@ -166,12 +190,21 @@ def renew() -> None:
     Heard.chunks, Heard.reads_at_end, Heard.has_tried = [], 0, False
 
 
-def unread_bytes() -> int:
-    """How much of what arrived is still in a buffer. Afterwards, nothing more can be read."""
+def take_unread() -> bytes:
+    """What has arrived and is still in a buffer. Afterwards, nothing more can be read."""
     global _read
+    if Heard.is_waiting or not Heard.chunks:
+        return b""
     _read = lambda fd, size: b""
     Heard.reads_at_end = 0
     try:
-        return len(sys.stdin.read().encode()) if sys.stdin is not _stdin else len(_stdin.read().encode())
+        return sys.stdin.read().encode()
     except (ValueError, AttributeError, OSError):
-        return 0
+        return b""
+
+
+def log_unread_words() -> None:
+    """Lets orak tell where the judge stopped reading."""
+    # A thread that still reads would have taken any later word, so no word counts as left over.
+    if not Heard.is_waiting:
+        channel.tell("unread", str(len(take_unread().split())))

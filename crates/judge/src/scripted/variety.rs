@@ -1,0 +1,46 @@
+//! Notices a generator that prints the same few tests whatever its seed.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use crate::files::sha256_of_file;
+use crate::sync::locked;
+use crate::text::counted;
+
+const SAMPLED_TESTS: usize = 20;
+
+/// The digests of a generator's first tests, by their number.
+#[derive(Default)]
+pub(super) struct Variety(Mutex<BTreeMap<usize, String>>);
+
+impl Variety {
+    /// Takes note of fresh test `number` of `planned`. Once it has seen enough, says what is wrong with them.
+    pub(super) fn note(
+        &self,
+        number: usize,
+        planned: usize,
+        input: &Path,
+        has_draws: bool,
+    ) -> Result<Option<String>> {
+        let sample = planned.min(SAMPLED_TESTS);
+        let mut digests = locked(&self.0);
+        if sample < 2 || digests.len() >= sample {
+            return Ok(None);
+        }
+        digests.insert(number, sha256_of_file(input)?);
+        if digests.len() < sample {
+            return Ok(None);
+        }
+        // One that seeds itself from the clock changes its test every second.
+        Ok(match digests.values().collect::<HashSet<_>>().len() {
+            1 => Some(format!("printed the same test for each of {sample} seeds")),
+            different if !has_draws && different <= sample / 4 => {
+                Some(format!("printed only {} for {sample} seeds", counted(different, "different test")))
+            }
+            _ => None,
+        })
+    }
+}
