@@ -76,6 +76,9 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
+    /// The kind of an ILE whose last word was flushed, but never ended.
+    pub(crate) const NO_NEWLINE: &str = "no newline";
+
     pub(crate) fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, kind: "", message: message.into(), award: None }
     }

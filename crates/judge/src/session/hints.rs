@@ -4,7 +4,7 @@ use super::Session;
 use super::play::SubmissionRun;
 use super::submission::{Contestant, Purpose, Submission};
 use crate::exec::Worker;
-use crate::model::Verdict;
+use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
 use crate::program::{Reader, Recipe, allow_read_hint};
 use crate::results::Explanation;
@@ -47,10 +47,9 @@ impl SubmissionRun<'_> {
         };
         let hint = match played.ruling.verdict {
             Verdict::Ile if end.unflushed.is_some() => Some(format!("hint: {}", flush())),
-            Verdict::Ile if end.was_reading && played.ruling.kind != "no newline" => {
+            Verdict::Ile if end.was_reading && played.ruling.kind != Ruling::NO_NEWLINE => {
                 Some(format!("hint: if you had printed a move, it never arrived; {}", flush()))
             }
-            Verdict::Tle => language.and_then(|language| Some(format!("hint: {}", language.slow.as_ref()?))),
             // If we stopped it, how much of its stderr there is depends on timing.
             Verdict::Re | Verdict::Wa if end.stopped.is_none() => {
                 self.session.allow_read_hint(&end.stderr, reader)
@@ -76,10 +75,11 @@ impl SubmissionRun<'_> {
     pub(super) fn add_notes(&self, case: &dyn Case, told: &mut Explanation, worker: &mut Worker) {
         if let Some(language) = &self.program.language
             && told.verdict == Verdict::Tle
-            && let Some(result) = self.try_faster_language(language, case, worker)
         {
-            let guess = format!("\nhint: {}", language.slow.as_deref().unwrap_or_default());
-            told.message = format!("{}\n{result}", told.message.replace(&guess, ""));
+            let advice = language.slow.as_ref().map(|advice| format!("hint: {advice}"));
+            if let Some(note) = self.try_faster_language(language, case, worker).or(advice) {
+                told.message = format!("{}\n{note}", told.message);
+            }
         }
         if let Some(note) = &self.program.note {
             told.message = format!("{}\n{note}", told.message);

@@ -159,7 +159,7 @@ impl Table {
                 "you printed `{word}` with no newline after it, so Jooyoung cannot tell that \
                  the word is complete"
             );
-            return Ruling { kind: "no newline", message, ..failure };
+            return Ruling { kind: Ruling::NO_NEWLINE, message, ..failure };
         }
         if !end.was_reading || end.unflushed.is_some() {
             return failure.and(self.whose_turn());
