@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::support::{Desk, Ran, eventually, is_running, list, unique_name};
+use crate::support::{Desk, Ran, eventually, is_running, list, text, unique_name};
 
 #[test]
 fn no_child_survives_a_signal_in_a_game_or_a_build() {
@@ -49,11 +49,35 @@ fn no_child_survives_a_signal_in_a_game_or_a_build() {
 }
 
 #[test]
-fn an_interrupted_exploration_is_unfinished() {
+fn an_interrupted_exploration_says_how_far_it_got_and_is_not_accepted() {
     let ran = Desk::new()
         .sh("timeout --preserve-status -s INT 2 orak explore 28697 --max-n 20 --json -")
-        .exits(130);
-    assert_eq!(list(&ran.result()["exploration"]).last().unwrap()["status"], "unfinished");
+        .exits(130)
+        .says("unfinished at n = ");
+    assert!(list(&ran.report()["results"]).is_empty());
+}
+
+#[test]
+fn an_interrupted_submission_keeps_a_failure_and_gets_no_acceptance() {
+    need!("gcc");
+    let desk = Desk::new();
+    let name = unique_name("nap");
+    desk.put("t/1.in", "1").put("t/1.out", "2").put("t/2.in", "7").put("t/2.out", "2");
+    for (answer, verdicts) in [(2, &[][..]), (3, &["WA"])] {
+        let nap = format!(r#"syscall(SYS_prctl, 15, "{name}"); sleep(60);"#);
+        desk.c("a.c", &format!(r#"if (getchar() == '7') {{ {nap} }} puts("{answer}");"#));
+        let line = "exec orak run --tests t a.c -j1 --keep-going --time-limit 60 --json -";
+        let judge = desk.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        eventually("the second case starts", || is_running(&name));
+        desk.sh(&format!("kill -INT {}", judge.id())).exits(0);
+        let report =
+            Ran::from(judge.wait_with_output().unwrap()).exits(130).never_says("1 accepted").report();
+        assert_eq!(
+            list(&report["results"]).iter().map(|result| text(&result["verdict"])).collect::<Vec<_>>(),
+            verdicts
+        );
+        assert_eq!(list(&report["skipped"]).len(), 1 - verdicts.len());
+    }
 }
 
 #[test]

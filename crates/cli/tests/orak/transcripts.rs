@@ -119,3 +119,26 @@ fn a_recorded_game_keeps_its_verdict_in_the_interaction_form() {
     .exits(0);
     assert_eq!(desk.read("a.interaction").lines().count(), 10_001);
 }
+
+#[test]
+fn a_later_run_neither_deletes_nor_replaces_a_reported_transcript() {
+    let desk = Desk::new();
+    for test in 1..=4 {
+        desk.put(&format!("t/{test}.in"), "").put(&format!("t/{test}.out"), "2");
+    }
+    // A command has one folder of transcripts, however its script changes.
+    let saved = |answer: &str, flags: &str| {
+        desk.script("a.sh", &format!("#!/bin/sh\necho {answer}\n"));
+        let result = desk.json(&format!("run --tests t -j4 {flags} -- ./a.sh")).exits(1).result();
+        list(&result["cases"]).iter().map(|case| text(&case["transcript"]).to_owned()).collect::<Vec<_>>()
+    };
+    let first = saved("333", "--keep-going");
+    let contents = || first.iter().map(|path| desk.read(path)).collect::<Vec<_>>();
+    let before = contents();
+    assert_eq!(saved("333", ""), first[..1]);
+    let other = saved("444", "");
+    assert!(desk.read(&other[0]).contains("444"));
+    assert_eq!(saved("444", ""), other);
+    assert_eq!(contents(), before);
+    assert_eq!(desk.sh("find .orak -name '*.jsonl' | wc -l").out.trim(), "5");
+}

@@ -72,9 +72,18 @@ fn slowest(before: &Outcome, after: &Outcome) -> (f32, f32) {
     shared.fold((0.0, 0.0), |most, pair| (most.0.max(pair.0), most.1.max(pair.1)))
 }
 
-/// A reason without its numbers, which a random judge changes from run to run.
-fn gist(outcome: &Outcome) -> String {
-    outcome.headline().chars().filter(|letter| !letter.is_ascii_digit() && *letter != '-').collect()
+/// Only what both reports have is compared, as an older one may have less.
+fn has_new_reason(then: &Outcome, now: &Outcome) -> bool {
+    let differ =
+        |part: fn(&Outcome) -> Option<String>| part(then).zip(part(now)).is_some_and(|(was, is)| was != is);
+    differ(|outcome| outcome.cause.clone()) || differ(judges_words)
+}
+
+/// A problem's own judge gives its reason only in words. Its numbers are left out, as a random one changes them.
+fn judges_words(outcome: &Outcome) -> Option<String> {
+    let rejected = outcome.first_failure().filter(|case| case.verdict == Verdict::Wa)?;
+    let said = rejected.judge_message.as_deref()?;
+    Some(said.split(|letter: char| !letter.is_alphabetic()).collect())
 }
 
 /// The first failing case of `one`, if `other` ran that case too.
@@ -95,8 +104,7 @@ fn new_way_of_failing(then: &Outcome, now: &Outcome) -> Option<Change> {
     if ran_alike && failed_test(then) != failed_test(now) {
         return describe(&|outcome| format!("{} in {}", outcome.verdict, failed_test(outcome)));
     }
-    // A judge error's message names a path, which differs between checkouts.
-    if ran_alike && gist(then) != gist(now) && now.verdict != Verdict::Je {
+    if ran_alike && has_new_reason(then, now) {
         return describe(&|outcome| format!("{}: {}", outcome.verdict, snippet(outcome.headline(), 100)));
     }
     None
@@ -152,5 +160,34 @@ impl Report {
             failing.map(|outcome| change(outcome, None, Some(outcome.verdict.to_string()))).collect();
         self.baseline = Some(Comparison { still_failing, ..Comparison::default() });
         self.baseline_details = BaselineDetails { is_first_run: true, ..BaselineDetails::default() };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rejected((message, cause, said): (&str, Option<&str>, Option<&str>)) -> Outcome {
+        let outcome = serde_json::json!({
+            "problem": "p", "submission": "a.c", "verdict": "WA", "message": message, "cause": cause,
+            "cases": [{
+                "name": "1", "verdict": "WA", "message": message, "judge_message": said,
+                "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1,
+            }],
+        });
+        serde_json::from_value(outcome).unwrap()
+    }
+
+    #[test]
+    fn a_reason_is_new_by_its_cause_or_the_judges_words_and_never_by_our_wording() {
+        for (then, now, is_new) in [
+            (("you lost", Some("lost"), None), ("it is lost", Some("lost"), None), false),
+            (("", Some("lost"), None), ("", Some("no move"), None), true),
+            (("", None, None), ("", Some("lost"), None), false),
+            (("", None, Some("12 is not -7")), ("", None, Some("3 is not 450")), false),
+            (("", None, Some("12 is not 7")), ("", None, Some("too many queries")), true),
+        ] {
+            assert_eq!(new_way_of_failing(&rejected(then), &rejected(now)).is_some(), is_new, "{now:?}");
+        }
     }
 }

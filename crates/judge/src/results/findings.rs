@@ -55,6 +55,7 @@ pub(crate) struct Findings {
 pub(crate) struct Explanation {
     pub(crate) verdict: Verdict,
     pub(crate) message: String,
+    pub(crate) cause: Option<String>,
     pub(crate) counterexample: Option<Counterexample>,
     pub(crate) game: Option<GameRecord>,
     pub(crate) evidence: Option<Box<Evidence>>,
@@ -85,7 +86,15 @@ impl Peaks {
 
 impl Explanation {
     pub(crate) fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, counterexample: None, game: None, evidence: None, commands: None }
+        Self {
+            verdict,
+            message,
+            cause: None,
+            counterexample: None,
+            game: None,
+            evidence: None,
+            commands: None,
+        }
     }
 }
 
@@ -157,6 +166,7 @@ impl Outcome {
             submission: assignment.submission,
             verdict: told.verdict,
             message: told.message,
+            cause: told.cause,
             complete,
             score: standing.total.map(|(_, score)| score),
             max_score: standing.max_score,
@@ -191,7 +201,7 @@ impl Outcome {
         let Self {
             problem, submission, expected, rules, language, limits, planned_cases, keep_going, ..
         } = self;
-        let Self { verdict, message, counterexample, game, evidence, commands, .. } = self;
+        let Self { verdict, message, cause, counterexample, game, evidence, commands, .. } = self;
         let assignment = Assignment {
             problem,
             submission,
@@ -204,6 +214,6 @@ impl Outcome {
             is_narrowed,
             is_shard: false,
         };
-        (assignment, Explanation { verdict, message, counterexample, game, evidence, commands })
+        (assignment, Explanation { verdict, message, cause, counterexample, game, evidence, commands })
     }
 }

@@ -23,6 +23,9 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// Its first line stands alone.
     pub message: String,
+    /// Tells apart failures of one verdict, for a baseline. Equal for the same fault on any input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cause: Option<String>,
     /// False if cases were left out that could have changed the verdict.
     #[serde(default)]
     pub complete: bool,

@@ -10,15 +10,23 @@ use super::submission::Purpose;
 use crate::exec::Worker;
 use crate::files::{path_word, shown};
 use crate::globs;
+use crate::model::Verdict;
 use crate::problem::{Attempt, Case, LossAnalysis, Plan, Played};
 use crate::results::{CaseResult, Commands, Counterexample, Explanation};
 use crate::text::shell_word;
 
 impl Explanation {
-    /// The case's verdict, message and game.
+    /// The case's verdict, message, cause and game.
     pub(super) fn of(played: &Played) -> Self {
         let game = played.detail.as_ref().and_then(|detail| detail.record());
-        Self { game, ..Self::new(played.ruling.verdict, played.ruling.message.clone()) }
+        let end = &played.transcript.last_pass().end;
+        let cause = match (played.ruling.verdict, end.signal, end.exit_code) {
+            (Verdict::Re, Some(signal), _) => Some(format!("signal {signal}")),
+            (Verdict::Re, None, Some(code)) => Some(format!("exit {code}")),
+            _ if played.ruling.kind.is_empty() => None,
+            _ => Some(played.ruling.kind.into()),
+        };
+        Self { cause, game, ..Self::new(played.ruling.verdict, played.ruling.message.clone()) }
     }
 }
 
