@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, ValueEnum};
-use orak_judge::{BareInteractor, Options, PlainTests, ProblemChoice, Protocol, Selection, Shard};
+use orak_judge::{
+    BareInteractor, Options, PlainTests, ProblemChoice, Protocol, PythonVersion, Selection, Shard, Statements,
+};
 
 use crate::output::LiveDialogue;
 
@@ -92,6 +94,45 @@ impl SetupFlags {
     }
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum PythonName {
+    #[value(name = "2")]
+    Two,
+    #[value(name = "3")]
+    Three,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "In place of a guess")]
+struct StatementFlags {
+    /// Build submissions with this standard, edition or mode alone, such as c++17
+    #[arg(long = "std", value_name = "NAME")]
+    standard: Option<String>,
+    /// The class of a Java or Kotlin submission to start
+    #[arg(long, value_name = "NAME")]
+    main_class: Option<String>,
+    /// The version of the problem's own `.py` programs, where they name none
+    #[arg(long, value_enum, value_name = "VERSION")]
+    problem_python: Option<PythonName>,
+    /// Go by a program's exit status alone, whatever its runtime prints as it dies
+    #[arg(long)]
+    no_crash_reports: bool,
+}
+
+impl From<StatementFlags> for Statements {
+    fn from(flags: StatementFlags) -> Self {
+        Self {
+            standard: flags.standard,
+            main_class: flags.main_class,
+            problems_python: flags.problem_python.map(|name| match name {
+                PythonName::Two => PythonVersion::Two,
+                PythonName::Three => PythonVersion::Three,
+            }),
+            ignores_crash_reports: flags.no_crash_reports,
+        }
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Running")]
 pub(crate) struct RunFlags {
@@ -133,6 +174,8 @@ pub(crate) struct RunFlags {
     verbose: bool,
     #[command(flatten)]
     setup: SetupFlags,
+    #[command(flatten)]
+    statements: StatementFlags,
 }
 
 impl RunFlags {
@@ -150,6 +193,7 @@ impl RunFlags {
             sanitize: self.sanitize,
             allow_read: self.allow_read,
             listener: self.verbose.then(|| Box::new(LiveDialogue) as _),
+            statements: self.statements.into(),
             ..self.setup.options()
         }
     }

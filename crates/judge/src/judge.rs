@@ -36,6 +36,14 @@ impl Judge {
                 || problem.is_some_and(ProblemChoice::has_tests),
             "--generator is for a package or an --interactor"
         );
+        let Options { statements, generator, test_sets, .. } = &self.session.facilities.options;
+        ensure!(
+            test_sets.is_empty() || (problem.is_some() && generator.is_none()),
+            "--test-set goes with --interactor, or with a folder of the Code Jam archive"
+        );
+        let mut programs = problem.map(own_programs).unwrap_or_default();
+        programs.extend(generator.as_deref());
+        statements.check_against(&programs)?;
         problem.map(|problem| problem.open(&self.session.facilities)).transpose()
     }
 
@@ -54,6 +62,7 @@ impl Judge {
         contestants: &Contestants,
         max_n: usize,
     ) -> Result<Report> {
+        self.session.facilities.options.statements.check_against(&own_programs(problem))?;
         self.session.explore(problem.open(&self.session.facilities)?, contestants, max_n)
     }
 
@@ -71,6 +80,7 @@ impl Judge {
 
     /// `orak check`: holds a suite or a package to its expected verdicts.
     pub fn check(&self, folder: &Path) -> Result<Report> {
+        self.session.facilities.options.statements.check_against(&[folder])?;
         self.session.check(folder)
     }
 
@@ -105,5 +115,17 @@ impl Judge {
     /// `orak doctor`: the toolchains and the protections that this machine has.
     pub fn doctor(&self) -> Result<Diagnosis> {
         self.session.doctor(Builtin::Eggs.limits())
+    }
+}
+
+/// The files and folders that may hold a problem's own programs.
+fn own_programs(problem: &ProblemChoice) -> Vec<&Path> {
+    match problem {
+        ProblemChoice::Builtin(_) => Vec::new(),
+        ProblemChoice::Package(path) | ProblemChoice::Judge(path) => vec![path],
+        ProblemChoice::Interactor(bare) => {
+            [&*bare.interactor].into_iter().chain(bare.checker.as_deref()).collect()
+        }
+        ProblemChoice::PlainTests(plain) => plain.checker.as_deref().into_iter().collect(),
     }
 }

@@ -43,7 +43,8 @@ pub use self::formats::{BareInteractor, PlainTests};
 pub use self::interrupt::interrupt;
 pub use self::judge::Judge;
 pub use self::model::{Guess, Limits, Verdict};
-pub use self::problem::{Contestants, Options, Selection};
+pub use self::problem::{Contestants, Options, Selection, Statements};
+pub use self::program::PythonVersion;
 pub use self::results::{
     BaselineDetails, CaseResult, CaseScoreChange, Change, CommandKind, Commands, Comparison, Counterexample,
     Diagnosis, DialogueView, Evidence, ExplorationStatus, Explored, GameRecord, GameView, LineView, Losses,

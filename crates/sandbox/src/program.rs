@@ -118,6 +118,8 @@ pub struct Ending {
     pub cap: Option<Cap>,
     /// The CPU time of all its threads and children.
     pub cpu: Duration,
+    /// For a forked interpreter: the CPU time that a fresh start would have added. It is no part of `cpu`.
+    pub skipped_start: Duration,
     /// The most resident memory that it held, in bytes.
     pub peak_memory: u64,
     /// The start and the end of its stderr.
@@ -130,7 +132,14 @@ pub struct Ending {
 impl Ending {
     /// That of a program that used nothing and said nothing.
     pub fn of(status: Status) -> Self {
-        let cpu = Duration::ZERO;
-        Self { status, cap: None, cpu, peak_memory: 0, stderr: Vec::new(), made_huge_request: None }
+        Self {
+            status,
+            cap: None,
+            cpu: Duration::ZERO,
+            skipped_start: Duration::ZERO,
+            peak_memory: 0,
+            stderr: Vec::new(),
+            made_huge_request: None,
+        }
     }
 }

@@ -6,8 +6,12 @@ use serde_json::Value;
 
 use crate::support::{Desk, list, text, without_measurements};
 
-/// The first two start afresh, and one server forks the others.
+/// With [`FIXED_HASHES`], the first two start afresh, and one server forks the others.
 const CASES: &str = "run 9660 --case 'n[3-7]' --jobs 1 --keep-going";
+const FIXED_HASHES: &str = "[languages.python]\nenv = { PYTHONHASHSEED = '1' }\n\
+                            [languages.pypy]\nenv = { PYTHONHASHSEED = '1', PYPY_GC_NURSERY = '4MB' }\n";
+/// More than the twenty cases that start afresh when hashes are random.
+const MANY: usize = 30;
 const AFRESH: &str = "ORAK_FORK_SERVER=off";
 
 /// The right answer is in `answer`.
@@ -50,16 +54,27 @@ fn cases_of(result: &Value) -> &[Value] {
 }
 
 fn run(desk: &Desk, settings: &str, arguments: &str) -> Value {
-    desk.sh(&format!("{settings} orak {CASES} --json - {arguments}")).report()
+    desk.put("fixed.toml", FIXED_HASHES);
+    desk.sh(&format!("{settings} orak {CASES} --config fixed.toml --json - {arguments}")).report()
 }
 
-/// What a script gave to `sys.exit` after `told:`, in each case.
+/// Plays [`MANY`] tests, whose inputs count from 1 and whose answer is `x`.
+fn run_many(desk: &Desk, settings: &str, arguments: &str) -> Value {
+    for number in 1..=MANY {
+        desk.put(&format!("many/{number:02}.in"), number.to_string())
+            .put(&format!("many/{number:02}.out"), "x");
+    }
+    desk.sh(&format!("{settings} orak run --tests many --jobs 1 --keep-going --json - {arguments}")).result()
+}
+
+/// What a script gave to `sys.exit` after `told:`.
+fn last_words(case: &Value) -> String {
+    let message = text(&case["message"]);
+    message.rsplit_once("told:").unwrap_or_else(|| panic!("{message}")).1.trim().to_owned()
+}
+
 fn told(desk: &Desk, settings: &str, arguments: &str) -> Vec<String> {
     let report = run(desk, settings, arguments);
-    let last_words = |case: &Value| {
-        let message = text(&case["message"]);
-        message.rsplit_once("told:").unwrap_or_else(|| panic!("{message}")).1.trim().to_owned()
-    };
     cases_of(&report["results"][0]).iter().map(last_words).collect()
 }
 
@@ -100,7 +115,7 @@ fn a_forked_pypy_ends_as_a_fresh_one_does() {
 }
 
 #[test]
-fn later_cases_are_forked_and_share_only_the_hash_seed() {
+fn only_cases_after_the_twentieth_are_forked_and_they_share_only_the_hash_seed() {
     need!("python3", "pypy3");
     let desk = Desk::new();
     desk.put(
@@ -115,16 +130,16 @@ sys.exit(f'told: {hash(\"a\")} {random.random()}')",
         told.iter().map(|line| line.split(' ').nth(field).unwrap().to_owned()).collect::<BTreeSet<_>>().len()
     };
     for (settings, arguments, seeds) in [
-        ("", "a.py", 3),
-        ("", "a.py --lang pypy", 3),
-        ("", "-- python3 -u a.py", 3),
-        ("ORAK_LANDLOCK_ABI=1 ORAK_NAMESPACES=off", "a.py", 3),
-        ("", "-- python3 -I a.py", 5),
-        ("ORAK_TRACING=off", "a.py", 5),
-        (AFRESH, "a.py", 5),
+        ("", "a.py", 22),
+        ("", "a.py --lang pypy", 22),
+        ("ORAK_LANDLOCK_ABI=1 ORAK_NAMESPACES=off", "-- python3 -u a.py", 22),
+        ("ORAK_TRACING=off", "a.py", MANY),
+        (AFRESH, "a.py", MANY),
     ] {
-        let told = told(&desk, settings, arguments);
-        assert_eq!((distinct(&told, 0), distinct(&told, 1)), (seeds, 5), "{settings} {arguments}: {told:?}");
+        let told: Vec<String> =
+            list(&run_many(&desk, settings, arguments)["cases"]).iter().map(last_words).collect();
+        let counts = (distinct(&told[..20], 0), distinct(&told, 0), distinct(&told, 1));
+        assert_eq!(counts, (20, seeds, MANY), "{settings} {arguments}: {told:?}");
     }
 }
 
@@ -170,7 +185,7 @@ fn a_program_that_ends_its_server_changes_no_other_case() {
 }
 
 #[test]
-fn a_forked_program_is_charged_for_the_start_that_it_skipped() {
+fn a_forked_program_is_charged_the_memory_of_a_fresh_one() {
     need!("python3", "pypy3");
     let desk = Desk::new();
     desk.put("a.py", format!("{SOLVE}held = b'x' * (20 << 20); print(answer)"));
@@ -180,11 +195,24 @@ fn a_forked_program_is_charged_for_the_start_that_it_skipped() {
         let [fresh, forked] = [0, 4].map(|index| cases[index]["memory_kib"].as_f64().unwrap());
         assert!((0.9..1.15).contains(&(forked / fresh)), "{language}: {forked} against {fresh} KiB");
     }
-    // Its own clock starts at the fork, so the report must exceed it by an interpreter's start.
-    desk.put("b.py", "import os, time; os.write(2, b'told: %f' % (time.process_time() * 1000)); os._exit(1)");
-    let case = &run(&desk, "", "b.py")["results"][0]["cases"][4];
-    let own_ms: f64 = text(&case["message"]).rsplit_once("told:").unwrap().1.trim().parse().unwrap();
-    assert!(case["cpu_ms"].as_f64().unwrap() > 2.0 * own_ms, "{case}");
+}
+
+#[test]
+fn a_fork_changes_no_verdict_at_the_time_limit() {
+    need!("python3");
+    let desk = Desk::new();
+    // Only the last case is long. The imports make a start cost more than the 20 ms that it leaves.
+    for (name, deadline, verdict) in [("whole.py", "0.48", "AC"), ("after_start.py", "clock() + 0.49", "TLE")]
+    {
+        let source = format!(
+            "import os, time, random, statistics, dataclasses, typing, argparse\nclock = time.process_time\n\
+             deadline = {deadline}\nn = int(input())\nwhile n == 7 and clock() < deadline: pass\n\
+             print('CY' if n % 7 in (0, 2) else 'SK', flush=True)\nos._exit(0)"
+        );
+        desk.put(name, source);
+        let report = run(&desk, "", &format!("{name} --lang python --time-limit 0.5 --no-shrink"));
+        assert_eq!(cases_of(&report["results"][0])[4]["verdict"], verdict, "{report}");
+    }
 }
 
 #[test]
@@ -192,7 +220,10 @@ fn a_forked_program_gets_the_flush_diagnosis() {
     need!("python3");
     let desk = Desk::new();
     desk.put("a.py", "input(); print('late'); import sys; sys.stdin.readline()");
-    let result = desk.json("run 28697 a.py --n 3,5,7,9 --opponent patient --jobs 1 --keep-going").result();
+    desk.put("fixed.toml", FIXED_HASHES);
+    let result = desk
+        .json("run 28697 a.py --config fixed.toml --n 3,5,7,9 --opponent patient --jobs 1 --keep-going")
+        .result();
     let last = &list(&result["cases"])[3];
     assert!(last["verdict"] == "ILE" && text(&last["message"]).contains("did not flush: `late`"), "{last}");
 }
@@ -203,7 +234,8 @@ fn a_module_beside_the_script_still_hides_the_standard_one() {
     let desk = Desk::new();
     desk.put("own/a.py", "import heapq, sys\nsys.exit('told: ' + heapq.OWNER)")
         .put("own/heapq.py", "OWNER = 'me'");
-    assert_eq!(told(&desk, "", "--allow-read own -- python3 own/a.py"), ["me"; 5]);
+    let result = run_many(&desk, "", "--allow-read own -- python3 own/a.py");
+    assert_eq!(list(&result["cases"]).iter().map(last_words).collect::<Vec<_>>(), ["me"; MANY]);
 }
 
 #[test]
@@ -216,19 +248,19 @@ other = os.path.join(os.path.dirname(sys.argv[1]), '2.in' if number == '1' else 
 try: open(other); seen = 'both'
 except OSError: seen = 'own'
 print(number, flush=True); input()
-open(sys.argv[3] + '/judgemessage.txt', 'w').write(f'{number} {seen} {hash(\"a\")}')
+open(sys.argv[3] + '/judgemessage.txt', 'w').write(f'{number} {seen} {id(sys)}')
 sys.exit(43)";
-    desk.put("judge.py", interactor).put("a.py", "print(input())");
+    desk.put("judge.py", interactor).put("a.py", "print(input())").put("fixed.toml", FIXED_HASHES);
     for number in 1..=5 {
         desk.put(&format!("tests/{number}.in"), number.to_string());
     }
     let result = desk
-        .json("run --interactor judge.py --protocol kattis --tests tests a.py --jobs 1 --keep-going")
+        .json("run --interactor judge.py --protocol kattis --tests tests a.py --config fixed.toml --jobs 1 --keep-going")
         .result();
     let cases = cases_of(&result);
     assert!(cases.iter().all(|case| case["verdict"] == "WA"), "{result}");
     let messages: Vec<&str> = cases.iter().map(|case| text(&case["judge_message"])).collect();
-    let seed = messages[4].rsplit(' ').next().unwrap();
-    assert_eq!(messages[2..], [3, 4, 5].map(|number| format!("{number} own {seed}")));
-    assert!(!messages[0].ends_with(seed), "{messages:?}");
+    let address = messages[4].rsplit(' ').next().unwrap();
+    assert_eq!(messages[2..], [3, 4, 5].map(|number| format!("{number} own {address}")));
+    assert!(!messages[0].ends_with(address), "{messages:?}");
 }

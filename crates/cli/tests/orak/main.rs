@@ -20,6 +20,7 @@ mod fixtures;
 mod fork_server;
 mod fresh_tests;
 mod generators_yaml;
+mod guesses;
 mod interactors;
 mod interruption;
 mod ioi;

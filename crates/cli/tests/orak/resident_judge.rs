@@ -2,14 +2,13 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, list, text, without_measurements};
+use crate::support::{Desk, list, without_measurements};
 
 const GAMES: &str = "--games 12 --jobs 1 --keep-going --no-shrink";
 const AFRESH: &str = "ORAK_FORK_SERVER=off";
 const OPENING: &str = "import random, sys\nn = random.randint(1, 60)\nprint(n)\n";
-/// No real judge writes into this table. It shows how many games the process has played.
-const COUNT: &str =
-    "import copy\ncopy.dispatch_table[object()] = 0\nprint(len(copy.dispatch_table), file=sys.stderr)\n";
+/// The first address tells the interpreter. The second changes only as one process makes new streams.
+const ADDRESSES: &str = "print(id(sys.exit), id(sys.stdout), file=sys.stderr)\n";
 
 /// What follows [`OPENING`] in each judge. All would show it if anything of an earlier game were left.
 #[rustfmt::skip]
@@ -25,6 +24,10 @@ const JUDGES: &[&str] = &[
     "def g():\n try: yield\n finally: print('late', file=sys.stderr)\nheld = g(); next(held)",
     "import math\nmath.pi += 1\nprint(math.pi, file=sys.stderr)",
     "sys.path.append('x')\nprint(sys.path.count('x'), file=sys.stderr)",
+    "from json import encoder\nencoder.ESCAPE_DCT[len(encoder.ESCAPE_DCT)] = n\nprint(len(encoder.ESCAPE_DCT), file=sys.stderr)",
+    "import copy\ntable = copy.dispatch_table\ntable[len(table)] = n\nprint(len(table), file=sys.stderr)",
+    "import math\nself = math\nself.pi += 1\nprint(math.pi, file=sys.stderr)",
+    "from fractions import Fraction\ndef mark(self): self.seen = n\nprint(hasattr(Fraction, 'seen'), file=sys.stderr)\nmark(Fraction)",
     "import tally\ntally.games.append(n)\nprint(tally.games, file=sys.stderr)",
     "import heapq\nheapq.games.append(n)\nprint(heapq.games, file=sys.stderr)",
 ];
@@ -57,16 +60,18 @@ fn no_game_sees_anything_of_an_earlier_one() {
 fn only_a_self_contained_judge_shares_its_process() {
     need!("gcc", "python3");
     let desk = desk();
-    let most_games_of_a_process = |settings: &str, judge: &str| {
+    let shares_a_process = |settings: &str, judge: &str| {
         let result = play(&desk, settings, judge);
-        let count = |case: &Value| text(&case["judge_message"]).trim().parse::<usize>().ok();
-        let counts: Vec<usize> = list(&result["cases"]).iter().filter_map(count).collect();
-        counts.iter().max().unwrap() - counts[0] + 1
+        let addresses: Vec<(&str, &str)> = list(&result["cases"])
+            .iter()
+            .filter_map(|case| case["judge_message"].as_str()?.split_once(' '))
+            .collect();
+        addresses.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
     };
-    let judge = format!("{OPENING}{COUNT}");
-    assert!(most_games_of_a_process("", &judge) >= 5);
-    assert_eq!(most_games_of_a_process(AFRESH, &judge), 1);
-    assert_eq!(most_games_of_a_process("", &format!("{judge}import os\n")), 1);
+    let judge = format!("{OPENING}{ADDRESSES}from math import *\nfrom collections import Counter\ninput()\n");
+    assert!(shares_a_process("", &judge));
+    assert!(!shares_a_process(AFRESH, &judge));
+    assert!(!shares_a_process("", &format!("{judge}import os\n")));
 }
 
 #[test]

@@ -47,10 +47,14 @@ pub(crate) struct Invocation {
     /// The name under which its source was built, and the user's name for that file.
     pub(crate) renamed: Option<(String, String)>,
     pub(crate) heap: Heap,
+    /// Whether its runtime's words about a crash count for nothing.
+    pub(crate) ignores_crash_reports: bool,
     /// For a batch run.
     pub(crate) files: NamedFiles,
     /// For Python: modules of ours beside the script, which can be imported once for many starts.
     pub(crate) preload: Vec<String>,
+    /// For Python: whether it must not be forked from a started interpreter.
+    pub(crate) starts_afresh: bool,
     /// Whether one process may serve many starts, if it knows how.
     pub(crate) may_stay: bool,
 }
@@ -133,7 +137,7 @@ impl Invocation {
             // One byte more, so that passing a limit can be told from reaching it.
             file_size_limit: limits.output_bytes().max(role.scratch_limit()).saturating_add(1),
             is_build: role == Role::Compiler,
-            python_preload: self.is_trusted_python().then(|| self.preload.clone()),
+            python_preload: (self.is_trusted_python() && !self.starts_afresh).then(|| self.preload.clone()),
             may_stay: self.may_stay,
         }
     }

@@ -138,6 +138,7 @@ impl RunningProgram<'_> {
             signal,
             stopped: stop.or(ending.cap.map(stop_for)).or(overfilled),
             cpu_ms: in_millis(ending.cpu),
+            skipped_start_ms: in_millis(ending.skipped_start),
             wall_ms: in_millis(self.started.elapsed()),
             memory_kib: ending.peak_memory / 1024,
             stderr: self.stderr_text(&notes.stderr.unwrap_or(ending.stderr)),
@@ -162,7 +163,11 @@ impl RunningProgram<'_> {
         {
             anyhow::bail!("the program failed, and {limit} may be the cause\n{}", end.quoted_stderr());
         }
-        end.note_refused_memory(was_refused_memory(end, heap, self.limits, made_huge_request, scratch));
+        if end.died() {
+            let is_heeded = !self.invocation.ignores_crash_reports;
+            end.refused_memory =
+                Some(is_heeded && was_refused_memory(end, heap, self.limits, made_huge_request, scratch));
+        }
         Ok(())
     }
 }

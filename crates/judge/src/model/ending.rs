@@ -50,6 +50,9 @@ pub(crate) struct ProcessEnd {
     pub(crate) signal: Option<i32>,
     pub(crate) stopped: Option<Stop>,
     pub(crate) cpu_ms: f64,
+    /// For a forked interpreter: the CPU time that a fresh start would have added.
+    #[serde(skip)]
+    pub(crate) skipped_start_ms: f64,
     pub(crate) wall_ms: f64,
     pub(crate) memory_kib: u64,
     /// Whether it was reading its input when it was declared idle.
@@ -60,7 +63,7 @@ pub(crate) struct ProcessEnd {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) never_read: bool,
     pub(crate) stderr: String,
-    /// Whether it died of a refused allocation. It is left out where its stderr suggests the same.
+    /// Whether it died of a refused allocation. `None` if it did not die, and in old transcripts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) refused_memory: Option<bool>,
 }
@@ -99,22 +102,19 @@ impl ProcessEnd {
         self.crash().is_some() || (self.stopped.is_none() && self.stderr.contains("Exception in thread"))
     }
 
-    fn speaks_of_refused_memory(&self) -> bool {
-        self.died() && OUT_OF_MEMORY.iter().any(|sign| self.stderr.contains(sign))
+    pub(crate) fn was_refused_memory(&self) -> bool {
+        self.refused_memory
+            .unwrap_or_else(|| self.died() && OUT_OF_MEMORY.iter().any(|sign| self.stderr.contains(sign)))
     }
 
-    /// Records what really happened, whatever its stderr says.
-    pub(crate) fn note_refused_memory(&mut self, was_refused: bool) {
-        self.refused_memory = (was_refused != self.speaks_of_refused_memory()).then_some(was_refused);
+    /// As measured.
+    pub(crate) fn was_over_memory_limit(&self, limits: Limits) -> bool {
+        self.stopped == Some(Stop::Memory) || self.memory_kib > limits.memory_bytes() / 1024
     }
 
     pub(crate) fn passed_limit(&self, limits: Limits) -> Option<Ruling> {
         let was = |stop| self.stopped == Some(stop);
-        let was_refused_memory = self.refused_memory.unwrap_or_else(|| self.speaks_of_refused_memory());
-        let (verdict, message) = if was(Stop::Memory)
-            || self.memory_kib > limits.memory_bytes() / 1024
-            || was_refused_memory
-        {
+        let (verdict, message) = if self.was_over_memory_limit(limits) || self.was_refused_memory() {
             (Verdict::Mle, format!("it needed more than the memory limit of {} MiB", limits.memory_mib))
         } else if was(Stop::Output) {
             (Verdict::Ole, format!("it printed more than the output limit of {} MiB", limits.output_mib))

@@ -78,6 +78,21 @@ pub(crate) struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
+    /// Plays a case for its verdict. If the start that a fork has saved could decide that, the case is
+    /// played again with a fresh start: only so do the program's clock and ours both include it.
+    pub(crate) fn play(&mut self, case: &dyn Case) -> Result<Played> {
+        let played = case.play(self)?;
+        let ends = || played.transcript.passes.iter().map(|pass| &pass.end);
+        let was_forked = ends().any(|end| end.skipped_start_ms > 0.0);
+        let fresh_ms: f64 = ends().map(|end| end.cpu_ms + end.skipped_start_ms).sum();
+        if !was_forked || fresh_ms <= self.limits.time_ms as f64 || played.ruling.verdict == Verdict::Tle {
+            return Ok(played);
+        }
+        let mut program = self.program.clone();
+        program.invocation.starts_afresh = true;
+        case.play(&mut Attempt { worker: self.worker, program: &program, ..*self })
+    }
+
     /// Runs the contestant on a file. Returns how it ended, and its output from the start.
     pub(crate) fn run_batch(&mut self, contestant: &Invocation, stdin: &File) -> Result<(ProcessEnd, File)> {
         let mut stdout = memory_file()?;

@@ -1,6 +1,5 @@
 //! What all parts of one command share: builds, workers, progress and notices.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -9,8 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::Options;
 use crate::exec::{Worker, WorkerPool};
-use crate::model::Guess;
-use crate::program::{Builder, CacheEntry, Program};
+use crate::program::{Builder, CacheEntry, Guesses, Program};
 use crate::results::SandboxStatus;
 use crate::sync::locked;
 use crate::text::printable;
@@ -39,13 +37,13 @@ pub(crate) struct Facilities {
 impl Facilities {
     pub(crate) fn new(options: Options, builder: Builder, workers: WorkerPool) -> Self {
         Self {
+            guesses: builder.guesses.clone(),
             builder,
             options,
             workers,
             progress: CaseCounter::default(),
             warnings: Notices::default(),
             errors: Notices::default(),
-            guesses: Guesses::default(),
             sandbox: OnceLock::new(),
             kept_in_cache: Mutex::default(),
         }
@@ -126,20 +124,6 @@ impl Notices {
     }
 
     pub(crate) fn take(&self) -> Vec<String> {
-        std::mem::take(&mut locked(&self.0))
-    }
-}
-
-/// The guesses for the report, each kept once.
-#[derive(Default)]
-pub(crate) struct Guesses(Mutex<BTreeSet<Guess>>);
-
-impl Guesses {
-    pub(crate) fn add(&self, guess: Guess) {
-        locked(&self.0).insert(guess);
-    }
-
-    pub(crate) fn take(&self) -> BTreeSet<Guess> {
         std::mem::take(&mut locked(&self.0))
     }
 }

@@ -10,6 +10,7 @@ mod harness;
 mod options;
 mod selection;
 mod shrinking;
+mod statements;
 mod terms;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +29,7 @@ pub use self::options::{Contestants, Options};
 pub use self::selection::Selection;
 pub(crate) use self::selection::{Plan, Planned};
 pub(crate) use self::shrinking::{LossAnalysis, Shrinkable, Shrunk, StepCheck};
+pub use self::statements::Statements;
 pub(crate) use self::terms::{IncludedFile, Terms, TimeDerivation, TimeLimit, TimeMargins};
 use crate::exec::{Invocation, Worker};
 use crate::scoring::{Grade, Mark, Scheme};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::Selection;
+use super::{Selection, Statements};
 use crate::files::{path_word, shown};
 use crate::results::Shard;
 use crate::text::shell_word;
@@ -45,6 +45,8 @@ pub struct Options {
     pub generator: Option<PathBuf>,
     /// The sets to play of a problem of the Code Jam archive. With none, they are found.
     pub test_sets: Vec<String>,
+    /// What orak need not guess.
+    pub statements: Statements,
     /// Runs builds and contestants unconfined.
     pub no_sandbox: bool,
     /// What builds and contestants may read too.
@@ -93,6 +95,7 @@ impl Options {
         words
             .into_iter()
             .flatten()
+            .chain(self.statements.words())
             .chain(self.allow_read.iter().map(|path| format!("--allow-read {}", path_word(path))))
             .collect()
     }

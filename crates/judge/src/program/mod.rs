@@ -4,6 +4,7 @@ mod build;
 mod cache;
 mod command;
 mod finding;
+mod guesses;
 mod java;
 mod jvm;
 mod missing;
@@ -20,9 +21,11 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow};
 
 pub(crate) use self::build::BuildError;
+pub use self::build::PythonVersion;
 use self::cache::Cache;
 pub(crate) use self::cache::CacheEntry;
 pub(crate) use self::command::reference_solver;
+pub(crate) use self::guesses::Guesses;
 use self::jvm::JvmArchives;
 pub(crate) use self::missing::{Reader, allow_read_hint};
 pub(crate) use self::recipe::{Languages, Recipe};
@@ -37,6 +40,9 @@ pub(crate) const PYTHON_DEBUGGER: &str = include_str!("debug_python.py");
 /// Everything that making programs needs, shared by all jobs.
 pub(crate) struct Builder {
     pub(crate) languages: Languages,
+    /// What the user has stated about the problem's own `.py` files.
+    pub(crate) problems_python: Option<PythonVersion>,
+    pub(crate) guesses: Guesses,
     allow_read: Vec<PathBuf>,
     tools: Tools,
     jvm_archives: JvmArchives,
@@ -47,6 +53,8 @@ impl Builder {
     pub(crate) fn new(languages: Languages, allow_read: Vec<PathBuf>) -> Self {
         Self {
             languages,
+            problems_python: None,
+            guesses: Guesses::default(),
             allow_read,
             tools: Tools::default(),
             jvm_archives: JvmArchives::default(),

@@ -68,7 +68,7 @@ impl DrawingScript {
             script.invocation = builder.command(&[std::path::absolute(path)?.into()])?.invocation;
             return Ok(script);
         }
-        let mut source = builder.read_problems_program(path, None)?;
+        let mut source = builder.read_problems_program(path, None, worker.contestant()?)?;
         let text = if path.is_file() { decode(&read_at_most(path, 1)?) } else { String::new() };
         match source.language() {
             Some("python" | "pypy") if path.is_file() => {

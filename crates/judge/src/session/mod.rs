@@ -101,7 +101,8 @@ impl Session {
         if let Some(name) = &options.language {
             configuration.languages.named(name)?;
         }
-        let builder = Builder::new(configuration.languages, allow_read);
+        let mut builder = Builder::new(configuration.languages, allow_read);
+        builder.problems_python = options.statements.problems_python;
         keep_writes_inside(strangers, &submissions);
         if let Some(folder) = &options.record {
             fence::check_writing(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
@@ -195,7 +196,7 @@ impl Session {
             options.interactor_time_limit,
             &options.language,
             options.no_shrink,
-            (options.no_sandbox, self.options().sanitize),
+            (options.no_sandbox, options.statements.words(), self.options().sanitize),
         );
         let items = items.iter().map(|item| match item {
             WorkItem::Live(submission) => format!(

@@ -15,13 +15,13 @@ use super::submission::{Purpose, Submission};
 use crate::exec::Worker;
 use crate::files::fingerprint;
 use crate::interrupt::{Interrupted, unless_interrupted};
-use crate::model::{Limits, Verdict};
+use crate::model::{Guess, Limits, Verdict};
 use crate::problem::{Attempt, Case, Plan, Played};
 use crate::program::Program;
 use crate::results::{Assignment, CaseResult, Findings, Shard};
 use crate::scoring::OnReject;
 use crate::text::{counted, shortened, snippet};
-use crate::transcript::Store;
+use crate::transcript::{Pass, Store};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -129,11 +129,26 @@ impl<'a> SubmissionRun<'a> {
         if let Some(listener) = attempt.listener {
             listener.starts(&self.submission.name, case.name());
         }
-        let mut played = case.play(&mut attempt)?;
+        let mut played = attempt.play(case)?;
+        self.note_reported_memory_error(&played, attempt.limits);
         self.add_hints(&mut played);
         self.session.facilities.progress.advance(1);
         self.cases_played.fetch_add(1, Relaxed);
         Ok(played)
+    }
+
+    /// MLE is a guess if no measurement shows it.
+    fn note_reported_memory_error(&self, played: &Played, limits: Limits) {
+        let is_reported =
+            |pass: &Pass| pass.end.was_refused_memory() && !pass.end.was_over_memory_limit(limits);
+        if played.ruling.verdict == Verdict::Mle && played.transcript.passes.iter().any(is_reported) {
+            self.session.facilities.guesses.add(Guess {
+                about: self.submission.name.clone(),
+                guess: "it ran out of memory".into(),
+                evidence: "it died with its runtime's report of that".into(),
+                flag: "--no-crash-reports".into(),
+            });
+        }
     }
 
     /// Saves the transcript if it is wanted. Failing to never changes a verdict.

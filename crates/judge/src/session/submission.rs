@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Session;
 use super::play::SubmissionRun;
@@ -13,7 +13,7 @@ use crate::exec::{self, CannotRun, Worker};
 use crate::files::{fingerprint, fingerprint_of_contents, name_of, path_word, read_at_most, shown, walk};
 use crate::interrupt::Interrupted;
 use crate::model::{Limits, MIB, Verdict, millis};
-use crate::problem::{Example, Plan, Problem};
+use crate::problem::{Example, Options, Plan, Problem, Statements};
 use crate::program::{BuildError, BuildKind, LARGEST_SOURCE_MIB, Program, Recipe, Source};
 use crate::results::{Assignment, Expectation, Findings, Outcome, Rule};
 use crate::text::{printable, shell_word};
@@ -159,7 +159,9 @@ impl Session {
         let unbuilt = self.read(submission)?;
         let mut assignment = self.assignment(submission);
         let (verdict, message) = match self.build(submission, unbuilt, worker) {
-            Ok(built) => {
+            Ok(mut built) => {
+                built.program.invocation.ignores_crash_reports =
+                    self.options().statements.ignores_crash_reports;
                 assignment.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
                 let limits = self.limits(submission, built.allowance.as_ref());
                 assignment.limits = Some(limits);
@@ -222,6 +224,12 @@ impl Session {
     }
 
     fn read(&self, submission: &Submission) -> Result<Unbuilt<'_>> {
+        let Statements { standard, main_class, .. } = &self.options().statements;
+        ensure!(
+            matches!(submission.contestant, Contestant::File(_))
+                || (standard.is_none() && main_class.is_none()),
+            "--std and --main-class are for a source that orak builds"
+        );
         Ok(match &submission.contestant {
             Contestant::Reference => Unbuilt::Reference,
             Contestant::File(path) => {
@@ -247,8 +255,18 @@ impl Session {
         }
         submission.problem.terms().include_in(&mut source)?;
         // A time limit is derived from plain builds, whatever this run is for.
-        if self.options().sanitize && submission.purpose != Purpose::Timing {
+        if submission.purpose == Purpose::Timing {
+            return Ok(source);
+        }
+        let Options { sanitize, statements, .. } = self.options();
+        if *sanitize {
             source.build_as(BuildKind::Sanitized);
+        }
+        if let Some(standard) = &statements.standard {
+            source.choose_standard(standard)?;
+        }
+        if let Some(class) = &statements.main_class {
+            source.choose_class(class)?;
         }
         Ok(source)
     }

@@ -19,6 +19,8 @@ use crate::text::{excerpt, printable, snippet};
 
 /// The build's folder, inside the scratch folder.
 pub(super) const WORK: &str = "build";
+/// In a cache entry: the standard that built it, unless that is its recipe's first.
+pub(super) const STANDARD_FILE: &str = ".orak-standard";
 /// With less room than this, a compiler that complains of a full disk is believed.
 const LEAST_ROOM: u64 = 64 * MIB;
 
@@ -54,6 +56,9 @@ impl BuildJob<'_> {
         let target =
             if self.recipe.builds_by_script() { draft.path().join(WORK) } else { draft.path().into() };
         copy_build(&scratch.join(WORK), &target).with_context(|| cache.cannot_store())?;
+        if standard != self.standards()[0] {
+            fs::write(draft.path().join(STANDARD_FILE), standard).with_context(|| cache.cannot_store())?;
+        }
         let mut folder = draft.keep();
         if own_launcher.take().is_some() {
             fs::rename(&folder, &place).with_context(|| cache.cannot_store())?;

@@ -13,7 +13,7 @@ use crate::program::source::Source;
 use crate::program::tool::{Tool, joined, resolved, tool_environment};
 
 /// Changes when the same key would be built in another way.
-const KEY_VERSION: u32 = 2;
+const KEY_VERSION: u32 = 3;
 
 /// Everything that a build depends on.
 #[derive(Clone, Copy)]

@@ -4,22 +4,26 @@ mod compile;
 mod health;
 mod inputs;
 mod job;
+mod python2;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::anyhow;
 
-use self::compile::{Compiled, WORK};
+use self::compile::{Compiled, STANDARD_FILE, WORK};
 use self::health::Support;
 use self::job::BuildJob;
+pub use self::python2::PythonVersion;
 use super::cache::CacheEntry;
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tool::Tool;
 use super::{Builder, Program, java};
 use crate::exec::{self, Heap, Launcher};
+use crate::files::read_text;
 use crate::model::Limits;
+use crate::text::snippet;
 
 const BUILD_LIMITS: Limits = Limits { time_ms: 30_000, memory_mib: 2048, output_mib: 64 };
 /// What the package format promises to `build` and `run` scripts.
@@ -65,6 +69,12 @@ impl Builder {
             && let Some(other) = source.in_second_language()
             && let Ok(program) = self.build_in_first_language(&other, limits, launcher)
         {
+            let [first, second] = [source, &other].map(|own| own.recipe.map_or("", |recipe| &recipe.title));
+            self.guesses.add(source.guess(
+                format!("it is {second}"),
+                format!("it does not build as {first}"),
+                "--lang",
+            ));
             return Ok(program);
         }
         built
@@ -81,6 +91,8 @@ impl Builder {
         let usual = special.as_ref().or(source.recipe).unwrap_or(&scripted);
         let defining = source.defined.map(|name| usual.defining(name));
         let recipe = defining.as_ref().unwrap_or(usual);
+        let restricted = source.standard.as_deref().map(|standard| recipe.with_only(standard));
+        let recipe = restricted.as_ref().unwrap_or(recipe);
         let tools = match source.recipe {
             Some(_) => self.toolchain(recipe)?,
             None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),
@@ -112,6 +124,17 @@ impl Builder {
 }
 
 impl Recipe {
+    /// Its sample is built with the standard too, so one that the compiler lacks gives no CE.
+    fn with_only(&self, standard: &str) -> Self {
+        let mut recipe = self.clone();
+        recipe.standards = vec![standard.into()];
+        recipe
+    }
+
+    pub(super) fn starts_a_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
+    }
+
     fn of_scripts(source: &Source<'_>) -> Self {
         let mut recipe = Self::default();
         if source.files.contains_key(Path::new("build")) {
@@ -196,6 +219,37 @@ impl BuildJob<'_> {
         }
     }
 
+    /// Tells the report if the first standard was not the one that built it.
+    fn note_standard(&self, entry: &CacheEntry) {
+        let Ok(standard) = read_text(&entry.path().join(STANDARD_FILE), 1) else { return };
+        let flag = if self.source.is_problems { "`standards` in --config" } else { "--std" };
+        let guess = format!("its standard is {standard}");
+        self.builder.guesses.add(self.source.guess(guess, "that is the first with which it builds", flag));
+    }
+
+    /// `classes` are those with a `main` method, the likeliest first.
+    fn pick_class(&self, classes: &[String]) -> Result<String, BuildError> {
+        let Some(first) = classes.first() else {
+            return Err(BuildError::Source("no class has a `main` method".into()));
+        };
+        let all = snippet(classes.join(", "), 200);
+        match &self.source.chosen_class {
+            Some(chosen) if classes.contains(chosen) => return Ok(chosen.clone()),
+            Some(chosen) => {
+                return Err(BuildError::Toolchain(format!(
+                    "--main-class {chosen}: the classes with a `main` method are {all}"
+                )));
+            }
+            None => {}
+        }
+        if classes.len() > 1 {
+            let flag = if self.source.is_problems { "call the right one Main" } else { "--main-class" };
+            let guess = format!("the class to start is {}", snippet(first, 100));
+            self.builder.guesses.add(self.source.guess(guess, format!("it ranks first of {all}"), flag));
+        }
+        Ok(first.clone())
+    }
+
     /// How the finished build is started.
     fn program(&self, entry: CacheEntry) -> Result<Program, BuildError> {
         let folder =
@@ -203,14 +257,15 @@ impl BuildJob<'_> {
         if self.source.recipe.is_none() && !folder.join("run").is_file() {
             return Err(BuildError::Source("there is no `run` file after the build".into()));
         }
-        let (mut class, mut note) = (self.source.class.clone().unwrap_or_default(), None);
-        if class.is_empty() && self.recipe.run.iter().any(|word| word.contains("{class}")) {
+        self.note_standard(&entry);
+        let mut class = self.source.class.clone().unwrap_or_default();
+        let mut note = None;
+        if class.is_empty() && self.recipe.starts_a_class() {
             let classes = java::main_classes(&folder, self.source)?;
-            let Some((first, others)) = classes.split_first() else {
-                return Err(BuildError::Source("no class has a `main` method".into()));
-            };
-            note = java::choice_note(first, others);
-            class.clone_from(first);
+            class = self.pick_class(&classes)?;
+            if self.source.chosen_class.is_none() {
+                note = java::choice_note(&class, &classes[1..]);
+            }
         }
         let mut invocation = self.invocation(&self.recipe.run, &folder, &[("{class}", &class)]);
         self.builder.jvm_archives.apply(&mut invocation, &folder, self.builder.cache()?);

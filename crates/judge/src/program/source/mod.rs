@@ -5,7 +5,6 @@ mod encoding;
 mod executable;
 mod folder;
 mod neighbours;
-mod python2;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,9 +15,11 @@ pub(super) use self::encoding::SourceEncoding;
 pub(crate) use self::folder::COPIES;
 pub(super) use self::neighbours::Names;
 use super::recipe::Recipe;
-use super::{BuildKind, Builder, java};
+use super::{BuildError, BuildKind, Builder, java};
+use crate::exec::Launcher;
 use crate::files::{extension_of, fence, name_of, read_at_most, real_place, shown};
-use crate::text::decode;
+use crate::model::Guess;
+use crate::text::{decode, printable};
 
 pub(crate) const LARGEST_SOURCE_MIB: u64 = 1;
 
@@ -30,6 +31,10 @@ pub(crate) struct NoRecipe(String);
 /// A program that is yet to be built.
 #[derive(Clone, Default)]
 pub(crate) struct Source<'a> {
+    /// As reports call it. Empty for a source of ours.
+    name: String,
+    /// Whether it comes with the problem, so that the flags for submissions do not reach it.
+    pub(super) is_problems: bool,
     /// `None` for a folder with `build` and `run` scripts.
     pub(super) recipe: Option<&'a Recipe>,
     /// The language to try if the first one rejects it.
@@ -41,6 +46,10 @@ pub(crate) struct Source<'a> {
     pub(super) units: Vec<PathBuf>,
     /// The class to start, if a package names it.
     pub(super) class: Option<String>,
+    /// The user's choice among the classes that have a `main` method.
+    pub(super) chosen_class: Option<String>,
+    /// The user's choice, in place of the standards of its recipe.
+    pub(super) standard: Option<String>,
     /// What the user calls a lone source, which is built under another name.
     pub(super) own_name: Option<String>,
     pub(super) kind: BuildKind,
@@ -54,20 +63,23 @@ impl Builder {
     /// Reads a submission: a file, or a folder that is one program. A lone file gets what it uses
     /// from beside it only where `--allow-read` names that.
     pub(crate) fn read_submission(&self, path: &Path, language: Option<&str>) -> Result<Source<'_>> {
-        self.read_source(path, language, &self.allow_read)
+        Ok(Source { name: shown(path), ..self.read_source(path, language, &self.allow_read)? })
     }
 
     /// Reads a program that comes with the problem, such as an interactor. A folder may bring
     /// `build` and `run` scripts, and a lone file gets what it uses from its own folder.
-    pub(crate) fn read_problems_program(&self, path: &Path, language: Option<&str>) -> Result<Source<'_>> {
+    pub(crate) fn read_problems_program(
+        &self,
+        path: &Path,
+        language: Option<&str>,
+        launcher: &mut Launcher,
+    ) -> Result<Source<'_>, BuildError> {
         if language.is_none() && folder::has_scripts(path) {
-            return Source::of_scripts(path);
+            return Ok(Source::of_scripts(path)?);
         }
-        let roots = self.roots_around(path)?;
-        let is_python_2 = extension_of(path) == "py"
-            && path.is_file()
-            && python2::is_needed_by(&decode(&read_at_most(path, LARGEST_SOURCE_MIB)?));
-        self.read_source(path, language.or(is_python_2.then_some("python2")), &roots)
+        let files = self.read_source(path, language, &self.roots_around(path)?)?;
+        let source = Source { name: shown(path), is_problems: true, ..files };
+        if language.is_some() { Ok(source) } else { self.settle_python_version(source, launcher) }
     }
 
     /// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.
@@ -144,6 +156,38 @@ impl<'a> Source<'a> {
         unit.set_file_name(recipe.file_name(""));
         other.files.insert(unit.clone(), bytes);
         Some(Self { recipe: Some(recipe), second_choice: None, ..other })
+    }
+
+    /// The same files under another recipe.
+    pub(super) fn with_recipe(&self, recipe: &'a Recipe) -> Self {
+        Self { recipe: Some(recipe), ..self.clone() }
+    }
+
+    pub(super) fn guess(&self, guess: impl AsRef<str>, evidence: impl AsRef<str>, flag: &str) -> Guess {
+        let [guess, evidence] = [guess.as_ref(), evidence.as_ref()].map(printable);
+        Guess { about: self.name.clone(), guess, evidence, flag: flag.into() }
+    }
+
+    /// Builds it with this standard alone.
+    pub(crate) fn choose_standard(&mut self, standard: &str) -> Result<()> {
+        let has_standards =
+            self.recipe.is_some_and(|recipe| recipe.build.iter().any(|word| word.contains("{standard}")));
+        ensure!(has_standards, "--std does not apply to {}: its language has no standards", self.name);
+        self.standard = Some(standard.into());
+        Ok(())
+    }
+
+    /// Starts this one of its classes.
+    pub(crate) fn choose_class(&mut self, class: &str) -> Result<()> {
+        let has_classes = self.recipe.is_some_and(Recipe::starts_a_class);
+        ensure!(has_classes, "--main-class does not apply to {}: it does not run on the JVM", self.name);
+        ensure!(
+            self.class.is_none(),
+            "--main-class does not apply to {}: the problem names the class",
+            self.name
+        );
+        self.chosen_class = Some(class.into());
+        Ok(())
     }
 
     /// The name of its recipe.

@@ -50,7 +50,8 @@ impl OwnProgram {
         if !is_source && let Some(program) = builder.problems_executable(&self.path)? {
             return Ok(program);
         }
-        let mut source = builder.read_problems_program(&self.path, self.language.as_deref())?;
+        let mut source =
+            builder.read_problems_program(&self.path, self.language.as_deref(), worker.contestant()?)?;
         if terms.prefers_pypy && self.language.is_none() {
             builder.prefer_pypy(&mut source);
         }

@@ -169,8 +169,8 @@ fn run(
     residence.keep_or_end(&mut tree);
     let Protections { tracing, seccomp, .. } = confinement.protections;
     let ending = tree.ending(stderr.finish(|_| {}), tracing && seccomp);
-    if let Some((_, start_cost)) = forked {
-        fork_servers.charge(ending.cpu.saturating_sub(start_cost.cpu));
+    if forked.is_some() {
+        fork_servers.charge(ending.cpu);
     }
     Ok(WardenMessage::Ended(ending))
 }

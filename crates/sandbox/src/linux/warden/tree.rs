@@ -25,11 +25,12 @@ pub(super) const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACEEXEC;
 
-/// What a forked program would have used on top, had it started afresh. It is charged all the same.
+/// What a forked program would have used on top, had it started afresh.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StartCost {
+    /// It is not charged, as the program's own clock knows nothing of it.
     pub(super) cpu: Duration,
-    /// The server's resident code. A child maps only the part that it runs again.
+    /// The server's resident code. A child maps only the part that it runs again, and is charged for all.
     pub(super) file_memory: u64,
 }
 
@@ -188,7 +189,7 @@ impl<'a> Tree<'a> {
         // the kernel's a child whose parent ignored SIGCHLD.
         let seen: Duration = self.live_cpu.values().chain(self.gone_cpu.values()).sum();
         let used = seen.max(reaped_cpu().saturating_sub(self.reaped_cpu_before));
-        self.start_cost.cpu + used.saturating_sub(self.earlier_cpu)
+        used.saturating_sub(self.earlier_cpu)
     }
 
     pub(super) fn interrupt(&mut self) {
@@ -247,7 +248,15 @@ impl<'a> Tree<'a> {
         let status = self.status.unwrap_or(Status::KILLED);
         let cap = self.cap.or((status == Status::Signalled(libc::SIGXFSZ)).then_some(Cap::FileSize));
         let made_huge_request = sees_huge_requests.then_some(self.made_huge_request);
-        Ending { status, cap, cpu: self.cpu(), peak_memory: self.peak_memory, stderr, made_huge_request }
+        Ending {
+            status,
+            cap,
+            cpu: self.cpu(),
+            skipped_start: self.start_cost.cpu,
+            peak_memory: self.peak_memory,
+            stderr,
+            made_huge_request,
+        }
     }
 
     /// Handles one stop or exit. `None`: no child is left; `Some(false)`: none has news.

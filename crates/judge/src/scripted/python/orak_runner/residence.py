@@ -11,7 +11,7 @@ import sys
 import time
 
 from . import channel, drawn_random, streams
-from .self_contained import is_self_contained
+from .self_contained import Borrowed, borrowed_by
 
 _INVITATION = 3
 _ROOM_FOR_DESCRIPTORS = 256
@@ -20,14 +20,15 @@ _SHORT_GAME_SECONDS = 0.1
 
 
 class Stay:
-    def __init__(self, sandbox: _socket.socket) -> None:
+    def __init__(self, sandbox: _socket.socket, borrowed: Borrowed) -> None:
         self.sandbox = sandbox
+        self.borrowed = borrowed
         self.recursion_limit = sys.getrecursionlimit()
         self.game_began = time.process_time()
 
     def until_next_game(self, status: int) -> bool:
         """Ends this game as an exit would, and waits for the next. False if the process should exit."""
-        if time.process_time() - self.game_began > _SHORT_GAME_SECONDS:
+        if time.process_time() - self.game_began > _SHORT_GAME_SECONDS or not self.borrowed.are_unchanged():
             return False
         _signal.setitimer(_signal.ITIMER_VIRTUAL, 0)
         streams.flush()
@@ -57,8 +58,9 @@ def accept(path: str) -> "Stay | None":
     except OSError:
         return None
     sandbox = _socket.socket(fileno=_INVITATION)
-    if is_self_contained(channel.read_file(path), os.path.dirname(path)):
-        return Stay(sandbox)
+    borrowed = borrowed_by(channel.read_file(path), os.path.dirname(path))
+    if borrowed is not None:
+        return Stay(sandbox, borrowed)
     sandbox.send(b"never")
     sandbox.close()
     return None

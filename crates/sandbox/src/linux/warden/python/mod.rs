@@ -11,7 +11,8 @@
 //!
 //! A server stays in a tracer's stop while its child runs, and Landlock keeps the child out of it.
 //! Only what is fixed at an interpreter's start is common to its children: the hash seed and the
-//! addresses. So that a fault which depends on those still shows, servers are replaced now and then.
+//! addresses. So that a fault which depends on those still shows, a script's first starts are all
+//! fresh, and its servers are replaced often.
 //!
 //! Any failure here only means that the program starts afresh.
 
@@ -32,10 +33,8 @@ use crate::Spec;
 
 pub(super) const SETTING: &str = "ORAK_FORK_SERVER";
 
-/// A server pays off only for a script that is started more often than this.
-const FRESH_STARTS: u32 = 2;
-/// A server serves this many times as many cases as came before it.
-const GROWTH: u32 = 4;
+/// A server is replaced after a quarter as many starts as came before it, and after at most this many.
+const MOST_CHILDREN: u32 = 100;
 /// It is also replaced once its children have used this many times the CPU time of its start.
 const PAYBACK: u32 = 30;
 const MOST_FAILURES: u32 = 3;
@@ -71,6 +70,30 @@ struct KnownScript {
     cpu_left: Duration,
     failures: u32,
     last_used: u64,
+}
+
+impl KnownScript {
+    /// Whether each start of the interpreter gives a set of strings another order.
+    fn has_random_hashes(&self) -> bool {
+        let sets_seed = |variable: &OsString| {
+            variable.as_encoded_bytes().starts_with(b"PYTHONHASHSEED=") && variable != "PYTHONHASHSEED=random"
+        };
+        !self.key.environment.iter().any(sets_seed)
+    }
+
+    /// How often it starts afresh before it gets a server. Below three starts, none pays off.
+    fn fresh_starts(&self) -> u32 {
+        if self.has_random_hashes() { 20 } else { 2 }
+    }
+
+    /// How many children a server that starts now may have.
+    fn children_of_next_server(&self) -> u32 {
+        if self.has_random_hashes() {
+            (self.starts / 4).min(MOST_CHILDREN)
+        } else {
+            self.starts.saturating_mul(3)
+        }
+    }
 }
 
 /// All the servers of one warden.
@@ -145,7 +168,7 @@ impl<'a> ForkServers<'a> {
         // The scratch folder is the program's home, where Python looks for more code to start with.
         let has_user_site = || self.warden.scratch.join(".local").exists();
         let mut forked = None;
-        if script.starts > FRESH_STARTS && script.failures < MOST_FAILURES && !has_user_site() {
+        if script.starts > script.fresh_starts() && script.failures < MOST_FAILURES && !has_user_site() {
             forked = self.fork_script(&mut script, spec, descriptors).ok();
             if forked.is_none() {
                 script.failures += 1;
@@ -213,7 +236,7 @@ impl<'a> ForkServers<'a> {
             Some(server) => server,
             None => {
                 let server = self.start_server(script, spec)?;
-                script.last_start = script.starts.saturating_mul(GROWTH);
+                script.last_start = script.starts.saturating_add(script.children_of_next_server() - 1);
                 script.cpu_left = server.start_cost.cpu * PAYBACK;
                 server
             }
