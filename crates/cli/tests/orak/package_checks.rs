@@ -220,3 +220,38 @@ fn the_headline_is_the_line_of_the_message_that_says_something() {
         assert_eq!(text(&result["message"]).lines().next(), Some("the validator rejected it: bad digit"));
     }
 }
+
+#[test]
+fn an_invalid_answer_is_the_packages_fault() {
+    need!("python3");
+    let desk = package(CURRENT);
+    desk.script(
+        "p/answer_validators/v/run",
+        "#!/bin/sh\n[ \"$(cat \"$1\" -)\" = \"1\n$2\" ] && exit 42\nexit 43\n",
+    );
+    desk.put("p/data/secret/1.yaml", "answer_validator_args: ['2']").sh("orak check p").exits(0);
+    desk.put("p/data/secret/1.yaml", "answer_validator_args: ['3']");
+    desk.json("check p").exits(3).gives(&[("1.ans", "JE", "the answer validator v does not accept it")]);
+}
+
+#[test]
+fn a_packages_own_python_runs_under_pypy() {
+    need!("python3", "pypy3");
+    let desk = package(CURRENT);
+    let says_its_python = "import sys\nprint(sys.implementation.name)\n";
+    desk.put("p/generators/g.py", says_its_python).put("mine.py", says_its_python);
+    desk.put("p/generators/generators.yaml", "data: {secret: {data: {'1': {generate: g.py, ans: pypy}}}}");
+    desk.put("p/submissions/accepted/two.py", says_its_python).put("echo.py", "print(input())\n");
+    desk.sh("orak check p").exits(0);
+    desk.json("run p mine.py echo.py").gives(&[("mine.py", "WA", "cpython"), ("echo.py", "AC", "")]);
+    desk.sh("orak run p --lang python").exits(1).says("cpython");
+}
+
+#[test]
+fn a_submission_writes_files_only_where_that_is_allowed() {
+    need!("python3");
+    let desk = package(CURRENT);
+    desk.put("a.py", "open('note', 'w').close()\nprint(2)\n");
+    desk.json("run p a.py").exits(1).gives(&[("a.py", "RE", "allow_file_writing")]);
+    desk.put("p/problem.yaml", format!("{CURRENT}allow_file_writing: true\n")).sh("orak run p a.py").exits(0);
+}

@@ -45,10 +45,16 @@ impl SubmissionRun<'_> {
             Contestant::File(path) => Reader::Source(path, language),
             Contestant::Command(_) | Contestant::Reference => Reader::Command(self.program),
         };
+        let was_denied =
+            ["Permission denied", "Read-only file system"].iter().any(|sign| end.stderr.contains(sign));
         let hint = match played.ruling.verdict {
             Verdict::Ile if end.unflushed.is_some() => Some(format!("hint: {}", flush())),
             Verdict::Ile if end.was_reading && played.ruling.kind != Ruling::NO_NEWLINE => {
                 Some(format!("hint: if you had printed a move, it never arrived; {}", flush()))
+            }
+            Verdict::Re if self.submission.problem.terms().forbids_writing && was_denied => {
+                let rule = "hint: without `allow_file_writing: true` in problem.yaml, it may not write files";
+                Some(self.session.allow_read_hint(&end.stderr, reader).unwrap_or(rule.into()))
             }
             // If we stopped it, how much of its stderr there is depends on timing.
             Verdict::Re | Verdict::Wa if end.stopped.is_none() => {

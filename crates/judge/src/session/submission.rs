@@ -248,6 +248,9 @@ impl Session {
         submission.problem.keep_tests_from(path)?;
         let mut source = self.facilities.builder.read_submission(path, language)?;
         if let Some(example) = &submission.example {
+            if submission.problem.terms().prefers_pypy && language.is_none() {
+                self.facilities.builder.prefer_pypy(&mut source);
+            }
             if let Some(entry_point) = &example.entry_point {
                 source.enter_at(entry_point);
             }
@@ -290,7 +293,14 @@ impl Session {
                         format!("the source is larger than the package's code limit of {most} KiB");
                     return Err(BuildError::Source(complaint));
                 }
-                let program = builder.build(&source, problem.terms().build_limits, worker.contestant()?)?;
+                let mut program =
+                    builder.build(&source, problem.terms().build_limits, worker.contestant()?)?;
+                // It can only read its build. Without a sandbox it could write there, and spoil the cache.
+                if problem.terms().forbids_writing
+                    && self.facilities.sandbox().is_some_and(|sandbox| sandbox.confined)
+                {
+                    program.invocation = program.invocation.in_own_folder();
+                }
                 Ok(Built { allowance: program.language.clone(), program })
             }
             Unbuilt::Command(mut program) => {
