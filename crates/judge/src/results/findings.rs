@@ -173,7 +173,11 @@ impl Outcome {
             lower_is_better: scheme.as_ref().is_some_and(|scheme| scheme.objective == Objective::Min),
             groups: standing.groups,
             graded_verdict: standing.total.map(|(verdict, _)| verdict),
-            scheme: if assignment.is_shard { scheme } else { None },
+            scheme: if assignment.is_shard {
+                scheme.map(|scheme| Box::new(scheme.as_ref().into()))
+            } else {
+                None
+            },
             expected: assignment.expected,
             rules: assignment.rules,
             mismatch: None,

@@ -17,6 +17,7 @@ mod pairing;
 mod rule;
 mod score;
 mod score_change;
+mod stored_scheme;
 mod transcript_view;
 
 use std::collections::{BTreeMap, BTreeSet};

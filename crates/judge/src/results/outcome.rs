@@ -9,8 +9,9 @@ use serde_json::Number;
 use super::evidence::Evidence;
 use super::losses::Losses;
 use super::rule::Rule;
+use super::stored_scheme::StoredScheme;
 use crate::model::{Limits, Verdict};
-use crate::scoring::{GroupResult, Scheme};
+use crate::scoring::GroupResult;
 
 /// One submission's result on one problem, as a report stores it. [`super::findings`] works it out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,7 +47,7 @@ pub struct Outcome {
     pub(crate) graded_verdict: Option<Verdict>,
     /// How its cases add up. Only the report of a shard keeps this, for `merge`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) scheme: Option<Arc<Scheme>>,
+    pub(crate) scheme: Option<Box<StoredScheme>>,
     /// Under `check`: a verdict's code, `rejected`, or a package's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<String>,

@@ -49,9 +49,9 @@ impl Outcome {
 
 /// The score of one submission over all its shards. `None` if its problem has no scores.
 pub(super) fn score_shards(parts: &[Outcome]) -> Option<(Arc<Scheme>, Standing)> {
-    let scheme = parts.iter().find_map(|part| part.scheme.clone())?;
+    let scheme = Scheme::from(*parts.iter().find_map(|part| part.scheme.clone())?);
     let standing = scheme.score(&mut StoredMarks::new(parts))?;
-    Some((scheme, standing))
+    Some((scheme.into(), standing))
 }
 
 /// The results that shards have stored. A shard has all of a custom-graded group, or none of it.

@@ -20,7 +20,7 @@ pub(crate) use self::worth::Worth;
 use crate::model::Verdict;
 
 /// How the results of a problem's cases add up to a score.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Scheme {
     pub(crate) objective: Objective,
     pub(crate) root: ScoredGroup,
@@ -39,7 +39,7 @@ pub(crate) enum Objective {
 }
 
 /// A node of the tree.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct ScoredGroup {
     pub(crate) name: String,
     pub(crate) scoring: GroupScoring,
@@ -47,8 +47,7 @@ pub(crate) struct ScoredGroup {
 }
 
 /// What a group holds, in the order of play.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 pub(crate) enum ScoredPart {
     /// Consecutive cases, by name. A case may be in several groups.
     Cases(Vec<Arc<str>>),

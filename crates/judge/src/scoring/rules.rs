@@ -13,14 +13,12 @@ const WORST_FIRST: [Verdict; 7] =
 const SLACK: f64 = 1e-4;
 
 /// One group's rules.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GroupScoring {
     pub(crate) aggregate: Aggregate,
     /// Multiplies the aggregate.
     pub(crate) weight: f64,
     /// How many decimals its score is rounded to.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) decimals: Option<u8>,
     pub(crate) verdict: GroupVerdict,
     /// One accepted member accepts the group, whatever `verdict` says.
