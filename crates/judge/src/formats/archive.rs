@@ -28,8 +28,9 @@ const MAC_FOLDER: &str = "__MACOSX";
 
 type Zip = ZipArchive<BufReader<File>>;
 
+/// `.kpp` is the ICPC format's own extension for one.
 pub(crate) fn is_zip(path: &Path) -> bool {
-    extension_of(path) == "zip" && path.is_file()
+    ["zip", "kpp"].contains(&&*extension_of(path)) && path.is_file()
 }
 
 /// The contents of a zip.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Source;
 use crate::files::extension_of;
-use crate::model::MIB;
+use crate::model::{Guess, MIB};
 use crate::program::Builder;
 use crate::text::decode;
 
@@ -106,32 +106,38 @@ impl Source<'_> {
 }
 
 impl Builder {
-    pub(crate) fn has_pypy(&self) -> bool {
-        self.languages.named("pypy").is_ok_and(|pypy| self.toolchain(pypy).is_ok())
-    }
-
     /// Makes a Python 3 source one for PyPy, if that is installed and can run it. The ICPC tools do so, and a
     /// package's time limit and the order of its generators' sets depend on it.
     pub(crate) fn prefer_pypy<'a>(&'a self, source: &mut Source<'a>) {
-        if source.language() == Some("python")
-            && !source.files.values().any(|bytes| needs_cpython(&decode(bytes)))
-            && self.has_pypy()
-        {
-            source.recipe = self.languages.named("pypy").ok();
+        if source.language() != Some("python") {
+            return;
+        }
+        if let Some(library) = source.files.values().find_map(|bytes| cpython_library(&decode(bytes))) {
+            let evidence = format!("it imports {library}");
+            return self.guesses.add(source.guess("it is for CPython", evidence, "`pypy` in its `#!` line"));
+        }
+        match self.languages.named("pypy") {
+            // PyPy is often some versions behind, and may not know the syntax.
+            Ok(pypy) if self.toolchain(pypy).is_ok() => source.second_choice = source.recipe.replace(pypy),
+            _ => self.guesses.add(Guess {
+                about: "the package's Python programs".into(),
+                guess: "they run the same under CPython".into(),
+                evidence: "PyPy, which the format's tools use, is not installed".into(),
+                flag: "install pypy3".into(),
+            }),
         }
     }
 }
 
-fn needs_cpython(text: &str) -> bool {
-    text.lines().map(str::trim_start).any(|line| {
-        let modules = match line.strip_prefix("from ") {
-            Some(rest) => rest.split(" import").next(),
-            None => line.strip_prefix("import "),
-        };
-        let mut packages =
-            modules.unwrap_or_default().split(',').flat_map(|name| name.trim().split([' ', '.', ';']).next());
-        packages.any(|package| CPYTHON_LIBRARIES.contains(&package))
-    })
+/// The first of [`CPYTHON_LIBRARIES`] that this Python source imports.
+fn cpython_library(text: &str) -> Option<&'static str> {
+    let imports = text.lines().map(str::trim_start).filter_map(|line| match line.strip_prefix("from ") {
+        Some(rest) => rest.split(" import").next(),
+        None => line.strip_prefix("import "),
+    });
+    let modules = imports.flat_map(|list| list.split(','));
+    let mut packages = modules.filter_map(|module| module.trim().split([' ', '.', ';']).next());
+    packages.find_map(|package| CPYTHON_LIBRARIES.into_iter().find(|library| *library == package))
 }
 
 #[cfg(test)]
@@ -139,11 +145,11 @@ mod tests {
     #[test]
     fn only_an_import_of_such_a_library_counts() {
         for (text, expected) in [
-            ("import sys, numpy as np", true),
-            ("def f():\n    from scipy.optimize import linprog", true),
-            ("# import numpy\nimport numpy_like\nfrom mine import sympy", false),
+            ("import sys, numpy as np", Some("numpy")),
+            ("def f():\n    from scipy.optimize import linprog", Some("scipy")),
+            ("# import numpy\nimport numpy_like\nfrom mine import sympy", None),
         ] {
-            assert_eq!(super::needs_cpython(text), expected, "{text}");
+            assert_eq!(super::cpython_library(text), expected, "{text}");
         }
     }
 }
