@@ -51,7 +51,7 @@ impl Session {
         let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options().seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
         ensure!(
-            metadata.is_dir() || extension_of(&folder) == "zip",
+            metadata.is_dir() || ["zip", "kpp"].contains(&&*extension_of(&folder)),
             "{} is not a folder or a zip",
             shown(&folder)
         );
