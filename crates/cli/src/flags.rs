@@ -86,11 +86,19 @@ pub(crate) struct SetupFlags {
     /// Language recipes to use in place of ./orak.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Follow links that lead to this file or folder, without opening it to submissions
+    #[arg(long, value_name = "PATH")]
+    trust_link: Vec<PathBuf>,
 }
 
 impl SetupFlags {
     pub(crate) fn options(self) -> Options {
-        Options { no_sandbox: self.sandbox == Switch::Off, config: self.config, ..Options::default() }
+        Options {
+            no_sandbox: self.sandbox == Switch::Off,
+            config: self.config,
+            trust_link: self.trust_link,
+            ..Options::default()
+        }
     }
 }
 

@@ -92,6 +92,7 @@ impl ProblemChoice {
 
 /// The path itself or, for a zip, the folder that it has been unpacked into.
 fn unpacked(path: &Path, facilities: &Facilities) -> Result<PathBuf> {
+    facilities.builder.private.add(path);
     if !formats::is_zip(path) {
         return Ok(path.into());
     }
@@ -138,6 +139,7 @@ impl Catalog for AllProblems {
     }
 
     fn open_judge(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        facilities.builder.private.add(path);
         Ok(Arc::new(ScriptedJudge::open(path, facilities)?))
     }
 

@@ -297,7 +297,7 @@ fn builds_are_cached_by_content_flags_and_compiler_and_limited() {
     let config = |flag: &str| {
         desk.put("orak.toml", format!("[languages.toy]\nextensions = ['toy']\nbuild = ['toyc', '{flag}']\nbuild_seconds = 1\nrun = ['cat', '{{dir}}/built']\n"))
     };
-    let run = "PATH=$PWD/bin:$PATH ORAK_CACHE_DIR=cache orak run 9660 a.toy --case n1";
+    let run = "PATH=$PWD/bin:$PATH ORAK_CACHE_DIR=cache orak run 9660 a.toy --case n1 --config orak.toml";
     let built_at = || desk.sh(&format!("{run} --json -")).exits(1).result()["message"].clone();
     compiler("1").put("a.toy", ": 1");
     config("-O1");

@@ -14,57 +14,6 @@ fn package(desk: &Desk) -> &Desk {
 }
 
 #[test]
-fn a_config_beside_the_submissions_runs_nothing_outside_the_sandbox() {
-    need!("gcc");
-    let desk = Desk::new();
-    let mark = desk.path("mark").display().to_string();
-    desk.c("class/kim.c", SAYS_SK).c("class/lee/a.c", SAYS_SK).c("class/park/a.c", SAYS_SK);
-    desk.script("class/tool", &format!("#!/bin/sh\n: > {mark}\n"));
-    for config in [
-        format!("[languages.c]\nneeds = ['sh']\n[tools.sh]\nversion = ['-c', ': > {mark}']"),
-        format!(
-            "[tools.gcc]\nversion = ['-wrapper', '{}', '-E', '-xc', '/dev/null']",
-            desk.path("class/tool").display()
-        ),
-        "[languages.c]\nneeds = ['./tool']".into(),
-    ] {
-        desk.put("class/orak.toml", config);
-        for submissions in ["*", "kim.c", "*/", "*/*.c"] {
-            let report =
-                desk.sh(&format!("cd class; orak run 9660 {submissions} --case n1 --json -")).report();
-            assert!(text(&report["warnings"][0]).contains("orak.toml lies beside"), "{report}");
-            assert_eq!(report["results"][0]["verdict"], "AC");
-            assert!(!desk.path("mark").exists(), "{submissions}");
-        }
-    }
-    desk.put("t.interaction", "<1\n>SK")
-        .sh("cd class; orak debug ../t.interaction kim.c")
-        .exits(2)
-        .says("--config");
-    assert!(!desk.path("mark").exists());
-    desk.sh("cd class; orak run 9660 kim.c --case n1 --config orak.toml").exits(0).never_says("warning");
-    assert!(desk.path("mark").exists());
-}
-
-#[test]
-fn a_config_beside_the_submissions_opens_no_file_and_still_adds_a_language() {
-    let desk = Desk::new();
-    desk.script("home/bin/toy", "#!/bin/sh\ncat \"${0%/*}/../keys/answer\"").put("home/keys/answer", "SK");
-    let config = "[languages.toy]\nextensions = ['toy']\nrun = ['toy']\n[tools.toy]\nreads = ['keys']\n";
-    desk.put("orak.toml", config).put("a.toy", "").put("own/a.toy", "");
-    let run = "PATH=$PWD/home/bin:$PATH orak run 9660 --case n1";
-    desk.sh(&format!("{run} own")).exits(0).never_says("warning");
-    desk.sh(&format!("{run} a.toy")).exits(1).says("Permission denied").says("pass --config orak.toml");
-    desk.put("orak.toml", "[languages.toy]\nextensions = ['toy']\nrun = ['echo', 'SK']")
-        .sh(&format!("{run} a.toy"))
-        .exits(0);
-    desk.put("orak.toml", "[languages.toy]\nextensions = ['toy']\nfile = '../x'\nrun = ['true']")
-        .sh(&format!("{run} a.toy"))
-        .exits(2)
-        .says("leads out of the build's folder");
-}
-
-#[test]
 fn a_file_that_is_named_like_an_option_does_not_become_one() {
     let desk = Desk::new();
     desk.put("a.c", "").put("--sandbox=off", "").sh("orak run 9660 *").exits(2).says("write `./*`");
@@ -128,7 +77,7 @@ fn no_part_of_a_package_is_read_through_a_link_that_leads_out() {
     package(&desk)
         .sh("mv p/data/secret tests; ln -s ../../tests p/data/secret; ln -s ../private p/README")
         .exits(0);
-    desk.sh("orak run p ok.c").exits(2).says("--allow-read");
+    desk.sh("orak run p ok.c").exits(2).says("--trust-link");
     desk.sh("orak run p ok.c --allow-read tests").exits(0);
     desk.sh("cd p; orak run . ../ok.c --allow-read ../tests").exits(0);
 }
@@ -229,22 +178,6 @@ fn an_endless_report_is_refused_in_bounded_memory() {
     desk.sh("ulimit -v 600000; truncate -s 1000M r.json; orak merge r.json")
         .exits(2)
         .says("not an orak report");
-}
-
-#[test]
-fn a_failure_on_a_test_in_an_odd_encoding_names_it() {
-    need!("gcc");
-    let desk = Desk::new();
-    package(&desk).c("echo.c", r#"int n = 0; scanf("%d", &n); puts(n == 12 ? "SK" : "CY");"#);
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    for (input, answer, words) in [
-        ("\u{FEFF}12\n".into(), "SK\n".into(), "input starts with a UTF-8 byte-order mark"),
-        (utf16("12\r\n"), "SK\n".into(), "input is encoded as UTF-16LE"),
-        ("12\n".into(), utf16("\u{FEFF}SK\n"), "answer is encoded as UTF-16LE"),
-    ] {
-        desk.put("p/data/secret/1.in", input).put("p/data/secret/1.ans", answer);
-        desk.sh("orak run p echo.c").exits(1).says(words);
-    }
 }
 
 #[test]

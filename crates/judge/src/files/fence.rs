@@ -11,7 +11,7 @@ use super::normalised;
 use crate::sync::locked;
 
 static FENCES: Mutex<Fences> =
-    Mutex::new(Fences { folders: Vec::new(), allowed: Vec::new(), headers: Vec::new() });
+    Mutex::new(Fences { folders: Vec::new(), allowed: Vec::new(), link_targets: Vec::new() });
 
 /// What a fence stops from following a link out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,8 +25,9 @@ struct Fences {
     folders: Vec<FencedFolder>,
     /// What `--allow-read` names, without links. Any link may lead there.
     allowed: Vec<PathBuf>,
-    /// Headers that a contest's tasks share, without links. Any link may lead there too.
-    headers: Vec<PathBuf>,
+    /// What `--trust-link` names, and the headers that a contest's tasks share, without links.
+    /// Any link may lead there too, but no submission can read them.
+    link_targets: Vec<PathBuf>,
 }
 
 #[derive(PartialEq)]
@@ -38,18 +39,18 @@ struct FencedFolder {
     stops: Access,
 }
 
-/// Takes down the fences of an earlier command. Links may lead to what is `allowed`.
-pub(crate) fn reset(allowed: Vec<PathBuf>) {
-    *locked(&FENCES) = Fences { folders: Vec::new(), allowed, headers: Vec::new() };
+/// Takes down the fences of an earlier command. Links may lead to what is `allowed`, and to `link_targets`.
+pub(crate) fn reset(allowed: Vec<PathBuf>, link_targets: Vec<PathBuf>) {
+    *locked(&FENCES) = Fences { folders: Vec::new(), allowed, link_targets };
 }
 
 /// Lets links lead to this one file, for the builds of a problem's own programs.
 pub(crate) fn share_header(real: PathBuf) {
-    locked(&FENCES).headers.push(real);
+    locked(&FENCES).link_targets.push(real);
 }
 
-pub(crate) fn shared_headers() -> Vec<PathBuf> {
-    locked(&FENCES).headers.clone()
+pub(crate) fn link_targets() -> Vec<PathBuf> {
+    locked(&FENCES).link_targets.clone()
 }
 
 /// From now on, no path that starts in `folder` may end outside it. One that does not exist needs no fence.
@@ -86,7 +87,7 @@ pub(crate) fn innermost_around(path: &Path) -> Option<PathBuf> {
 
 /// Why a path was not read. It holds where the path ends.
 #[derive(Debug, thiserror::Error)]
-#[error("it leads out of its folder, to {0}; if you trust that, name it with --allow-read")]
+#[error("it leads out of its folder, to {0}; if you trust that, name it with --trust-link")]
 struct LeadsOut(String);
 
 /// Whether this error came from [`check_reading`].
@@ -125,7 +126,7 @@ pub(crate) fn check_writing(path: &Path) -> io::Result<()> {
 
 impl Fences {
     fn allows(&self, real: &Path) -> bool {
-        self.allowed.iter().chain(&self.headers).any(|allowed| real.starts_with(allowed))
+        self.allowed.iter().chain(&self.link_targets).any(|allowed| real.starts_with(allowed))
     }
 
     /// The real paths of the folders that `full` starts in, and that stop at least this much.

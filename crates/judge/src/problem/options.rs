@@ -51,6 +51,8 @@ pub struct Options {
     pub no_sandbox: bool,
     /// What builds and contestants may read too.
     pub allow_read: Vec<PathBuf>,
+    /// Where links may lead from a problem's or a class's folder. No submission can read there.
+    pub trust_link: Vec<PathBuf>,
     /// Set if no report will list single cases, so that those that pass need not be kept.
     pub forget_passed_cases: bool,
     /// Set if programs will certainly be run, so that the sandbox can be set up at once.
@@ -97,6 +99,7 @@ impl Options {
             .flatten()
             .chain(self.statements.words())
             .chain(self.allow_read.iter().map(|path| format!("--allow-read {}", path_word(path))))
+            .chain(self.trust_link.iter().map(|path| format!("--trust-link {}", path_word(path))))
             .collect()
     }
 }

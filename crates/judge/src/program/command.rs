@@ -14,7 +14,7 @@ use super::recipe::SHELLS;
 use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head, tool_environment};
 use super::{Builder, Program};
 use crate::exec::{Heap, Invocation};
-use crate::files::{entries, extension_of, name_of, read_text, setting, shown};
+use crate::files::{entries, extension_of, name_of, read_head, read_text, setting, shown};
 
 /// Words after which the real command is still to come.
 const PREFIXES: [&str; 15] = [
@@ -57,6 +57,7 @@ impl Builder {
         }
         let typed: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
         needs.command(&typed, &here, 0);
+        needs.readable.retain(|path| *path == executable || !self.is_kept_from_wrappers(path));
         for word in &words[1..] {
             let text = word.to_string_lossy();
             // Also the parts of `--file=x` and of a class path.
@@ -94,6 +95,21 @@ impl Builder {
             ..Invocation::default()
         };
         Ok(Program { invocation, language, note: None })
+    }
+
+    /// A wrapper could gain the judge or an answer by pretending to start it, as in `python3 tests/1.out`.
+    fn is_kept_from_wrappers(&self, path: &Path) -> bool {
+        if !path.is_file() {
+            return false;
+        }
+        let is_executable =
+            read_head(path, 4).is_ok_and(|head| head.starts_with(b"#!") || head == b"\x7FELF");
+        let is_program = is_executable || self.is_named_like_program(path) || extension_of(path) == "class";
+        self.private.lists(path) || (!is_program && self.private.are_opened_by(path, None))
+    }
+
+    fn is_named_like_program(&self, path: &Path) -> bool {
+        self.languages.trusted().by_extension(path).is_some() || ["sh", "jar"].contains(&&*extension_of(path))
     }
 }
 
@@ -197,8 +213,7 @@ impl Needs<'_> {
     /// The file that an interpreter is told to run: one nearby, or a source anywhere.
     fn script_file(&self, word: &str, nearby: Vec<PathBuf>) -> Option<PathBuf> {
         let path = Path::new(word);
-        let is_program = self.builder.languages.by_extension(path).is_some()
-            || ["sh", "jar"].contains(&&*extension_of(path));
+        let is_program = self.builder.is_named_like_program(path);
         nearby.into_iter().chain(is_program.then(|| self.here.join(path))).find(|file| file.is_file())
     }
 

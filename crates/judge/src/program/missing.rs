@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cache::Cache;
 use super::recipe::Recipe;
 use super::search_paths::users_folders;
 use super::tool::resolved;
@@ -41,7 +42,8 @@ pub(crate) fn allow_read_hint(path: &Path) -> String {
 }
 
 impl Builder {
-    /// A file or folder that `complaint` is about, that exists, and that `--allow-read` would open to the program.
+    /// A file or folder that `complaint` is about, that exists, and that `--allow-read` would open to the
+    /// program. It is never one that would open a problem's file or another submission too.
     pub(crate) fn worth_allowing(&self, complaint: &str, reader: Reader<'_>) -> Option<PathBuf> {
         let places = places_to_look(reader);
         for line in complaint.lines() {
@@ -51,12 +53,24 @@ impl Builder {
             }
             for name in names_in(line) {
                 let mut found = places.iter().filter_map(|place| look_up(name, place));
-                if let Some((_, allow)) = found.find(|(file, _)| self.is_closed(file, reader)) {
-                    return Some(allow);
+                if let Some((file, with_neighbours)) = found.find(|(file, _)| self.is_closed(file, reader)) {
+                    return [with_neighbours, file].into_iter().find(|path| self.is_harmless(path, reader));
                 }
             }
         }
         None
+    }
+
+    fn is_harmless(&self, path: &Path, reader: Reader<'_>) -> bool {
+        let own = match reader {
+            Reader::Source(source, _) => Some(source),
+            Reader::Command(_) => None,
+        };
+        // The cache holds unpacked zips, generated tests and everyone's builds.
+        let real = resolved(path);
+        let cache = self.cache().ok().and_then(Cache::lasting_root);
+        let opens_cache = cache.is_some_and(|root| root.starts_with(&real) || real.starts_with(root));
+        !opens_cache && !self.private.are_opened_by(path, own)
     }
 
     fn is_closed(&self, file: &Path, reader: Reader<'_>) -> bool {

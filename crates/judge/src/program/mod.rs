@@ -8,6 +8,7 @@ mod guesses;
 mod java;
 mod jvm;
 mod missing;
+mod private;
 mod recipe;
 mod search_paths;
 mod source;
@@ -28,6 +29,7 @@ pub(crate) use self::command::reference_solver;
 pub(crate) use self::guesses::Guesses;
 use self::jvm::JvmArchives;
 pub(crate) use self::missing::{Reader, allow_read_hint};
+use self::private::PrivatePaths;
 pub(crate) use self::recipe::{Languages, Recipe};
 pub(crate) use self::source::{COPIES, LARGEST_SOURCE_MIB, NoRecipe, Source};
 use self::tool::Tools;
@@ -44,6 +46,7 @@ pub(crate) struct Builder {
     pub(crate) problems_python: Option<PythonVersion>,
     pub(crate) guesses: Guesses,
     allow_read: Vec<PathBuf>,
+    pub(crate) private: PrivatePaths,
     tools: Tools,
     jvm_archives: JvmArchives,
     cache: OnceLock<Result<Cache>>,
@@ -56,6 +59,7 @@ impl Builder {
             problems_python: None,
             guesses: Guesses::default(),
             allow_read,
+            private: PrivatePaths::default(),
             tools: Tools::default(),
             jvm_archives: JvmArchives::default(),
             cache: OnceLock::new(),

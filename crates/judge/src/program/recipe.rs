@@ -16,7 +16,7 @@ const CONFIG_VERSION: u32 = 1;
 pub(super) const SHELLS: [&str; 5] = ["sh", "bash", "dash", "zsh", "ksh"];
 
 /// `limit * times + plus`, in seconds or MiB.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Allowance {
     times: f64,
@@ -39,7 +39,7 @@ impl Default for Allowance {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Recipe {
     #[serde(skip)]
@@ -172,9 +172,9 @@ pub(crate) struct Languages {
     /// The user's languages, which win an extension that two claim.
     #[serde(skip)]
     preferred: Vec<String>,
-    /// `None` if all recipes are ours or the user's. Otherwise the tools that those name.
+    /// The recipes as they were before an untrusted file was laid over them, if one was.
     #[serde(skip)]
-    pub(super) trusted_tools: Option<BTreeSet<String>>,
+    pub(super) without_untrusted: Option<Box<Self>>,
 }
 
 impl Languages {

@@ -17,7 +17,7 @@ pub(crate) enum BuildKind {
 }
 
 /// Changes to a recipe. They apply to the user's own flags too.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Variant {
     /// Words for the build command, which go just before the sources.

@@ -107,12 +107,12 @@ impl Session {
 
     fn build_for_debugging(&self, submission: &Path) -> Result<Program> {
         let builder = &self.facilities.builder;
+        let mut source = builder.read_submission(submission, self.options().language.as_deref())?;
         ensure!(
-            builder.languages.are_trusted(),
-            "a debugger is not confined, and the orak.toml beside the submission could change its command; \
+            source.language().is_some_and(|name| builder.languages.trusts_recipe(name)),
+            "a debugger is not confined, and ./orak.toml changes the recipe of this language; \
              if that file is yours, pass --config orak.toml, and otherwise --config /dev/null"
         );
-        let mut source = builder.read_submission(submission, self.options().language.as_deref())?;
         let can_debug = |recipe: &&Recipe| recipe.offers(BuildKind::Debug);
         if !source.can_be_built_as(BuildKind::Debug) {
             let known: Vec<&str> =

@@ -105,7 +105,7 @@ impl Session {
     fn refuse_link(&self, path: &Path, report: &mut Report) {
         if path.is_dir() || self.has_recipe(path) {
             let reason = "it is a link that leads out of the folder; to judge it, name it alone or name its \
-                          target with --allow-read";
+                          target with --trust-link";
             report.skipped.push(Skipped { submission: shown(path), reason: reason.into(), is_error: true });
         } else {
             report.passed_over += 1;

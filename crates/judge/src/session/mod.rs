@@ -32,7 +32,7 @@ use anyhow::{Context, Result};
 
 pub use self::debug::Debugger;
 use self::replay::SavedTranscript;
-use self::submission::Submission;
+use self::submission::{Contestant, Submission};
 use crate::exec::{self, Worker, WorkerPool};
 use crate::files::fence::{self, Access};
 use crate::files::{check_writable, fingerprint, sha256_of_file, shown};
@@ -94,15 +94,19 @@ impl Session {
         let readable =
             |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", shown(path)));
         let allow_read: Vec<PathBuf> = options.allow_read.iter().map(readable).collect::<Result<_>>()?;
-        fence::reset(allow_read.clone());
+        let trusted =
+            |path: &PathBuf| path.canonicalize().with_context(|| format!("--trust-link {}", shown(path)));
+        let link_targets: Vec<PathBuf> = options.trust_link.iter().map(trusted).collect::<Result<_>>()?;
+        fence::reset(allow_read.clone(), link_targets);
         let is_submission = |path: &&PathBuf| path.exists() && !catalog.is_package(path);
         let submissions: Vec<&PathBuf> = strangers.iter().filter(is_submission).collect();
-        let configuration = config::load(options.config.as_deref(), strangers, &submissions)?;
+        let configuration = config::load(&options, strangers)?;
         if let Some(name) = &options.language {
             configuration.languages.named(name)?;
         }
         let mut builder = Builder::new(configuration.languages, allow_read);
         builder.problems_python = options.statements.problems_python;
+        options.trust_link.iter().chain(&options.record).for_each(|path| builder.private.add(path));
         keep_writes_inside(strangers, &submissions);
         if let Some(folder) = &options.record {
             fence::check_writing(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
@@ -124,6 +128,11 @@ impl Session {
     fn work(&self, mut report: Report, items: &[WorkItem]) -> Result<Report> {
         let Facilities { workers, progress, .. } = &self.facilities;
         let submissions: Vec<&Submission> = items.iter().filter_map(WorkItem::submission).collect();
+        for submission in &submissions {
+            if let Contestant::File(path) = &submission.contestant {
+                self.facilities.builder.private.add(path);
+            }
+        }
         if !submissions.is_empty() {
             let are_all_ours = submissions.iter().all(|submission| submission.is_reference());
             let trust = if are_all_ours { Trust::Ours } else { Trust::Strangers };

@@ -19,6 +19,7 @@ use super::cache::CacheEntry;
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tool::Tool;
+use super::untrusted::SCRIPT_TOOLS;
 use super::{Builder, Program, java};
 use crate::exec::{self, Heap, Launcher};
 use crate::files::read_text;
@@ -26,8 +27,6 @@ use crate::model::Limits;
 use crate::text::snippet;
 
 const BUILD_LIMITS: Limits = Limits { time_ms: 30_000, memory_mib: 2048, output_mib: 64 };
-/// What the package format promises to `build` and `run` scripts.
-const SCRIPT_TOOLS: [&str; 3] = ["cc", "c++", "python3"];
 
 /// Why there is no program.
 #[derive(Debug)]
@@ -114,6 +113,12 @@ impl Builder {
             let advice =
                 if recipe.install.is_empty() { String::new() } else { format!(" ({})", recipe.install) };
             let title = &recipe.title;
+            if !self.languages.trusts_tool(name) {
+                return BuildError::Toolchain(format!(
+                    "{title} needs `{name}`, which only ./orak.toml names, and which is not in the system's \
+                     folders: install it{advice} or, if that file is yours, pass --config orak.toml"
+                ));
+            }
             BuildError::Toolchain(format!(
                 "{title} needs `{name}`, which is not on the PATH: install it{advice}"
             ))
@@ -268,7 +273,8 @@ impl BuildJob<'_> {
             }
         }
         let mut invocation = self.invocation(&self.recipe.run, &folder, &[("{class}", &class)]);
-        self.builder.jvm_archives.apply(&mut invocation, &folder, self.builder.cache()?);
+        let is_trusted = self.builder.languages.trusts_recipe(&self.recipe.name);
+        self.builder.jvm_archives.apply(&mut invocation, &folder, self.builder.cache()?, is_trusted);
         invocation.heap = self.heap();
         if invocation.heap == Heap::Jvm {
             invocation.arguments.insert(1, exec::jvm_mark_option().into());

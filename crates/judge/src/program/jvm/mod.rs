@@ -28,10 +28,14 @@ pub(super) struct JvmArchives {
 }
 
 impl JvmArchives {
-    /// Replaces the mark in the command of the build in `folder`, if it has one.
-    pub(super) fn apply(&self, invocation: &mut Invocation, folder: &Path, cache: &Cache) {
+    /// Replaces the mark in the command of the build in `folder`, if it has one. An archive is made
+    /// by running the command's JVM and options unconfined, so only a recipe that `is_trusted` gets one.
+    pub(super) fn apply(&self, invocation: &mut Invocation, folder: &Path, cache: &Cache, is_trusted: bool) {
         let Some(mark) = invocation.arguments.iter().position(|word| word == MARK) else { return };
         invocation.arguments.remove(mark);
+        if !is_trusted {
+            return;
+        }
         let Some((entry, modules)) = self.best_for(invocation, mark, folder, cache) else { return };
         invocation.arguments.splice(mark..mark, archive::options_to_use(entry.path()));
         invocation.readable.push(entry.path().into());

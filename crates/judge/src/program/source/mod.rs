@@ -57,6 +57,8 @@ pub(crate) struct Source<'a> {
     pub(super) defined: Option<&'static str>,
     /// The size of the files that were taken from beside a lone source, or added by the problem.
     neighbours_bytes: u64,
+    /// Where the files lie that were taken from beside a lone source.
+    neighbour_paths: Vec<PathBuf>,
 }
 
 impl Builder {
@@ -74,10 +76,12 @@ impl Builder {
         language: Option<&str>,
         launcher: &mut Launcher,
     ) -> Result<Source<'_>, BuildError> {
+        self.private.add(path);
         if language.is_none() && folder::has_scripts(path) {
             return Ok(Source::of_scripts(path)?);
         }
         let files = self.read_source(path, language, &self.roots_around(path)?)?;
+        files.neighbour_paths.iter().for_each(|neighbour| self.private.add(neighbour));
         let source = Source { name: shown(path), is_problems: true, ..files };
         if language.is_some() { Ok(source) } else { self.settle_python_version(source, launcher) }
     }
@@ -85,7 +89,7 @@ impl Builder {
     /// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.
     fn roots_around(&self, path: &Path) -> Result<Vec<PathBuf>> {
         let own_folder = real_place(path)?.parent().map(PathBuf::from);
-        let allowed = self.allow_read.iter().cloned().chain(fence::shared_headers());
+        let allowed = self.allow_read.iter().cloned().chain(fence::link_targets());
         Ok(allowed.chain(own_folder).chain(fence::innermost_around(path)).collect())
     }
 
@@ -142,6 +146,7 @@ impl<'a> Source<'a> {
         for (path, bytes) in neighbours.into_iter().filter(|(path, _)| *path != unit && path != place) {
             let is_code = neighbours::is_header(&path) || recipe.claims(&extension_of(&path));
             self.neighbours_bytes += bytes.len() as u64;
+            self.neighbour_paths.push(path.clone());
             self.files.insert(inside(&path), if is_code { recipe.encoding.prepare(&bytes) } else { bytes });
         }
         self.units = vec![inside(&unit)];

@@ -15,7 +15,7 @@ use self::installation::Installation;
 pub(super) use self::installation::{beyond_system, grants};
 use super::recipe::{Languages, ToolRecipe};
 use crate::exec::is_system_path;
-use crate::files::{fence, name_of, stamp};
+use crate::files::{name_of, stamp};
 use crate::sync::locked;
 
 /// One of the user's own programs, as it was found on this host.
@@ -49,21 +49,14 @@ impl Tool {
         stamp(&resolved(&self.path)) + if self.recipe.slow_version { "" } else { self.version() }
     }
 
-    /// A program that only a stranger's recipe names. It is not run to find out about it, and the
-    /// recipe cannot use it to open any file but those of the user's PATH and the working folder.
+    /// A program that only an untrusted recipe names. It is not run to find out about it, and it
+    /// must lie where every program can read anyway.
     fn never_run(name: &str) -> Option<Self> {
-        let path = on_path(name)?;
-        let readable = if !name.contains('/') {
-            grants(&path)
-        } else if is_system_path(&resolved(&path)) || !fence::leads_out_of(".".as_ref(), &path) {
-            vec![path.clone()]
-        } else {
-            return None;
-        };
+        let path = all_on_path(name).find(|path| is_system_path(&resolved(path)))?;
         Some(Self {
             name: name.into(),
             path,
-            readable: beyond_system(readable),
+            readable: Vec::new(),
             library_path: Vec::new(),
             recipe: ToolRecipe::default(),
             version: String::new().into(),
