@@ -31,12 +31,15 @@ pub(crate) fn supervise(
         let report = {
             let (judge, mut progress) = (Arc::new(judge), Progress { bar: None, logged: Instant::now() });
             let shared = judge.clone();
-            let show_progress = || {
+            let mut show_progress = || {
                 if !is_quiet {
+                    progress.announce(&judge.take_announcements());
                     progress.show(judge.progress());
                 }
             };
-            signals.wait_for(move || work(&shared), WORK_PATIENCE, show_progress).await?
+            let report = signals.wait_for(move || work(&shared), WORK_PATIENCE, &mut show_progress).await?;
+            show_progress();
+            report
         };
         match report {
             Err(_) if signals.deadline.is_some() => Ok(INTERRUPTED),
@@ -120,6 +123,16 @@ struct Progress {
 }
 
 impl Progress {
+    fn announce(&self, notes: &[String]) {
+        for note in notes {
+            let write = || tell(|console| console.lines("", &format!("note: {note}")));
+            match &self.bar {
+                Some(bar) => bar.suspend(write),
+                None => write(),
+            }
+        }
+    }
+
     fn show(&mut self, (done, planned): (usize, Option<usize>)) {
         if io::stderr().is_terminal() {
             let template = if planned.is_some() {

@@ -30,6 +30,11 @@ impl Judge {
         self.session.facilities.progress.read()
     }
 
+    /// What there is to tell the user since the last call. Any thread may ask while a command runs.
+    pub fn take_announcements(&self) -> Vec<String> {
+        self.session.facilities.announcements.take()
+    }
+
     fn open(&self, problem: Option<&ProblemChoice>) -> Result<Option<Arc<dyn Problem>>> {
         ensure!(
             self.session.facilities.options.generator.is_none()

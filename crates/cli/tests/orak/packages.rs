@@ -38,6 +38,9 @@ fn the_time_limit_is_stated_or_derived() {
             .as_u64()
             .unwrap()
     };
+    let line = "orak run p p/submissions/accepted/halve.c";
+    desk.sh(line).exits(0).says("states no time limit, so orak first times").says("--time-limit skips this");
+    desk.sh(line).exits(0).says("the time limit of p is 1 s, derived").never_says("first times");
     assert_eq!(limit(), 1000);
     desk.put(
         "p/submissions/accepted/slow.c",

@@ -22,10 +22,12 @@ pub(crate) enum Trust {
 }
 
 pub(crate) struct Facilities {
-    pub(crate) builder: Builder,
+    pub(crate) builder: Arc<Builder>,
     pub(crate) options: Options,
     pub(crate) workers: WorkerPool,
     pub(crate) progress: CaseCounter,
+    /// What the user is told while the command runs. No report holds them.
+    pub(crate) announcements: Notices,
     pub(crate) warnings: Notices,
     /// What we were asked to do and could not, apart from judging.
     pub(crate) errors: Notices,
@@ -38,10 +40,11 @@ impl Facilities {
     pub(crate) fn new(options: Options, builder: Builder, workers: WorkerPool) -> Self {
         Self {
             guesses: builder.guesses.clone(),
-            builder,
+            builder: builder.into(),
             options,
             workers,
             progress: CaseCounter::default(),
+            announcements: Notices::default(),
             warnings: Notices::default(),
             errors: Notices::default(),
             sandbox: OnceLock::new(),

@@ -41,6 +41,8 @@ pub(super) enum Purpose {
 pub(super) struct Submission {
     pub(super) problem: Arc<dyn Problem>,
     problem_limits: Limits,
+    /// Why the problem has no time limit, if it has none.
+    timing_fault: Option<String>,
     pub(super) contestant: Contestant,
     /// As reports call it.
     pub(super) name: String,
@@ -63,6 +65,7 @@ impl Submission {
         Self {
             problem: timed.problem.clone(),
             problem_limits: timed.limits,
+            timing_fault: timed.fault.clone(),
             contestant,
             name,
             plan: plan.clone(),
@@ -281,7 +284,7 @@ impl Session {
         worker: &mut Worker,
     ) -> Result<Built, BuildError> {
         let (builder, problem) = (&self.facilities.builder, &submission.problem);
-        if let Some(defect) = problem.defect() {
+        if let Some(defect) = problem.defect().or(submission.timing_fault.as_deref()) {
             return Err(anyhow!("{defect}").into());
         }
         match unbuilt {

@@ -1,11 +1,14 @@
 //! Settles a problem's time limit, by timing its own submissions if it states none.
 
+mod kept;
+
 use std::fs;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
 
+use self::kept::{KeptLimit, seems_held_up};
 use super::Session;
 use super::submission::{Purpose, Submission};
 use crate::files::{fingerprint, shown, stamp, walk};
@@ -13,19 +16,23 @@ use crate::interrupt;
 use crate::model::{Limits, Verdict};
 use crate::problem::{Example, Planned, Problem, Selection, TimeDerivation, TimeLimit};
 use crate::program::NoRecipe;
+use crate::results::CaseResult;
 use crate::sync::locked;
+use crate::text::counted;
 
 /// The limit under which a problem's own submissions are timed.
 pub(super) const MEASURING_LIMIT: Duration = Duration::from_secs(30);
 
-/// The file in a cache entry that holds a derived limit, in milliseconds.
+/// The file in a cache entry that holds a [`KeptLimit`].
 const NOTE: &str = "time-limit";
 
 /// What came of timing a problem's own submissions.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct ExampleTiming {
     /// The slowest of all runs that must fit in the limit, if there was any.
-    slowest_ms: Option<f32>,
+    slowest: Option<CaseResult>,
+    /// Why one could not be played, such as a test that cannot be made.
+    fault: Option<String>,
     /// One could not be judged, and may be next time, once its toolchain is installed.
     is_provisional: bool,
 }
@@ -35,6 +42,8 @@ struct ExampleTiming {
 pub(super) struct TimedProblem {
     pub(super) problem: Arc<dyn Problem>,
     pub(super) limits: Limits,
+    /// What kept the limit from being derived. Each submission then gets JE.
+    pub(super) fault: Option<String>,
 }
 
 impl TimedProblem {
@@ -44,7 +53,7 @@ impl TimedProblem {
             TimeLimit::Stated { ms } => ms,
             TimeLimit::Derived(_) => MEASURING_LIMIT.as_millis() as u64,
         };
-        Self { limits: problem.terms().limits_with_time(time_ms), problem }
+        Self { limits: problem.terms().limits_with_time(time_ms), problem, fault: None }
     }
 }
 
@@ -57,36 +66,59 @@ impl Session {
             && problem.defect().is_none()
         {
             let measured = TimedProblem::unmeasured(problem.with_own_tests().unwrap_or(problem.clone()));
-            timed.limits.time_ms = self.derive_time_limit(&measured, derivation)?;
+            match self.derive_time_limit(&measured, derivation)? {
+                Ok(time_ms) => {
+                    timed.limits.time_ms = time_ms;
+                    self.facilities.announcements.add(format!(
+                        "the time limit of {} is {} s, derived from its submissions; --time-limit sets another",
+                        problem.name(),
+                        time_ms as f64 / 1000.0
+                    ));
+                }
+                Err(fault) => timed.fault = Some(fault),
+            }
         }
         Ok(timed)
     }
 
-    /// The result is kept until the problem's files or the recipes change, so that one submission meets the
-    /// same limit in every run.
-    fn derive_time_limit(&self, timed: &TimedProblem, derivation: &TimeDerivation) -> Result<u64> {
-        let (cache, key) = (self.facilities.builder.cache()?, self.time_limit_key(derivation)?);
-        let kept = cache.find(&key).and_then(|entry| fs::read_to_string(entry.path().join(NOTE)).ok());
-        if let Some(time_ms) = kept.and_then(|text| text.parse().ok()) {
-            return Ok(time_ms);
+    /// The limit, or else the problem's fault. It is kept for a while, so that a submission meets the same
+    /// limit from run to run.
+    fn derive_time_limit(
+        &self,
+        timed: &TimedProblem,
+        derivation: &TimeDerivation,
+    ) -> Result<Result<u64, String>> {
+        let cache = self.facilities.builder.cache()?;
+        let key = self.time_limit_key(derivation)?;
+        let note = cache.find(&key).and_then(|entry| fs::read(entry.path().join(NOTE)).ok());
+        let earlier: Option<KeptLimit> = note.and_then(|note| serde_json::from_slice(&note).ok());
+        if let Some(kept) = earlier
+            && kept.holds_at(SystemTime::now())
+        {
+            return Ok(Ok(kept.time_ms));
         }
         let timing = self.time_examples(timed)?;
-        let slowest_ms = timing.slowest_ms.with_context(|| {
-            format!(
-                "{} states no time limit and has no accepted submission that runs here to derive one from; \
-                 pass --time-limit",
-                shown(&derivation.root)
-            )
-        })?;
-        let time_ms = derivation.time_ms(slowest_ms.into());
+        let Some(slowest) = timing.slowest else {
+            return timing.fault.map(Err).with_context(|| {
+                format!(
+                    "{} states no time limit and has no accepted submission that runs here to derive one from; \
+                     pass --time-limit",
+                    shown(&derivation.root)
+                )
+            });
+        };
+        let time_ms = derivation.time_ms(slowest.cpu_ms.into());
         if !timing.is_provisional {
+            // No load can have raised the least of all limits.
+            let was_busy = time_ms > derivation.step_ms && seems_held_up(&slowest);
+            let kept = KeptLimit::new(time_ms, was_busy, earlier, SystemTime::now());
             // Without the note, the next run measures again.
             let _ = cache.draft(&key).and_then(|draft| {
-                fs::write(draft.path().join(NOTE), time_ms.to_string())?;
+                fs::write(draft.path().join(NOTE), serde_json::to_vec(&kept)?)?;
                 cache.store(&key, draft, &[])
             });
         }
-        Ok(time_ms)
+        Ok(Ok(time_ms))
     }
 
     /// All that a derived limit depends on, apart from the machine.
@@ -106,6 +138,14 @@ impl Session {
             Planned::Fits(plan) => plan,
             Planned::Misfit(reason) => bail!(reason),
         };
+        if !examples.is_empty() {
+            self.facilities.announcements.add(format!(
+                "{} states no time limit, so orak first times {} on all {}; --time-limit skips this",
+                timed.problem.name(),
+                counted(examples.len(), "submission"),
+                counted(plan.share(None), "test")
+            ));
+        }
         self.facilities.progress.plan(examples.len() * plan.share(None));
         let timing = Mutex::new(ExampleTiming::default());
         self.facilities.workers.each(examples.len(), |index, worker| {
@@ -118,14 +158,21 @@ impl Session {
                 Ok(outcome) => outcome.verdict == Verdict::Je,
                 Err(error) => !error.is::<NoRecipe>(),
             };
+            if let Ok(outcome) = &judged
+                && outcome.never_started()
+            {
+                timing.fault = Some(outcome.message.clone());
+            }
             for case in judged.map(|outcome| outcome.cases).unwrap_or_default() {
                 let timed_out = matches!(case.verdict, Verdict::Tle | Verdict::Ile);
-                if !timed_out && examples[index].timed_by.iter().any(|rule| rule.covers(&case)) {
-                    timing.slowest_ms = Some(case.cpu_ms.max(timing.slowest_ms.unwrap_or(0.0)));
+                let is_slowest = timing.slowest.as_ref().is_none_or(|slowest| case.cpu_ms > slowest.cpu_ms);
+                if is_slowest && !timed_out && examples[index].timed_by.iter().any(|rule| rule.covers(&case))
+                {
+                    timing.slowest = Some(case);
                 }
             }
         })?;
         interrupt::check()?;
-        Ok(*locked(&timing))
+        Ok(std::mem::take(&mut locked(&timing)))
     }
 }
