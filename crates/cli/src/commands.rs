@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::CommandFactory;
 use orak_judge::{
-    Adjustment, Builtin, Contestants, Judge, Options, PackageFormat, ProblemChoice, Protocol, Report,
+    Adjustment, Builtin, Contestants, Convention, Judge, Options, PackageFormat, ProblemChoice, Report,
     StandaloneReferee, Viewing,
 };
 use orak_report::write_json;
@@ -115,12 +115,7 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     let paths = &targets[usize::from(named.is_some())..];
     let mut options = running.options();
     interactor.apply(&mut options);
-    let own = interactor.problem();
-    ensure!(
-        named.is_none() || own.is_none(),
-        "--judge, --interactor or --tests stands in place of PROBLEM; give only one of them"
-    );
-    let problem = named.or(own);
+    let problem = interactor.problem(named)?;
     let contestants = contestants(paths, command)?.unwrap_or(Contestants::Reference);
     suite.apply(&mut options);
     cases.apply(&mut options);
@@ -144,7 +139,7 @@ fn replay(
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
     let mut options = running.options();
     interactor.apply(&mut options);
-    let problem = problem.as_deref().map(ProblemChoice::require).transpose()?.or(interactor.problem());
+    let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let contestants = contestants(&against, command)?;
     judge(options, &strangers, output, move |judge| {
         judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
@@ -190,7 +185,7 @@ fn interactor(
     Interactor { problem, files, protocol, n, opponent, seed, validate_input }: Interactor,
 ) -> Result<u8> {
     if validate_input {
-        let [accepts, rejects, _] = Protocol::Kattis.codes();
+        let [accepts, rejects, _] = Convention::Kattis.codes();
         return Ok(StandaloneReferee::validate_input(problem)
             .inspect_err(complain)
             .map_or(rejects, |()| accepts));

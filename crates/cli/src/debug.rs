@@ -41,7 +41,7 @@ pub(crate) fn debug(arguments: DebugArguments) -> Result<u8> {
     let strangers: Vec<PathBuf> = [&submission].into_iter().chain(&problem).cloned().collect();
     let mut options = Options { language: lang, allow_read, ..setup.options() };
     interactor.apply(&mut options);
-    let problem = problem.as_deref().map(ProblemChoice::require).transpose()?.or(interactor.problem());
+    let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let judge = Judge::new(options, &strangers)?;
     let mut debugger = judge.debug(&transcript, &submission, problem.as_ref(), pass)?;
     tell(|console| console.lines("", debugger.notice()));

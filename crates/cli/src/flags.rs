@@ -4,10 +4,12 @@ use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{Args, ValueEnum};
 use orak_judge::{
-    BareInteractor, Options, PlainTests, ProblemChoice, Protocol, PythonVersion, Selection, Shard, Statements,
+    BareInteractor, Convention, Options, PlainTests, ProblemChoice, PythonVersion, Selection, Shard,
+    Statements, TesterCall, VerdictFlags,
 };
 
 use crate::output::LiveDialogue;
@@ -217,23 +219,48 @@ pub(crate) enum ProtocolName {
     /// 0 accepts and any other code rejects, as with plain pipe runners too
     #[value(aliases = ["code-jam", "gcj", "plain", "oj"])]
     Codejam,
+    /// Code Jam's, with the verdict in a file that is its last argument
+    CodejamResult,
+    /// A score from 0 to 1 on stdout; a checker gets `input answer output`, a manager two named pipes
+    Cms,
+    /// `OK` or another word on stdout, then a comment and a percentage
+    Sio2,
+    /// `AC`, `WA`, or `OK` and a score, as tcframe reads them
+    Tlx,
+    /// AtCoder's `vis input output`, which prints `Score = N`
+    Scorer,
     /// It starts the solution itself, as testing_tool.py and AtCoder's testers do
     Tester,
+    /// A tester that is called as `-f INPUT COMMAND`
+    TesterF,
+    /// A tester that is called as `INPUT COMMAND`
+    TesterFile,
+    /// A tester that is called as `COMMAND < INPUT`
+    TesterStdin,
 }
 
-impl From<ProtocolName> for Protocol {
+impl From<ProtocolName> for Convention {
     fn from(name: ProtocolName) -> Self {
+        let tester = |call| Self::Tester { call: Some(call), gives_score: false };
         match name {
             ProtocolName::Testlib => Self::Testlib,
             ProtocolName::Kattis => Self::Kattis,
-            ProtocolName::Codejam | ProtocolName::Tester => Self::CodeJam,
+            ProtocolName::Codejam => Self::CodeJam,
+            ProtocolName::CodejamResult => Self::ResultFile,
+            ProtocolName::Cms => Self::Cms,
+            ProtocolName::Sio2 => Self::Sio2,
+            ProtocolName::Tlx => Self::Tlx,
+            ProtocolName::Scorer => Self::Scorer,
+            ProtocolName::Tester => Self::TESTER,
+            ProtocolName::TesterF => tester(TesterCall::FileFlag),
+            ProtocolName::TesterFile => tester(TesterCall::FileFirst),
+            ProtocolName::TesterStdin => tester(TesterCall::Stdin),
         }
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Your own judge or interactor")]
-#[command(group(ArgGroup::new("own_problem").args(["interactor", "tests"]).multiple(true)))]
 pub(crate) struct InteractorFlags {
     /// A short judge whose random draws orak makes, in place of PROBLEM
     #[arg(long, value_name = "FILE", conflicts_with = "interactor")]
@@ -252,16 +279,22 @@ pub(crate) struct InteractorFlags {
     #[arg(long, value_name = "ARG", conflicts_with = "judge", value_delimiter = ',')]
     test_set: Vec<String>,
     /// A checker to run afterwards, called as `input output answer`
-    #[arg(long, value_name = "FILE", requires = "own_problem")]
+    #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
-    /// Its convention, if its source does not show it
-    #[arg(long, value_enum, requires = "own_problem")]
+    /// Its convention, in place of the one that its behaviour shows
+    #[arg(long, value_enum)]
     protocol: Option<ProtocolName>,
+    /// Exit code 0 accepts only if its own output matches this
+    #[arg(long, value_name = "REGEX")]
+    accept_if: Option<String>,
+    /// Believe it even if it accepts a silent contestant and one that prints junk
+    #[arg(long)]
+    no_controls: bool,
     /// Its language, if its extension does not show it
-    #[arg(long, value_name = "NAME", requires = "interactor")]
+    #[arg(long, value_name = "NAME")]
     interactor_lang: Option<String>,
     /// Run the submission up to N times on each test, as a multi-pass problem does
-    #[arg(long, value_name = "N", requires = "interactor")]
+    #[arg(long, value_name = "N")]
     passes: Option<NonZeroU8>,
 }
 
@@ -274,36 +307,62 @@ impl InteractorFlags {
         }
     }
 
-    pub(crate) fn problem(self) -> Option<ProblemChoice> {
-        let Self {
-            judge,
-            interactor,
-            tests,
-            test_set: test_sets,
-            checker,
-            protocol,
-            interactor_lang,
-            passes,
-            ..
-        } = self;
-        if let Some(script) = judge {
-            return Some(ProblemChoice::Judge(script));
+    /// Refuses a flag that has no program to apply to. clap drops a requirement that conflicts with another flag.
+    fn refuse_misfits(&self) -> Result<()> {
+        let has_interactor = self.interactor.is_some();
+        let has_program = has_interactor || self.checker.is_some();
+        let with_program = "--interactor, or with --tests and --checker";
+        for (flag, is_given, applies, place) in [
+            (
+                "--checker",
+                self.checker.is_some(),
+                has_interactor || self.tests.is_some(),
+                "--interactor or --tests",
+            ),
+            ("--protocol", self.protocol.is_some(), has_program, with_program),
+            ("--accept-if", self.accept_if.is_some(), has_program, with_program),
+            ("--no-controls", self.no_controls, has_program, with_program),
+            ("--interactor-lang", self.interactor_lang.is_some(), has_interactor, "--interactor"),
+            ("--passes", self.passes.is_some(), has_interactor, "--interactor"),
+        ] {
+            ensure!(!is_given || applies, "{flag} does not apply here: it goes with {place}");
         }
-        let is_tester = matches!(protocol, Some(ProtocolName::Tester));
-        let protocol = protocol.filter(|_| !is_tester).map(Into::into);
-        let Some(interactor) = interactor else {
-            return Some(ProblemChoice::PlainTests(PlainTests { folder: tests?, checker, protocol }));
+        Ok(())
+    }
+
+    /// The problem that the command line names, by `named` or by these flags.
+    pub(crate) fn problem(self, named: Option<ProblemChoice>) -> Result<Option<ProblemChoice>> {
+        let own = self.own_problem()?;
+        ensure!(
+            named.is_none() || own.is_none(),
+            "--judge, --interactor or --tests stands in place of PROBLEM; give only one of them"
+        );
+        Ok(named.or(own))
+    }
+
+    fn own_problem(self) -> Result<Option<ProblemChoice>> {
+        self.refuse_misfits()?;
+        if let Some(script) = self.judge {
+            return Ok(Some(ProblemChoice::Judge(script)));
+        }
+        let verdicts = VerdictFlags {
+            convention: self.protocol.map(Into::into),
+            accept_if: self.accept_if,
+            no_controls: self.no_controls,
         };
-        Some(ProblemChoice::Interactor(BareInteractor {
+        let Some(interactor) = self.interactor else {
+            let plain = |folder| PlainTests { folder, checker: self.checker, verdicts };
+            return Ok(self.tests.map(plain).map(ProblemChoice::PlainTests));
+        };
+        Ok(Some(ProblemChoice::Interactor(BareInteractor {
             interactor,
-            tests,
-            test_sets,
-            checker,
-            protocol,
-            language: interactor_lang,
-            passes,
-            is_tester,
-        }))
+            tests: self.tests,
+            test_sets: self.test_set,
+            checker: self.checker,
+            verdicts,
+            language: self.interactor_lang,
+            passes: self.passes,
+        })))
     }
 }
 

@@ -82,10 +82,9 @@ impl ProblemChoice {
                 );
                 runnable(bare.load(tests.as_deref(), &facilities.builder.languages)?, facilities)
             }
-            Self::PlainTests(plain) => runnable(
-                plain.load(&unpacked(&plain.folder, facilities)?, &facilities.builder.languages)?,
-                facilities,
-            ),
+            Self::PlainTests(plain) => {
+                runnable(plain.load(&unpacked(&plain.folder, facilities)?)?, facilities)
+            }
         }
     }
 }
@@ -111,7 +110,9 @@ fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
     if must_find_sets {
         runner.find_test_sets(facilities)?;
     }
-    Ok(Arc::new(runner))
+    let runner = Arc::new(runner);
+    runner.try_judge(facilities)?;
+    Ok(runner)
 }
 
 /// The built-in problems, and packages in every format that we read.

@@ -39,7 +39,7 @@ pub use self::builtin::eggs::{Adjustment, HandGame, Reply, adjust};
 pub use self::builtin::{Builtin, PackageFormat, StandaloneReferee, export};
 pub use self::catalog::ProblemChoice;
 pub use self::files::{check_writable, write_whole};
-pub use self::formats::{BareInteractor, PlainTests};
+pub use self::formats::{BareInteractor, PlainTests, VerdictFlags};
 pub use self::interrupt::interrupt;
 pub use self::judge::Judge;
 pub use self::model::{Guess, Limits, Verdict};
@@ -54,7 +54,7 @@ pub use self::results::{
 pub use self::scoring::{GroupResult, format_score};
 pub use self::scripted::CPP_HEADER;
 pub use self::session::Debugger;
-pub use self::task::Protocol;
+pub use self::task::{Convention, TesterCall};
 pub use self::text::{counted, printable, shortened, snippet};
 pub use self::transcript::{Listen, Side};
 pub use self::viewing::Viewing;

@@ -127,14 +127,18 @@ fn both_sides_are_confined_and_only_the_interactor_reads_the_test() {
 }
 
 #[test]
-fn the_convention_is_detected_where_that_is_safe() {
+fn the_convention_is_found_from_the_interactors_behaviour() {
     need!("gcc", "python3");
     let desk = desk("DOUBLE");
     desk.c("wrong.c", r#"puts("1");"#).put("t/1.ans", "42");
     let both = [("right.c", "AC", ""), ("wrong.c", "WA", "")];
     desk.json("run --interactor i.c --tests t right.c wrong.c").gives(&both);
     desk.c("plain.c", &DOUBLE.replace("$AC", "0").replace("$WA", "1"));
-    desk.sh("orak run --interactor plain.c --tests t right.c").exits(2).says("--protocol");
+    desk.json("run --interactor plain.c --tests t right.c wrong.c")
+        .gives(&both)
+        .says("its protocol is testlib");
+    desk.c("odd.c", &DOUBLE.replace("$AC", "10").replace("$WA", "11 /* exit 42, exit 43 */"));
+    desk.sh("orak run --interactor odd.c --tests t right.c").exits(2).says("--protocol");
     desk.json("run --interactor plain.c --tests t --protocol codejam right.c wrong.c").gives(&both);
     desk.put("tool.py", "import sys\nprint(sys.argv[1], flush=True)\nassert int(input()) == 14");
     desk.json("run --interactor tool.py --test-set 7 right.c wrong.c").gives(&both);
@@ -142,7 +146,9 @@ fn the_convention_is_detected_where_that_is_safe() {
     // A header of our own stands in for the user's testlib.h.
     desk.put("lib/testlib.h", "enum { OK, WRONG };").c("lib/i.c", "#include \"testlib.h\"\nMAIN int m; puts(\"21\"); fflush(stdout); scanf(\"%d\", &m); fprintf(fopen(argv[2], \"w\"), \"%d\", m); return OK;");
     desk.c("lib/check.c", "#include \"testlib.h\"\nMAIN int m, a; fscanf(fopen(argv[2], \"r\"), \"%d\", &m); fscanf(fopen(argv[3], \"r\"), \"%d\", &a); return m == a ? OK : WRONG;");
-    desk.json("run --interactor lib/i.c --tests t wrong.c").exits(0);
+    desk.sh("orak run --interactor lib/i.c --tests t wrong.c --protocol testlib").exits(2).says("--checker");
+    desk.json("run --interactor lib/i.c --tests t wrong.c --no-controls")
+        .gives(&[("wrong.c", "JE", "`tout`")]);
     desk.json("run --interactor lib/i.c --tests t --checker lib/check.c right.c wrong.c")
         .gives(&both)
         .says("the checker rejected it");

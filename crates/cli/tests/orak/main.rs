@@ -11,6 +11,7 @@ mod catching;
 mod code_jam;
 mod commands;
 mod conduct;
+mod conventions;
 mod data_scripts;
 mod debugging;
 mod evidence;

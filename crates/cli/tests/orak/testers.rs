@@ -83,12 +83,45 @@ sys.exit(int(os.read(heard, 99)) != 2 * n)
 #[test]
 fn a_testers_own_fault_is_a_judge_error() {
     need!("gcc", "python3");
-    for (tester, words) in [
-        (TOOL.replace("2 * n", "anwser"), "NameError"),
-        (TOOL.replace("n = int(args.f.read())", "exit(0)"), "never started the solution"),
-    ] {
-        desk(&tester).json(&format!("{RUN} right.c")).exits(3).gives(&[("right.c", "JE", words)]);
-    }
+    desk(&TOOL.replace("2 * n", "anwser")).json(&format!("{RUN} right.c")).exits(3).gives(&[(
+        "right.c",
+        "JE",
+        "NameError",
+    )]);
+    desk("pass").json(&format!("{RUN} --protocol tester right.c")).gives(&[(
+        "right.c",
+        "JE",
+        "never started the solution",
+    )]);
+}
+
+#[test]
+fn a_tester_may_start_the_solution_again_and_each_start_knows_nothing() {
+    need!("gcc", "python3");
+    let tester = r#"import subprocess, sys
+def start(): return subprocess.Popen(sys.argv[1:], text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+def ask(n, child=None):
+    child = child or start()
+    print(n, file=child.stdin, flush=True)
+    return int(child.stdout.readline())
+n = int(input())
+print("Correct" if ask(ask(ask(n))) == 8 * n else "[*] Wrong answer")
+"#;
+    let desk = desk(tester);
+    desk.c(
+        "fresh.c",
+        r#"int n; scanf("%d", &n); assert(!fopen("note", "r")); fopen("note", "w"); printf("%d\n", 2 * n);"#,
+    );
+    desk.c("late.c", r#"int n; scanf("%d", &n); assert(n < 4); printf("%d\n", 2 * n);"#);
+    desk.json(&format!("{RUN} fresh.c five.c late.c")).gives(&[
+        ("fresh.c", "AC", ""),
+        ("five.c", "WA", "started it 3 times"),
+        ("late.c", "RE", "Assertion"),
+    ]);
+    let result = desk.json(&format!("{RUN} five.c")).result();
+    desk.sh(text(&result["commands"]["replay"])).exits(1).says("Wrong answer");
+    let both = tester.replace("ask(ask(ask(n)))", "ask(child=start(), n=ask(n))");
+    desk.put("tester.py", both).json(&format!("{RUN} right.c")).gives(&[("right.c", "JE", "one at a time")]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::{Builtin, Rules};
 use crate::exec::{GameState, InProcessJudge, take_stdout};
 use crate::files::{read_text, shown};
 use crate::model::{ProcessEnd, Ruling, Verdict};
-use crate::task::Protocol;
+use crate::task::Convention;
 
 /// One of our problems as another judge's interactor or output validator, on stdin and stdout.
 pub struct StandaloneReferee {
@@ -23,7 +23,7 @@ pub struct StandaloneReferee {
     /// The files that the other judge passes, the test's input first.
     pub arguments: Vec<PathBuf>,
     /// `None` has it told from the arguments.
-    pub protocol: Option<Protocol>,
+    pub protocol: Option<Convention>,
     /// The game to play if there is no input file.
     pub n: Option<usize>,
     /// How Jooyoung plays, unless the input file says.
@@ -56,21 +56,25 @@ fn parse_game(text: &str, default: &Strategy, default_seed: u64) -> Result<(Game
 }
 
 impl StandaloneReferee {
-    fn protocol(&self) -> Protocol {
+    fn protocol(&self) -> Convention {
         self.protocol.unwrap_or(match &self.arguments[..] {
-            [_, _, feedback, ..] if feedback.is_dir() => Protocol::Kattis,
-            [_, _, ..] => Protocol::Testlib,
-            _ => Protocol::CodeJam,
+            [_, _, feedback, ..] if feedback.is_dir() => Convention::Kattis,
+            [_, _, ..] => Convention::Testlib,
+            _ => Convention::CodeJam,
         })
     }
 
     /// Judges on stdin and stdout, and returns the exit code that the protocol has for the result.
     pub fn serve(&self) -> Result<u8> {
         let protocol = self.protocol();
+        ensure!(
+            matches!(protocol, Convention::Kattis | Convention::Testlib | Convention::CodeJam),
+            "orak's own interactor follows only the kattis, testlib and codejam protocols"
+        );
         let [accepts, rejects, fails] = protocol.codes();
         let ruling = match self.rule(protocol) {
             // Under testlib, our code for wrong usage would mean a presentation error.
-            Err(error) if protocol == Protocol::Testlib => Ruling::new(Verdict::Je, format!("{error:#}")),
+            Err(error) if protocol == Convention::Testlib => Ruling::new(Verdict::Je, format!("{error:#}")),
             ruling => ruling?,
         };
         let (code, label) = match ruling.verdict {
@@ -82,10 +86,10 @@ impl StandaloneReferee {
             std::fs::write(path, text).with_context(|| format!("cannot write {}", shown(path)))
         };
         match (protocol, &self.arguments[..]) {
-            (Protocol::Kattis, [_, _, feedback, ..]) => {
+            (Convention::Kattis, [_, _, feedback, ..]) => {
                 write(&feedback.join("judgemessage.txt"), format!("{}\n", ruling.message))?
             }
-            (Protocol::Testlib, [_, tout, ..])
+            (Convention::Testlib, [_, tout, ..])
                 if self.problem == Builtin::Eggs && ruling.verdict != Verdict::Je =>
             {
                 write(tout, format!("{label}\n"))?
@@ -108,18 +112,18 @@ impl StandaloneReferee {
         Ok(())
     }
 
-    fn rule(&self, protocol: Protocol) -> Result<Ruling> {
+    fn rule(&self, protocol: Convention) -> Result<Ruling> {
         match self.problem.rules() {
             Rules::Stones(game) => self.check_answers(game, protocol),
             Rules::Eggs => self.play_eggs(),
         }
     }
 
-    fn check_answers(&self, game: StoneGame, protocol: Protocol) -> Result<Ruling> {
+    fn check_answers(&self, game: StoneGame, protocol: Convention) -> Result<Ruling> {
         let queries = read_input(game, self.arguments.first().context("give the test's input file")?)?;
         let answers = match self.arguments.get(1) {
             // A testlib checker is given the output as a file.
-            Some(path) if protocol == Protocol::Testlib => {
+            Some(path) if protocol == Convention::Testlib => {
                 let output =
                     std::fs::File::open(path).with_context(|| format!("cannot read {}", shown(path)))?;
                 Answers::compare(game, &queries, output)?

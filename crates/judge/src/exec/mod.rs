@@ -24,15 +24,14 @@ pub(crate) use orak_sandbox::{
     raise_file_limit, take_stdout,
 };
 
-pub(crate) use self::arbiter::InputProgress;
 pub(crate) use self::batch::{NamedFiles, run_batch};
-pub(crate) use self::dialogue::Wiring;
+pub(crate) use self::dialogue::{Overheard, Wiring};
 pub(crate) use self::host::{host_limit_behind_build, host_limit_in_force};
 pub(crate) use self::in_process::{GameState, InProcessJudge, play_in_process};
 pub(crate) use self::invocation::Invocation;
 pub(crate) use self::out_of_memory::{Heap, jvm_mark_option};
 pub(crate) use self::pipes::{BLOCK, FifoPaths};
-pub(crate) use self::relay::{Contender, FifoLayout, Relay, Relayed};
+pub(crate) use self::relay::{Contender, FifoLayout, MOST_STARTS, Relay, Relayed};
 pub(crate) use self::running::CannotRun;
 pub(crate) use self::typed_judge::play_with_typed_judge;
 pub(crate) use self::workers::{Next, Worker, WorkerPool};

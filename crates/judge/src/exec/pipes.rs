@@ -19,8 +19,9 @@ pub(crate) struct FifoPaths {
 }
 
 impl FifoPaths {
-    pub(super) fn of_channel(scratch: &Path, index: usize) -> Self {
-        let [input, output] = ["in", "out"].map(|end| scratch.join(format!(".channel-{index}-{end}")));
+    /// Each path ends in `index`.
+    pub(crate) fn of_channel(scratch: &Path, index: impl std::fmt::Display) -> Self {
+        let [input, output] = ["in", "out"].map(|end| scratch.join(format!(".channel-{end}-{index}")));
         Self { input, output }
     }
 }

@@ -9,11 +9,15 @@ use super::arbiter::Decider;
 use super::dialogue::{
     ContestantLink, DialogueDriver, EndedDialogue, JudgeSide, OpinionOf, Participant, Wiring,
 };
+use super::pipes::{FifoPaths, PipePair};
 use super::running::Launch;
 use super::{Invocation, Worker};
 use crate::model::{Limits, Opinion, ProcessEnd, Role, Ruling, Stop, Verdict};
 use crate::text::snippet;
 use crate::transcript::{Listener, Pass, Side};
+
+/// How often a tester may start the contestant on one test. Each start keeps a sandbox until the test is over.
+pub(crate) const MOST_STARTS: usize = 256;
 
 pub(crate) enum Contender<'a> {
     Live(&'a Invocation),
@@ -46,6 +50,8 @@ pub(crate) struct Relayed<T = Pass> {
     pub(crate) opinion: Opinion,
     /// The contestant's own failure, if that is what decides. Otherwise the interactor's opinion does.
     pub(crate) contestant_failure: Option<Ruling>,
+    /// The place of the pass whose failure that is.
+    pub(crate) culprit: Option<usize>,
 }
 
 impl Relay<'_> {
@@ -55,9 +61,9 @@ impl Relay<'_> {
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
         let (speaker, pipes) = Participant::on_stdio(launch)?;
         let channel = self.channel(contestants.remove(0), contender, Wiring::Stdio)?.joined_to(pipes);
-        let Relayed { mut pass, interactor, opinion, contestant_failure } =
+        let Relayed { mut pass, interactor, opinion, contestant_failure, culprit } =
             self.conclude(self.driver(speaker, vec![channel])?.run()?)?;
-        Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure })
+        Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure, culprit })
     }
 
     /// Joins the interactor to each of `contenders` by named pipes.
@@ -75,6 +81,43 @@ impl Relay<'_> {
             channels.push(self.channel(launcher, contender, layout.contestants)?.joined_to(pipes));
         }
         self.conclude(self.driver(speaker, channels)?.with_named_pipes().run()?)
+    }
+
+    /// Like [`Self::run_on_fifos`], for processes that run one after another, each in a new sandbox.
+    /// `is_asked_for` says whether the interactor wants the process of this number.
+    pub(crate) fn run_in_turn<'c>(
+        &self,
+        worker: &mut Worker,
+        contender_of: &dyn Fn(usize) -> Contender<'c>,
+        is_asked_for: &dyn Fn(usize) -> bool,
+        layout: &FifoLayout<'_>,
+    ) -> Result<Relayed<Vec<Pass>>> {
+        let new_launcher = worker.launcher_maker();
+        let mut launchers: Vec<Option<super::Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
+        let mut free_places = launchers.iter_mut();
+        let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
+        let scratch = interactor.scratch().ours().to_path_buf();
+        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
+        // The next process's pipes are always there, so that a tester can start it without a wait.
+        let (speaker, mut pipes) = Participant::on_fifos(launch, 2, layout.stdin, layout.stdout)?;
+        let mut next_pipes = pipes.remove(1);
+        let first = self.channel(contestants.remove(0), &contender_of(0), layout.contestants)?;
+        let mut number = 1;
+        let next_contestant = move || {
+            if !is_asked_for(number) {
+                return Ok(None);
+            }
+            let Some(place) = free_places.next() else { return Ok(None) };
+            let link = match contender_of(number) {
+                Contender::Recorded(pass) => ContestantLink::recorded(pass),
+                live => self.channel(place.insert(new_launcher()?), &live, layout.contestants)?,
+            };
+            number += 1;
+            let later_pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number))?;
+            Ok(Some(link.joined_to(std::mem::replace(&mut next_pipes, later_pipes))))
+        };
+        let driver = self.driver(speaker, vec![first.joined_to(pipes.remove(0))])?;
+        self.conclude(driver.with_named_pipes().with_restarts(Box::new(next_contestant)).run()?)
     }
 
     fn channel<'c>(
@@ -102,7 +145,7 @@ impl Relay<'_> {
     }
 
     fn conclude(&self, ended: EndedDialogue) -> Result<Relayed<Vec<Pass>>> {
-        let EndedDialogue { passes, judge, decider } = ended;
+        let EndedDialogue { passes, mut earlier, judge, decider } = ended;
         let (interactor, opinion) = judge.context("the interactor has not ended")?;
         let contestant_failure = match decider {
             Decider::Judge => None,
@@ -111,7 +154,12 @@ impl Relay<'_> {
                 _ => failure.and(format!("this was process {index}")),
             }),
         };
-        Ok(Relayed { pass: passes, interactor, opinion, contestant_failure })
+        let culprit = match decider {
+            Decider::Contestant(index) if contestant_failure.is_some() => Some(earlier.len() + index),
+            _ => None,
+        };
+        earlier.extend(passes);
+        Ok(Relayed { pass: earlier, interactor, opinion, contestant_failure, culprit })
     }
 
     /// The contestant's failure, with what only the dialogue can tell about it.

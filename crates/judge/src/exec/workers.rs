@@ -50,6 +50,15 @@ impl Worker {
         Ok(())
     }
 
+    /// Makes sandboxes like that of [`Self::renew_contestant`], while this worker's own are in use.
+    pub(super) fn launcher_maker(&self) -> impl Fn() -> Result<Launcher> + use<> {
+        let (backend, core) = (self.backend.clone(), self.core);
+        move || {
+            super::fresh_start::stir_host_counters();
+            backend.open(core).and_then(|wait| wait()).context("cannot set up the sandbox")
+        }
+    }
+
     /// For interactors, validators and checkers.
     pub(crate) fn validator(&mut self) -> Result<&mut Launcher> {
         Ok(&mut self.launchers(2)?[1])

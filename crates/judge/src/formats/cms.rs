@@ -13,8 +13,8 @@ use crate::problem::{Example, Harness, IncludedFile, Terms};
 use crate::results::{Demand, PackageVerdict, Rule};
 use crate::scoring::{GroupScoring, Worth};
 use crate::task::{
-    DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, OwnProgram, Protocol, Test, ValidatorArguments,
-    ValidatorSource, VerdictChannel,
+    Convention, DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, OwnProgram, Test, ValidatorArguments,
+    ValidatorSource,
 };
 use crate::text::snippet;
 
@@ -74,10 +74,7 @@ pub(super) fn included(language: &str, path: &Path) -> IncludedFile {
 
 /// A checker or a manager, which prints its score.
 pub(super) fn scorer(path: PathBuf) -> ValidatorSource {
-    ValidatorSource {
-        verdict_channel: VerdictChannel::PrintedScore,
-        ..ValidatorSource::new(path, Protocol::Testlib)
-    }
+    ValidatorSource::new(path, Convention::Cms)
 }
 
 /// The solution that gives the answers.
@@ -186,7 +183,7 @@ pub(super) fn input_checks(tests: &Group) -> InputChecks {
         let ValidatorArguments::Calls(calls) = &test.input_validator_arguments else { continue };
         for call in calls {
             if validators.iter().all(|known| known.path != call.validator) {
-                validators.push(ValidatorSource::new(call.validator.clone(), Protocol::Testlib));
+                validators.push(ValidatorSource::new(call.validator.clone(), Convention::Testlib));
             }
         }
     }

@@ -9,9 +9,7 @@ use super::package_words;
 use crate::files::{entries, extension_of, name_of, read_text, shown, walk};
 use crate::model::Limits;
 use crate::problem::Terms;
-use crate::task::{
-    DIALOGUE_LIMIT_MIB, Protocol, Task, TaskKind, ValidatorSource, VerdictChannel, test_set_group,
-};
+use crate::task::{Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, ValidatorSource, test_set_group};
 use crate::text::snippet;
 
 /// The archive's folders state no limits. Its statements allow 1 GB, and from 10 s to 90 s for a set.
@@ -67,7 +65,7 @@ pub(super) fn adapt_batch(root: &Path, mut task: Task) -> Result<Task> {
     let Some(stated) = task.validator.as_mut().filter(|_| has_own_judge(root)) else { return Ok(task) };
     let judge = judge_at(only_judge(root)?)?;
     ensure!(
-        judge.verdict_channel == VerdictChannel::ResultFile,
+        judge.convention == Convention::ResultFile,
         "{}: this judge of Google's writes no result file, and such batch judges are not supported",
         shown(&judge.path)
     );
@@ -85,13 +83,13 @@ fn only_judge(root: &Path) -> Result<PathBuf> {
 
 /// A judge in Code Jam's convention, with what only its source tells about it.
 pub(super) fn judge_at(path: PathBuf) -> Result<ValidatorSource> {
-    let mut judge = ValidatorSource::new(path, Protocol::CodeJam);
+    let mut judge = ValidatorSource::new(path, Convention::CodeJam);
     let files = if judge.path.is_dir() { walk(&judge.path)? } else { vec![judge.path.clone()] };
     for file in files {
         // A binary has no source to tell.
         let Ok(text) = read_text(&file, 1) else { continue };
         if text.contains("status_message") {
-            judge.verdict_channel = VerdictChannel::ResultFile;
+            judge.convention = Convention::ResultFile;
         }
         if extension_of(&file) == "py" && needs_python_2(&text) {
             judge.language = Some("python2".into());

@@ -4,6 +4,7 @@ mod award;
 mod ending;
 mod guess;
 mod limits;
+mod progress;
 mod role;
 mod signals;
 mod verdict;
@@ -15,6 +16,7 @@ pub(crate) use self::ending::{ProcessEnd, Stop};
 pub use self::guess::Guess;
 pub use self::limits::Limits;
 pub(crate) use self::limits::{MIB, millis};
+pub(crate) use self::progress::InputProgress;
 pub(crate) use self::role::Role;
 #[cfg(test)]
 pub(crate) use self::signals::signal_name;

@@ -19,10 +19,12 @@ use crate::problem::{
     Attempt, Case, Clues, CommandWords, Example, Facilities, Notices, Plan, Planned, Played, Problem,
     Selection, Terms,
 };
-use crate::program::BuildError;
+use crate::program::{BuildError, Program};
 use crate::task::{FreshTest, FreshTests, Task};
 use crate::text::excerpt;
 use crate::transcript::{Dialogue, Header, Pass, Transcript};
+
+const TRIAL_TESTS: u64 = 3;
 
 pub(crate) struct GeneratedTask {
     tests: Arc<FreshTests>,
@@ -66,6 +68,11 @@ impl GeneratedTask {
             });
             (mill.clone(), Games::new(mill))
         });
+        if let Ok((mill, _)) = &built
+            && tests.runner.awaits_trial()
+        {
+            facilities.workers.at_one(|worker| mill.try_judge(facilities, worker))?;
+        }
         Ok(Self { tests, path: path.into(), built })
     }
 
@@ -85,6 +92,27 @@ impl GeneratedTask {
 }
 
 impl TestMill {
+    /// Makes a few tests for the judge's trial.
+    fn try_judge(&self, facilities: &Facilities, worker: &mut Worker) -> Result<()> {
+        let mut attempt = Attempt {
+            worker,
+            program: &Program::default(),
+            limits: self.tests.runner.terms().limits_with_time(1000),
+            judge_time_limit: facilities.options.interactor_time_limit,
+            records: false,
+            passed_the_rest: false,
+            listener: None,
+        };
+        let mut usable = Vec::new();
+        for seed in 1..=TRIAL_TESTS {
+            let made = self.make(&DrawPlan::among_simplest(Vec::new(), 8, seed), seed, &mut attempt)?;
+            if made.objection.is_none() {
+                usable.push(made.test);
+            }
+        }
+        self.tests.try_judge(&usable, facilities, worker)
+    }
+
     fn make(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>) -> Result<MadeTest> {
         let (test, limits, path) = (self.tests.start()?, script_limits(attempt), shown(&self.script.path));
         let call = self.script.invocation.with([argument.to_string().into()], &[]);

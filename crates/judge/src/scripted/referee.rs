@@ -11,8 +11,9 @@ use super::script::{ChannelLibrary, DrawChannel, DrawingScript};
 use crate::choices::{DrawLog, DrawPlan};
 use crate::exec::{Contender, Relay, Relayed};
 use crate::files::shown;
-use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Verdict};
+use crate::model::{InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::{Attempt, Notices, Played};
+use crate::task::{Convention, Ending, JudgeRole, LeftFiles};
 use crate::text::{excerpt, printable, shortened, snippet};
 use crate::transcript::{Header, Side};
 
@@ -100,7 +101,7 @@ impl ScriptReferee {
             limits: attempt.limits,
             listener: attempt.listener,
         };
-        let Relayed { pass, interactor: end, opinion, contestant_failure } =
+        let Relayed { pass, interactor: end, opinion, contestant_failure, .. } =
             relay.run(attempt.worker, contender)?;
         let log = log.into_inner().unwrap_or_else(|| channel.log(&self.script)).unwrap_or_default();
         if let Some(source) = &log.outside {
@@ -119,14 +120,25 @@ impl ScriptReferee {
     }
 
     fn opinion(&self, end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Opinion {
-        // `return 1` is how a C++ judge says what `sys.exit(1)` does.
-        let rejects = log.rejection.is_some()
-            || (self.script.support == ChannelLibrary::CppHeader && end.exit_code == Some(1));
-        match fault_of(end, log, limits) {
-            _ if rejects && end.stopped.is_none() => Opinion::Rejects,
-            Some(fault) => Opinion::Fault(fault),
-            None => Opinion::Accepts,
-        }
+        let convention =
+            Convention::Script { rejects_with_1: self.script.support == ChannelLibrary::CppHeader };
+        let files = LeftFiles {
+            has_rejection: log.rejection.is_some(),
+            crash: log.crash.as_deref().map(tidy),
+            ..LeftFiles::default()
+        };
+        let ending = Ending {
+            role: JudgeRole::Interactor,
+            process: end,
+            limits,
+            progress: InputProgress::Open,
+            stdout: "",
+            stderr: &end.stderr,
+            files: &files,
+            heard: &[],
+            accept_if: None,
+        };
+        convention.read(&ending).opinion
     }
 
     fn ruling(&self, opinion: &Opinion, end: &ProcessEnd, log: &DrawLog) -> Ruling {

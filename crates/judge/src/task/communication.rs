@@ -6,14 +6,18 @@ use std::io::Seek;
 
 use anyhow::{Context, Result, ensure};
 
+use super::convention::{Convention, Finding};
 use super::feedback::FeedbackFolder;
 use super::pass::PassRunner;
-use super::printed_score::message_of;
 use super::validator::Validator;
-use crate::exec::{Contender, FifoLayout, Invocation, Relay, Relayed, Wiring, memory_file};
+use crate::exec::{Contender, FifoLayout, FifoPaths, Invocation, Relay, Relayed, Wiring, memory_file};
 use crate::model::{Limits, Ruling, Verdict};
 use crate::problem::Attempt;
+use crate::text::shell_word;
 use crate::transcript::{Pass, Side};
+
+/// Where a manager finds the test, beside its stdin.
+const USUAL_INPUT_FILE: &str = "input.txt";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Communication {
@@ -27,8 +31,7 @@ pub(super) struct ManagedTest {
     pub(super) ruling: Ruling,
     /// One for each process. The one that the ruling is about comes last, where reports look for it.
     pub(super) passes: Vec<Pass>,
-    /// What the manager and the checker said.
-    pub(super) said: String,
+    pub(super) finding: Finding,
 }
 
 impl Communication {
@@ -43,59 +46,57 @@ impl Communication {
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let input = runner.test.input.as_deref().context("a manager needs an input")?;
         let (stdin, mut stdout) = (runner.runner.inputs.open(input)?, memory_file()?);
-        if let Some(name) = manager.input_file() {
-            folder.put_input(name, input)?;
-        }
-        let live = if recorded.is_some() { Vec::new() } else { self.contestants(attempt)? };
+        folder.put_input(manager.input_file().unwrap_or(USUAL_INPUT_FILE), input)?;
+        let live = if recorded.is_some() { Vec::new() } else { self.contestants(manager, attempt)? };
         let contenders = match recorded {
             Some(passes) => self.in_process_order(passes)?.into_iter().map(Contender::Recorded).collect(),
             None => live.iter().map(Contender::Live).collect::<Vec<_>>(),
         };
-        let manager_limits = manager.limits(attempt);
+        let reader = manager.reader(&folder, Some(&stdout), attempt);
         let relay = Relay {
-            interactor: &manager.program().with(self.manager_arguments(attempt)?, &[]),
-            interactor_limits: manager_limits,
-            opinion: &|end, progress| manager.printed_opinion(end, &stdout, manager_limits, progress),
+            interactor: &self.manager_call(manager, attempt)?,
+            interactor_limits: manager.limits(attempt),
+            opinion: &|end, overheard| reader.opinion(end, overheard),
             limits: attempt.limits,
             listener: attempt.listener,
         };
         let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: self.wiring };
-        let Relayed { pass: mut passes, interactor: end, opinion, contestant_failure } =
+        let Relayed { pass: mut passes, opinion, contestant_failure, culprit, .. } =
             relay.run_on_fifos(attempt.worker, &contenders, &layout)?;
-        let mut said = message_of(&end);
-        let mut ruling =
-            contestant_failure.unwrap_or_else(|| manager.printed_ruling(&opinion, &end, &stdout));
+        let mut finding = reader.finding(opinion)?;
+        let mut ruling = contestant_failure.unwrap_or_else(|| manager.ruling(&finding));
         if self.processes > 1 {
-            put_deciding_process_last(&mut passes, &ruling, attempt.limits);
+            put_deciding_process_last(&mut passes, culprit, &ruling);
             if matches!(ruling.verdict, Verdict::Ac | Verdict::Wa) {
                 ruling = passed_time_together(&passes, attempt.limits).unwrap_or(ruling);
             }
         }
-        if let Some(checker) = runner.runner.checker.as_ref().filter(|_| !ruling.fails()) {
-            stdout.rewind()?;
-            folder.put_tout(&stdout)?;
-            let (checked, checker_said) = runner.run_scoring_checker(checker, &folder, attempt)?;
-            (ruling, said) = (checked, format!("{}\n{checker_said}", said.trim_end()));
-        } else if !manager.prints_score() {
-            // This run makes the test's answer, which is taken from there.
-            stdout.rewind()?;
-            folder.put_tout(&stdout)?;
+        // It is the checker's input or, in a run that makes the test's answer, that answer.
+        stdout.rewind()?;
+        folder.put_tout(&stdout)?;
+        if let Some(checker) = &runner.runner.checker
+            && !ruling.fails()
+        {
+            (ruling, finding) = runner.check_after(&finding, checker, &folder, attempt)?;
         }
-        Ok(ManagedTest { ruling, passes, said })
+        Ok(ManagedTest { ruling, passes, finding })
     }
 
-    /// For each process, the pipe from it and then the pipe to it.
-    fn manager_arguments(self, attempt: &mut Attempt<'_>) -> Result<Vec<OsString>> {
+    /// For each process it is given the pipe from it, and then the pipe to it: by name, or as SIO2 does.
+    fn manager_call(self, manager: &Validator, attempt: &mut Attempt<'_>) -> Result<Invocation> {
+        if manager.convention() == Convention::Sio2 {
+            return Ok(on_descriptors(manager.program(), &attempt.worker.judge_fifos(0)?));
+        }
         let mut arguments = Vec::new();
         for process in 0..self.processes {
             let fifos = attempt.worker.judge_fifos(process)?;
             arguments.extend([fifos.input.into(), fifos.output.into()]);
         }
-        Ok(arguments)
+        Ok(manager.program().with(arguments, &[]))
     }
 
     /// Each process is given its pipes if it opens them itself, and its number if it is one of several.
-    fn contestants(self, attempt: &mut Attempt<'_>) -> Result<Vec<Invocation>> {
+    fn contestants(self, manager: &Validator, attempt: &mut Attempt<'_>) -> Result<Vec<Invocation>> {
         let mut contestants = Vec::new();
         for process in 0..self.processes {
             let mut arguments: Vec<OsString> = Vec::new();
@@ -103,7 +104,7 @@ impl Communication {
                 let fifos = attempt.worker.contestant_fifos(process)?;
                 arguments.extend([fifos.input.into(), fifos.output.into()]);
             }
-            if self.processes > 1 {
+            if self.processes > 1 || manager.convention() == Convention::Sio2 {
                 arguments.push(process.to_string().into());
             }
             contestants.push(attempt.program.invocation.with(arguments, &[]));
@@ -125,13 +126,21 @@ impl Communication {
     }
 }
 
+/// SIO2's interactor is told the number of processes, and two open descriptors for each. A shell opens them.
+fn on_descriptors(program: &Invocation, pipes: &FifoPaths) -> Invocation {
+    let script =
+        format!(r#"exec "$0" "$@" 1 3 4 3<{} 4>{}"#, shell_word(&pipes.input), shell_word(&pipes.output));
+    let mut arguments: Vec<OsString> =
+        vec!["sh".into(), "-c".into(), script.into(), program.executable.clone().into()];
+    arguments.extend(program.arguments.iter().skip(1).cloned());
+    Invocation { executable: "/bin/sh".into(), arguments, ..program.clone() }
+}
+
 /// That is the one that failed or, if none did, the one that spoke last. It alone keeps the manager's ending.
-fn put_deciding_process_last(passes: &mut Vec<Pass>, ruling: &Ruling, limits: Limits) {
+fn put_deciding_process_last(passes: &mut Vec<Pass>, culprit: Option<usize>, ruling: &Ruling) {
     for (pass, process) in passes.iter_mut().zip(0..) {
         pass.process = Some(process);
     }
-    let is_to_blame =
-        |pass: &Pass| pass.end.failure(limits).is_some_and(|own| ruling.message.starts_with(&own.message));
     let last_spoke_at = |pass: &Pass| {
         pass.dialogue
             .speeches()
@@ -139,7 +148,7 @@ fn put_deciding_process_last(passes: &mut Vec<Pass>, ruling: &Ruling, limits: Li
             .last()
             .map(|speech| speech.micros)
     };
-    let deciding = match passes.iter().position(is_to_blame) {
+    let deciding = match culprit {
         Some(place) => Some(place),
         None if ruling.fails() => (0..passes.len()).max_by_key(|&place| last_spoke_at(&passes[place])),
         None => None,

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::convention::{Convention, LeftFiles};
 use crate::exec::Launcher;
-use crate::model::ProcessEnd;
 use crate::text::printable;
 
 const FEEDBACK: &str = "feedback";
 const NEXT_PASS: &str = "nextpass.in";
 pub(super) const TOUT: &str = "tout";
+pub(super) const JUDGE_MESSAGE: &str = "judgemessage.txt";
+pub(super) const RESULT_FILE: &str = "result.txt";
+const START_MARK: &str = ".start-";
 const PASS_INPUT: &str = "pass.in";
 const LONGEST_MESSAGE: u64 = 1 << 14;
 
@@ -68,7 +71,7 @@ impl FeedbackFolder {
         self.scratch.for_us.join(FEEDBACK).join(name)
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    fn has(&self, name: &str) -> bool {
         self.file(name).is_file()
     }
 
@@ -106,24 +109,46 @@ impl FeedbackFolder {
         Ok(())
     }
 
-    /// The end of a file in the folder. Empty if the validator did not write it.
-    pub(super) fn message(&self, name: &str) -> String {
+    /// The end of a file in the folder. `None` if the validator did not write it.
+    pub(super) fn text(&self, name: &str) -> Option<String> {
         let read = || -> io::Result<Vec<u8>> {
             let (mut file, mut bytes) = (File::open(self.file(name))?, Vec::new());
             file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(LONGEST_MESSAGE)))?;
             file.read_to_end(&mut bytes).map(|_| bytes)
         };
-        printable(read().unwrap_or_default())
+        self.has(name).then(|| printable(read().unwrap_or_default()))
     }
 
-    /// All of the validator's messages or, if there are none, its stderr.
-    pub(super) fn all_said(&self, validator: &ProcessEnd) -> String {
-        if let Some(message) = super::result_file::message(self) {
-            return message;
+    /// What is in `tout`. A link or a pipe counts as nothing.
+    pub(super) fn read_tout(&self) -> Result<Vec<u8>> {
+        let tout = self.tout().for_us;
+        let is_file = tout.symlink_metadata().is_ok_and(|file| file.is_file());
+        Ok(if is_file { fs::read(tout)? } else { Vec::new() })
+    }
+
+    /// A tester's stand-in leaves a file of this name and its number, from 0, each time that it is started.
+    pub(super) fn start_mark(&self) -> SharedPath {
+        self.scratch.join(START_MARK)
+    }
+
+    pub(super) fn has_start(&self, number: usize) -> bool {
+        self.scratch.for_us.join(format!("{START_MARK}{number}")).exists()
+    }
+
+    /// The files that a convention gives a meaning.
+    pub(super) fn left_files(&self, convention: Convention) -> LeftFiles {
+        let mut files = LeftFiles::default();
+        match convention {
+            Convention::Kattis => {
+                let messages = ["teammessage.txt", JUDGE_MESSAGE, "judgeerror.txt"];
+                files.messages = messages.map(|name| self.text(name).unwrap_or_default()).join("\n");
+                files.score = self.text("score.txt");
+                files.score_multiplier = self.text("score_multiplier.txt");
+            }
+            Convention::ResultFile => files.result = self.text(RESULT_FILE),
+            Convention::Tester { .. } => files.has_started = self.has_start(0),
+            _ => {}
         }
-        let messages = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"]
-            .map(|name| self.message(name))
-            .join("\n");
-        if messages.trim().is_empty() { validator.stderr.clone() } else { messages }
+        files
     }
 }

@@ -14,7 +14,10 @@ impl TaskRunner {
         let constants: BTreeMap<_, _> = task.terms.constants.0.iter().collect();
         let mut parts = vec![format!("{:?}", (task.kind, task.most_passes, self.scheme(), constants))];
         for validator in task.validator.iter().chain(&task.checker) {
-            parts.push(format!("{:?}", (validator.protocol, validator.time, validator.memory_mib)));
+            parts.push(format!(
+                "{:?}",
+                (validator.convention, &validator.accept_if, validator.time, validator.memory_mib)
+            ));
             parts.push(fingerprint_of_contents(&validator.path)?);
         }
         parts.extend(

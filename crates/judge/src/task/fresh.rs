@@ -107,7 +107,19 @@ impl FreshTests {
         if let Some(flaw) = validators.flaws.first() {
             runner.defect.get_or_insert(format!("{}: {}", shown(&flaw.path), flaw.message));
         }
-        Ok(Self { runner: runner.into(), validators, answers })
+        let runner = Arc::new(runner);
+        runner.try_judge(facilities)?;
+        Ok(Self { runner, validators, answers })
+    }
+
+    /// Holds the trial of a judge whose task has no tests of its own.
+    pub(crate) fn try_judge(
+        &self,
+        on: &[FreshTest],
+        facilities: &Facilities,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        self.runner.hold_trial(&on.iter().map(|fresh| &fresh.test).collect::<Vec<_>>(), facilities, worker)
     }
 
     /// A test whose input is still to be written.
@@ -165,6 +177,9 @@ impl FreshTests {
 
     /// Runs the contestant on a test that is complete.
     pub(crate) fn play(&self, fresh: &FreshTest, attempt: &mut Attempt<'_>) -> Result<Played> {
+        if self.runner.awaits_trial() {
+            bail!("the generator failed on the first tests, which orak needs to try the judge on");
+        }
         TestCase::new(self.runner.clone(), fresh.test.clone()).play(attempt)
     }
 

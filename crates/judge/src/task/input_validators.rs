@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::inputs::sealed_copy;
-use super::{Protocol, Task, Test, ValidatorSource};
+use super::{Convention, Task, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker, memory_file, run_batch};
 use crate::files::{extension_of, fence, name_of, shown};
 use crate::model::{Limits, Role};
@@ -48,7 +48,7 @@ impl InputValidators {
         let calls = task.tests.all_tests().into_iter().flat_map(|test| &test.answer_checks);
         let paths: BTreeSet<&Path> = calls.map(|call| call.validator.as_path()).collect();
         let sources: Vec<_> =
-            paths.into_iter().map(|path| ValidatorSource::new(path.into(), Protocol::Kattis)).collect();
+            paths.into_iter().map(|path| ValidatorSource::new(path.into(), Convention::Kattis)).collect();
         Self::build_for(Subject::Answer, &sources, task, facilities, worker)
     }
 
@@ -134,7 +134,7 @@ impl InputValidators {
             let (launcher, mut stdout) = (worker.validator()?, memory_file()?);
             launcher.scratch().clear()?;
             let end = run_batch(launcher, &call, Role::Validator, LIMITS, &copy.open()?, &stdout)?;
-            let accepting = i32::from(source.protocol.codes()[0]);
+            let accepting = i32::from(source.convention.codes()[0]);
             let how = match (end.passed_limit(LIMITS), end.exit_code) {
                 (Some(limit), _) => limit.message,
                 (None, Some(code)) if code == accepting => continue,

@@ -2,10 +2,11 @@
 //! [`TaskRunner`] makes a [`crate::problem::Problem`] of any task.
 
 mod audit;
-mod award;
+mod checker;
 mod clues;
 mod communication;
-mod crash;
+mod controls;
+mod convention;
 mod default_validator;
 mod feedback;
 mod fingerprint;
@@ -16,14 +17,13 @@ mod input_validators;
 mod inputs;
 mod making;
 mod pass;
-mod printed_score;
-mod result_file;
 mod runner;
 mod scheme;
 mod test_case;
 mod test_files;
 mod test_sets;
 mod tester;
+mod trial;
 mod validator;
 
 use std::collections::HashSet;
@@ -32,6 +32,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use self::communication::Communication;
+pub use self::convention::{Convention, TesterCall};
+pub(crate) use self::convention::{Ending, JudgeRole, LeftFiles};
 pub(crate) use self::default_validator::CompareFlags;
 pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::input_checks::{InputChecks, InputValidatorCall, ValidatorArguments};
@@ -40,8 +42,7 @@ pub(crate) use self::making::{
 };
 pub(crate) use self::runner::TaskRunner;
 pub(crate) use self::test_sets::test_set_group;
-pub(crate) use self::tester::{TesterCall, TesterStyle};
-pub use self::validator::Protocol;
+pub(crate) use self::trial::Trial;
 use crate::model::Guess;
 use crate::problem::{CommandWords, Example, Terms};
 use crate::scoring::{GroupScoring, Objective, Worth};
@@ -121,9 +122,13 @@ pub(crate) struct ValidatorSource {
     pub(crate) path: PathBuf,
     /// The name of its recipe, if its extension is not to decide.
     pub(crate) language: Option<String>,
-    pub(crate) protocol: Protocol,
-    pub(crate) verdict_channel: VerdictChannel,
-    pub(crate) points_unit: PointsUnit,
+    pub(crate) convention: Convention,
+    /// What its own output must match, for exit code 0 to accept.
+    pub(crate) accept_if: Option<regex_lite::Regex>,
+    /// For one that no package vouches for. Its outcome replaces the convention.
+    pub(crate) trial: Option<Trial>,
+    /// Whether its working folder holds the submission's files.
+    pub(crate) sees_submission: bool,
     /// Its own limits, where the problem states them.
     pub(crate) time: Option<Duration>,
     pub(crate) memory_mib: Option<u64>,
@@ -131,35 +136,15 @@ pub(crate) struct ValidatorSource {
     pub(crate) input_file: Option<String>,
 }
 
-/// Where a validator gives its verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum VerdictChannel {
-    /// As its protocol says.
-    ExitCode,
-    /// In a file that is its last argument, as some of Google's judges do.
-    ResultFile,
-    /// In what it prints. It is a tester, which starts the solution itself.
-    Log(TesterStyle),
-    /// As a score from 0 to 1 on its stdout, which is CMS's way.
-    PrintedScore,
-}
-
-/// What the number means that a testlib program gives to `quitp`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PointsUnit {
-    Points,
-    /// Of what the test is worth.
-    Percent,
-}
-
 impl ValidatorSource {
-    pub(crate) fn new(path: PathBuf, protocol: Protocol) -> Self {
+    pub(crate) fn new(path: PathBuf, convention: Convention) -> Self {
         Self {
             path,
             language: None,
-            protocol,
-            verdict_channel: VerdictChannel::ExitCode,
-            points_unit: PointsUnit::Points,
+            convention,
+            accept_if: None,
+            trial: None,
+            sees_submission: false,
             time: None,
             memory_mib: None,
             input_file: None,

@@ -6,13 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::convention::{Basis, Finding};
 use super::feedback::{FeedbackFolder, SharedPath};
 use super::inputs::sealed_copy;
 use super::validator::Validator;
-use super::{Protocol, TaskKind, TaskRunner, Test, VerdictChannel};
-use crate::exec::{Contender, InputProgress, Invocation, Relay, Relayed, memory_file, run_batch};
-use crate::model::{ProcessEnd, Role, Ruling};
+use super::{Convention, TaskKind, TaskRunner, Test};
+use crate::exec::{Contender, Invocation, Relay, Relayed, memory_file};
+use crate::model::Ruling;
 use crate::problem::Attempt;
+use crate::text::snippet;
 use crate::transcript::{Dialogue, Pass, Side};
 
 pub(super) struct PassRunner<'a> {
@@ -22,8 +24,8 @@ pub(super) struct PassRunner<'a> {
     pub(super) number: usize,
     /// The test's input or, after the first pass, what the validator wrote.
     pub(super) input: Option<SharedPath>,
-    /// Stands in for the contestant when a transcript is refereed again.
-    pub(super) recorded: Option<&'a Pass>,
+    /// This pass and the later ones of a record, which stand in for the contestant. Empty for a live one.
+    pub(super) recorded: &'a [Pass],
 }
 
 pub(super) struct PlayedPass {
@@ -33,10 +35,11 @@ pub(super) struct PlayedPass {
 }
 
 pub(super) struct ValidatedPass {
-    pub(super) played: PlayedPass,
+    /// One for each time that the contestant was started.
+    pub(super) played: Vec<PlayedPass>,
     pub(super) ruling: Ruling,
-    /// What the validator and the checker said.
-    pub(super) said: String,
+    /// That of the last program that judged, if any did.
+    pub(super) finding: Option<Finding>,
 }
 
 impl PassRunner<'_> {
@@ -46,13 +49,13 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
-        if let VerdictChannel::Log(style) = validator.verdict_channel() {
-            return self.run_tester(validator, style, folder, attempt);
+        if validator.convention().is_tester() {
+            return self.run_tester(validator, folder, attempt);
         }
         match self.runner.task.kind {
-            TaskKind::Batch => self.run_batch(validator, folder, attempt),
+            TaskKind::Batch => self.run_batch(Some(validator), folder, attempt),
             TaskKind::InteractiveThenBatch if self.number > 1 => {
-                self.run_checked_batch(self.runner.checker.as_ref(), folder, attempt)
+                self.run_batch(self.runner.checker.as_ref(), folder, attempt)
             }
             TaskKind::Interactive | TaskKind::InteractiveThenBatch => {
                 self.run_interactive(validator, folder, attempt)
@@ -63,7 +66,7 @@ impl PassRunner<'_> {
 
     /// A testlib interactor cannot ask for a pass. Each but the last is followed by one that reads its `tout`.
     pub(super) fn hands_over_tout(&self, validator: &Validator) -> bool {
-        validator.protocol() == Protocol::Testlib && self.number < self.runner.task.most_passes
+        validator.convention().is_testlib() && self.number < self.runner.task.most_passes
     }
 
     pub(super) fn contestant(&self, attempt: &Attempt<'_>) -> Invocation {
@@ -72,18 +75,13 @@ impl PassRunner<'_> {
         Invocation { files: self.runner.task.terms.named_files(), ..call }
     }
 
-    fn input_for_validator(&self) -> Option<&Path> {
+    pub(super) fn input_for_validator(&self) -> Option<&Path> {
         self.input.as_ref().map(|input| input.for_validator.as_path())
-    }
-
-    fn validator_call(&self, validator: &Validator, folder: &FeedbackFolder) -> Invocation {
-        let Test { answer, validator_arguments, .. } = self.test;
-        validator.invocation(self.input_for_validator(), answer.as_deref(), folder, validator_arguments)
     }
 
     /// Runs a batch contestant, or takes its recorded pass. Returns the pass, and its output from the start.
     pub(super) fn run_batch_contestant(&self, attempt: &mut Attempt<'_>) -> Result<(Pass, File)> {
-        if let Some(pass) = self.recorded {
+        if let Some(pass) = self.recorded.first() {
             let mut stdout = memory_file()?;
             stdout.write_all(&pass.dialogue.all_of(Side::Contestant))?;
             stdout.rewind()?;
@@ -99,44 +97,29 @@ impl PassRunner<'_> {
 
     fn run_batch(
         &self,
-        validator: &Validator,
-        folder: &FeedbackFolder,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<ValidatedPass> {
-        if validator.protocol() != Protocol::Kattis {
-            return self.run_checked_batch(Some(validator), folder, attempt);
-        }
-        let (mut pass, stdout) = self.run_batch_contestant(attempt)?;
-        let mut said = String::new();
-        let ruling = match pass.end.failure(attempt.limits) {
-            Some(failure) => failure,
-            None => {
-                let end = run_alone(validator, &self.validator_call(validator, folder), &stdout, attempt)?;
-                let opinion = validator.opinion(&end, folder, validator.limits(attempt), InputProgress::Open);
-                said = folder.all_said(&end);
-                validator.scored_ruling(&opinion, pass.judge_end.insert(end), folder, self.test.worth)
-            }
-        };
-        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
-    }
-
-    /// A batch run whose output goes to a checker as a file.
-    fn run_checked_batch(
-        &self,
         checker: Option<&Validator>,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
-        let (pass, stdout) = self.run_batch_contestant(attempt)?;
-        let (mut ruling, mut said) =
-            (pass.end.failure(attempt.limits).unwrap_or_else(Ruling::accepted), String::new());
-        if !ruling.fails() {
+        let (mut pass, mut stdout) = self.run_batch_contestant(attempt)?;
+        let mut ruling = pass.end.failure(attempt.limits).unwrap_or_else(Ruling::accepted);
+        let mut finding = None;
+        let reads_stdin = checker.is_some_and(|checker| checker.convention() == Convention::Kattis);
+        if !ruling.fails() && !reads_stdin {
             folder.put_tout(&stdout)?;
-            if let Some(checker) = checker {
-                (ruling, said) = self.run_checker(checker, folder, attempt)?;
+        }
+        if let Some(checker) = checker
+            && !ruling.fails()
+        {
+            let (found, end) = self.check(checker, &stdout, folder, attempt)?;
+            stdout.rewind()?;
+            ruling = checker.scored_ruling(&found, self.test.worth);
+            finding = Some(found);
+            if reads_stdin {
+                pass.judge_end = Some(end);
             }
         }
-        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: Some(stdout) }, ruling, said })
+        Ok(ValidatedPass { played: vec![PlayedPass { pass, batch_output: Some(stdout) }], ruling, finding })
     }
 
     fn run_interactive(
@@ -145,58 +128,48 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
-        let (contestant, interactor_limits) = (self.contestant(attempt), interactor.limits(attempt));
+        let Test { answer, validator_arguments, worth, .. } = self.test;
+        let contestant = self.contestant(attempt);
+        let reader = interactor.reader(folder, None, attempt);
+        let call =
+            interactor.call(self.input_for_validator(), answer.as_deref(), None, folder, validator_arguments);
         let relay = Relay {
-            interactor: &self.validator_call(interactor, folder),
-            interactor_limits,
-            opinion: &|end, progress| interactor.opinion(end, folder, interactor_limits, progress),
+            interactor: &interactor.beside_submission(call, attempt)?,
+            interactor_limits: interactor.limits(attempt),
+            opinion: &|end, overheard| reader.opinion(end, overheard),
             limits: attempt.limits,
             listener: attempt.listener,
         };
-        let contender = self.recorded.map_or(Contender::Live(&contestant), Contender::Recorded);
-        let Relayed { pass, interactor: end, opinion, contestant_failure } =
-            relay.run(attempt.worker, &contender)?;
-        let mut said = folder.all_said(&end);
-        let mut ruling = contestant_failure
-            .unwrap_or_else(|| interactor.scored_ruling(&opinion, &end, folder, self.test.worth));
-        if let Some(checker) = &self.runner.checker
-            && !ruling.fails()
-            && ruling.award.is_none()
-            && !self.hands_over_tout(interactor)
-        {
-            let (checked, checker_said) = self.run_checker(checker, folder, attempt)?;
-            (ruling, said) = (checked, format!("{}\n{checker_said}", said.trim_end()));
+        let contender = self.recorded.first().map_or(Contender::Live(&contestant), Contender::Recorded);
+        let Relayed { pass, opinion, contestant_failure, .. } = relay.run(attempt.worker, &contender)?;
+        let mut finding = reader.finding(opinion)?;
+        let mut ruling = contestant_failure.unwrap_or_else(|| interactor.scored_ruling(&finding, *worth));
+        if !ruling.fails() && ruling.award.is_none() && !self.hands_over_tout(interactor) {
+            if let Some(checker) = &self.runner.checker {
+                (ruling, finding) = self.check_after(&finding, checker, folder, attempt)?;
+            } else if let Some(fault) = unchecked_answer(interactor, folder)? {
+                finding = Finding::fault(fault, Basis::CleanExit, &finding.said);
+                ruling = interactor.ruling(&finding);
+            }
         }
-        Ok(ValidatedPass { played: PlayedPass { pass, batch_output: None }, ruling, said })
-    }
-
-    /// A testlib checker reads `tout`, beside the first pass's input. Returns what it said, too.
-    fn run_checker(
-        &self,
-        checker: &Validator,
-        folder: &FeedbackFolder,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<(Ruling, String)> {
-        if checker.prints_score() {
-            return self.run_scoring_checker(checker, folder, attempt);
-        }
-        let nothing = Path::new("/dev/null");
-        let input = self.test.input.as_deref().context("a checker needs an input")?;
-        let answer = self.test.answer.as_deref().unwrap_or(nothing);
-        let call = checker.invocation(Some(input), Some(answer), folder, &[]);
-        let end = run_alone(checker, &call, &File::open(nothing)?, attempt)?;
-        let opinion = checker.opinion(&end, folder, checker.limits(attempt), InputProgress::Open);
-        Ok((checker.scored_ruling(&opinion, &end, folder, self.test.worth), end.stderr))
+        let played = vec![PlayedPass { pass, batch_output: None }];
+        Ok(ValidatedPass { played, ruling, finding: Some(finding) })
     }
 }
 
-/// Runs a validator with no contestant beside it, and drops its stdout.
-fn run_alone(
-    validator: &Validator,
-    call: &Invocation,
-    stdin: &File,
-    attempt: &mut Attempt<'_>,
-) -> Result<ProcessEnd> {
-    let limits = validator.limits(attempt);
-    run_batch(attempt.worker.validator()?, call, Role::Validator, limits, stdin, &memory_file()?)
+/// Says so if an interactor with no checker behind it has left something for one to judge.
+fn unchecked_answer(interactor: &Validator, folder: &FeedbackFolder) -> Result<Option<String>> {
+    if !interactor.convention().is_testlib() || interactor.source().accept_if.is_some() {
+        return Ok(None);
+    }
+    let tout = folder.read_tout()?;
+    let left = tout.trim_ascii();
+    if left.is_empty() || left.eq_ignore_ascii_case(b"ok") {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "it left `{}` in `tout` for a checker, and there is none\n\
+         give --checker FILE or, if the interactor decides alone, --accept-if REGEX with its words for success",
+        snippet(left, 40)
+    )))
 }

@@ -9,8 +9,8 @@ use super::inputs::SealedInputs;
 use super::making::make_tests;
 use super::test_case::TestCase;
 use super::test_files::TestFiles;
-use super::validator::{Validator, ValidatorRole};
-use super::{OwnProgram, Protocol, Task, TaskKind, Test, ValidatorSource};
+use super::validator::Validator;
+use super::{Convention, JudgeRole, OwnProgram, Task, TaskKind, Test, ValidatorSource};
 use crate::exec::{Invocation, Worker};
 use crate::files::{name_of, shown};
 use crate::model::{Ruling, Verdict};
@@ -61,20 +61,21 @@ impl TaskRunner {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
             if let Some(source) = runner.task.validator.clone() {
                 let role = match runner.task.kind {
-                    TaskKind::Batch if source.protocol == Protocol::Testlib => ValidatorRole::Checker,
-                    TaskKind::Batch => ValidatorRole::Validator,
-                    TaskKind::Interactive | TaskKind::InteractiveThenBatch => ValidatorRole::Interactor,
-                    TaskKind::Communication(_) => ValidatorRole::Manager,
+                    TaskKind::Batch if is_packages_validator(&source) => JudgeRole::Validator,
+                    TaskKind::Batch => JudgeRole::Checker,
+                    TaskKind::Interactive | TaskKind::InteractiveThenBatch => JudgeRole::Interactor,
+                    TaskKind::Communication(_) => JudgeRole::Manager,
                 };
                 runner.validator = runner.build_validator(source, role, &facilities.builder, worker)?;
             }
             if let Some(source) = runner.task.checker.clone() {
                 runner.checker =
-                    runner.build_validator(source, ValidatorRole::Checker, &facilities.builder, worker)?;
+                    runner.build_validator(source, JudgeRole::Checker, &facilities.builder, worker)?;
             }
             if let Some(path) = runner.task.grader.clone() {
-                runner.grader =
-                    runner.build(&OwnProgram::new(path), "grader", &facilities.builder, worker)?;
+                let is_folder = path.is_dir();
+                let grader = runner.build(&OwnProgram::new(path), "grader", &facilities.builder, worker)?;
+                runner.grader = if is_folder { grader.map(Invocation::in_own_folder) } else { grader };
             }
             Ok(())
         })?;
@@ -84,12 +85,16 @@ impl TaskRunner {
     fn build_validator(
         &mut self,
         source: ValidatorSource,
-        role: ValidatorRole,
+        role: JudgeRole,
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Option<Validator>> {
         let built = self.build(&source.program(), role.name(), builder, worker)?;
-        Ok(built.map(|invocation| Validator::new(source, role, invocation)))
+        let Some(mut invocation) = built else { return Ok(None) };
+        if source.path.is_dir() && !source.sees_submission {
+            invocation = invocation.in_own_folder();
+        }
+        Ok(Some(Validator::new(source, role, invocation)))
     }
 
     /// `None` if it does not build, which is then noted as the defect.
@@ -102,7 +107,6 @@ impl TaskRunner {
     ) -> Result<Option<Invocation>> {
         let name = format!("the {role} {}", shown(&program.path));
         match program.build(&self.task.terms, builder, worker) {
-            Ok(built) if program.path.is_dir() => Ok(Some(built.invocation.in_own_folder())),
             Ok(built) => Ok(Some(built.invocation)),
             Err(BuildError::Source(complaint)) => {
                 self.defect = Some(format!("{name} does not build: {complaint}"));
@@ -128,6 +132,10 @@ impl TaskRunner {
         })?;
         Ok(TestCase::new(self, test))
     }
+}
+
+fn is_packages_validator(source: &ValidatorSource) -> bool {
+    source.trial.is_none() && matches!(source.convention, Convention::Kattis | Convention::ResultFile)
 }
 
 impl Problem for TaskRunner {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::communication::ManagedTest;
-use super::feedback::{FeedbackFolder, SharedPath};
+use super::convention::Finding;
+use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
 use super::validator::Validator;
 use super::{CompareFlags, TaskRunner, Test};
 use crate::files::{read_at_most, sha256};
-use crate::model::{Opinion, Ruling, Verdict};
+use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
 use crate::scoring::{Mark, Worth};
 use crate::transcript::{Header, Pass, StoredInput, Transcript};
@@ -24,11 +25,12 @@ pub(super) struct TestCase {
 }
 
 /// What came of all passes.
-struct JudgedPasses {
+pub(super) struct JudgedPasses {
     ruling: Ruling,
     passes: Vec<PlayedPass>,
     feedback: String,
-    judge_message: String,
+    /// That of the last program that judged, if any did.
+    pub(super) finding: Option<Finding>,
 }
 
 impl Case for TestCase {
@@ -87,7 +89,7 @@ impl TestCase {
 
     /// With `recorded`, no contestant runs: those passes stand in for it.
     pub(super) fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
-        let JudgedPasses { ruling, passes, feedback, judge_message } = match &self.runner.validator {
+        let JudgedPasses { ruling, passes, feedback, finding } = match &self.runner.validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
@@ -110,6 +112,7 @@ impl TestCase {
             }
             kept.push(pass);
         }
+        let judge_message = finding.map(|finding| finding.said).unwrap_or_default();
         Ok(Played { feedback, mark, judge_message, ..Played::new(ruling, header, kept) })
     }
 
@@ -129,7 +132,7 @@ impl TestCase {
             test: &self.test,
             number: 1,
             input: self.test.input.as_deref().map(SharedPath::outside_scratch),
-            recorded: recorded.and_then(<[Pass]>::first),
+            recorded: recorded.unwrap_or_default(),
         }
     }
 
@@ -145,30 +148,30 @@ impl TestCase {
             }
         };
         let passes = vec![PlayedPass { pass, batch_output: Some(stdout) }];
-        Ok(JudgedPasses { ruling, passes, feedback: String::new(), judge_message: String::new() })
+        Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding: None })
     }
 
-    fn judge_with(
+    pub(super) fn judge_with(
         &self,
         validator: &Validator,
         attempt: &mut Attempt<'_>,
         recorded: Option<&[Pass]>,
     ) -> Result<JudgedPasses> {
         if let super::TaskKind::Communication(communication) = self.runner.task.kind {
-            let ManagedTest { ruling, passes, said } =
+            let ManagedTest { ruling, passes, finding } =
                 communication.play(&self.first_pass(None), validator, recorded, attempt)?;
             let passes = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
-            return Ok(JudgedPasses { ruling, passes, feedback: String::new(), judge_message: said });
+            return Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding: Some(finding) });
         }
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let most_passes = self.runner.task.most_passes;
         let (mut pass_runner, mut passes) = (self.first_pass(recorded), Vec::new());
-        let fault = |what: &str| validator.ruling(&Opinion::Fault(what.into()), "");
-        let mut judge_message;
+        let fault = |what: &str| validator.failure(what, "");
+        let mut last_finding;
         let ruling = loop {
-            let ValidatedPass { played, ruling, said } = pass_runner.run(validator, &folder, attempt)?;
-            passes.push(played);
-            judge_message = said;
+            let ValidatedPass { played, ruling, finding } = pass_runner.run(validator, &folder, attempt)?;
+            passes.extend(played);
+            last_finding = finding;
             let hands_over_tout =
                 pass_runner.hands_over_tout(validator) && !ruling.fails() && ruling.award.is_none();
             match (hands_over_tout || folder.asks_for_another_pass(), ruling.verdict) {
@@ -189,11 +192,18 @@ impl TestCase {
                 attempt.worker.renew_contestant()?;
             }
             if let Some(all) = recorded {
-                let next = all.get(passes.len());
-                pass_runner.recorded =
-                    Some(next.context("the validator asks for a pass that is not in the transcript")?);
+                ensure!(
+                    passes.len() < all.len(),
+                    "the validator asks for a pass that is not in the transcript"
+                );
+                pass_runner.recorded = &all[passes.len()..];
             }
         };
-        Ok(JudgedPasses { ruling, passes, feedback: folder.message("judgemessage.txt"), judge_message })
+        Ok(JudgedPasses {
+            ruling,
+            passes,
+            feedback: folder.text(JUDGE_MESSAGE).unwrap_or_default(),
+            finding: last_finding,
+        })
     }
 }

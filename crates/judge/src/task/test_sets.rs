@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::feedback::FeedbackFolder;
 use super::validator::Validator;
 use super::{Group, Member, TaskRunner, Test};
-use crate::exec::{InputProgress, Worker, memory_file, run_batch};
-use crate::model::{Limits, Opinion, Role};
+use crate::exec::{Overheard, Worker, memory_file, run_batch};
+use crate::model::{InputProgress, Limits, Opinion, Role};
 use crate::problem::Facilities;
 use crate::scoring::Worth;
 use crate::text::{excerpt, snippet};
@@ -71,15 +71,17 @@ impl TaskRunner {
 fn opening(judge: &Validator, set: usize, worker: &mut Worker) -> Result<Result<Vec<u8>, String>> {
     let launcher = worker.validator()?;
     let (folder, mut stdout) = (FeedbackFolder::create(launcher)?, memory_file()?);
-    let call = judge.invocation(None, None, &folder, &[set.to_string()]);
+    let call = judge.call(None, None, None, &folder, &[set.to_string()]);
     let end = run_batch(launcher, &call, Role::Validator, PROBE_LIMITS, &File::open("/dev/null")?, &stdout)?;
     let mut printed = Vec::new();
     stdout.rewind()?;
     stdout.read_to_end(&mut printed).context("cannot read the judge's output")?;
     // A judge prints -1 when it gives up, also if that is its own fault.
     let has_begun = !matches!(printed.trim_ascii(), b"" | b"-1");
-    let said = excerpt(&folder.all_said(&end), 2, 8);
-    Ok(match judge.opinion(&end, &folder, PROBE_LIMITS, InputProgress::EndReached) {
+    let overheard = Overheard { progress: InputProgress::EndReached, heard: Vec::new(), stderr: &[] };
+    let finding = judge.read(&end, &overheard, &folder, None, PROBE_LIMITS);
+    let said = excerpt(&finding.said, 2, 8);
+    Ok(match finding.opinion {
         Opinion::Fault(fault) => Err(format!("failed: {fault}\n{said}")),
         _ if !has_begun => Err(format!("said nothing\n{said}")),
         Opinion::Accepts | Opinion::Rejects => Ok(printed),

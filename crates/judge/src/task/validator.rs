@@ -1,93 +1,66 @@
-//! Someone else's interactor, validator or checker: how it is called, and what its exit means.
+//! Someone else's interactor, validator or checker, once it is built.
 
-use std::ffi::OsString;
+use std::cell::OnceCell;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::award::testlib_opinion;
-use super::crash::UncaughtError;
-use super::feedback::FeedbackFolder;
-use super::result_file::{self, RESULT_FILE};
-use super::{PointsUnit, ValidatorSource, VerdictChannel};
-use crate::exec::{InputProgress, Invocation};
-use crate::files::shown;
+use anyhow::{Context, Result};
+
+use super::ValidatorSource;
+use super::convention::{Basis, CallFiles, Convention, Ending, Finding, JudgeRole};
+use super::feedback::{FeedbackFolder, RESULT_FILE};
+use crate::exec::{Invocation, Overheard};
+use crate::files::{entries, shown};
 use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::Attempt;
-use crate::text::{excerpt, snippet};
+use crate::scoring::Worth;
+use crate::text::{excerpt, printable, snippet};
 
 /// A validator's own time, unless the contestant's wall limit is longer.
 const USUAL_TIME: Duration = Duration::from_secs(10);
 const USUAL_MEMORY_MIB: u64 = 2048;
-
-/// How a judge and an interactor talk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    /// `input answer feedback_dir/`; 42 accepts and 43 rejects.
-    Kattis,
-    /// `input tout [answer]`; 0 accepts, and 1, 2, 4 and 8 reject.
-    Testlib,
-    /// 0 accepts and any other code rejects, as in Code Jam and with plain pipe runners.
-    CodeJam,
-}
-
-impl Protocol {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Kattis => "kattis",
-            Self::Testlib => "testlib",
-            Self::CodeJam => "codejam",
-        }
-    }
-
-    /// The exit codes that accept, reject, and own up to a fault.
-    pub fn codes(self) -> [u8; 3] {
-        match self {
-            Self::Kattis => [42, 43, 3],
-            Self::Testlib | Self::CodeJam => [0, 1, 3],
-        }
-    }
-}
-
-/// What a program that judges is there for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ValidatorRole {
-    Interactor,
-    /// Reads a batch contestant's output.
-    Validator,
-    /// Reads an output file, in testlib's convention.
-    Checker,
-    /// Talks with a contestant through named pipes, in CMS's convention.
-    Manager,
-}
-
-impl ValidatorRole {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Interactor => "interactor",
-            Self::Validator => "validator",
-            Self::Checker => "checker",
-            Self::Manager => "manager",
-        }
-    }
-}
+/// Up to this size, a process's ending holds its stderr whole.
+const LONG_STDERR: usize = 6 << 10;
 
 pub(super) struct Validator {
     source: ValidatorSource,
-    role: ValidatorRole,
+    role: JudgeRole,
     program: Invocation,
+    /// What its trial has shown, in place of the source's convention.
+    settled: OnceLock<Convention>,
 }
 
 impl Validator {
-    pub(super) fn new(source: ValidatorSource, role: ValidatorRole, program: Invocation) -> Self {
-        Self { source, role, program }
+    pub(super) fn new(source: ValidatorSource, role: JudgeRole, program: Invocation) -> Self {
+        Self { source, role, program, settled: OnceLock::new() }
     }
 
-    pub(super) fn protocol(&self) -> Protocol {
-        self.source.protocol
+    /// The same program, taken to follow another convention.
+    pub(super) fn as_if(&self, convention: Convention) -> Self {
+        Self::new(ValidatorSource { convention, ..self.source.clone() }, self.role, self.program.clone())
     }
 
-    pub(super) fn verdict_channel(&self) -> VerdictChannel {
-        self.source.verdict_channel
+    pub(super) fn settle(&self, convention: Convention) {
+        self.settled.get_or_init(|| convention);
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.settled.get().is_some()
+    }
+
+    pub(super) fn convention(&self) -> Convention {
+        self.settled.get().copied().unwrap_or(self.source.convention)
+    }
+
+    pub(super) fn source(&self) -> &ValidatorSource {
+        &self.source
+    }
+
+    pub(super) fn role(&self) -> JudgeRole {
+        self.role
     }
 
     pub(super) fn input_file(&self) -> Option<&str> {
@@ -96,10 +69,6 @@ impl Validator {
 
     pub(super) fn program(&self) -> &Invocation {
         &self.program
-    }
-
-    pub(super) fn points_unit(&self) -> PointsUnit {
-        self.source.points_unit
     }
 
     pub(super) fn limits(&self, attempt: &Attempt<'_>) -> Limits {
@@ -112,94 +81,153 @@ impl Validator {
     }
 
     /// The program as it is started for one test. Only it may read the test's files.
-    pub(super) fn invocation(
+    /// `output` stands in place of `tout`.
+    pub(super) fn call(
         &self,
         input: Option<&Path>,
         answer: Option<&Path>,
+        output: Option<&Path>,
         folder: &FeedbackFolder,
-        more: &[String],
+        own_arguments: &[String],
     ) -> Invocation {
-        let nothing = Path::new("/dev/null");
-        let (feedback, tout) = (folder.argument(), folder.tout().for_validator);
-        let paths = match self.source.protocol {
-            Protocol::Kattis => vec![input.unwrap_or(nothing), answer.unwrap_or(nothing), &feedback],
-            Protocol::Testlib => [input.unwrap_or(nothing), &tout].into_iter().chain(answer).collect(),
-            Protocol::CodeJam if self.role != ValidatorRole::Interactor => {
-                [input, Some(&tout), answer].into_iter().flatten().collect()
-            }
-            Protocol::CodeJam => input.into_iter().collect(),
+        let tout = folder.tout().for_validator;
+        let feedback = folder.argument();
+        let result = feedback.join(RESULT_FILE);
+        let files = CallFiles {
+            input,
+            answer,
+            output: output.unwrap_or(&tout),
+            feedback: &feedback,
+            result: &result,
         };
-        let mut arguments: Vec<OsString> = paths.into_iter().map(Into::into).collect();
-        arguments.extend(more.iter().map(Into::into));
-        if self.source.verdict_channel == VerdictChannel::ResultFile {
-            arguments.push(feedback.join(RESULT_FILE).into());
-        }
+        let arguments = self.convention().arguments(self.role, &files, own_arguments);
         self.program.with(arguments, &input.into_iter().chain(answer).collect::<Vec<_>>())
     }
 
-    pub(super) fn opinion(
+    /// Adds the files of the submission's build to a call's working folder, if it is to see them.
+    pub(super) fn beside_submission(
         &self,
-        end: &ProcessEnd,
-        folder: &FeedbackFolder,
-        limits: Limits,
-        progress: InputProgress,
-    ) -> Opinion {
-        let protocol = self.source.protocol;
-        if let Some(fault) = end.judges_limit_fault(limits) {
-            return Opinion::Fault(fault);
-        }
-        if protocol == Protocol::Testlib
-            && let Some(opinion) = testlib_opinion(end)
+        mut call: Invocation,
+        attempt: &Attempt<'_>,
+    ) -> Result<Invocation> {
+        if let Some(build) = &attempt.program.invocation.folder
+            && self.source.sees_submission
         {
-            return opinion;
+            call.working_files.extend(entries(build)?);
+            call.readable.push(build.clone());
         }
-        if let Some(error) = UncaughtError::of(end) {
-            // Code Jam's tools and short checkers do reject with a plain `assert`.
-            let may_assert = protocol == Protocol::CodeJam || self.role == ValidatorRole::Checker;
-            let rejects = error.is_about_end_of_input(progress) || (may_assert && error.is_assertion());
-            return if rejects { Opinion::Rejects } else { Opinion::Fault("it died of an exception".into()) };
-        }
-        if self.source.verdict_channel == VerdictChannel::ResultFile && end.signal.is_none() {
-            return result_file::opinion(folder);
-        }
-        let owns_up = || end.stderr.lines().any(|line| line.starts_with("JUDGE_ERROR"));
-        match (protocol, end.exit_code) {
-            (Protocol::CodeJam, _) if owns_up() => Opinion::Fault("it reported a failure of its own".into()),
-            (Protocol::Kattis, Some(42)) | (Protocol::Testlib | Protocol::CodeJam, Some(0)) => {
-                Opinion::Accepts
-            }
-            (Protocol::CodeJam, Some(126 | 127)) => Opinion::Fault("it could not start a command".into()),
-            (Protocol::Kattis, Some(43))
-            | (Protocol::Testlib, Some(1 | 2 | 4 | 8))
-            | (Protocol::CodeJam, Some(_)) => Opinion::Rejects,
-            (Protocol::Testlib, Some(3)) => {
-                Opinion::Fault("it reported a failure of its own (exit code 3)".into())
-            }
-            (_, Some(code)) => Opinion::Fault(format!(
-                "it exited with code {code}, which means nothing in the {} protocol",
-                protocol.name()
-            )),
-            (_, None) => Opinion::Fault(end.crash().unwrap_or("it was stopped".into())),
+        Ok(call)
+    }
+
+    /// What its ending means. `stdout` is `None` if that was the dialogue.
+    pub(super) fn read(
+        &self,
+        process: &ProcessEnd,
+        overheard: &Overheard<'_>,
+        folder: &FeedbackFolder,
+        stdout: Option<&File>,
+        limits: Limits,
+    ) -> Finding {
+        let Ok(stdout) = stdout.map(text_of).transpose() else {
+            return Finding::fault("its output cannot be read", Basis::Nothing, &process.stderr);
+        };
+        // The ending keeps only both ends of a long stderr, and a complaint may stand anywhere in it.
+        let is_cut = self.convention() != Convention::Kattis && overheard.stderr.len() > LONG_STDERR;
+        let stderr = if is_cut { printable(overheard.stderr) } else { process.stderr.clone() };
+        self.convention().read(&Ending {
+            role: self.role,
+            process,
+            limits,
+            progress: overheard.progress,
+            stdout: &stdout.unwrap_or_default(),
+            stderr: &stderr,
+            files: &folder.left_files(self.convention()),
+            heard: &overheard.heard,
+            accept_if: self.source.accept_if.as_ref(),
+        })
+    }
+
+    pub(super) fn reader<'a>(
+        &'a self,
+        folder: &'a FeedbackFolder,
+        stdout: Option<&'a File>,
+        attempt: &Attempt<'_>,
+    ) -> EndingReader<'a> {
+        EndingReader {
+            validator: self,
+            folder,
+            stdout,
+            limits: self.limits(attempt),
+            finding: OnceCell::new(),
         }
     }
 
-    /// `said` is its feedback, or else its stderr.
-    pub(super) fn ruling(&self, opinion: &Opinion, said: &str) -> Ruling {
+    /// Like [`Self::ruling`], for a test of this worth.
+    pub(super) fn scored_ruling(&self, finding: &Finding, worth: Worth) -> Ruling {
+        // 2025-09 forbids this, and its tests have these kinds of worth. Older validators often write a 0.
+        let is_strict = matches!(worth, Worth::PassFail | Worth::UpTo(_)) || worth == Worth::UNBOUNDED;
+        let has_scored_rejection = finding.opinion == Opinion::Rejects && finding.award.is_some();
+        if has_scored_rejection && is_strict && self.convention() == Convention::Kattis {
+            return self.failure("it rejected, and yet gave a score", &finding.said);
+        }
+        self.ruling(finding)
+    }
+
+    pub(super) fn ruling(&self, finding: &Finding) -> Ruling {
+        let Finding { opinion, award, said, .. } = finding;
+        let ruling = match opinion {
+            Opinion::Accepts => Ruling::accepted(),
+            Opinion::Rejects => self.rejection(said),
+            Opinion::Fault(fault) => return self.failure(fault, said),
+        };
+        Ruling { award: award.clone(), ..ruling }
+    }
+
+    fn rejection(&self, said: &str) -> Ruling {
         let role = self.role.name();
         let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        match (opinion, telling_line(&lines)) {
-            (Opinion::Accepts, _) => Ruling::accepted(),
-            (Opinion::Rejects, None) => Ruling::wrong("", format!("the {role} rejected it")),
-            (Opinion::Rejects, Some(reason)) => {
-                let ruling = Ruling::wrong("", format!("the {role} rejected it: {}", snippet(reason, 200)));
-                if lines.len() > 1 { ruling.and(excerpt(said, 2, 8)) } else { ruling }
-            }
-            (Opinion::Fault(fault), _) => {
-                Ruling::new(Verdict::Je, format!("the {role} {} failed: {fault}", shown(&self.source.path)))
-                    .and(excerpt(said, 2, 8))
-            }
-        }
+        let Some(reason) = telling_line(&lines) else {
+            return Ruling::wrong("", format!("the {role} rejected it"));
+        };
+        let ruling = Ruling::wrong("", format!("the {role} rejected it: {}", snippet(reason, 200)));
+        if lines.len() > 1 { ruling.and(excerpt(said, 2, 8)) } else { ruling }
     }
+
+    pub(super) fn failure(&self, fault: &str, said: &str) -> Ruling {
+        let headline = format!("the {} {} failed: {fault}", self.role.name(), shown(&self.source.path));
+        Ruling::new(Verdict::Je, headline).and(excerpt(said, 2, 8))
+    }
+}
+
+/// Gives a dialogue's driver the opinion that it asks for, and keeps the rest of the finding.
+pub(super) struct EndingReader<'a> {
+    validator: &'a Validator,
+    folder: &'a FeedbackFolder,
+    stdout: Option<&'a File>,
+    limits: Limits,
+    finding: OnceCell<Finding>,
+}
+
+impl EndingReader<'_> {
+    pub(super) fn opinion(&self, end: &ProcessEnd, overheard: &Overheard<'_>) -> Opinion {
+        let read = || self.validator.read(end, overheard, self.folder, self.stdout, self.limits);
+        self.finding.get_or_init(read).opinion.clone()
+    }
+
+    /// `opinion` is the driver's, which overrules a rejection that came before the dialogue.
+    pub(super) fn finding(&self, opinion: Opinion) -> Result<Finding> {
+        let finding = self.finding.get().context("the interactor has not ended")?.clone();
+        if finding.opinion == opinion {
+            return Ok(finding);
+        }
+        Ok(Finding { opinion, basis: Basis::Nothing, award: None, ..finding })
+    }
+}
+
+fn text_of(file: &File) -> std::io::Result<String> {
+    let mut bytes = vec![0; file.metadata()?.len() as usize];
+    file.read_exact_at(&mut bytes, 0)?;
+    Ok(printable(bytes).replace("\\x0D\n", "\n"))
 }
 
 /// The line of a validator's message that gives the reason. That is the last, since many log their work first,
@@ -209,5 +237,5 @@ fn telling_line<'a>(lines: &[&'a str]) -> Option<&'a str> {
     let Some(last) = lines.iter().rposition(has_words) else { return lines.last().copied() };
     let is_quoted = lines.get(last + 1).is_some_and(|marks| marks.contains('^'));
     let before = lines[..last].iter().copied().rfind(has_words);
-    Some(before.filter(|_| is_quoted).unwrap_or(lines[last]))
+    if is_quoted { before.or(Some(lines[last])) } else { Some(lines[last]) }
 }

@@ -96,19 +96,6 @@ pub(crate) enum Action {
     Stop(Party, Stop),
 }
 
-/// How far a judge had got with its input when it ended. It tells a judge's bug from its surprise
-/// at a contestant that stopped early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum InputProgress {
-    /// It had neither read, nor waited to, nor written.
-    Untouched,
-    Open,
-    /// Its input was closed, but it had not been seen asking for more.
-    Closed,
-    /// It was waiting for more when its input was closed.
-    EndReached,
-}
-
 /// What decides a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decider {

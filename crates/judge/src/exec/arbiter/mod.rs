@@ -18,10 +18,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use self::channel::ChannelState;
-pub(crate) use self::events::InputProgress;
 pub(super) use self::events::{Action, ContestantExit, Decider, Event, JudgeExit, Party, Stream, Traffic};
 use super::meter::Meter;
-use crate::model::{Limits, Stop};
+use crate::model::{InputProgress, Limits, Stop};
 
 /// How long a judge that may be at work, or may only be polling, gets to come back to its input.
 const POLLING_PATIENCE: Duration = Duration::from_millis(500);

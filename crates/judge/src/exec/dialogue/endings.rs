@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::parties::StderrRecord;
-use super::{DialogueDriver, JudgeSide};
-use crate::exec::arbiter::{ContestantExit, Event, InputProgress, JudgeExit};
+use super::{DialogueDriver, JudgeSide, Overheard};
+use crate::exec::arbiter::{ContestantExit, Event, JudgeExit};
 use crate::exec::in_process::GameState;
 use crate::exec::pipes::PipePair;
-use crate::model::{Limits, Opinion, ProcessEnd, Stop};
+use crate::model::{InputProgress, Limits, Opinion, ProcessEnd, Stop};
 use crate::transcript::Side;
 
 impl DialogueDriver<'_> {
@@ -97,7 +97,7 @@ impl DialogueDriver<'_> {
         let record = StderrRecord { side: Side::Judge, recorder: recorders.remove(0), started: self.started };
         let end = speaker.finish(stop, &mut pipes, record)?;
         pipes.iter_mut().for_each(|pair| pair.inlet.drop_the_rest());
-        let opinion = match opinion_of(&end, progress) {
+        let opinion = match opinion_of(&end, &self.overheard(progress)) {
             Opinion::Rejects if progress == InputProgress::Untouched => {
                 Opinion::Fault("it gave up before it had tried to read or write".into())
             }
@@ -107,6 +107,16 @@ impl DialogueDriver<'_> {
         self.judge = JudgeSide::Ended(end, opinion);
         self.tell(Event::JudgeEnded(exit));
         Ok(())
+    }
+
+    fn overheard(&self, progress: InputProgress) -> Overheard<'_> {
+        let mut heard = Vec::new();
+        for channel in self.earlier.iter().chain(&self.channels) {
+            heard.extend(channel.recorder.dialogue.all_of(Side::Contestant));
+            heard.extend(&channel.recorded_output);
+            heard.push(b'\n');
+        }
+        Overheard { progress, heard, stderr: &self.channels[0].recorder.judge_stderr }
     }
 }
 

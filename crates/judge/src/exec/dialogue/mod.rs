@@ -11,15 +11,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use orak_sandbox::Ticker;
 
-pub(super) use self::parties::{ContestantLink, JudgeSide, Participant};
-pub(crate) use self::parties::{OpinionOf, Wiring};
+pub(super) use self::parties::{ContestantLink, JudgeSide, NextContestant, Participant};
+pub(crate) use self::parties::{OpinionOf, Overheard, Wiring};
 use self::rhythm::Rhythm;
 use super::arbiter::{Action, Arbiter, Decider, Event, JudgeExit, Party, Traffic};
 use super::in_process::GameState;
 use super::meter::{Activity, TICK};
-use super::pipes::BLOCK;
+use super::pipes::{BLOCK, PipePair};
 use crate::interrupt;
-use crate::model::{Limits, Opinion, ProcessEnd, Stop};
+use crate::model::{InputProgress, Limits, Opinion, ProcessEnd, Stop};
 use crate::transcript::{Pass, Side};
 
 /// While bytes flow, nobody can be stuck, so one look in this many ticks will do.
@@ -30,8 +30,12 @@ const FIRST_EARLY_WAIT: Duration = Duration::from_micros(200);
 pub(super) struct DialogueDriver<'a> {
     judge: JudgeSide<'a>,
     channels: Vec<ContestantLink<'a>>,
+    /// The contestants that ended before the one channel's present one was started.
+    earlier: Vec<ContestantLink<'a>>,
+    next_contestant: Option<NextContestant<'a>>,
     arbiter: Arbiter,
     limits: Limits,
+    judge_limits: Limits,
     block: Vec<u8>,
     rhythm: Rhythm,
     /// Named pipes are read without blocking, as they may have no writer yet.
@@ -52,6 +56,8 @@ pub(super) struct DialogueDriver<'a> {
 pub(super) struct EndedDialogue {
     /// One for each contestant process.
     pub(super) passes: Vec<Pass>,
+    /// Those of the processes that ended before the last one was started.
+    pub(super) earlier: Vec<Pass>,
     /// `None` for a judge in this process.
     pub(super) judge: Option<(ProcessEnd, Opinion)>,
     pub(super) decider: Decider,
@@ -68,7 +74,10 @@ impl<'a> DialogueDriver<'a> {
             arbiter: Arbiter::new(channels.len(), limits, judge_limits),
             judge,
             channels,
+            earlier: Vec::new(),
+            next_contestant: None,
             limits,
+            judge_limits,
             block: vec![0; BLOCK],
             rhythm: Rhythm::new(),
             has_blocking_pipes: true,
@@ -85,6 +94,11 @@ impl<'a> DialogueDriver<'a> {
 
     pub(super) fn with_named_pipes(self) -> Self {
         Self { has_blocking_pipes: false, ..self }
+    }
+
+    /// For one channel, whose contestant may be started again once it has ended well.
+    pub(super) fn with_restarts(self, next_contestant: NextContestant<'a>) -> Self {
+        Self { next_contestant: Some(next_contestant), ..self }
     }
 
     pub(super) fn run(mut self) -> Result<EndedDialogue> {
@@ -124,9 +138,33 @@ impl<'a> DialogueDriver<'a> {
         }
         for index in 0..self.channels.len() {
             let channel = &mut self.channels[index];
-            channel.judge_pipes.inlet.send(&std::mem::take(&mut channel.recorded_output));
+            channel.judge_pipes.inlet.send(&channel.recorded_output);
             self.report_contestant_end(index);
         }
+    }
+
+    /// Begins a new dialogue with the same judge, if the last one is over and the judge wants another.
+    fn restart_if_asked(&mut self) -> Result<()> {
+        let Some(next_contestant) = &mut self.next_contestant else { return Ok(()) };
+        let has_ended_well =
+            self.channels[0].contestant_end.as_ref().is_some_and(|end| end.is_clean(self.limits));
+        let has_seen_the_end = self.arbiter.judge_progress() >= InputProgress::Closed;
+        if !has_ended_well || !has_seen_the_end || self.judge.speaker().is_none() {
+            return Ok(());
+        }
+        let Some(next) = next_contestant()? else { return Ok(()) };
+        let mut last = std::mem::replace(&mut self.channels[0], next);
+        self.channels[0].recorder.judge_stderr = std::mem::take(&mut last.recorder.judge_stderr);
+        last.judge_pipes.inlet.release_late_opener();
+        last.judge_pipes = PipePair::default();
+        last.contestant_pipes = PipePair::default();
+        self.earlier.push(last);
+        self.arbiter = Arbiter::new(1, self.limits, self.judge_limits);
+        self.started = Instant::now();
+        self.spoken_at = Duration::ZERO;
+        self.early_look_at = None;
+        self.open();
+        Ok(())
     }
 
     fn traffic(&self) -> Vec<Traffic> {
@@ -186,6 +224,7 @@ impl<'a> DialogueDriver<'a> {
 
     fn look(&mut self) -> Result<()> {
         interrupt::check()?;
+        self.restart_if_asked()?;
         self.looked_at = self.started.elapsed();
         // A look at a party counts only if no bytes have passed since, so the traffic before it comes first.
         self.tell(Event::Flowed);
@@ -228,7 +267,11 @@ impl<'a> DialogueDriver<'a> {
             }
             pass
         };
-        EndedDialogue { passes: self.channels.into_iter().map(pass).collect(), judge, decider }
+        let ended = |link: ContestantLink<'_>| {
+            Pass::new(link.recorder.dialogue, link.contestant_end.unwrap_or_default())
+        };
+        let earlier = self.earlier.into_iter().map(ended).collect();
+        EndedDialogue { passes: self.channels.into_iter().map(pass).collect(), earlier, judge, decider }
     }
 
     /// Passes on what a party wrote before it ended.

@@ -6,13 +6,13 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use orak_sandbox::{StderrReader, Streams, null_file};
 
-use crate::exec::arbiter::{InputProgress, Stream, Traffic};
+use crate::exec::arbiter::{Stream, Traffic};
 use crate::exec::in_process::{GameState, InProcessJudge};
 use crate::exec::pipes::{FifoPaths, Inlet, Outlet, PipePair};
 use crate::exec::recorder::Recorder;
 use crate::exec::running::{EndingNotes, Launch, RunningProgram};
 use crate::exec::stderr_log::StderrLog;
-use crate::model::{Opinion, ProcessEnd, Stop};
+use crate::model::{InputProgress, Opinion, ProcessEnd, Stop};
 use crate::transcript::{Listener, Pass, Side, StderrLine};
 
 /// How a contestant is joined to its channel.
@@ -113,7 +113,7 @@ pub(crate) struct ContestantLink<'a> {
     /// These lead nowhere if the judge is in this process.
     pub(super) judge_pipes: PipePair,
     pub(super) recorder: Recorder<'a>,
-    /// What a recorded contestant said, until the judge has been sent it.
+    /// What a recorded contestant said.
     pub(super) recorded_output: Vec<u8>,
 }
 
@@ -175,8 +175,20 @@ impl<'a> ContestantLink<'a> {
     }
 }
 
-/// What an interactor's ending means, given how far it had got with its input.
-pub(crate) type OpinionOf<'a> = &'a dyn Fn(&ProcessEnd, InputProgress) -> Opinion;
+/// What only the driver knows about an interactor that has ended.
+pub(crate) struct Overheard<'a> {
+    pub(crate) progress: InputProgress,
+    /// What the contestant has printed.
+    pub(crate) heard: Vec<u8>,
+    /// The interactor's, of which its ending keeps only a part.
+    pub(crate) stderr: &'a [u8],
+}
+
+/// What an interactor's ending means.
+pub(crate) type OpinionOf<'a> = &'a dyn Fn(&ProcessEnd, &Overheard<'_>) -> Opinion;
+
+/// Starts the contestant anew, if the interactor has asked for that.
+pub(crate) type NextContestant<'a> = Box<dyn FnMut() -> Result<Option<ContestantLink<'a>>> + 'a>;
 
 pub(crate) enum JudgeSide<'a> {
     InProcess {

@@ -11,7 +11,7 @@ use super::domjudge;
 use crate::formats::yaml::Yaml;
 use crate::model::{Limits, millis};
 use crate::problem::{Terms, TimeDerivation, TimeLimit, TimeMargins};
-use crate::task::{DIALOGUE_LIMIT_MIB, Protocol, TaskKind, ValidatorSource};
+use crate::task::{Convention, DIALOGUE_LIMIT_MIB, TaskKind, ValidatorSource};
 use crate::text::snippet;
 
 /// The last two are BAPCtools'.
@@ -121,9 +121,10 @@ impl StatedLimits {
 
     pub(super) fn validator_at(&self, path: PathBuf) -> ValidatorSource {
         ValidatorSource {
+            sees_submission: self.version == Version::Current,
             time: Some(Duration::from_secs_f64(self.get("validation_time").unwrap_or(60.0))),
             memory_mib: self.whole("validation_memory"),
-            ..ValidatorSource::new(path, Protocol::Kattis)
+            ..ValidatorSource::new(path, Convention::Kattis)
         }
     }
 

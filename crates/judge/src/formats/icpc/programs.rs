@@ -9,7 +9,7 @@ use super::names::{is_allowed, present};
 use crate::files::{extension_of, name_of, shown, walk};
 use crate::problem::IncludedFile;
 use crate::scoring::Aggregate;
-use crate::task::{Group, Member, Protocol, ValidatorSource};
+use crate::task::{Convention, Group, Member, ValidatorSource};
 
 /// The package's one custom output validator, if it has one.
 pub(super) fn output_validator(root: &Path, config: &PackageConfig) -> Result<Option<PathBuf>> {
@@ -54,7 +54,7 @@ fn asks_for_grader(group: &Group) -> bool {
 
 pub(super) fn input_validators(root: &Path) -> Result<Vec<ValidatorSource>> {
     let paths = validators_in(root, ["input_validators", "input_format_validators"])?;
-    Ok(paths.into_iter().map(|path| ValidatorSource::new(path, Protocol::Kattis)).collect())
+    Ok(paths.into_iter().map(|path| ValidatorSource::new(path, Convention::Kattis)).collect())
 }
 
 /// BAPCtools' addition to the format.

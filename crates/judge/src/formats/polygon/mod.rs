@@ -17,7 +17,7 @@ use super::package_words;
 use crate::files::{name_of, read_text, shown};
 use crate::model::{Limits, MIB};
 use crate::problem::Terms;
-use crate::task::{DIALOGUE_LIMIT_MIB, InputChecks, PointsUnit, Protocol, Task, TaskKind, ValidatorSource};
+use crate::task::{Convention, DIALOGUE_LIMIT_MIB, InputChecks, Task, TaskKind, ValidatorSource};
 use crate::text::snippet;
 
 const LARGEST_DESCRIPTOR_MIB: u64 = 16;
@@ -141,7 +141,7 @@ fn input_validators(problem: XmlElement<'_>) -> Result<Vec<ValidatorSource>> {
         let program = program_of(element)?;
         validators.push(ValidatorSource {
             language: program.language,
-            ..ValidatorSource::new(program.path, Protocol::Testlib)
+            ..ValidatorSource::new(program.path, Convention::Testlib)
         });
     }
     Ok(validators)
@@ -159,7 +159,9 @@ fn testlib_program(element: XmlElement<'_>, judging: XmlElement<'_>) -> Result<V
     let in_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     Ok(ValidatorSource {
         language: program.language,
-        points_unit: if in_percent { PointsUnit::Percent } else { PointsUnit::Points },
-        ..ValidatorSource::new(program.path, Protocol::Testlib)
+        ..ValidatorSource::new(
+            program.path,
+            if in_percent { Convention::TestlibPercent } else { Convention::Testlib },
+        )
     })
 }

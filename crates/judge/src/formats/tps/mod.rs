@@ -17,7 +17,7 @@ use super::yaml::{RepeatedKeys, Yaml};
 use super::{ScriptRunner, package_words};
 use crate::files::{fence, name_of, shown};
 use crate::scoring::Objective;
-use crate::task::{Origin, Protocol, Task, TaskKind, ValidatorSource};
+use crate::task::{Convention, Origin, Task, TaskKind, ValidatorSource};
 
 const SETTINGS: &str = "problem.json";
 const MOST_POINTS: f64 = 1e9;
@@ -155,7 +155,7 @@ fn judges(
     match (manager, checker) {
         // The manager's output is then that checker's input, and no score.
         (Some(manager), Some(checker)) => {
-            (Some(ValidatorSource::new(manager, Protocol::Testlib)), Some(cms::scorer(checker)))
+            (Some(ValidatorSource::new(manager, Convention::CmsUnscored)), Some(cms::scorer(checker)))
         }
         (manager, checker) => (manager.or(checker).map(cms::scorer), None),
     }

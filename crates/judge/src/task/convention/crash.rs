@@ -1,8 +1,8 @@
-//! Tells a validator that died of an uncaught error from one that rejected. Many runtimes die with
-//! exit code 1 or 2, which some protocols take for a rejection.
+//! Tells a judging program that died of an uncaught error from one that rejected. Many runtimes die with
+//! exit code 1 or 2, which some conventions take for a rejection.
 
-use crate::exec::InputProgress;
-use crate::model::ProcessEnd;
+use super::words::Quotes;
+use crate::model::InputProgress;
 
 /// Errors that only the end of input can raise.
 const END_OF_INPUT: [&str; 5] = ["EOF", "Eof", "NoSuchElementException", "EndOfStream", "end of file"];
@@ -14,31 +14,78 @@ const NOTHING_READ: [&str; 17] = [
     "[0] with length 0",
 ];
 
+/// Errors that reading a malformed or a short output raises.
+#[rustfmt::skip]
+const BAD_OUTPUT: [&str; 23] = [
+    "ValueError", "IndexError", "KeyError", "StopIteration", "DecodeError", "BrokenPipeError",
+    "AttributeError: 'NoneType'", "TypeError: 'NoneType'", "positional argument", "FormatException",
+    "InputMismatch", "NoSuchElement", "OutOfBounds", "OutOfRange", "out of range", "out of bounds",
+    "ParseIntError", "ParseFloatError", "`None` value", "invalid syntax", "invalid value for", "arse error",
+    "failed to parse",
+];
+/// How Python's errors go on to quote the text that it could not convert or find.
+const BEFORE_LITERAL: [&str; 3] = ["with base 10: ", "to float: ", "KeyError: "];
+
 /// What a runtime printed as it died.
 pub(super) struct UncaughtError<'a> {
     /// The line that names the error.
     line: &'a str,
     /// For Python, the line of source that raised it.
     source: &'a str,
+    is_in_library: bool,
 }
 
 impl<'a> UncaughtError<'a> {
-    /// Goes by the shape of each runtime's whole report, since a validator may quote the contestant.
-    pub(super) fn of(end: &'a ProcessEnd) -> Option<Self> {
-        let lines: Vec<&str> = end.stderr.lines().filter(|line| !line.trim().is_empty()).collect();
-        let line = match end.exit_code? {
+    /// Goes by the exit code, and by the shape of each runtime's whole report.
+    pub(super) fn of(exit_code: i32, stderr: &'a str) -> Option<Self> {
+        let lines: Vec<&str> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
+        let line = match exit_code {
             1 => {
-                return in_python(&lines).or_else(|| in_others(&lines).map(|line| Self { line, source: "" }));
+                return in_python(&lines).or_else(|| {
+                    in_others(&lines).map(|line| Self { line, source: "", is_in_library: false })
+                });
             }
             2 => in_go(&lines)?,
             101 => after(&lines, |line| line.starts_with("thread '") && line.contains("panicked at"))?,
             _ => return None,
         };
-        Some(Self { line, source: "" })
+        Some(Self { line, source: "", is_in_library: false })
+    }
+
+    /// The error of the last Python traceback in a text, whether or not the program died of it.
+    pub(super) fn in_python_log(text: &'a str) -> Option<Self> {
+        in_python(&text.lines().collect::<Vec<_>>())
+    }
+
+    pub(super) fn line(&self) -> &'a str {
+        self.line
+    }
+
+    pub(super) fn is_quoted(&self, quotes: &Quotes<'_>) -> bool {
+        quotes.has(self.line) && quotes.has(self.source)
     }
 
     pub(super) fn is_assertion(&self) -> bool {
-        self.line.contains("AssertionError")
+        self.line.contains("AssertionError") || self.line.starts_with("assertion ")
+    }
+
+    /// Whether it comes from a `raise` of the program's own, which is how many testers reject.
+    pub(super) fn is_raised_on_purpose(&self) -> bool {
+        let source = self.source.trim_start();
+        let raises = source.starts_with("raise ") || source.contains(": raise ");
+        raises && !self.is_in_library && !self.line.starts_with("NameError")
+    }
+
+    /// Whether reading what the contestant printed can have raised it.
+    pub(super) fn is_about_output(&self, quotes: &Quotes<'_>) -> bool {
+        let literal = BEFORE_LITERAL.iter().find_map(|before| self.line.split_once(before));
+        // Python cuts a long text short, and escapes what is not plain.
+        let is_foreign = literal.is_some_and(|(_, text)| {
+            let text = text.strip_prefix('b').unwrap_or(text);
+            let Some(text) = text.strip_prefix(['\'', '"']) else { return false };
+            !quotes.has(text.split(['\\', '\'', '"']).next().unwrap_or_default())
+        });
+        self.is_raised_on_purpose() || (!is_foreign && BAD_OUTPUT.iter().any(|sign| self.line.contains(sign)))
     }
 
     /// Whether the contestant's stopping early raised it, and not a bug.
@@ -54,11 +101,6 @@ impl<'a> UncaughtError<'a> {
     }
 }
 
-/// The error of the last Python traceback in a text, whether or not the program died of it.
-pub(super) fn python_error(text: &str) -> Option<&str> {
-    in_python(&text.lines().collect::<Vec<_>>()).map(|error| error.line)
-}
-
 /// The line after the last one that `is_mark` accepts.
 fn after<'a>(lines: &[&'a str], is_mark: impl Fn(&str) -> bool) -> Option<&'a str> {
     lines.get(lines.iter().rposition(|line| is_mark(line))? + 1).copied()
@@ -68,7 +110,7 @@ fn in_python<'a>(lines: &[&'a str]) -> Option<UncaughtError<'a>> {
     let frame = lines.iter().rposition(|line| line.starts_with("  File \""))?;
     let is_traceback = lines[..frame].iter().any(|line| line.ends_with("Traceback (most recent call last):"));
     let line = lines[frame..].iter().find(|line| !line.starts_with(' ')).filter(|_| is_traceback)?;
-    Some(UncaughtError { line, source: lines.get(frame + 1)? })
+    Some(UncaughtError { line, source: lines.get(frame + 1)?, is_in_library: lines[frame].contains("/lib/") })
 }
 
 /// The JVM, Mono, Node and Ruby.

@@ -1,0 +1,88 @@
+//! A checker's run on one output.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::convention::{Basis, Convention, Finding, JudgeRole};
+use super::feedback::FeedbackFolder;
+use super::inputs::sealed_copy;
+use super::pass::PassRunner;
+use super::validator::Validator;
+use crate::exec::{Overheard, memory_file, run_batch};
+use crate::model::{InputProgress, Opinion, ProcessEnd, Role, Ruling};
+use crate::problem::Attempt;
+
+impl PassRunner<'_> {
+    /// Checks the `tout` of an interactor or a manager that has accepted. The finding has what both said.
+    pub(super) fn check_after(
+        &self,
+        earlier: &Finding,
+        checker: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Ruling, Finding)> {
+        let mut tout = memory_file()?;
+        tout.write_all(&folder.read_tout()?)?;
+        tout.rewind()?;
+        let (finding, _) = self.check(checker, &tout, folder, attempt)?;
+        let said = format!("{}\n{}", earlier.said.trim_end(), finding.said);
+        Ok((checker.scored_ruling(&finding, self.test.worth), Finding { said, ..finding }))
+    }
+
+    /// `output` is also in `tout`, unless the checker reads it from its stdin.
+    pub(super) fn check(
+        &self,
+        checker: &Validator,
+        output: &File,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Finding, ProcessEnd)> {
+        let (finding, end) = self.run_checker(checker, output, None, folder, attempt)?;
+        let has_tripped = finding.opinion == Opinion::Rejects && finding.basis == Basis::Crash;
+        if has_tripped && let Some(answer) = &self.test.answer {
+            let as_output = sealed_copy(answer)?.open()?;
+            let is_empty = as_output.metadata()?.len() == 0;
+            let (_, on_answer) = self.run_checker(checker, &as_output, Some(answer), folder, attempt)?;
+            if !is_empty && on_answer.stderr == end.stderr {
+                let fault = "it died of an exception, as it does on the test's own answer";
+                return Ok((Finding::fault(fault, Basis::Crash, &end.stderr), end));
+            }
+        }
+        Ok((finding, end))
+    }
+
+    /// `output_path` stands in place of `tout`.
+    fn run_checker(
+        &self,
+        checker: &Validator,
+        mut output: &File,
+        output_path: Option<&Path>,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Finding, ProcessEnd)> {
+        let mut heard = Vec::new();
+        if checker.role() == JudgeRole::Checker {
+            output.read_to_end(&mut heard)?;
+            output.rewind()?;
+        }
+        let answer = self.test.answer.as_deref();
+        let nothing = memory_file()?;
+        let (call, stdin) = if checker.convention() == Convention::Kattis {
+            let arguments = &self.test.validator_arguments;
+            (checker.call(self.input_for_validator(), answer, output_path, folder, arguments), output)
+        } else {
+            // In every pass, it gets the first one's input.
+            let input = self.test.input.as_deref().context("a checker needs an input")?;
+            (checker.call(Some(input), answer, output_path, folder, &[]), &nothing)
+        };
+        let call = checker.beside_submission(call, attempt)?;
+        let stdout = memory_file()?;
+        let limits = checker.limits(attempt);
+        let end = run_batch(attempt.worker.validator()?, &call, Role::Validator, limits, stdin, &stdout)?;
+        let overheard = Overheard { progress: InputProgress::Open, heard, stderr: &[] };
+        Ok((checker.read(&end, &overheard, folder, Some(&stdout), limits), end))
+    }
+}
