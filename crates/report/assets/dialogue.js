@@ -70,6 +70,8 @@ function setUpDialogue(box) {
     add(box, "button", { type: "button", class: "fold" }, label).addEventListener("click", () => {
       isUnfolded.fill(true, start, end);
       draw();
+      // The button that had the focus is gone.
+      box.focus({ preventScroll: true });
     });
   };
   const draw = () => {

@@ -1,5 +1,5 @@
 // Brings the page to life. All the scripts share one scope, and this one runs last.
-/* global handleViewerKey, revealRow, setUpDialogue, setUpScoreboards, setUpTests, setUpViewer */
+/* global handleViewerKey, revealRow, revealTest, setUpDialogue, setUpScoreboards, setUpTests, setUpViewer */
 /* exported add */
 "use strict";
 
@@ -35,8 +35,16 @@ function setUpPart(part) {
 
 /** Shows what the address points at, and gives the keys to its game. @param {string} id */
 function followLink(id) {
-  const target = document.getElementById(id);
+  const [sectionId, test] = id.split("-test-");
+  const target = document.getElementById(sectionId);
   if (!target) return;
+  const list = target.querySelector(".tests");
+  if (test && list instanceof HTMLDetailsElement) {
+    setUpPart(target);
+    setUpPart(list);
+    revealTest(list, Number(test));
+    return;
+  }
   const section = target.closest("section");
   if (section) {
     setUpPart(section);

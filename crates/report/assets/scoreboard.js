@@ -83,6 +83,10 @@ function revealRow(row) {
 
 function setUpScoreboards() {
   document.querySelectorAll(".board table").forEach((table) => makeSortable(/** @type {HTMLTableElement} */ (table)));
-  document.querySelector(".filter")?.addEventListener("input", applyFilter);
-  document.querySelector(".filter")?.addEventListener("change", applyFilter);
+  const filter = document.querySelector(".filter");
+  if (!filter) return;
+  filter.addEventListener("input", applyFilter);
+  filter.addEventListener("change", applyFilter);
+  // After Back, the browser restores the controls' values, and tells no listener of theirs.
+  for (const event of ["pageshow", "popstate"]) window.addEventListener(event, () => setTimeout(applyFilter));
 }

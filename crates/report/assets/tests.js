@@ -1,6 +1,6 @@
 // Lists the tests of one submission.
 /* global add */
-/* exported setUpTests */
+/* exported revealTest, setUpTests */
 "use strict";
 
 /**
@@ -70,4 +70,15 @@ function setUpTests(details) {
   };
   more.addEventListener("click", showMore);
   showMore();
+}
+
+/** Opens a list that is set up, and marks one of its tests. @param {HTMLDetailsElement} details @param {number} place */
+function revealTest(details, place) {
+  details.open = true;
+  const rows = details.getElementsByTagName("tbody")[0].rows;
+  const more = details.querySelector("button");
+  while (place >= rows.length && more?.isConnected) more.click();
+  details.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  rows[place]?.setAttribute("aria-current", "true");
+  rows[place]?.scrollIntoView({ block: "center" });
 }

@@ -180,10 +180,11 @@ function frameAt(match, step) {
   return checkingFrame(match, match.ring, step - match.turns.length);
 }
 
-/** @param {Element} element @returns {boolean} */
-function isOnScreen(element) {
-  const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 0 && top < document.documentElement.clientHeight;
+/** Whether enough of a viewer's ring is on screen to follow a step. @param {Element} viewer @returns {boolean} */
+function isInSight(viewer) {
+  const { top, bottom, height } = viewer.children[0].getBoundingClientRect();
+  const windowHeight = document.documentElement.clientHeight;
+  return Math.min(bottom, windowHeight) - Math.max(top, 0) >= Math.min(height, windowHeight) / 2;
 }
 
 /** @param {Element} viewer */
@@ -204,10 +205,11 @@ function setUpViewer(viewer, markLine) {
   const losing = match.losing_step ?? lastTurn;
   viewer.insertAdjacentHTML("beforeend", '<svg viewBox="0 0 400 400" aria-hidden="true"></svg>');
   const svg = viewer.children[0];
-  const caption = add(viewer, "p", { class: "caption", "aria-live": "polite" });
   const slider = /** @type {HTMLInputElement} */ (add(viewer, "input", { type: "range", min: 0, max: last, "aria-label": "Step" }));
   const controls = add(viewer, "div", { class: "controls" });
   const counter = add(controls, "span", { class: "counter" });
+  // Below the buttons, so that they stay in place as it grows.
+  const caption = add(viewer, "p", { class: "caption", "aria-live": "polite" });
   let step = losing;
   /** @param {number} wanted */
   const go = (wanted) => {
@@ -221,39 +223,55 @@ function setUpViewer(viewer, markLine) {
     markLine(step <= lastTurn ? step + 2 : null);
   };
   const leap = Math.max(2, Math.round(last / 20));
-  /** @type {[string[], string, () => void][]} Keys, the button's label, and what they do. */
+  /** @type {[string, string, () => void][]} The key, the button's label, and what they do. */
   const actions = [
-    [["Home"], "Start", () => go(0)],
-    [["ArrowLeft"], "Back", () => go(step - 1)],
-    [["ArrowRight"], "Next", () => go(step + 1)],
-    [["l", "L"], match.losing_step === null ? "Last move" : "Losing move", () => go(losing)],
-    [["End"], "End", () => go(last)],
-    [["PageUp"], "", () => go(step - leap)],
-    [["PageDown"], "", () => go(step + leap)],
+    ["Home", "Start", () => go(0)],
+    ["ArrowLeft", "Back", () => go(step - 1)],
+    ["ArrowRight", "Next", () => go(step + 1)],
+    ["l", match.losing_step === null ? "Last move" : "Losing move", () => go(losing)],
+    ["End", "End", () => go(last)],
+    ["PageUp", "", () => go(step - leap)],
+    ["PageDown", "", () => go(step + leap)],
   ];
   for (const [, label, act] of actions) {
     if (label) add(controls, "button", { type: "button" }, label).addEventListener("click", act);
   }
-  viewerKeys.set(viewer, new Map(actions.flatMap(([keys, , act]) => keys.map((key) => [key, act]))));
-  // A slider that has the focus moves by the browser's own keys, even off screen.
-  slider.addEventListener("input", () => go(isOnScreen(viewer) ? slider.valueAsNumber : step));
+  viewerKeys.set(viewer, new Map(actions.map(([key, , act]) => [key, act])));
+  slider.addEventListener("input", () => go(slider.valueAsNumber));
   addLegend(viewer);
   viewer.tabIndex = 0;
   go(losing);
 }
 
+/** Under an input method such as the Korean one, the L key types no Latin letter. @param {KeyboardEvent} event @returns {string} */
+function keyOf({ key, code }) {
+  if (/^[a-z]$/i.test(key)) return key.toLowerCase();
+  return code === "KeyL" ? "l" : key;
+}
+
 /**
- * Keys go to the viewer that has the focus. With the focus nowhere, the keys that do not scroll
- * the page go to the viewer in sight.
+ * Keys go to the game whose viewer or dialogue has the focus. With the focus nowhere, the keys that
+ * do not scroll the page go to the viewer in sight.
  * @param {KeyboardEvent} event
  */
 function handleViewerKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || !(event.target instanceof Element)) return;
-  let viewer = event.target.closest(".viewer");
-  if (event.target === document.body && ["ArrowLeft", "ArrowRight", "l", "L"].includes(event.key)) {
-    viewer = [...viewerKeys.keys()].find(isOnScreen) ?? null;
+  const { target } = event;
+  if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof HTMLElement)) return;
+  const key = keyOf(event);
+  let viewer = target.closest(".evidence")?.querySelector(".viewer");
+  if (target === document.body && ["ArrowLeft", "ArrowRight", "l"].includes(key)) {
+    viewer = [...viewerKeys.keys()].find((other) => other.checkVisibility() && isInSight(other));
   }
-  const act = viewer && isOnScreen(viewer) ? viewerKeys.get(viewer)?.get(event.key) : undefined;
+  if (!viewer || !viewerKeys.has(viewer)) return;
+  if (!isInSight(viewer)) {
+    // A slider that has the focus would move by the browser's own keys.
+    if (target instanceof HTMLInputElement && key !== "Tab") {
+      event.preventDefault();
+      target.blur();
+    }
+    return;
+  }
+  const act = viewerKeys.get(viewer)?.get(key);
   if (!act) return;
   event.preventDefault();
   act();

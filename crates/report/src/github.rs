@@ -5,6 +5,7 @@ use std::path::Path;
 
 use orak_judge::{Report, printable};
 
+use crate::changes::changes;
 use crate::markdown::as_code;
 use crate::wording;
 
@@ -88,6 +89,7 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
     }
     writeln!(out)?;
     let more = outcomes.len().checked_sub(MOST_ROWS + 1).map(|more| format!("and {} more", more + 1));
-    let notes = more.into_iter().chain(wording::notes(report));
+    let changes = changes(report).into_iter().map(|change| change.text);
+    let notes = more.into_iter().chain(changes).chain(wording::notes(report));
     notes.take(MOST_ROWS).try_for_each(|note| writeln!(out, "- {}", as_code(&note)))
 }

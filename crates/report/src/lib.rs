@@ -23,6 +23,7 @@ mod scoreboard;
 mod scores;
 mod show;
 mod spreadsheet;
+mod tally;
 mod text;
 mod wording;
 

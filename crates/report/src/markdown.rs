@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use orak_judge::{Report, format_score, snippet};
 
+use crate::changes::changes;
 use crate::scoreboard::{ClassBoard, ProblemBoard, SubmissionRow};
 use crate::wording;
 
@@ -22,7 +23,11 @@ pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if !notes.is_empty() {
         writeln!(out)?;
     }
-    notes.iter().try_for_each(|note| writeln!(out, "- {}", as_code(note)))
+    notes.iter().try_for_each(|note| writeln!(out, "- {}", as_code(note)))?;
+    if report.baseline.is_some() {
+        writeln!(out, "\n## Since the baseline\n")?;
+    }
+    changes(report).iter().try_for_each(|change| writeln!(out, "- {}", as_code(&change.text)))
 }
 
 /// Text that Markdown and HTML both leave alone. Inside `<code>`, GitHub links no mention or issue either.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use orak_judge::{Report, Skipped, format_score, snippet};
 
-use crate::scoreboard::{ClassBoard, GridCell, PersonRow, ProblemBoard, SubmissionRow};
+use crate::scoreboard::{ClassBoard, GridCell, GridColumn, PersonRow, ProblemBoard, SubmissionRow};
 use crate::wording;
 
 /// Without it, Excel reads the file in the system's own encoding and garbles Hangul.
@@ -24,6 +24,8 @@ const SUBMISSION_HEADINGS: [&str; 10] = [
     "Memory (MiB)",
     "Reason",
 ];
+/// These columns are left out if nothing stands in them.
+const OPTIONAL_HEADINGS: [&str; 5] = ["Score", "Max score", "Expected", "As expected", "Other submissions"];
 
 /// Writes the scoreboard as one table: a row for each person of a class, or else for each submission.
 pub fn write_csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -33,10 +35,13 @@ pub fn write_csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     };
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let width = rows[0].len();
-    for mut row in rows {
-        row.resize(width, String::new());
-        writer.write_record(row)?;
+    let is_filled =
+        |column: usize| rows[1..].iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty()));
+    let columns: Vec<usize> = (0..rows[0].len())
+        .filter(|&column| !OPTIONAL_HEADINGS.contains(&&*rows[0][column]) || is_filled(column))
+        .collect();
+    for row in &rows {
+        writer.write_record(columns.iter().map(|&column| row.get(column).map_or("", String::as_str)))?;
     }
     writer.flush()
 }
@@ -61,16 +66,33 @@ fn score_cell(score: Option<f64>) -> String {
     score.map(format_score).unwrap_or_default()
 }
 
+/// Whether the problem's author named the column. Ranges of tests and drawn games say nothing in a table.
+fn is_named(column: &GridColumn) -> bool {
+    match column {
+        GridColumn::Subtask(_) => true,
+        GridColumn::Tests(tests) => !tests.is_range && !tests.label.starts_with("game/"),
+    }
+}
+
+/// A score stays a bare number, so that a spreadsheet can add it up.
+fn grid_cell(cell: &GridCell<'_>) -> String {
+    match cell {
+        GridCell::Scored(scored) if !scored.is_worthless() => format_score(scored.score),
+        other => other.text(),
+    }
+}
+
 fn submission_table(report: &Report) -> Vec<Vec<String>> {
     let boards = ProblemBoard::all_of(report);
     // Several problems have no tests in common to make columns of.
     let columns = if let [board] = &boards[..] { &board.columns[..] } else { &[] };
+    let columns: Vec<&GridColumn> = columns.iter().filter(|column| is_named(column)).collect();
     let mut headings = SUBMISSION_HEADINGS.map(String::from).to_vec();
     headings.extend(columns.iter().map(|column| text_cell(column.label())));
     let mut rows = vec![headings];
     for row in boards.iter().flat_map(|board| &board.rows) {
         let mut cells = submission_cells(row);
-        cells.extend(columns.iter().map(|column| row.cell(column)).map(|cell| GridCell::text(&cell)));
+        cells.extend(columns.iter().map(|column| grid_cell(&row.cell(column))));
         rows.push(cells);
     }
     rows.extend(report.skipped.iter().map(skipped_cells));

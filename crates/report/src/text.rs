@@ -5,7 +5,7 @@ use std::io;
 use orak_judge::{Outcome, Report, counted};
 use unicode_width::UnicodeWidthStr;
 
-use crate::changes::changes;
+use crate::changes::{Trend, changes};
 use crate::console::{BAD, CAUTION, Console, FAINT, GOOD, PLAIN, STRONG, padded, verdict_style};
 use crate::wording;
 
@@ -39,7 +39,14 @@ impl Console<'_> {
         if report.baseline.is_some() {
             self.blank()?;
             self.line(&[(STRONG, "Since the baseline:")])?;
-            self.lines("  ", &changes(report).join("\n"))?;
+            for change in changes(report) {
+                let style = match change.trend {
+                    Trend::Worse => BAD,
+                    Trend::Better => GOOD,
+                    Trend::Same => PLAIN,
+                };
+                self.line(&[(PLAIN, "  "), (style, &change.text)])?;
+            }
         }
         self.blank()?;
         self.line(&[(STRONG, &wording::summary(report))])

@@ -2,8 +2,8 @@
 
 use orak_judge::{CommandKind, Counterexample, Losses, Outcome, Report, Verdict, counted, snippet};
 
-use crate::changes::changes;
 use crate::excerpt;
+use crate::tally::Tally;
 
 /// Where it failed, such as "case n40/low, shrunk to n = 6".
 pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
@@ -121,15 +121,6 @@ pub(crate) fn as_expected(outcome: &Outcome) -> &'static str {
     }
 }
 
-/// What this command calls a result that passes, and one that does not.
-pub(crate) fn passing_and_failing(report: &Report) -> [&'static str; 2] {
-    if report.kind() == CommandKind::Check {
-        ["as expected", "not as expected"]
-    } else {
-        ["accepted", "rejected"]
-    }
-}
-
 /// The CPU time of the slowest case, or a dash if nothing was measured.
 pub(crate) fn time(outcome: &Outcome) -> String {
     if outcome.memory_kib == 0 { "-".into() } else { format!("{:.0} ms", outcome.cpu_ms) }
@@ -146,28 +137,20 @@ pub(crate) fn memory(outcome: &Outcome) -> String {
 
 /// The closing sentence.
 pub(crate) fn summary(report: &Report) -> String {
-    let errors = report.results.iter().filter(|outcome| outcome.verdict == Verdict::Je).count();
-    let passed = report.results.iter().filter(|outcome| report.passes(outcome)).count();
-    let [good, bad] = passing_and_failing(report);
-    let has_partial_score = |outcome: &&Outcome| {
-        outcome.is_partial() && outcome.score != Some(0.0) && outcome.verdict != Verdict::Je
-    };
-    let partial =
-        if report.command == "check" { 0 } else { report.results.iter().filter(has_partial_score).count() };
-    let failed = report.results.len() - passed - errors - partial;
+    let mut counts = Tally::counts(report);
+    if !counts.contains_key(&Tally::Failing) && !counts.contains_key(&Tally::Partial) {
+        counts.entry(Tally::Passing).or_default();
+    }
+    let tallies = counts.into_iter().map(|(tally, count)| match tally {
+        Tally::JudgeError => counted(count, tally.label(report)),
+        _ => format!("{count} {}", tally.label(report)),
+    });
     let differing = report
         .results
         .iter()
         .filter(|outcome| outcome.mismatch.is_some() && report.kind() == CommandKind::Replay)
         .count();
-    let undecided = report.results.iter().filter(|outcome| outcome.is_undecided()).count();
-    let passed = passed.saturating_sub(undecided);
     let parts = [
-        (passed > 0 || failed + partial == 0).then(|| format!("{passed} {good}")),
-        (partial > 0).then(|| format!("{partial} with a partial score")),
-        (failed > 0).then(|| format!("{failed} {bad}")),
-        (undecided > 0).then(|| format!("{undecided} undecided")),
-        (errors > 0).then(|| counted(errors, "judge error")),
         (differing > 0).then(|| format!("{differing} differing from the record")),
         (!report.skipped.is_empty()).then(|| format!("{} skipped", report.skipped.len())),
         (report.passed_over > 0)
@@ -182,7 +165,7 @@ pub(crate) fn summary(report: &Report) -> String {
         None if !report.complete => ". Only some cases were asked for: this run is not complete".into(),
         None => String::new(),
     };
-    format!("{}{scope}.", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    format!("{}{scope}.", tallies.chain(parts.into_iter().flatten()).collect::<Vec<_>>().join(", "))
 }
 
 /// Whether some problem was at fault before any of its cases could be played.
@@ -205,9 +188,9 @@ pub(crate) fn guesses(report: &Report) -> impl Iterator<Item = String> {
     report.guesses.iter().map(|guess| format!("guessed for {guess}"))
 }
 
-/// All that a report says besides its results: notices, guesses, changes since the baseline, and what was skipped.
+/// All that a report says besides its results: notices, guesses, and what was skipped.
 pub(crate) fn notes(report: &Report) -> Vec<String> {
     let skipped =
         report.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.submission, skipped.reason));
-    notices(report).into_iter().chain(guesses(report)).chain(changes(report)).chain(skipped).collect()
+    notices(report).into_iter().chain(guesses(report)).chain(skipped).collect()
 }

@@ -1,8 +1,11 @@
 //! Keeps the page within its stated size, however many submissions failed and however long they talked.
 
+use std::ptr;
+
 use orak_judge::{CaseResult, Outcome, Report};
 
 use super::evidence::Failure;
+use crate::scoreboard::SubmissionRow;
 
 /// For all messages, dialogues, games, inputs and stderr together.
 const EVIDENCE_BYTES: usize = 12 << 20;
@@ -43,6 +46,24 @@ impl PageBudget {
         outcome: &'a Outcome,
     ) -> impl Iterator<Item = (usize, &'a CaseResult)> {
         cases_with_evidence(outcome).take(self.further_failures_each)
+    }
+
+    /// The id of the place that says most about a case: its own dialogue, or else its row in the list
+    /// of tests. With no case, it is the submission's section.
+    pub(super) fn anchor(&self, row: &SubmissionRow<'_>, case: Option<&CaseResult>) -> String {
+        let section = format!("result-{}", row.index);
+        let Some(case) = case else { return section };
+        let is_it = |other: &CaseResult| ptr::eq(other, case);
+        if let Some((place, _)) = self.further_failures(row.outcome).find(|(_, other)| is_it(other)) {
+            return format!("{section}-case-{place}");
+        }
+        if row.outcome.first_failure().is_some_and(is_it) {
+            return section;
+        }
+        match row.results.iter().flatten().position(|other| other.is_some_and(is_it)) {
+            Some(place) => format!("{section}-test-{place}"),
+            None => section,
+        }
     }
 }
 

@@ -1,15 +1,13 @@
 //! One failure on the page: its message, its dialogue, its game, its input and both sides' stderr.
 
-use std::io::{self, Write};
-
+use askama::Template;
 use orak_judge::{
     CaseResult, DialogueView, Evidence, GameView, Outcome, Speaker, Verdict, printable, shortened,
 };
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::budget::fair_share;
-use super::{data_attribute, escaped};
+use super::budget::{PageBudget, fair_share};
+use super::data_attribute;
 use crate::{excerpt, wording};
 
 /// A longer input or stderr starts folded.
@@ -25,17 +23,15 @@ pub(super) struct Failure<'a> {
     fault: &'a str,
 }
 
-/// What `viewer.js` reads.
-#[derive(Serialize)]
-struct GameData<'a> {
-    n: usize,
-    words: String,
-    losing_step: Option<usize>,
-    winning_move: Option<&'a str>,
-    unsafe_egg: Option<usize>,
-    ring: Option<&'a [usize]>,
-    triple: Option<[usize; 3]>,
-    fault: String,
+/// A failure that is cut to its part of the page.
+#[derive(Template)]
+#[template(path = "failure.html")]
+pub(super) struct FittedFailure<'a> {
+    failure: Failure<'a>,
+    game: Option<String>,
+    has_room_for_game: bool,
+    /// For the message, the dialogue and each text.
+    bytes_per_part: usize,
 }
 
 impl<'a> Failure<'a> {
@@ -89,47 +85,48 @@ impl<'a> Failure<'a> {
         texts.into_iter().flatten().filter(|(_, text)| !text.is_empty())
     }
 
+    /// What `viewer.js` reads.
     fn game_data(&self) -> Option<String> {
         let game = self.game.as_ref().filter(|game| !game.steps.is_empty())?;
-        let data = GameData {
-            n: game.n,
-            words: game.steps.iter().map(|step| printable(&step.word)).collect::<Vec<_>>().join(" "),
-            losing_step: game.losing_step,
-            winning_move: game.winning_move.as_deref(),
-            unsafe_egg: game.unsafe_egg,
-            ring: game.ring.as_deref(),
-            triple: game.triple,
-            fault: printable(self.fault),
-        };
-        data_attribute(&data).ok()
+        Some(data_attribute(&json!({
+            "n": game.n,
+            "words": game.steps.iter().map(|step| printable(&step.word)).collect::<Vec<_>>().join(" "),
+            "losing_step": game.losing_step,
+            "winning_move": game.winning_move,
+            "unsafe_egg": game.unsafe_egg,
+            "ring": game.ring,
+            "triple": game.triple,
+            "fault": printable(self.fault),
+        })))
     }
 
-    /// Writes it in about `budget` bytes. Whatever does not fit is marked as cut.
-    pub(super) fn write(&self, budget: usize, out: &mut dyn Write) -> io::Result<()> {
+    /// Whatever does not fit is marked as cut.
+    pub(super) fn fitted(self, budget: &PageBudget) -> FittedFailure<'a> {
+        let mut bytes = budget.bytes_per_failure;
         let game = self.game_data();
         let game_size = game.as_ref().map_or(0, String::len);
-        let has_room_for_game = self.size() <= budget || game_size <= budget / 2;
-        let share =
-            fair_share(self.sizes_of_parts(), if has_room_for_game { budget - game_size } else { budget });
-        writeln!(out, "<pre>{}</pre>", escaped_within(&self.message, share))?;
-        write!(out, r#"<div class="evidence">"#)?;
-        match game {
-            Some(data) if has_room_for_game => write!(out, r#"<div class="viewer" data-game={data}></div>"#)?,
-            Some(_) => write!(
-                out,
-                r#"<div class="cut">This game is too large to draw in a report of this size. The <code>replay</code> command draws it if you add <code>--html FILE</code>.</div>"#
-            )?,
-            None => {}
+        let has_room_for_game = self.size() <= bytes || game_size <= bytes / 2;
+        if has_room_for_game {
+            bytes -= game_size;
         }
-        if !self.dialogue.lines.is_empty() {
-            let rows = data_attribute(&dialogue_rows(&self.dialogue.within(share, size_on_page)))?;
-            let judge = if self.game.is_some() { "Jooyoung" } else { "Judge" };
-            let excerpt = escaped(&excerpt::paragraph(&self.dialogue).unwrap_or_default());
-            write!(out, r#"<div class="dialogue" tabindex="0" data-judge="{judge}" data-rows={rows}>"#)?;
-            write!(out, "<noscript><pre>{excerpt}</pre></noscript></div>")?;
+        let bytes_per_part = fair_share(self.sizes_of_parts(), bytes);
+        FittedFailure { failure: self, game, has_room_for_game, bytes_per_part }
+    }
+}
+
+impl FittedFailure<'_> {
+    fn cut(&self, text: &str) -> String {
+        let size = size_on_page(text);
+        if size <= self.bytes_per_part {
+            return text.into();
         }
-        writeln!(out, "</div>")?;
-        self.texts().try_for_each(|(heading, text)| write_text(heading, text, share, out))
+        shortened(text, text.len() * self.bytes_per_part / size)
+    }
+
+    fn rows(&self) -> String {
+        data_attribute(
+            &dialogue_rows(&self.failure.dialogue.within(self.bytes_per_part, size_on_page)).into(),
+        )
     }
 }
 
@@ -138,20 +135,8 @@ fn size_on_page(text: &str) -> usize {
     text.len() + 5 * text.bytes().filter(|byte| b"&<>'\"\\".contains(byte)).count()
 }
 
-fn escaped_within(text: &str, budget: usize) -> String {
-    let size = size_on_page(text);
-    escaped(&shortened(text, if size <= budget { text.len() } else { text.len() * budget / size }))
-}
-
-fn write_text(heading: &str, text: &str, budget: usize, out: &mut dyn Write) -> io::Result<()> {
-    let is_short = text.lines().count() <= LONGEST_OPEN_TEXT && text.len() <= 100 * LONGEST_OPEN_TEXT;
-    let open = if is_short { " open" } else { "" };
-    // The parser drops a newline that follows the tag, so the text's own first one stays.
-    writeln!(
-        out,
-        "<details{open}><summary>{heading}</summary><pre>\n{}</pre></details>",
-        escaped_within(text.trim_end(), budget)
-    )
+fn is_short(text: &str) -> bool {
+    text.lines().count() <= LONGEST_OPEN_TEXT && text.len() <= 100 * LONGEST_OPEN_TEXT
 }
 
 /// The rows that `dialogue.js` reads.

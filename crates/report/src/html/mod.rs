@@ -1,28 +1,33 @@
 //! One page that needs nothing else: the scoreboards, then a section for each submission.
 //!
-//! What people search for is plain markup. Dialogues, games and lists of tests are data in
-//! attributes, which the scripts in `assets` draw when they come into sight.
+//! The markup is in `templates`. What people search for is plain text. Dialogues, games and lists
+//! of tests are data in attributes, which the scripts in `assets` draw when they come into sight.
 
 mod budget;
 mod evidence;
 mod grid;
+mod plot;
 mod section;
 mod test_list;
 
-use std::io::{self, Write};
+use std::collections::{BTreeSet, HashMap};
+use std::{fmt, io};
 
-use orak_judge::{Report, Verdict, printable};
+use askama::Template;
+use askama::filters::{Escaper, Html};
+use orak_judge::{Outcome, Report, counted, format_score, printable, snippet};
+use serde_json::Value;
 
 use self::budget::PageBudget;
-use crate::scoreboard::{ClassBoard, ProblemBoard};
+use self::evidence::Failure;
+use self::plot::ScorePlot;
+use self::section::Section;
+use self::test_list::TestList;
+use crate::changes::{ChangeLine, changes};
+use crate::scoreboard::{ClassBoard, GridCell, ProblemBoard};
+use crate::tally::Tally;
 use crate::wording;
 
-const HEAD: &str = r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>orak report</title>"#;
 const STYLE: &str = include_str!("../../assets/page.css");
 const SCRIPT: &str = concat!(
     include_str!("../../assets/scoreboard.js"),
@@ -35,75 +40,71 @@ const SCRIPT: &str = concat!(
 /// More notes than this are folded, so that the scoreboard stays in sight.
 const MOST_OPEN_NOTES: usize = 8;
 
-/// Writes the report as one page that loads nothing else.
-pub fn write_html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{HEAD}\n<style>\n{STYLE}</style>\n<main>")?;
-    writeln!(out, "<h1>orak {}</h1>", escaped(&report.command))?;
-    writeln!(out, "<p>{} Seed {}.</p>", escaped(&wording::summary(report)), report.seed)?;
-    writeln!(
-        out,
-        r#"<noscript><p class="notice">Whole dialogues and the lists of tests need JavaScript.</p></noscript>"#
-    )?;
-    write_notes(report, out)?;
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    report: &'a Report,
+    notes: Vec<String>,
+    changes: Vec<ChangeLine>,
+    class: Option<ClassBoard<'a>>,
+    boards: Vec<ProblemBoard<'a>>,
+    budget: PageBudget,
+}
 
-    let (class, boards) = (ClassBoard::of(report), ProblemBoard::all_of(report));
-    grid::write_filter(report, out)?;
-    let mut person_of = vec![None; report.results.len()];
-    if let Some(class) = &class {
-        grid::write_class(report, class, out)?;
-        for (number, person) in class.people.iter().enumerate() {
-            for &(index, _) in person.attempts.iter().flatten() {
-                person_of[index] = Some((number, person.name));
+/// Writes the report as one page that loads nothing else.
+pub fn write_html(report: &Report, out: &mut dyn io::Write) -> io::Result<()> {
+    let page = Page {
+        report,
+        notes: wording::notes(report),
+        changes: changes(report),
+        class: ClassBoard::of(report),
+        boards: ProblemBoard::all_of(report),
+        budget: PageBudget::for_report(report),
+    };
+    page.write_into(out)
+}
+
+impl Page<'_> {
+    fn verdicts(&self) -> BTreeSet<String> {
+        self.report.results.iter().map(|outcome| outcome.verdict.to_string()).collect()
+    }
+
+    /// The words by which the filter's menu picks a submission.
+    fn kinds(&self, outcome: &Outcome) -> String {
+        format!("{} {}", outcome.verdict, Tally::of(self.report, outcome).key())
+    }
+
+    fn sections(&self) -> Vec<Section<'_>> {
+        let mut person_of = HashMap::new();
+        for (number, person) in self.class.iter().flat_map(|class| &class.people).enumerate() {
+            person_of.extend(person.all_attempts().map(|(index, _)| (index, (number, person.name))));
+        }
+        let mut sections = Vec::new();
+        for (board_number, board) in self.boards.iter().enumerate() {
+            for row in &board.rows {
+                sections.push(Section { row, board_number, person: person_of.get(&row.index).copied() });
             }
         }
+        sections
     }
-    for (number, board) in boards.iter().enumerate() {
-        grid::write_problem(report, board, number, out)?;
-    }
-
-    let budget = PageBudget::for_report(report);
-    for (board_number, board) in boards.iter().enumerate() {
-        for row in &board.rows {
-            section::Section { row, board_number, person: person_of[row.index], budget: &budget }
-                .write(out)?;
-        }
-    }
-    writeln!(out, "</main>\n<script>\n{SCRIPT}</script>\n</html>")
 }
 
-fn write_notes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let notes = wording::notes(report);
-    let (open, folded) = notes.split_at(notes.len().min(MOST_OPEN_NOTES));
-    let paragraphs = |notes: &[String]| -> String {
-        notes.iter().map(|note| format!("<p class=\"notice\">{}</p>\n", escaped(note))).collect()
-    };
-    write!(out, "{}", paragraphs(open))?;
-    if !folded.is_empty() {
-        writeln!(
-            out,
-            "<details><summary>and {} more</summary>{}</details>",
-            folded.len(),
-            paragraphs(folded)
-        )?;
+/// The escaper of every template, as `askama.toml` says. It also spells out control characters.
+#[derive(Clone, Copy)]
+pub(crate) struct PrintableHtml;
+
+impl Escaper for PrintableHtml {
+    fn write_escaped_str<W: fmt::Write>(&self, out: W, text: &str) -> fmt::Result {
+        Html.write_escaped_str(out, &printable(text))
     }
-    Ok(())
 }
 
-/// Text that is safe between tags and in a quoted attribute.
-fn escaped(text: &str) -> String {
-    text_with_entities(&printable(text)).replace('"', "&quot;")
-}
-
-fn text_with_entities(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\'', "&#39;")
-}
-
-/// JSON as an attribute's value. It stands in single quotes, as JSON is full of double ones.
+/// JSON as an attribute's value. It stands in single quotes, so that its many double ones take a byte each.
 /// Its strings must be printable already, since orak's escapes are not JSON's.
-fn data_attribute(value: &impl serde::Serialize) -> io::Result<String> {
-    Ok(format!("'{}'", text_with_entities(&serde_json::to_string(value)?)))
-}
-
-fn badge(verdict: Verdict) -> String {
-    format!(r#"<abbr class="verdict {verdict}" title="{}">{verdict}</abbr>"#, verdict.english())
+fn data_attribute(value: &Value) -> String {
+    let json = value.to_string();
+    format!(
+        "'{}'",
+        json.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\'', "&#39;")
+    )
 }

@@ -1,14 +1,12 @@
 //! A submission's tests, as the data that `tests.js` draws.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 
 use orak_judge::{CaseResult, Verdict, counted, format_score, printable, shortened};
 use serde_json::{Value, json};
 
 use super::budget::PageBudget;
 use super::data_attribute;
-use super::section::case_id;
 use crate::scoreboard::SubmissionRow;
 
 /// A longer list starts folded.
@@ -25,47 +23,48 @@ enum Detail {
     NoMessages,
 }
 
-pub(super) fn write_test_list(
-    row: &SubmissionRow<'_>,
-    board: usize,
-    budget: &PageBudget,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let outcome = row.outcome;
-    let results = row.results.clone().unwrap_or_else(|| outcome.cases.iter().map(Some).collect());
-    if results.is_empty() {
-        return Ok(());
-    }
-    let links =
-        budget.further_failures(outcome).map(|(place, case)| (&*case.name, case_id(row.index, place)));
-    let list = TestList { row, results, links: links.collect() };
-    let (mut data, mut cut) = (String::new(), "");
-    for (detail, note) in [
-        (Detail::Everything, ""),
-        (Detail::FailuresOnly, "; what the judge said of the passing ones is cut from this report"),
-        (Detail::NoMessages, "; the judge's messages are cut from this report"),
-    ] {
-        (data, cut) = (data_attribute(&list.data(detail))?, note);
-        if data.len() <= budget.bytes_per_test_list {
-            break;
-        }
-    }
-    let open = if list.results.len() <= LONGEST_OPEN_LIST { " open" } else { "" };
-    write!(out, r#"<details{open} class="tests" data-board="board-{board}" data-tests={data}>"#)?;
-    writeln!(out, "<summary>{}{cut}</summary></details>", list.tally())
-}
-
-struct TestList<'a> {
+pub(super) struct TestList<'a> {
     row: &'a SubmissionRow<'a>,
     /// `None` for a test that was not run.
     results: Vec<Option<&'a CaseResult>>,
     /// The ids of the failures that have a dialogue on the page, by test.
     links: HashMap<&'a str, String>,
+    most_bytes: usize,
 }
 
-impl TestList<'_> {
+impl<'a> TestList<'a> {
+    /// `None` if the submission had no tests.
+    pub(super) fn of(row: &'a SubmissionRow<'a>, budget: &PageBudget) -> Option<Self> {
+        let results = row.results.clone().unwrap_or_else(|| row.outcome.cases.iter().map(Some).collect());
+        if results.is_empty() {
+            return None;
+        }
+        let shown =
+            budget.further_failures(row.outcome).map(|(_, case)| case).chain(row.outcome.first_failure());
+        let links = shown.map(|case| (&*case.name, budget.anchor(row, Some(case)))).collect();
+        Some(Self { row, results, links, most_bytes: budget.bytes_per_test_list })
+    }
+
+    pub(super) fn is_short(&self) -> bool {
+        self.results.len() <= LONGEST_OPEN_LIST
+    }
+
+    /// The fullest data that fits, and a note on what it lacks.
+    pub(super) fn fitted(&self) -> (String, &'static str) {
+        for (detail, note) in [
+            (Detail::Everything, ""),
+            (Detail::FailuresOnly, "; what the judge said of the passing ones is cut from this report"),
+        ] {
+            let data = data_attribute(&self.data(detail));
+            if data.len() <= self.most_bytes {
+                return (data, note);
+            }
+        }
+        (data_attribute(&self.data(Detail::NoMessages)), "; the judge's messages are cut from this report")
+    }
+
     /// "12 tests: 3 passed, 1 failed, 8 not run".
-    fn tally(&self) -> String {
+    pub(super) fn tally(&self) -> String {
         let outcome = self.row.outcome;
         let passed = outcome.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
         let total = outcome.planned_cases().max(self.results.len());

@@ -13,6 +13,8 @@ pub(crate) struct TestColumn {
     pub(crate) label: String,
     /// Places in the problem's list of tests.
     pub(crate) tests: Vec<usize>,
+    /// Whether its tests have only their numbers in common.
+    pub(crate) is_range: bool,
 }
 
 /// A column for each test if they fit, else for each folder if those fit, else for equal ranges.
@@ -34,7 +36,7 @@ fn folders(tests: &[Arc<str>]) -> Vec<TestColumn> {
         let folder = name.rsplit_once('/').map_or("other tests", |(folder, _)| folder);
         let column = *column_of.entry(folder).or_insert(columns.len());
         if column == columns.len() {
-            columns.push(TestColumn { label: folder.into(), tests: Vec::new() });
+            columns.push(TestColumn { label: folder.into(), tests: Vec::new(), is_range: false });
         }
         columns[column].tests.push(test);
     }
@@ -46,7 +48,7 @@ fn ranges(tests: &[Arc<str>], length: usize) -> Vec<TestColumn> {
         let end = tests.len().min(first + length);
         let label =
             if length == 1 { tests[first].to_string() } else { format!("tests {} to {end}", first + 1) };
-        TestColumn { label, tests: (first..end).collect() }
+        TestColumn { label, tests: (first..end).collect(), is_range: length > 1 }
     };
     (0..tests.len()).step_by(length).map(column).collect()
 }

@@ -3,7 +3,7 @@
 mod columns;
 mod people;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use orak_judge::{CaseResult, Outcome, Report, Verdict, format_score};
@@ -47,11 +47,17 @@ pub(crate) enum GridCell<'a> {
     Passed,
     /// The column's first failure.
     Failed(&'a CaseResult),
-    Scored {
-        verdict: Verdict,
-        score: f64,
-        is_partial: bool,
-    },
+    Scored(ScoredCell<'a>),
+}
+
+/// What a submission earned in a group, or in a column of scored tests.
+pub(crate) struct ScoredCell<'a> {
+    pub(crate) verdict: Verdict,
+    pub(crate) score: f64,
+    pub(crate) max_score: Option<f64>,
+    pub(crate) is_partial: bool,
+    /// The case to look at first.
+    pub(crate) telling_case: Option<&'a CaseResult>,
 }
 
 impl GridColumn {
@@ -72,8 +78,25 @@ impl GridCell<'_> {
             Self::PartlyRun => "partly run".into(),
             Self::Passed => Verdict::Ac.to_string(),
             Self::Failed(case) => case.verdict.to_string(),
-            Self::Scored { score, .. } => format_score(*score),
+            Self::Scored(cell) => cell.text(),
         }
+    }
+}
+
+impl ScoredCell<'_> {
+    /// A group that is worth nothing scores 0 whether it passed or not, so only its verdict tells.
+    pub(crate) fn is_worthless(&self) -> bool {
+        self.max_score == Some(0.0)
+    }
+
+    /// "12/40", or "WA 12/40" if it was rejected.
+    fn text(&self) -> String {
+        if self.is_worthless() {
+            return self.verdict.to_string();
+        }
+        let out_of = self.max_score.map(|most| format!("/{}", format_score(most))).unwrap_or_default();
+        let score = format_score(self.score) + &out_of;
+        if self.verdict == Verdict::Ac { score } else { format!("{} {score}", self.verdict) }
     }
 }
 
@@ -93,7 +116,20 @@ impl<'a> SubmissionRow<'a> {
             return GridCell::NotRun;
         }
         let is_partial = group.max_score.is_some_and(|most| format_score(most) != format_score(group.score));
-        GridCell::Scored { verdict: group.verdict, score: group.score, is_partial }
+        let is_in_group =
+            |case: &&CaseResult| case.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+        GridCell::Scored(ScoredCell {
+            verdict: group.verdict,
+            score: group.score,
+            max_score: group.max_score,
+            is_partial,
+            telling_case: self
+                .outcome
+                .cases
+                .iter()
+                .filter(is_in_group)
+                .find(|case| case.verdict != Verdict::Ac),
+        })
     }
 
     fn tests_cell(&self, column: &TestColumn) -> GridCell<'a> {
@@ -108,12 +144,14 @@ impl<'a> SubmissionRow<'a> {
             [] => GridCell::NotRun,
             _ if run.len() < planned.len() => GridCell::PartlyRun,
             _ if run.iter().all(|case| case.score.is_some()) => {
-                let score = run.iter().filter_map(|case| case.score).sum();
-                GridCell::Scored {
+                let partial = run.iter().find(|case| case.partial);
+                GridCell::Scored(ScoredCell {
                     verdict: Verdict::Ac,
-                    score,
-                    is_partial: run.iter().any(|case| case.partial),
-                }
+                    score: run.iter().filter_map(|case| case.score).sum(),
+                    max_score: None,
+                    is_partial: partial.is_some(),
+                    telling_case: partial.or(run.first()).copied(),
+                })
             }
             _ => GridCell::Passed,
         }
@@ -142,12 +180,13 @@ impl<'a> ProblemBoard<'a> {
         let places: HashMap<&str, usize> = tests.iter().enumerate().map(|(at, name)| (&**name, at)).collect();
         let row = |(&index, &outcome)| SubmissionRow { index, outcome, results: align(outcome, &places) };
         let rows = indexes.iter().zip(&outcomes).map(row).collect();
-        let subtasks = outcomes
-            .iter()
-            .map(|outcome| outcome.subtasks().collect::<Vec<_>>())
-            .max_by_key(Vec::len)
-            .unwrap_or_default();
-        let columns = if subtasks.len() > 1 {
+        let mut seen = HashSet::new();
+        let mut subtasks: Vec<_> = outcomes.iter().flat_map(|outcome| outcome.subtasks()).collect();
+        subtasks.retain(|group| seen.insert(&group.name));
+        // A part of a run lists only the groups that it has decided, and may have failed in another.
+        let has_all_groups =
+            outcomes.iter().all(|outcome| outcome.score.is_some() || outcome.cases.is_empty());
+        let columns = if subtasks.len() > 1 && has_all_groups {
             subtasks.iter().map(|group| GridColumn::Subtask(group.name.clone())).collect()
         } else {
             test_columns(&tests).into_iter().map(GridColumn::Tests).collect()

@@ -22,7 +22,12 @@ pub(crate) struct PersonRow<'a> {
     pub(crate) not_judged: Vec<&'a Skipped>,
 }
 
-impl PersonRow<'_> {
+impl<'a> PersonRow<'a> {
+    /// Their submissions to all problems, each with its place in the report.
+    pub(crate) fn all_attempts(&self) -> impl Iterator<Item = (usize, &'a Outcome)> {
+        self.attempts.iter().flatten().copied()
+    }
+
     fn best_attempts(&self) -> impl Iterator<Item = &Outcome> {
         self.attempts.iter().filter_map(|attempts| Some(attempts.first()?.1))
     }
@@ -65,6 +70,10 @@ impl<'a> ClassBoard<'a> {
             other.solved().cmp(&one.solved()).then(score(other).total_cmp(&score(one)))
         });
         Some(Self { problems, people })
+    }
+
+    pub(crate) fn has_unjudged(&self) -> bool {
+        self.people.iter().any(|person| !person.not_judged.is_empty())
     }
 
     pub(crate) fn is_scored(&self) -> bool {
