@@ -5,8 +5,9 @@
 
 /**
  * A row as the page holds it: who spoke, the text, a remark, and whether this is the line that
- * failed. In a row of the kind `cut`, the text is the number of lines left out.
- * @typedef {[kind: string, text: string, remark?: string, failed?: boolean]} DialogueRow
+ * failed. In a row of the kind `cut`, the text is the number of lines left out. A text in three
+ * parts has the wrong word in the middle.
+ * @typedef {[kind: string, text: string | string[], remark?: string, failed?: boolean]} DialogueRow
  */
 
 /** Up to this many rows, nothing is folded. */
@@ -26,13 +27,15 @@ function numberLines(rows) {
 /** @param {Element} box @param {DialogueRow} row @param {number} number @param {string} judgeName @returns {Element} */
 function addDialogueRow(box, [kind, text, remark, failed], number, judgeName) {
   if (kind === "cut") return add(box, "div", { class: "cut" }, `${text} ${text === "1" ? "line is" : "lines are"} cut from this report`);
-  if (kind === "note") return add(box, "div", { class: "cut" }, text);
+  if (kind === "note") return add(box, "div", { class: "cut" }, String(text));
   const speaker = { judge: judgeName, you: "You", "judge-stderr": "Judge's stderr", "your-stderr": "Your stderr" }[kind];
   const row = add(box, "div", { class: `line ${kind}${failed ? " failed" : ""}` });
   add(row, "span", { class: "number" }, number ? String(number) : "");
   add(row, "span", { class: "speaker" }, speaker);
   const said = add(row, "span", { class: "said" });
-  add(said, "code", {}, text);
+  const [before, word, after] = [text].flat();
+  const code = add(said, "code", {}, before);
+  if (word) add(code, "mark", {}, word).after(after);
   if (remark) add(said, "span", { class: "remark" }, remark);
   return row;
 }
@@ -88,7 +91,7 @@ function setUpDialogue(box) {
     box.scrollTop = scrollTop;
   };
   draw();
-  scrollToRow(box, elements.get(focus));
+  scrollToRow(box, box.querySelector("mark") ?? elements.get(focus));
 
   return (line) => {
     elements.get(current)?.removeAttribute("aria-current");

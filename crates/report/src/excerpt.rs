@@ -1,9 +1,12 @@
 //! A dialogue, or the part of it around the line that failed, as plain text.
 
 use orak_judge::{DialogueView, LineView, Outcome, Side, Speaker, Verdict, snippet};
+use unicode_width::UnicodeWidthStr;
 
 const EXCERPT_LINES: usize = 8;
 const LONGEST_LINE: usize = 100;
+/// How many characters are shown on each side of a wrong word.
+const AROUND_WORD: usize = 30;
 const CUT: &str = "...";
 
 /// The dialogue that an outcome's message is about.
@@ -14,10 +17,19 @@ pub(crate) fn dialogue_of(outcome: &Outcome) -> DialogueView {
     }
 }
 
-/// A line with its speaker's marker, and its remark in a column.
+/// A line with its speaker's marker, and its remark in a column. A wrong word has `^` under it.
 pub(crate) fn line_text(line: &LineView) -> String {
-    let said = format!("{} {}", line.speaker.marker(), snippet(&line.text, LONGEST_LINE));
-    format!("{said:<9} {}", line.remark).trim_end().into()
+    let marker = line.speaker.marker();
+    let Some([before, word, after]) = line.around_failed_word() else {
+        let said = format!("{marker} {}", snippet(&line.text, LONGEST_LINE));
+        return format!("{said:<9} {}", line.remark).trim_end().into();
+    };
+    let start = before.char_indices().rev().nth(AROUND_WORD - 1).map_or(0, |(start, _)| start);
+    let cut = if start > 0 { "…" } else { "" };
+    let lead = format!("{marker} {cut}{}", snippet(&before[start..], LONGEST_LINE));
+    let word = snippet(word, AROUND_WORD);
+    let said = format!("{lead}{word}{}", snippet(after, AROUND_WORD));
+    format!("{said:<9} {}\n{}{}", line.remark, " ".repeat(lead.width()), "^".repeat(word.width()))
 }
 
 /// The start of the test's input, for a wrong answer that no line of a judge's explains.
@@ -55,7 +67,7 @@ pub(crate) fn paragraph(dialogue: &DialogueView) -> Option<String> {
             pass = line.pass;
             lines.push(format!("--- {}", line.part()));
         }
-        lines.push(line_text(line));
+        lines.extend(line_text(line).lines().map(String::from));
     }
     if goes_on {
         lines.push(CUT.into());

@@ -129,12 +129,25 @@ impl<'a> Browser<'a> {
         let codes =
             [("PageDown", 34), ("End", 35), ("Home", 36), ("ArrowLeft", 37), ("ArrowRight", 39), ("l", 76)];
         let (_, code) = codes.into_iter().find(|(name, _)| *name == key).unwrap();
+        self.press_key(json!({ "key": key, "windowsVirtualKeyCode": code }));
+    }
+
+    /// `event` has the fields of the protocol's `Input.dispatchKeyEvent`, but for its type.
+    pub(crate) fn press_key(&mut self, mut event: Value) {
         for kind in ["rawKeyDown", "keyUp"] {
-            self.call(
-                "Input.dispatchKeyEvent",
-                json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }),
-            );
+            event["type"] = kind.into();
+            self.call("Input.dispatchKeyEvent", event.clone());
         }
+        self.settle();
+    }
+
+    /// Goes to another page, and returns by the Back button.
+    pub(crate) fn leave_and_return(&mut self) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let here = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize];
+        self.call("Page.navigate", json!({ "url": "about:blank" }));
+        self.call("Page.navigateToHistoryEntry", json!({ "entryId": here["id"] }));
+        self.wait_until("location.protocol === 'file:' && document.readyState === 'complete'");
         self.settle();
     }
 

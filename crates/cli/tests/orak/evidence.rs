@@ -84,6 +84,44 @@ fn an_excerpt_holds_the_wrong_line_where_the_judge_reads_everything_first() {
 }
 
 #[test]
+fn no_line_is_marked_without_evidence() {
+    need!("python3");
+    let desk = Desk::new();
+    for (judge, contestant) in [
+        // The contestant ends early, and the message is orak's own.
+        ("print(1)\ninput()\ninput()\nprint('more')\ninput()", "print('1\\n20')"),
+        ("print(1)\ninput()\nprint('more')\ninput()", "input()\nprint(1, flush=True)\ninput()"),
+        // The message holds a number of the output by chance.
+        ("print(1)\nassert sum(int(input()) for _ in 'abc') == 7, 'the sum is not 7'", "print('7\\n1\\n1')"),
+        ("print(1)\nassert sum(int(input()) for _ in 'abc') == 7, 'see line 2'", "print('7\\n1\\n1')"),
+    ] {
+        desk.put("j.py", judge).put("a.py", contestant);
+        desk.sh("orak run --judge j.py a.py --games 1").exits(1).says("exchanges").never_says("<--");
+    }
+}
+
+#[test]
+fn an_excerpt_points_at_the_wrong_word_of_a_long_line() {
+    need!("gcc", "python3");
+    let desk = Desk::new();
+    adding_problem(&desk, 3000, 0);
+    desk.c("row.c", r#"for (int n = 1; n <= 3000; n++) printf("%d ", n == 1500 ? -1 : n + 1);"#);
+    let reading = "print(1)\nfor n, given in enumerate(input().split(), 2):\n    assert int(given) == n, ";
+    desk.put("stops.py", format!("{reading}'bad'"));
+    desk.put(
+        "quotes.py",
+        format!("{reading}f'got {{given}}'")
+            .replace("input().split()", "[*map(input().split().__getitem__, range(3000))]"),
+    );
+    for problem in ["add", "--games 1 --judge stops.py", "--games 1 --judge quotes.py"] {
+        let out = desk.sh(&format!("orak run {problem} row.c")).exits(1).says("(word 1500)").out;
+        let lines: Vec<&str> = out.lines().skip_while(|line| !line.contains("<--")).collect();
+        let column = lines[1].find("^^").unwrap();
+        assert!(lines[0].chars().skip(column).collect::<String>().starts_with("-1 1502"), "{out}");
+    }
+}
+
+#[test]
 fn an_excerpt_holds_the_wrong_line_of_a_built_in_game() {
     need!("gcc");
     let desk = Desk::new();

@@ -1,7 +1,10 @@
 //! The HTML report in a real browser, by the jobs that people do with it.
 
+use serde_json::json;
+
 use crate::browser::Browser;
 use crate::evidence::{adding_problem, echo_problem};
+use crate::scoreboards::{earns, scored};
 use crate::support::Desk;
 
 /// How far the page, or any name or reason on it, reaches past the right edge of the window.
@@ -40,6 +43,9 @@ fn a_class_sorts_filters_and_links_both_ways() {
     browser.type_text("철수");
     assert_eq!(browser.texts(".board td.name"), ["김철수", "class/김철수/9660.c"]);
 
+    browser.click("#people td.name a", "김철수");
+    assert_eq!(browser.text(":target h2"), "AC class/김철수/9660.c");
+    browser.click(":target a", "all of");
     browser.click("#people tr:not([hidden]) a", "AC");
     assert_eq!(browser.text(":target h2"), "AC class/김철수/9660.c");
     browser.click("section a", "all of park");
@@ -63,7 +69,7 @@ fn a_jury_sees_each_test_and_what_was_as_expected() {
     let mut browser = Browser::start(&desk);
     browser.open("check.html");
     assert_eq!(browser.texts("th.test"), ["sample/1", "secret/1", "secret/100", "secret/50"]);
-    assert_eq!(browser.texts(".expectation")[..2], ["✓ as expected: AC", "✗ not as expected: AC"]);
+    assert_eq!(browser.texts(".expectation")[..2], ["✓ as expected: AC", "✗ should be AC"]);
     assert_eq!(browser.texts("#row-1 .cell")[1..], ["✓", "WA", "WA"]);
     browser.click("#result-1 .tests a", "secret/50");
     assert_eq!(browser.texts(":target pre").last().unwrap(), "50", "a later failure has its own input");
@@ -210,4 +216,162 @@ fn a_thousand_long_failures_stay_within_the_stated_size() {
     browser.open("r.html#result-900");
     assert!(browser.text(":target .line.failed").starts_with("777 You -1"));
     assert!(browser.text(":target .dialogue .cut").contains("lines are cut"));
+}
+
+/// One test, because a browser is slow to start.
+#[test]
+fn no_page_misleads() {
+    need!("gcc", "python3", "chromium");
+    let desk = scored(["100", "40", "60"]);
+    let mut browser = Browser::start(&desk);
+    a_cell_opens_its_own_test(&desk, &mut browser);
+    an_innocent_line_is_not_marked(&desk, &mut browser);
+    a_later_pass_shows_its_own_input(&desk, &mut browser);
+    the_wrong_word_of_a_long_line_is_marked(&desk, &mut browser);
+    a_scored_grid_tells_verdicts_and_maxima(&desk, &mut browser);
+    the_filter_counts_as_the_summary_does_also_after_back(&mut browser);
+    a_shards_grid_has_the_failure(&desk, &mut browser);
+    the_viewers_keys_follow_the_reader(&desk, &mut browser);
+    a_baseline_tells_better_from_worse(&desk, &mut browser);
+    scores_are_plotted_against_a_baseline(&mut browser);
+}
+
+fn a_cell_opens_its_own_test(desk: &Desk, browser: &mut Browser<'_>) {
+    echo_problem(desk, 1);
+    desk.sh("for n in $(seq 10 64); do echo $n > echo/$n.in; done");
+    desk.sh("orak run --interactor echo.c --tests echo parrot.c --keep-going --html r.html").exits(1);
+    browser.open("r.html");
+    browser.click(".cell a[title='12']", "WA");
+    assert_eq!(browser.texts(":target summary, :target details pre")[..3], ["WA 12", "Input", "12"]);
+    // Only the first 50 keep their dialogue.
+    browser.click(".cell a[title='64']", "WA");
+    assert!(browser.text(".tests [aria-current]").starts_with("64 WA"));
+    browser.wait_until(
+        "document.querySelector('.tests [aria-current]').getBoundingClientRect().top < innerHeight",
+    );
+}
+
+fn an_innocent_line_is_not_marked(desk: &Desk, browser: &mut Browser<'_>) {
+    desk.copy("judges/sort", "sort");
+    let ran = desk.sh("orak run --judge sort/judge.py sort/wrong_answer/few_passes.c --html r.html");
+    ran.exits(1).says("they end as").never_says("<--");
+    browser.open("r.html");
+    assert!(browser.texts(".line.you code").contains(&"7".into()));
+    assert_eq!(browser.text(".line.failed"), "");
+}
+
+fn a_later_pass_shows_its_own_input(desk: &Desk, browser: &mut Browser<'_>) {
+    desk.copy("packages/courier", "courier");
+    let ran = desk.sh("orak run courier courier/submissions/wrong_answer --html r.html");
+    ran.exits(1).says("the input of pass 2:\n    | 2 18");
+    browser.open("r.html");
+    assert_eq!(browser.texts("section details")[..2], ["Input of pass 1 1 17", "Input of pass 2 2 18"]);
+}
+
+fn the_wrong_word_of_a_long_line_is_marked(desk: &Desk, browser: &mut Browser<'_>) {
+    adding_problem(desk, 9000, 0);
+    desk.c("row.c", r#"for (int n; scanf("%d", &n) == 1;) printf("%d ", n == 4321 ? -1 : n + 1);"#);
+    desk.sh("orak run add row.c --json r.json; orak merge r.json --html r.html").exits(1);
+    browser.open("r.html");
+    assert_eq!(browser.text(".line.failed mark"), "-1");
+    assert!(browser.text(".line.failed").contains(" 4321 -1 4323 "));
+    let is_in_sight = "{ const [mark, box] = ['mark', '.dialogue'].map((one) => document.querySelector(one).getBoundingClientRect());
+        box.top < mark.top && mark.bottom < box.bottom }";
+    assert_eq!(browser.eval(is_in_sight), true);
+}
+
+fn a_scored_grid_tells_verdicts_and_maxima(desk: &Desk, browser: &mut Browser<'_>) {
+    desk.put("p/data/secret/b/2.in", "c").put("p/data/secret/b/2.ans", "");
+    earns(desk, "s/none.c", ["", ""]);
+    desk.c("s/some.c", r#"int test = getchar(); printf(test == 'a' ? "9\n" : test == 'b' ? "12\n" : "");"#);
+    desk.sh("orak run p s --html r.html").exits(1);
+    browser.open("r.html");
+    assert_eq!(browser.texts(".board .cell"), ["WA 0/40", "WA 0/60", "9/40", "WA 12/60"]);
+    browser.click("#row-0 .cell a", "0/60");
+    assert_eq!(browser.texts(":target summary")[0], "WA secret/b/1");
+}
+
+fn the_filter_counts_as_the_summary_does_also_after_back(browser: &mut Browser<'_>) {
+    browser.open("r.html");
+    assert!(browser.text("h1 + p").starts_with("1 with a partial score, 1 rejected."));
+    for (kind, name) in [("partial", "s/some.c"), ("failing", "s/none.c")] {
+        browser.eval(&format!(
+            "kind.value = '{kind}'; kind.dispatchEvent(new Event('change', {{ bubbles: true }}))"
+        ));
+        assert_eq!(browser.text(".board td.name"), name);
+    }
+    browser.open("r.html");
+    browser.click("#search", "");
+    browser.type_text("some");
+    browser.leave_and_return();
+    browser.wait_until("search.value === 'some' && shown.textContent === '1 of 2 submissions'");
+}
+
+fn a_shards_grid_has_the_failure(desk: &Desk, browser: &mut Browser<'_>) {
+    desk.sh("cp -r p q; cd q/data/secret; mkdir c; cp a/* c; sed -i s/40/20/ [ac]/test_group.yaml; cp b/2.in b/3.in; touch b/3.ans");
+    // This shard has all of `a` and of `c`, and the second test of `b`.
+    desk.sh("orak run q s/some.c --shard 1/2 --html r.html").exits(1);
+    browser.open("r.html");
+    assert_eq!(browser.eval("document.querySelector('.cell.WA a').title"), "secret/b/2");
+}
+
+fn the_viewers_keys_follow_the_reader(desk: &Desk, browser: &mut Browser<'_>) {
+    losers(desk, &["ignores_swaps.c"; 2], "--case n6/every-1");
+    browser.resize(900, 800);
+    browser.open("r.html");
+    browser.click("#result-0 .line", "late");
+    let buttons = "document.querySelector('.controls').offsetTop";
+    let place = browser.eval(buttons);
+    browser.eval("document.querySelector('.caption').append('more words '.repeat(40))");
+    assert_eq!(browser.eval(buttons), place);
+    browser.press("End");
+    assert_eq!(browser.texts(".counter"), ["Step 9 of 9", "Step 4 of 9"]);
+    for korean in ["ㅣ", "Process"] {
+        browser.press("Home");
+        browser.press_key(json!({ "key": korean, "code": "KeyL", "windowsVirtualKeyCode": 229 }));
+        assert_eq!(browser.texts(".counter"), ["Step 4 of 9"; 2]);
+    }
+
+    // Only the first viewer's last lines stay on screen.
+    browser.eval(
+        "document.activeElement.blur(); document.body.style.paddingBottom = '100vh';
+        scrollBy(0, document.querySelector('.viewer').getBoundingClientRect().bottom - 30)",
+    );
+    browser.press("ArrowRight");
+    assert_eq!(browser.texts(".counter"), ["Step 4 of 9", "Step 5 of 9"]);
+    browser.resize(1280, 800);
+}
+
+fn a_baseline_tells_better_from_worse(desk: &Desk, browser: &mut Browser<'_>) {
+    desk.c("two/a.c", r#"puts("SK");"#).c("two/b.c", "");
+    desk.sh("orak run 9660 two --case n1 --json old.json; cd two; mv a.c c; mv b.c a.c; mv c b.c");
+    desk.sh("orak run 9660 two --case n1 --baseline old.json --html r.html").exits(1);
+    browser.open("r.html");
+    assert_eq!(browser.text("h2:has(+ .changes)"), "Since the baseline");
+    assert!(
+        browser.text(".changes .worse").starts_with("broke")
+            && browser.text(".changes .better").starts_with("fixed")
+    );
+    let colours = browser
+        .eval("[...document.querySelectorAll('.changes li')].map((one) => getComputedStyle(one).color)");
+    assert_ne!(colours[0], colours[1]);
+}
+
+fn scores_are_plotted_against_a_baseline(browser: &mut Browser<'_>) {
+    let desk = scored(["unbounded"; 3]);
+    earns(&desk, "a.c", ["1000\\n", "2000\\n"]);
+    desk.sh("orak run p a.c --json old.json").exits(0);
+    earns(&desk, "a.c", ["1100\\n", "1500\\n"]);
+    desk.sh("orak run p a.c --baseline old.json --html r.html").exits(0);
+    browser.open(desk.path("r.html").to_str().unwrap());
+    let points = "[...document.querySelectorAll('.plot g')]
+        .map((point) => [point.classList[0], point.textContent, ...[...point.querySelectorAll('circle')].map((dot) => dot.cy.baseVal.value)])";
+    assert_eq!(
+        browser.eval(points),
+        json!([
+            ["better", "secret/a/1: 1000 -> 1100", 210, 190],
+            ["worse", "secret/b/1: 2000 -> 1500", 10, 110]
+        ])
+    );
+    fits_a_phone(browser);
 }

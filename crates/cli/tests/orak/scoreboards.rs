@@ -17,7 +17,7 @@ fn one_problem_is_submissions_by_test_and_no_name_is_a_formula_or_markup() {
     desk.put("s/huge.c", vec![b' '; 2 << 20]);
     let ran = desk.sh("cd s; orak run 9660 . --case n1 --case n2 --csv - --markdown ../r.md");
     let rows = table(&ran.out);
-    let picked: Vec<_> = rows.iter().map(|row| [0, 2, 10, 11].map(|column| &*row[column])).collect();
+    let picked: Vec<_> = rows.iter().map(|row| [0, 2, 6, 7].map(|column| &*row[column])).collect();
     assert_eq!(picked[0], ["Submission", "Verdict", "n1", "n2"]);
     assert_eq!(picked[1], ["'=김,\"1\".c", "WA", "AC", "WA"]);
     assert_eq!(picked[2], ["'@x|[a](b) <b>*.c", "WA", "WA", "not run"]);
@@ -46,7 +46,7 @@ fn a_class_is_people_by_problem() {
 }
 
 /// A problem with the groups `a` and `b` of one test each, where the number printed is the score.
-fn scored(max_scores: [&str; 3]) -> Desk {
+pub(crate) fn scored(max_scores: [&str; 3]) -> Desk {
     let desk = Desk::new();
     desk.put("p/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}\n");
     desk.script(
@@ -66,7 +66,7 @@ fn scored(max_scores: [&str; 3]) -> Desk {
     desk
 }
 
-fn earns(desk: &Desk, name: &str, [a, b]: [&str; 2]) {
+pub(crate) fn earns(desk: &Desk, name: &str, [a, b]: [&str; 2]) {
     desk.c(name, &format!(r#"printf(getchar() == 'a' ? "{a}" : "{b}");"#));
 }
 
@@ -78,7 +78,7 @@ fn every_scoreboard_shows_scores_by_group() {
     earns(&desk, "s/top.c", ["40\\n", "60\\n"]);
     desk.sh("orak run p s --csv r.csv --markdown r.md --html r.html").exits(1);
     let rows = table(&desk.read("r.csv"));
-    let picked: Vec<_> = rows.iter().map(|row| [3, 4, 10, 11].map(|column| &*row[column])).collect();
+    let picked: Vec<_> = rows.iter().map(|row| [3, 4, 8, 9].map(|column| &*row[column])).collect();
     assert_eq!(
         picked,
         [["Score", "Max score", "secret/a", "secret/b"], ["9", "100", "9", "0"], ["100", "100", "40", "60"]]
@@ -89,9 +89,32 @@ fn every_scoreboard_shows_scores_by_group() {
     browser.click("th button", "Score");
     assert_eq!(
         browser.texts(".board .verdict.number, .board .cell"),
-        ["100/100", "40", "60", "9/100", "9", "WA"]
+        ["100/100", "40/40", "60/60", "9/100", "9/40", "WA 0/60"]
     );
     assert!(browser.texts("#result-0 .tests tbody tr")[0].contains(" ms 9 "));
+}
+
+#[test]
+fn a_group_worth_nothing_shows_its_verdict() {
+    need!("gcc");
+    let desk = scored(["100", "0", "100"]);
+    earns(&desk, "s/fails.c", ["", "100\\n"]);
+    earns(&desk, "s/passes.c", ["0\\n", "100\\n"]);
+    let rows = table(&desk.sh("orak run p s --csv - --markdown r.md").out);
+    assert_eq!(rows.iter().map(|row| &row[8]).collect::<Vec<_>>(), ["secret/a", "WA", "AC"]);
+    assert!(desk.read("r.md").contains("| WA | 100/100 |\n"));
+}
+
+#[test]
+fn a_short_judges_table_has_no_empty_column_and_none_for_games() {
+    need!("gcc", "python3");
+    let desk = Desk::new();
+    desk.put("j.py", "import random\nprint(random.randint(1, 10**9))\nassert input() == '1'\n").c("a.c", "");
+    for games in [5, 100] {
+        let rows =
+            table(&desk.sh(&format!("orak run --judge j.py a.c --games {games} --no-shrink --csv -")).out);
+        assert_eq!(rows[0], ["Submission", "Problem", "Verdict", "Time (ms)", "Memory (MiB)", "Reason"]);
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! A dialogue as reports show it: line by line, with every cut marked.
 
-use crate::transcript::Side;
+use std::ops::Range;
 
 use crate::text::shortened;
+use crate::transcript::Side;
 
 /// What a line takes in a report besides its text.
 const BYTES_PER_LINE: usize = 12;
@@ -60,6 +61,8 @@ pub struct LineView {
     pub remark: String,
     /// Whether this is the line that failed.
     pub failed: bool,
+    /// The bytes of `text` that are the wrong word, if that is known.
+    pub(crate) failed_word: Option<Range<usize>>,
     /// The pass that it belongs to, from 1.
     pub pass: u32,
     /// In a task that runs several processes, each has a pass, and this is its number from 0.
@@ -77,6 +80,7 @@ impl LineView {
             text,
             remark: String::new(),
             failed: false,
+            failed_word: None,
             pass: 1,
             process: None,
             left_out_before: 0,
@@ -87,6 +91,27 @@ impl LineView {
     /// What to call the part of the dialogue that it belongs to, such as "pass 2" or "process 0".
     pub fn part(&self) -> String {
         self.process.map_or(format!("pass {}", self.pass), |process| format!("process {process}"))
+    }
+
+    /// The text before the wrong word, that word, and the text after it.
+    pub fn around_failed_word(&self) -> Option<[&str; 3]> {
+        let word = self.failed_word.clone()?;
+        Some([self.text.get(..word.start)?, self.text.get(word.clone())?, self.text.get(word.end..)?])
+    }
+
+    /// Cuts the text to about `most` bytes. The wrong word stays, and so do its neighbours.
+    pub(crate) fn shorten(&mut self, most: usize) {
+        if self.text.len() <= most {
+            return;
+        }
+        let cut = |text: &str, most: usize| shortened(text, most).replace('\n', " ");
+        match self.around_failed_word().map(|parts| parts.map(|part| cut(part, most / 3))) {
+            Some([before, word, after]) => {
+                self.failed_word = Some(before.len()..before.len() + word.len());
+                self.text = [before, word, after].concat();
+            }
+            None => self.text = cut(&self.text, most),
+        }
     }
 
     fn size(&self, size_of: impl Fn(&str) -> usize) -> usize {
@@ -118,9 +143,7 @@ impl DialogueView {
             return self.clone();
         }
         let mut whole = self.clone();
-        for line in whole.lines.iter_mut().filter(|line| line.text.len() > bytes / 8) {
-            line.text = shortened(&line.text, bytes / 8).replace('\n', " ");
-        }
+        whole.lines.iter_mut().for_each(|line| line.shorten(bytes / 8));
         let (count, focus) = (whole.lines.len(), whole.focus());
         let mut is_kept = vec![false; count];
         let mut used = 0;

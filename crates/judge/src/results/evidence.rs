@@ -61,6 +61,9 @@ struct Stretch {
     /// Which of the contestant's lines in this stretch failed, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     failed_line: Option<usize>,
+    /// The first byte of the wrong word in that line, and the byte after its last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed_word: Option<[usize; 2]>,
     #[serde(skip_serializing_if = "String::is_empty")]
     remark: String,
 }
@@ -95,6 +98,7 @@ impl Stretch {
         lines.wall_ms += &(f64::from(micros) / 1000.0).to_string();
         if line.failed {
             self.failed_line = Some(lines.text.lines().count());
+            self.failed_word = line.failed_word.as_ref().map(|word| [word.start, word.end]);
             self.remark.clone_from(&line.remark);
         }
     }
@@ -118,6 +122,7 @@ impl Stretch {
                 line.micros = (times.next().unwrap_or(0.0) * 1000.0).round() as u32;
                 if speaker == Speaker::Contestant && self.failed_line == Some(number) {
                     (line.failed, line.remark) = (true, self.remark.clone());
+                    line.failed_word = self.failed_word.map(|[start, end]| start..end);
                 }
                 lines.push(line);
             }

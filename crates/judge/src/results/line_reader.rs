@@ -1,7 +1,7 @@
 //! Reads a transcript as the lines that a report shows.
 
 use super::dialogue_view::{DialogueView, LineView, Speaker};
-use crate::text::{printable, shortened};
+use crate::text::printable;
 use crate::transcript::{Pass, Side, StderrLine};
 
 const LONGEST_LINE: usize = 16 << 10;
@@ -13,8 +13,34 @@ const MOST_LINES_NEAR: u64 = 25_000;
 pub(crate) struct FailedLine {
     /// The offset of any byte of the line.
     pub(crate) offset: usize,
+    /// Whether the word that starts at `offset` is known to be the wrong one.
+    is_word: bool,
     /// What a report writes beside it.
-    pub(crate) remark: &'static str,
+    remark: &'static str,
+}
+
+impl FailedLine {
+    pub(crate) fn at_line(offset: usize, remark: &'static str) -> Self {
+        Self { offset, is_word: false, remark }
+    }
+
+    pub(crate) fn at_word(offset: usize, remark: &'static str) -> Self {
+        Self { offset, is_word: true, remark }
+    }
+
+    /// Marks `line`, which was read from `raw`. The word is marked only among others.
+    fn mark(self, line: &mut LineView, raw: &RawLine<'_>) {
+        line.failed = true;
+        line.remark = format!("<-- {}", self.remark);
+        let (before, rest) = raw.bytes.split_at(raw.bytes.len().saturating_sub(raw.end - self.offset));
+        let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        if self.is_word && !word.is_empty() && word != raw.bytes.trim_ascii() {
+            let earlier = before.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+            line.remark += &format!(" (word {})", earlier + 1);
+            let start = printable(before).len();
+            line.failed_word = Some(start..start + printable(word).len());
+        }
+    }
 }
 
 /// One line as the transcript has it.
@@ -58,13 +84,14 @@ impl DialogueView {
         for_each_line(passes, ignored, |raw| {
             let landmarks = [0, count, failed_at.unwrap_or(0)];
             if landmarks.iter().any(|landmark| index.abs_diff(*landmark) <= MOST_LINES_NEAR) {
-                let mut line = LineView::new(raw.speaker, text_of(raw.bytes));
+                let mut line = LineView::new(raw.speaker, printable(raw.bytes.trim_ascii_end()));
                 (line.pass, line.micros) = (raw.pass, raw.micros);
                 line.process = passes[raw.pass as usize - 1].process;
                 line.left_out_before = std::mem::take(&mut view.left_out_after);
                 if let Some(failed) = failed.filter(|_| failed_at == Some(index)) {
-                    (line.failed, line.remark) = (true, format!("<-- {}", failed.remark));
+                    failed.mark(&mut line, &raw);
                 }
+                line.shorten(LONGEST_LINE);
                 view.lines.push(line);
             } else {
                 view.left_out_after += 1;
@@ -73,10 +100,6 @@ impl DialogueView {
         });
         view
     }
-}
-
-fn text_of(bytes: &[u8]) -> String {
-    shortened(&printable(bytes.trim_ascii_end()), LONGEST_LINE).replace('\n', " ")
 }
 
 /// A line comes when its last byte was written, so that where a write was split changes no text.

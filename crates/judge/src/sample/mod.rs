@@ -143,8 +143,7 @@ impl Problem for WrittenSample {
     }
 
     fn clues(&self, played: &Played) -> Clues {
-        let mark =
-            |line: &DifferingLine| FailedLine { offset: line.0, remark: "the first line that differs" };
+        let mark = |line: &DifferingLine| FailedLine::at_line(line.0, "the first line that differs");
         Clues { wrong_line: played.detail_as().map(mark), ..Clues::default() }
     }
 

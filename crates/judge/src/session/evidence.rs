@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::failed_line::{find_failed_line, guess_failed_line};
+use super::failed_line::{evident_failed_line, find_failed_line};
 use crate::problem::{Attempt, Clues, Played, Problem};
 use crate::results::{DialogueView, Evidence, FailedLine, has_room_after};
 use crate::sync::locked;
@@ -22,7 +22,7 @@ impl EvidenceTaken {
             return None;
         }
         let clues = problem.clues(played);
-        let failed = guess_failed_line(played, &clues);
+        let failed = evident_failed_line(played, &clues);
         let mut evidence = gather(played, clues, failed);
         evidence.game = played.detail.as_ref().and_then(|detail| detail.record());
         locked(&self.0).insert(index, evidence.size());

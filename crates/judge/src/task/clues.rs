@@ -23,7 +23,7 @@ impl TaskRunner {
         if clues.is_batch && played.ruling.verdict == Verdict::Wa {
             let offset = first_difference(test, played);
             let line = offset
-                .map(|offset| FailedLine { offset, remark: "the first line that differs from the answer" });
+                .map(|offset| FailedLine::at_word(offset, "the first line that differs from the answer"));
             // A validator of the problem's own may accept other answers too.
             if self.validator.is_none() {
                 clues.wrong_line = line;

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use orak_judge::{
-    CaseResult, DialogueView, Evidence, GameView, Outcome, Speaker, Verdict, printable, shortened,
+    CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker, Verdict, printable, shortened,
 };
 use serde_json::{Value, json};
 
@@ -159,7 +159,10 @@ fn dialogue_rows(dialogue: &DialogueView) -> Vec<Value> {
         };
         let (text, remark) = (printable(&line.text), printable(&line.remark));
         rows.push(match (line.failed, remark.is_empty()) {
-            (true, _) => json!([kind, text, remark, true]),
+            (true, _) => match line.around_failed_word() {
+                Some(parts) => json!([kind, parts.map(printable), remark, true]),
+                None => json!([kind, text, remark, true]),
+            },
             (false, false) => json!([kind, text, remark]),
             (false, true) => json!([kind, text]),
         });

@@ -20,7 +20,7 @@ pub(super) fn clues(game: StoneGame, played: &Played) -> Clues {
     let mut wrong_line = None;
     if played.ruling.verdict == Verdict::Wa {
         let offset = first_wrong_word(game, &queries, &output);
-        wrong_line = offset.map(|offset| FailedLine { offset, remark: "the first wrong answer" });
+        wrong_line = offset.map(|offset| FailedLine::at_word(offset, "the first wrong answer"));
     }
     // Of a long output, the transcript keeps nothing after the first wrong answer.
     whole.passes[0].dialogue.truncated = whole.passes[0].answers.is_some() && wrong_line.is_some();
