@@ -2,7 +2,7 @@
 
 use askama::Template;
 use orak_judge::{
-    CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker, Verdict, printable, shortened,
+    CaseResult, DialogueView, Evidence, GameView, Outcome, Speaker, Verdict, printable, shortened,
 };
 use serde_json::{Value, json};
 
