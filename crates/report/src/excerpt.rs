@@ -32,15 +32,19 @@ pub(crate) fn line_text(line: &LineView) -> String {
     format!("{said:<9} {}\n{}{}", line.remark, " ".repeat(lead.width()), "^".repeat(word.width()))
 }
 
-/// The start of the test's input, for a wrong answer that no line of a judge's explains.
+/// The start of the input that got a wrong answer, unless the judge's own lines show it.
 pub(crate) fn input_paragraph(outcome: &Outcome) -> Option<String> {
     let evidence = outcome.evidence.as_ref().filter(|_| outcome.verdict == Verdict::Wa)?;
     let has_judge_spoken = evidence.dialogue().lines.iter().any(|line| line.speaker == Speaker::Judge);
-    if has_judge_spoken || evidence.input.trim().is_empty() {
+    let (heading, input) = match evidence.later_pass {
+        Some(pass) => (format!("the input of pass {pass}:"), &evidence.later_input),
+        None => ("the test's input:".into(), &evidence.input),
+    };
+    if has_judge_spoken || input.trim().is_empty() {
         return None;
     }
-    let mut input = evidence.input.lines();
-    let mut lines = vec!["the test's input:".to_owned()];
+    let mut input = input.lines();
+    let mut lines = vec![heading];
     lines.extend(input.by_ref().take(EXCERPT_LINES).map(|line| format!("| {}", snippet(line, LONGEST_LINE))));
     lines.extend(input.next().map(|_| CUT.into()));
     Some(lines.join("\n  "))

@@ -138,7 +138,7 @@ pub(crate) struct Clues {
     pub(crate) is_batch: bool,
     /// The line that failed. Without it, the session tries shorter outputs on [`super::Problem::review`].
     pub(crate) wrong_line: Option<FailedLine>,
-    /// The line to point at if that search finds none.
+    /// The first word that differs from the answer, where other answers may be right too.
     pub(crate) suspect_line: Option<FailedLine>,
 }
 
@@ -154,6 +154,8 @@ pub(crate) struct Played {
     pub(crate) mark: Option<Mark>,
     /// All that the problem's own judge said about the case, also if it accepted.
     pub(crate) judge_message: String,
+    /// The input of its last pass, if that is not the first.
+    pub(crate) later_input: Option<String>,
 }
 
 impl Played {
@@ -170,6 +172,7 @@ impl Played {
             feedback: String::new(),
             mark: None,
             judge_message: String::new(),
+            later_input: None,
         }
     }
 

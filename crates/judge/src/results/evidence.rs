@@ -21,6 +21,12 @@ pub struct Evidence {
     /// The test's input. A cut is marked in the text.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
+    /// The pass in which the test failed, if that is not the first and its input is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub later_pass: Option<usize>,
+    /// The input of that pass.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub later_input: String,
     /// What the contestant wrote to stderr.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -181,7 +187,8 @@ impl Evidence {
     pub(crate) fn size(&self) -> usize {
         let spoken = self.dialogue.iter().flat_map(Stretch::speakers).map(|(_, lines)| lines.text.len());
         let game = self.game.as_ref().map_or(0, |game| game.words.len());
-        self.input.len() + self.stderr.len() + self.judge_stderr.len() + game + spoken.sum::<usize>()
+        let inputs = self.input.len() + self.later_input.len();
+        inputs + self.stderr.len() + self.judge_stderr.len() + game + spoken.sum::<usize>()
     }
 }
 

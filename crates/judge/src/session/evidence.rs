@@ -52,6 +52,10 @@ fn gather(played: &Played, clues: Clues, failed: Option<FailedLine>) -> Evidence
         evidence = Evidence::of_dialogue(&DialogueView::of_passes(passes, failed, played.unheard()));
     }
     evidence.input = clues.input;
+    if let Some(input) = &played.later_input {
+        evidence.later_pass = Some(passes.len());
+        evidence.later_input.clone_from(input);
+    }
     evidence.stderr = passes.iter().map(|pass| &*pass.end.stderr).collect();
     let judge_ends = passes.iter().filter_map(|pass| pass.judge_end.as_ref());
     evidence.judge_stderr = judge_ends.map(|end| &*end.stderr).collect();

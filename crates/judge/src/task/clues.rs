@@ -42,7 +42,7 @@ fn first_difference(test: &Test, played: &Played) -> Option<usize> {
 }
 
 /// A file's text, with its middle cut if it is long.
-fn both_ends(path: &Path) -> io::Result<String> {
+pub(super) fn both_ends(path: &Path) -> io::Result<String> {
     let mut file = File::open(path)?;
     let (size, half) = (file.metadata()?.len(), INPUT_BYTES as u64 / 2);
     let mut bytes = Vec::new();

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use orak_judge::{
-    CaseResult, DialogueView, Evidence, GameView, Outcome, Speaker, Verdict, printable, shortened,
+    CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker, Verdict, printable, shortened,
 };
 use serde_json::{Value, json};
 
@@ -69,20 +69,23 @@ impl<'a> Failure<'a> {
     /// The parts that can be cut, which a game cannot.
     fn sizes_of_parts(&self) -> Vec<usize> {
         let mut sizes = vec![size_on_page(&self.message), self.dialogue.size(size_on_page)];
-        sizes.extend(self.texts().map(|(_, text)| size_on_page(text)));
+        sizes.extend(self.texts().iter().map(|(_, text)| size_on_page(text)));
         sizes
     }
 
-    /// The input and both sides' stderr, with their headings.
-    fn texts(&self) -> impl Iterator<Item = (&'static str, &'a str)> {
-        let texts = self.evidence.map(|evidence| {
-            [
-                ("Input", &*evidence.input),
-                ("Your stderr", &evidence.stderr),
-                ("Judge's stderr", &evidence.judge_stderr),
-            ]
-        });
-        texts.into_iter().flatten().filter(|(_, text)| !text.is_empty())
+    /// The inputs and both sides' stderr, with their headings.
+    fn texts(&self) -> Vec<(String, &'a str)> {
+        let Some(evidence) = self.evidence else { return Vec::new() };
+        let is_later_pass = |line: &LineView| line.pass > 1 && line.process.is_none();
+        let has_passes = evidence.later_pass.is_some() || self.dialogue.lines.iter().any(is_later_pass);
+        let mut texts = vec![(if has_passes { "Input of pass 1" } else { "Input" }.into(), &*evidence.input)];
+        texts.extend(
+            evidence.later_pass.map(|pass| (format!("Input of pass {pass}"), &*evidence.later_input)),
+        );
+        texts.push(("Your stderr".into(), &evidence.stderr));
+        texts.push(("Judge's stderr".into(), &evidence.judge_stderr));
+        texts.retain(|(_, text)| !text.is_empty());
+        texts
     }
 
     /// What `viewer.js` reads.
