@@ -185,13 +185,20 @@ impl LineSearch<'_, '_> {
         Some(ruling.is_like(original) && ruling.message.lines().next() == original.message.lines().next())
     }
 
-    /// The last line, if the complaint needs it and is not about a line that should have followed.
+    /// Whether the complaint stays when another line follows, as one about an early end would not.
+    fn outlasts_more_output(&mut self) -> Option<bool> {
+        let output = self.output.bytes.trim_ascii_end();
+        // The new line differs from the last one, which a complaint about the end may quote.
+        let more: &[u8] = if output.ends_with(b"0") { b"\n1\n" } else { b"\n0\n" };
+        self.complains_alike(&[output, more].concat())
+    }
+
+    /// The last line, if the complaint needs it and no other.
     fn last_line(&mut self) -> Option<FailedLine> {
-        let HeardOutput { bytes, lines } = self.output;
-        let last = lines.last()?;
-        let longer = [bytes.trim_ascii_end(), b"\n", &bytes[last.clone()]].concat();
-        let is_to_blame = self.complains_alike(&longer)? && !self.complains_alike(&bytes[..last.start])?;
-        is_to_blame.then(|| FailedLine::at_line(last.start, READ_LAST))
+        let start = self.output.lines.last()?.start;
+        let is_to_blame =
+            self.outlasts_more_output()? && !self.complains_alike(&self.output.bytes[..start])?;
+        is_to_blame.then(|| FailedLine::at_line(start, READ_LAST))
     }
 
     fn earlier_line(&mut self) -> Option<FailedLine> {
@@ -238,6 +245,9 @@ impl LineSearch<'_, '_> {
             let other = stand_in(word, &said);
             let reply = self.ask(&output.with_replaced(&place, other.as_bytes()))?;
             if differs_only_by(&said, &reply.judge_message, word, &other) {
+                if output.lines.last()?.contains(&place.start) && !self.outlasts_more_output()? {
+                    return None;
+                }
                 return Some(FailedLine::at_word(place.start, "the judge's message quotes this"));
             }
         }
