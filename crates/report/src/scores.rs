@@ -21,6 +21,12 @@ impl Console<'_> {
         for (problem, outcomes) in problems {
             self.blank()?;
             self.table(&rows(problem, &outcomes))?;
+            if outcomes.iter().any(|outcome| outcome.score.is_none()) {
+                self.line(&[(
+                    FAINT,
+                    "Only groups that this run decided are shown; tests may have failed in others.",
+                )])?;
+            }
         }
         Ok(())
     }

@@ -289,6 +289,19 @@ fn a_scored_grid_tells_verdicts_and_maxima(desk: &Desk, browser: &mut Browser<'_
     assert_eq!(browser.texts(".board .cell"), ["WA 0/40", "WA 0/60", "9/40", "WA 12/60"]);
     browser.click("#row-0 .cell a", "0/60");
     assert_eq!(browser.texts(":target summary")[0], "WA secret/b/1");
+
+    // The names of these tests do not tell their subtasks.
+    desk.put(
+        "ioi/task.yaml",
+        "name: x\ntitle: x\ntime_limit: 2\nmemory_limit: 64\ninfile: ''\noutfile: ''\n",
+    );
+    desk.put("ioi/gen/GEN", "#ST: 30\n5\n#ST: 70\n1\n6\n")
+        .put("ioi/gen/generator.py", "import sys\nprint(sys.argv[1])");
+    desk.put("ioi/sol/solution.py", "print(input())").c("one.c", r#"puts("1");"#);
+    desk.sh("orak run ioi one.c --html ioi.html").exits(1);
+    browser.open("ioi.html");
+    browser.click(".cell a", "0/70");
+    assert_eq!(browser.texts(":target pre").last().unwrap(), "6");
 }
 
 fn the_filter_counts_as_the_summary_does_also_after_back(browser: &mut Browser<'_>) {
@@ -309,8 +322,8 @@ fn the_filter_counts_as_the_summary_does_also_after_back(browser: &mut Browser<'
 
 fn a_shards_grid_has_the_failure(desk: &Desk, browser: &mut Browser<'_>) {
     desk.sh("cp -r p q; cd q/data/secret; mkdir c; cp a/* c; sed -i s/40/20/ [ac]/test_group.yaml; cp b/2.in b/3.in; touch b/3.ans");
-    // This shard has all of `a` and of `c`, and the second test of `b`.
-    desk.sh("orak run q s/some.c --shard 1/2 --html r.html").exits(1);
+    // This shard decides `a` and `c`, and has only the second test of `b`.
+    desk.sh("orak run q s/some.c --shard 1/2 --html r.html").exits(1).says("tests may have failed in others");
     browser.open("r.html");
     assert_eq!(browser.eval("document.querySelector('.cell.WA a').title"), "secret/b/2");
 }

@@ -78,6 +78,9 @@ pub struct GroupResult {
     /// It was not played, because of an earlier failure. `verdict` is that failure's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub skipped: bool,
+    /// Its first case that was rejected or, if none was, the first that earned only a part of its worth.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_case: Option<Arc<str>>,
 }
 
 impl Mark {

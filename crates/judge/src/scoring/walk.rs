@@ -50,6 +50,7 @@ impl Scheme {
             standing: Standing::default(),
             passing: HashMap::new(),
             misses_results: false,
+            seen: HashMap::new(),
         };
         let total = walk.group(&self.root).mark.filter(|_| !walk.misses_results);
         let mut standing = walk.standing;
@@ -136,6 +137,8 @@ struct ScoreWalk<'a> {
     /// Of the groups so far, for those that require them.
     passing: HashMap<&'a str, Passing>,
     misses_results: bool,
+    /// The results of the cases so far.
+    seen: HashMap<&'a str, Mark>,
 }
 
 impl<'a> ScoreWalk<'a> {
@@ -151,9 +154,18 @@ impl<'a> ScoreWalk<'a> {
         self.passing.insert(&group.name, passing);
         let mark = if required == Passing::All { self.decide(group, &members, passing) } else { None };
         if let Some(mark) = mark {
-            self.standing.groups.insert(place, result_of(group, mark));
+            let result = GroupResult { failed_case: self.failed_case(group), ..result_of(group, mark) };
+            self.standing.groups.insert(place, result);
         }
         PartResult { passing, counts: group.scoring.counts, ..PartResult::of_case(mark) }
+    }
+
+    fn failed_case(&self, group: &ScoredGroup) -> Option<Arc<str>> {
+        let names = group.cases();
+        let first = |is_it: fn(Mark) -> bool| {
+            names.iter().find(|name| self.seen.get(&****name).copied().is_some_and(is_it))
+        };
+        first(Mark::fails).or_else(|| first(|mark| mark.partial)).map(|&name| name.clone())
     }
 
     /// Plays the members until one ends the group.
@@ -171,6 +183,7 @@ impl<'a> ScoreWalk<'a> {
                     for (name, mark) in names.iter().zip(self.marks.cases(names, on_reject)) {
                         self.standing.reached.insert(name.clone());
                         self.misses_results |= mark.is_none();
+                        self.seen.extend(mark.map(|mark| (&**name, mark)));
                         members.push(PartResult::of_case(mark));
                         if ended_by(&members).is_some() {
                             break;
@@ -232,5 +245,6 @@ fn result_of(group: &ScoredGroup, mark: Mark) -> GroupResult {
         score: mark.score.unwrap_or(0.0),
         max_score: group.scoring.max_score,
         skipped: false,
+        failed_case: None,
     }
 }

@@ -118,17 +118,18 @@ impl<'a> SubmissionRow<'a> {
         let is_partial = group.max_score.is_some_and(|most| format_score(most) != format_score(group.score));
         let is_in_group =
             |case: &&CaseResult| case.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+        let cases = &self.outcome.cases;
+        let telling_case = match &group.failed_case {
+            Some(failed) => cases.iter().find(|case| case.name == *failed),
+            // The reports of release 0.1.0 do not say.
+            None => cases.iter().filter(is_in_group).find(|case| case.verdict != Verdict::Ac),
+        };
         GridCell::Scored(ScoredCell {
             verdict: group.verdict,
             score: group.score,
             max_score: group.max_score,
             is_partial,
-            telling_case: self
-                .outcome
-                .cases
-                .iter()
-                .filter(is_in_group)
-                .find(|case| case.verdict != Verdict::Ac),
+            telling_case,
         })
     }
 
