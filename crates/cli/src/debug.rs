@@ -7,7 +7,7 @@ use clap::Args;
 use orak_judge::{Judge, Options, ProblemChoice};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::flags::{InteractorFlags, SetupFlags};
+use crate::flags::{InteractorFlags, OmittedFlags, SetupFlags};
 use crate::output::tell;
 
 #[derive(Args)]
@@ -32,15 +32,27 @@ pub(crate) struct DebugArguments {
     setup: SetupFlags,
     #[command(flatten)]
     interactor: InteractorFlags,
+    #[command(flatten)]
+    omitted: OmittedFlags,
 }
 
 /// Returns the debugger's exit code.
 pub(crate) fn debug(arguments: DebugArguments) -> Result<u8> {
-    let DebugArguments { transcript, submission, pass, problem, lang, allow_read, setup, interactor } =
-        arguments;
+    let DebugArguments {
+        transcript,
+        submission,
+        pass,
+        problem,
+        lang,
+        allow_read,
+        setup,
+        interactor,
+        omitted,
+    } = arguments;
     let strangers: Vec<PathBuf> = [&submission].into_iter().chain(&problem).cloned().collect();
     let mut options = Options { language: lang, allow_read, ..setup.options() };
     interactor.apply(&mut options);
+    omitted.apply(&mut options);
     let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let judge = Judge::new(options, &strangers)?;
     let mut debugger = judge.debug(&transcript, &submission, problem.as_ref(), pass)?;

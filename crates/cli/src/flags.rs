@@ -186,11 +186,13 @@ pub(crate) struct RunFlags {
     setup: SetupFlags,
     #[command(flatten)]
     statements: StatementFlags,
+    #[command(flatten)]
+    omitted: OmittedFlags,
 }
 
 impl RunFlags {
     pub(crate) fn options(self) -> Options {
-        Options {
+        let mut options = Options {
             seed: self.seed,
             jobs: if self.verbose { Some(1) } else { self.jobs },
             keep_going: self.keep_going,
@@ -205,7 +207,34 @@ impl RunFlags {
             listener: self.verbose.then(|| Box::new(LiveDialogue) as _),
             statements: self.statements.into(),
             ..self.setup.options()
-        }
+        };
+        self.omitted.apply(&mut options);
+        options
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum UserIoName {
+    StdIo,
+    FifoIo,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What an IOI-style communication task omits")]
+pub(crate) struct OmittedFlags {
+    /// How many processes of a solution talk to the manager of a CMS export
+    #[arg(long, value_name = "N", value_parser = count_up_to(32))]
+    processes: Option<usize>,
+    /// Whether a stub uses stdin and stdout, or the named pipes in its arguments
+    #[arg(long, value_enum, value_name = "WAY")]
+    user_io: Option<UserIoName>,
+}
+
+impl OmittedFlags {
+    pub(crate) fn apply(&self, options: &mut Options) {
+        options.processes = self.processes;
+        options.uses_named_pipes = self.user_io.map(|name| matches!(name, UserIoName::FifoIo));
     }
 }
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use crate::builtin::Builtin;
+use crate::exec::Wiring;
 use crate::files::shown;
-use crate::formats::{self, BareInteractor, PlainTests, Unpacked};
-use crate::problem::{Catalog, Facilities, Problem};
+use crate::formats::{self, BareInteractor, PlainTests, Supplied, Unpacked};
+use crate::problem::{Catalog, Facilities, Options, Problem};
 use crate::sample::{WrittenSample, is_sample};
 use crate::scripted::{self, GeneratedTask, ScriptedJudge};
 use crate::task::{Task, TaskRunner};
-use crate::text::shell_word;
 use crate::transcript::Transcript;
 
 /// A problem as the user names it.
@@ -49,6 +49,7 @@ impl ProblemChoice {
     pub fn require(word: &Path) -> Result<Self> {
         match Self::recognise(word)? {
             Some(source) => Ok(source),
+            None if word.is_dir() => Err(formats::unknown_layout(word)),
             None => bail!(
                 "unknown problem `{}`: give 28697, 31541, 9660, or a package as a folder or a zip",
                 shown(word)
@@ -67,6 +68,9 @@ impl ProblemChoice {
             facilities.options.test_sets.is_empty() || matches!(self, Self::Package(_)),
             "--test-set goes with --interactor, or with a folder of the Code Jam archive"
         );
+        if !matches!(self, Self::Package(path) if !is_sample(path)) {
+            supplied(&facilities.options).refuse()?;
+        }
         match self {
             Self::Builtin(builtin) => Ok(builtin.problem()),
             Self::Judge(path) => AllProblems.open_judge(path, facilities),
@@ -87,6 +91,11 @@ impl ProblemChoice {
             }
         }
     }
+}
+
+pub(crate) fn supplied(options: &Options) -> Supplied {
+    let wiring = options.uses_named_pipes.map(|pipes| if pipes { Wiring::Fifos } else { Wiring::Stdio });
+    Supplied { processes: options.processes, wiring }
 }
 
 /// The path itself or, for a zip, the folder that it has been unpacked into.
@@ -148,12 +157,21 @@ impl Catalog for AllProblems {
         formats::is_package(folder)
     }
 
+    fn unknown_layout(&self, folder: &Path) -> anyhow::Error {
+        formats::unknown_layout(folder)
+    }
+
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
-        let test_sets = &facilities.options.test_sets;
-        let task = formats::load_package(&unpacked(root, facilities)?, test_sets, facilities)?;
+        let options = &facilities.options;
+        let task = formats::load_package(
+            &unpacked(root, facilities)?,
+            &options.test_sets,
+            supplied(options),
+            facilities,
+        )?;
         let mut command_words = formats::package_words(root);
         for words in [&mut command_words.for_run, &mut command_words.for_replay] {
-            words.extend(test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
+            words.extend(options.package_words());
         }
         runnable(Task { command_words, ..task }, facilities)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::builtin::Builtin;
-use crate::catalog::{AllProblems, ProblemChoice};
+use crate::catalog::{AllProblems, ProblemChoice, supplied};
 use crate::model::Verdict;
 use crate::problem::{Contestants, Options, Problem};
 use crate::results::{Diagnosis, Report};
@@ -49,6 +49,9 @@ impl Judge {
         let mut programs = problem.map(own_programs).unwrap_or_default();
         programs.extend(generator.as_deref());
         statements.check_against(&programs)?;
+        if problem.is_none() {
+            supplied(&self.session.facilities.options).refuse()?;
+        }
         problem.map(|problem| problem.open(&self.session.facilities)).transpose()
     }
 

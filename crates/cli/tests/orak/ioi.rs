@@ -248,7 +248,9 @@ fn only_a_contests_own_testlib_may_lie_outside_a_task() {
     .put("assets/testlib.h", "#include <stdio.h>\n")
     .put("assets/private.h", "#include <stdio.h>\n");
     let linked = |target: &str| {
-        desk.sh(&format!("ln -sf ../../assets/{target} p/gen/testlib.h; orak run p p/solution/right.py"))
+        desk.sh(&format!(
+            "rm -f p/gen/say.py; ln -sf ../../assets/{target} p/gen/testlib.h; orak run p p/solution/right.py"
+        ))
     };
     linked("testlib.h").exits(0);
     linked("private.h").exits(2).says("leads out of its folder");
@@ -337,6 +339,8 @@ fn a_cases_file_names_generators_and_validators() {
     let cases = ": GEN default gen/generator.py N\n: GEN other gen/generator.py\n: VAL default gen/validator.py $INPUT 2\n\
                  : SUBTASK 40 small\n: COPY att/one.txt\n4\n: SUBTASK 60 large\n: STDEP *\n: RUN other '60'\n";
     desk.put("p/gen/cases.gen", cases)
+        .put("p/gen/limiti.yaml", "0")
+        .put("p/gen/generator.py", "import sys\nprint(int(sys.argv[1]) + int(open('limiti.yaml').read()))\n")
         .put("p/sol/solution.py", "print(2 * int(input()))\n")
         .put("p/sol/small.py", "# @check-zero: large\nprint(2 * int(input()) % 50)\n");
     assert_scores(&desk.json("check p").exits(0), &[("small.py", 40.0), ("solution.py", 100.0)]);
@@ -344,9 +348,9 @@ fn a_cases_file_names_generators_and_validators() {
         desk.put("p/gen/cases.gen", cases.replace("'60'", "600")).sh("orak check p").says("too large").code,
         0
     );
-    desk.put("p/gen/cases.gen", cases.replace("\n4\n", "\n4 5\n"))
+    desk.put("p/gen/cases.gen", cases.replace("\n4\n", "\n: CONSTRAINT $N < 4\n4\n"))
         .sh("orak check p")
         .exits(2)
-        .says("line 6: the generator takes 1");
+        .says("line 7: this test breaks the constraint");
     desk.put("p/check/controller.py", "").sh("orak check p").exits(2).says("a controller is not supported");
 }

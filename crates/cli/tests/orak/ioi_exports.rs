@@ -69,17 +69,51 @@ fn a_communication_task_runs_in_both_versions_of_the_format() {
 }
 
 #[test]
+fn with_no_checker_the_lines_of_the_named_file_are_compared() {
+    need!("python3");
+    let desk = task("Batch", r#"["alone", ["", "out.txt"], "diff"]"#);
+    desk.put("p/tests/1-01.out", "1\n2\n")
+        .put("apart.py", "print(' 1 \\n2\\n', file=open('out.txt', 'w'))")
+        .put("joined.py", "print(1, 2, file=open('out.txt', 'w'))");
+    desk.json("run p --case 1-01 apart.py joined.py")
+        .gives(&[("apart.py", "AC", ""), ("joined.py", "WA", "line breaks count")]);
+}
+
+#[test]
+fn the_number_of_processes_is_asked_for_and_repeated() {
+    need!("python3");
+    let desk = task("Communication", r#""{}""#);
+    let manager = "import sys
+def ask(process):
+    with open(sys.argv[2 * process + 2], 'w') as pipe:
+        print('?', file=pipe)
+    return int(open(sys.argv[2 * process + 1]).readline())
+print(int([ask(0), ask(1)] == [0, 1]))
+";
+    desk.sh("rm -r p/solutions").exits(0);
+    desk.put("p/graders/manager.py", manager)
+        .put("p/graders/stub.py", "import sys, twice\ninput()\nprint(twice.reply(sys.argv[1]))\n")
+        .put("p/solutions/correct/right.py", "reply = int\n")
+        .put("p/solutions/trials/other.py", "")
+        .put("wrong.py", "reply = len\n");
+    desk.sh("orak run p").exits(2).says("give --processes N");
+    desk.sh("orak run p --processes 2").exits(0).says("1 accepted");
+    desk.sh("orak check p --processes 2").exits(0).says("trials/other.py");
+    let ran = desk.sh("orak run p wrong.py --processes 2").exits(1);
+    let repeat = ran.out.lines().find_map(|line| line.trim().strip_prefix("repeat:")).unwrap();
+    desk.sh(repeat).exits(1).says("WA");
+    for command in ["run 9660", "run", "run --tests p/tests wrong.py"] {
+        desk.sh(&format!("orak {command} --processes 2")).exits(2).says("--processes is only for");
+    }
+}
+
+#[test]
 fn what_is_missing_or_unsupported_is_named() {
     for (file, contents, words) in [
         (
             "problem.json",
             &*settings("OutputOnly", "[]"),
             "line 2: a task of the type OutputOnly is not supported",
-        ),
-        (
-            "problem.json",
-            &settings("Batch", r#"["alone", ["in.txt", ""]]"#),
-            "line 2: input and output files",
         ),
         ("problem.json", &settings("Batch", r#""{\"odd\": 1}""#), "line 2: `odd` is not supported"),
         ("problem.json", &settings("Batch", r#""grader""#), "line 2: `task_type_params` must be a list"),

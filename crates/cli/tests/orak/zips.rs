@@ -87,6 +87,28 @@ fn a_harmful_or_broken_zip_is_refused() {
 }
 
 #[test]
+fn notes_may_lie_beside_a_zips_only_package() {
+    need!("python3");
+    let desk = Desk::new();
+    let body =
+        "for name in ['README.txt', 'day/desktop.ini', 'day/p/data/secret/1.in', 'day/p/data/secret/1.ans']:
+    zip.writestr(name, '1')
+zip.writestr('day/p/problem.yaml', '')";
+    make_zip(&desk, "p.zip", body);
+    desk.sh("orak run p.zip --time-limit 5 -- /bin/cat").exits(0);
+}
+
+#[test]
+fn an_unknown_layout_gets_a_few_lines_on_formats_and_flags() {
+    let desk = Desk::new();
+    desk.put("p/referee.c", "").put("p/cases/a/1.in", "").put("p/cases/b/1.in", "").put("mine.c", "");
+    for command in ["run p mine.c", "run p", "check p", "replay --problem p mine.c"] {
+        let ran = desk.sh(&format!("orak {command}")).exits(2).says("--tests p/cases ").never_says("28697");
+        assert!(ran.err.lines().count() <= 5, "{}", ran.err);
+    }
+}
+
+#[test]
 fn a_foreign_format_is_named_with_the_closest_flags() {
     for (file, contents, words) in [
         (
@@ -103,6 +125,7 @@ fn a_foreign_format_is_named_with_the_closest_flags() {
             ["the DMOJ format", "--interactor p/talk.cpp --protocol testlib --tests p/data.zip"],
         ),
         ("problem.rbx.yml", "[broken", ["the rbx format", "--interactor FILE"]),
+        ("spec.cpp", "#include <tcframe/spec.hpp>\n", ["the tcframe format", "--tests DIR"]),
         ("problem.conf", "n_tests 3\n", ["the UOJ format", "--tests DIR"]),
     ] {
         let desk = Desk::new();

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::yaml::Yaml;
+use crate::exec::Wiring;
 use crate::files::{entries, extension_of, name_of, shown};
 use crate::globs::PathPattern;
 use crate::model::Limits;
 use crate::problem::{Example, Harness, IncludedFile, Terms};
 use crate::results::{Demand, PackageVerdict, Rule};
-use crate::scoring::{GroupScoring, Worth};
+use crate::scoring::{Aggregate, GroupScoring, Worth};
 use crate::task::{
-    Convention, DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, OwnProgram, Test, ValidatorArguments,
-    ValidatorSource,
+    CompareFlags, Convention, DIALOGUE_LIMIT_MIB, Group, InputChecks, Member, OwnProgram, Test,
+    ValidatorArguments, ValidatorSource,
 };
 use crate::text::snippet;
 
@@ -22,13 +23,15 @@ pub(super) const MOST_TESTS: usize = 100_000;
 pub(super) const MOST_SUBTASKS: usize = 200;
 /// Each process has a sandbox of its own.
 const MOST_PROCESSES: f64 = 32.0;
+pub(super) const MOST_POINTS: f64 = 1e9;
 const LONGEST_SECONDS: f64 = 3600.0;
 const MOST_MEMORY_MIB: f64 = 1_048_576.0;
 
 /// The recipe for each extension that a grader or a stub may have.
 #[rustfmt::skip]
-const LANGUAGES: [(&str, &str); 12] = [
-    ("cpp", "cpp"), ("cc", "cpp"), ("c", "c"), ("py", "python3"), ("py2", "python2"), ("java", "java"),
+const LANGUAGES: [(&str, &str); 14] = [
+    ("cpp", "cpp"), ("cc", "cpp"), ("cxx", "cpp"), ("c++", "cpp"),
+    ("c", "c"), ("py", "python3"), ("py2", "python2"), ("java", "java"),
     ("pas", "pascal"), ("rs", "rust"), ("go", "go"), ("cs", "csharp"), ("kt", "kotlin"), ("js", "javascript"),
 ];
 
@@ -36,11 +39,34 @@ pub(super) fn language_of(extension: &str) -> Option<&'static str> {
     LANGUAGES.iter().find(|(own, _)| *own == extension).map(|(_, language)| *language)
 }
 
-/// The program `stem` in a folder: a source, a script, or else an executable of just that name.
-pub(super) fn find_program(folder: &Path, stem: &str) -> Option<PathBuf> {
-    let extensions = LANGUAGES.iter().map(|(extension, _)| *extension).chain(["rb", "sh"]);
-    let names = extensions.map(|extension| format!("{stem}.{extension}")).chain([stem.into()]);
-    names.map(|name| folder.join(name)).find(|path| path.is_file())
+/// The extensions of notes, and of what editors and builds leave beside a program.
+const NOT_PROGRAMS: &str = "txt md tex pdf log in out json yaml yml toml bak orig old swp o d pyc class";
+
+pub(super) fn may_be_program(path: &Path) -> bool {
+    let extension = extension_of(path);
+    !is_header(path) && !extension.ends_with('~') && NOT_PROGRAMS.split(' ').all(|other| other != extension)
+}
+
+/// The program of one of these names in one of these folders. A source goes before an executable, and that
+/// before a file in an unknown language, whose build then says so. Two sources leave it in doubt.
+pub(super) fn find_program(folders: &[PathBuf], stems: &[&str]) -> Result<Option<PathBuf>> {
+    let mut found = Vec::new();
+    for folder in folders {
+        found.extend(files_in(folder)?);
+    }
+    found.retain(|path| stems.contains(&&*stem_of(path)) && may_be_program(path));
+    let is_source = |path: &&PathBuf| {
+        let extension = extension_of(path);
+        language_of(&extension).is_some() || ["rb", "sh"].contains(&&*extension)
+    };
+    let mut sources: Vec<&PathBuf> = found.iter().filter(is_source).collect();
+    // One name may be a link to the other.
+    sources.dedup_by_key(|path| path.canonicalize().ok());
+    if let [one, other, ..] = sources[..] {
+        bail!("{} and {} cannot both be the task's {}: keep one", shown(one), shown(other), stems[0]);
+    }
+    let executable = found.iter().find(|path| path.extension().is_none());
+    Ok(sources.first().copied().or(executable).or(found.first()).cloned())
 }
 
 /// The files directly in a folder, which need not exist.
@@ -82,10 +108,32 @@ pub(super) fn model_solution(path: PathBuf) -> Arc<OwnProgram> {
     Arc::new(OwnProgram { is_submission: true, ..OwnProgram::new(path) })
 }
 
-/// A test that scores from 0 to 1. Without a checker, its output is compared with the answer.
-pub(super) fn blank_test(name: String, has_checker: bool) -> Test {
-    let validator_arguments = if has_checker { Vec::new() } else { vec!["case_sensitive".into()] };
+/// What decides whether an output is right.
+#[derive(Clone, Copy)]
+pub(super) enum OutputCheck {
+    /// A checker or a manager.
+    Program,
+    Lines,
+    /// Blank lines do not count.
+    FilledLines,
+}
+
+/// A test that scores from 0 to 1.
+pub(super) fn blank_test(name: String, check: OutputCheck) -> Test {
+    let flags = match check {
+        OutputCheck::Program => Vec::new(),
+        OutputCheck::Lines => vec!["case_sensitive", CompareFlags::BY_LINES],
+        OutputCheck::FilledLines => vec!["case_sensitive", CompareFlags::BY_FILLED_LINES],
+    };
+    let validator_arguments = flags.into_iter().map(String::from).collect();
     Test { name: name.into(), worth: Worth::UpTo(1.0), validator_arguments, ..Test::default() }
+}
+
+/// A warning about the tests that no subtask has, if there are any. `listing` is where they are listed.
+pub(super) fn unplayed_tests(names: &[String], listing: &Path) -> Option<String> {
+    let names = snippet(names.join(", "), 200);
+    (!names.is_empty())
+        .then(|| format!("{}: these tests are in no subtask, and are not played: {names}", shown(listing)))
 }
 
 /// The value of the first of these keys that the settings have.
@@ -115,7 +163,7 @@ pub(super) fn number_within(value: &Yaml, least: f64, most: f64) -> Result<f64> 
     Ok(number)
 }
 
-fn whole_number(value: &Yaml, least: f64, most: f64) -> Result<f64> {
+pub(super) fn whole_number(value: &Yaml, least: f64, most: f64) -> Result<f64> {
     let number = number_within(value, least, most)?;
     if number.fract() != 0.0 {
         return Err(value.error("expected a whole number"));
@@ -127,8 +175,38 @@ pub(super) fn processes(stated: Option<&Yaml>) -> Result<usize> {
     stated.map_or(Ok(1), |value| Ok(whole_number(value, 1.0, MOST_PROCESSES)? as usize))
 }
 
-pub(super) fn score_decimals(settings: &Yaml) -> Result<Option<u8>> {
-    settings.get("score_precision")?.map(|value| Ok(whole_number(value, 0.0, 9.0)? as u8)).transpose()
+pub(super) fn wiring(user_io: &Yaml) -> Result<Wiring> {
+    user_io.choice(&[("std_io", Wiring::Stdio), ("fifo_io", Wiring::Fifos)])
+}
+
+/// The file that stands in for stdin or stdout. An empty name means the stream itself.
+pub(super) fn stream_file(name: &Yaml) -> Result<Option<String>> {
+    if name.is_null() || name.text()?.is_empty() {
+        return Ok(None);
+    }
+    stated_name(name).map(Some)
+}
+
+/// To how many decimals a task's scores are rounded.
+#[derive(Clone, Copy)]
+pub(super) struct Rounding {
+    pub(super) decimals: u8,
+    /// Otherwise only their sum is rounded.
+    pub(super) of_each_subtask: bool,
+}
+
+impl Rounding {
+    /// What the settings state in place of these defaults. Only in the mode `max_subtask` does CMS add up
+    /// rounded scores.
+    pub(super) fn changed_by(mut self, settings: &Yaml) -> Result<Self> {
+        if let Some(precision) = settings.get("score_precision")? {
+            self.decimals = whole_number(precision, 0.0, 9.0)? as u8;
+        }
+        if let Some(mode) = settings.get("score_mode")? {
+            self.of_each_subtask = mode.text()? == "max_subtask";
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -171,6 +249,11 @@ pub(super) fn plain_name(name: &str) -> Result<String, String> {
     Ok(name.into())
 }
 
+/// A subtask's name, which may be a few words of description, as a [`plain_name`].
+pub(super) fn subtask_name(stated: &str) -> Result<String, String> {
+    plain_name(&stated.replace([' ', '\t', ',', '/', '\\', '*', '{', '}'], ""))
+}
+
 /// A [`plain_name`] in a settings file, whose error gives its place.
 pub(super) fn stated_name(value: &Yaml) -> Result<String> {
     plain_name(value.text()?).map_err(|why| value.error(why))
@@ -195,6 +278,7 @@ pub(super) fn input_checks(tests: &Group) -> InputChecks {
 pub(super) enum SubtaskShare {
     Lowest,
     Average,
+    Product,
 }
 
 pub(super) struct Subtask {
@@ -244,11 +328,13 @@ pub(super) fn arrange(
     subtasks: &[Subtask],
     tests: Vec<Test>,
     share: SubtaskShare,
-    decimals: Option<u8>,
+    rounding: Rounding,
     listing: &Path,
 ) -> Result<Group> {
     let tests: Vec<Arc<Test>> = tests.into_iter().map(Arc::new).collect();
     let mut root = Group { scoring: GroupScoring::sum(Some(total_points(subtasks))), ..Group::default() };
+    root.scoring.decimals = Some(rounding.decimals);
+    let decimals = rounding.of_each_subtask.then_some(rounding.decimals);
     for Subtask { name, points, tests: places } in subtasks {
         if places.is_empty() && *points > 0.0 {
             bail!("{}: the subtask `{name}` has no test", shown(listing));
@@ -256,6 +342,9 @@ pub(super) fn arrange(
         let scoring = match share {
             SubtaskShare::Lowest => GroupScoring::weighted_min(*points),
             SubtaskShare::Average => GroupScoring::weighted_average(*points),
+            SubtaskShare::Product => {
+                GroupScoring { aggregate: Aggregate::Product, ..GroupScoring::weighted_min(*points) }
+            }
         };
         let members = places.iter().map(|&place| Member::Test(tests[place].clone())).collect();
         let scoring = GroupScoring { decimals, ..scoring };

@@ -1,11 +1,12 @@
 //! Problems in formats that we do not read. The user is told which format it is, and what comes closest.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use walkdir::WalkDir;
 
 use super::yaml::Yaml;
-use crate::files::{extension_of, path_word, shown};
+use crate::files::{extension_of, path_word, read_text, shown};
 
 /// Each format with the files and folders that together mark it.
 const FORMATS: [(ForeignFormat, &[&str]); 9] = [
@@ -17,7 +18,7 @@ const FORMATS: [(ForeignFormat, &[&str]); 9] = [
     (ForeignFormat::Other("Library Checker"), &["info.toml", "sol"]),
     (ForeignFormat::Other("Rime"), &["PROBLEM", "tests"]),
     (ForeignFormat::Other("SIO2"), &["config.yml", "prog"]),
-    (ForeignFormat::Other("tcframe"), &["spec.cpp", "tc"]),
+    (ForeignFormat::Tcframe, &["spec.cpp"]),
 ];
 
 #[derive(Clone, Copy)]
@@ -26,6 +27,7 @@ pub(super) enum ForeignFormat {
     Dmoj,
     FrontierCs,
     Hydro,
+    Tcframe,
     Other(&'static str),
 }
 
@@ -50,6 +52,11 @@ impl ForeignFormat {
                 settings(folder, marks[0]).is_some_and(|init| has_any(&init, &["test_cases", "archive"]))
             }
             Self::Hydro => !folder.join("data").exists() && !folder.join("generators").exists(),
+            Self::Tcframe => {
+                let includes_it =
+                    || read_text(&folder.join(marks[0]), 1).is_ok_and(|text| text.contains("tcframe"));
+                folder.join("tc").is_dir() || includes_it()
+            }
             _ => true,
         };
         is_certain.then_some(format)
@@ -66,6 +73,7 @@ impl ForeignFormat {
             Self::Dmoj => "DMOJ",
             Self::FrontierCs => "Frontier-CS",
             Self::Hydro => "Hydro",
+            Self::Tcframe => "tcframe",
             Self::Other(name) => name,
         }
     }
@@ -75,7 +83,7 @@ impl ForeignFormat {
             Self::Rbx => (rbx_flags(folder), " Once `rbx build` has made its tests, this"),
             Self::Dmoj => (dmoj_flags(folder), " This"),
             Self::FrontierCs => (frontier_flags(folder), " This"),
-            Self::Hydro | Self::Other(_) => (None, ""),
+            Self::Hydro | Self::Tcframe | Self::Other(_) => (None, ""),
         };
         let advice = match closest {
             Some(flags) => format!("{first} comes closest:\n  orak run {} SUBMISSION", flags.words(folder)),
@@ -87,6 +95,25 @@ impl ForeignFormat {
             self.name()
         )
     }
+}
+
+/// The refusal of a folder or a zip in a layout that we do not know.
+pub(crate) fn unknown_layout(path: &Path) -> anyhow::Error {
+    let tests = folder_of_inputs(path).map_or("DIR".into(), |folder| path_word(&folder));
+    anyhow!(
+        "{} holds no problem in a format that orak reads: ICPC, Polygon, TPS, a CMS export or task-maker\n  \
+         to judge by its tests: orak run --tests {tests} SUBMISSION\n  \
+         add --checker FILE or --interactor FILE if it has one, and --time-limit SECONDS",
+        shown(path)
+    )
+}
+
+/// The innermost folder that holds all `.in` files near the top of this one.
+fn folder_of_inputs(folder: &Path) -> Option<PathBuf> {
+    let files = WalkDir::new(folder).max_depth(3).into_iter().flatten().map(|entry| entry.into_path());
+    let inputs: Vec<PathBuf> = files.filter(|file| extension_of(file) == "in").collect();
+    let mut above = inputs.first()?.ancestors().skip(1);
+    above.find(|folder| inputs.iter().all(|input| input.starts_with(folder))).map(Into::into)
 }
 
 impl ClosestFlags {

@@ -6,6 +6,8 @@ mod cms;
 mod codejam;
 mod foreign;
 mod icpc;
+#[cfg(test)]
+mod ioi_tests;
 mod own_judge;
 mod plain;
 mod polygon;
@@ -21,8 +23,10 @@ use anyhow::{Result, bail, ensure};
 pub(crate) use self::archive::{Unpacked, is_zip};
 pub use self::bare::BareInteractor;
 use self::foreign::ForeignFormat;
+pub(crate) use self::foreign::unknown_layout;
 pub use self::own_judge::VerdictFlags;
 pub use self::plain::PlainTests;
+use crate::exec::Wiring;
 use crate::files::fence::{self, Access};
 use crate::files::{entries, normalised, path_word, shown};
 use crate::problem::{CommandWords, Facilities};
@@ -31,6 +35,9 @@ use crate::task::{self, FolderScript, Task};
 /// A zip in a suite is taken for a problem if one of these files is at its top, or in a folder there.
 const MARKS_IN_ZIP: [&str; 6] =
     ["problem.yaml", "domjudge-problem.ini", "problem.xml", "problem.json", "task.yaml", "task.yaml.orig"];
+
+/// How many folders of a zip may lie above its package.
+const DEEPEST_PACKAGE: usize = 3;
 
 /// Whether a folder or a zip is a problem, though perhaps in a format that [`load_package`] refuses.
 pub(crate) fn is_package(path: &Path) -> bool {
@@ -62,9 +69,37 @@ impl ScriptRunner for Facilities {
     }
 }
 
+/// What the user says about a communication task whose package omits it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Supplied {
+    pub(crate) processes: Option<usize>,
+    pub(crate) wiring: Option<Wiring>,
+}
+
+impl Supplied {
+    /// For a problem that has no use for either.
+    pub(crate) fn refuse(self) -> Result<()> {
+        ensure!(self.processes.is_none(), "--processes is only for a communication task in a CMS export");
+        ensure!(
+            self.wiring.is_none(),
+            "--user-io is only for a communication task of TPS, or in a CMS export"
+        );
+        Ok(())
+    }
+}
+
 /// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it may have no tests yet.
-pub(crate) fn load_package(root: &Path, test_sets: &[String], scripts: &dyn ScriptRunner) -> Result<Task> {
+pub(crate) fn load_package(
+    root: &Path,
+    test_sets: &[String],
+    supplied: Supplied,
+    scripts: &dyn ScriptRunner,
+) -> Result<Task> {
+    let root = &package_in(root)?;
     fence::enclose(root, Access::ReadingAndWriting);
+    if !tps::is_package(root) && !tps::exported::is_package(root) {
+        supplied.refuse()?;
+    }
     if codejam::is_interactive_problem(root) {
         return codejam::load_interactive(root, test_sets);
     }
@@ -81,22 +116,34 @@ pub(crate) fn load_package(root: &Path, test_sets: &[String], scripts: &dyn Scri
         return polygon::load(root);
     }
     if tps::is_package(root) {
-        return tps::load(root, scripts);
+        return tps::load(root, supplied, scripts);
     }
     if tps::exported::is_package(root) {
-        return tps::exported::load(root);
+        return tps::exported::load(root, supplied);
     }
     if task_maker::is_package(root) {
         return task_maker::load(root);
     }
-    if let Some(format) = foreign {
-        return Err(format.refusal(root));
+    Err(foreign.map_or_else(|| unknown_layout(root), |format| format.refusal(root)))
+}
+
+/// The folder itself or, in a zip that has notes beside it, the only package further down.
+fn package_in(root: &Path) -> Result<PathBuf> {
+    let mut level = vec![root.to_owned()];
+    for _ in 0..=DEEPEST_PACKAGE {
+        let packages: Vec<&PathBuf> = level.iter().filter(|path| is_package(path)).collect();
+        match packages[..] {
+            [] => {}
+            [only] if only.is_dir() => return Ok(only.clone()),
+            _ => bail!("{} holds a set of problems: unpack it, and name one of them", shown(root)),
+        }
+        let mut next = Vec::new();
+        for folder in level.iter().filter(|path| path.is_dir()) {
+            next.extend(entries(folder)?.into_iter().filter(|path| !path.is_symlink()));
+        }
+        level = next;
     }
-    let inner = [entries(root)?, entries(&root.join("problems")).unwrap_or_default()].concat();
-    match inner.iter().filter(|path| is_package(path)).count() {
-        0 => bail!("{} holds no problem in a format that orak reads", shown(root)),
-        _ => bail!("{} holds a set of problems: unpack it, and name one of them", shown(root)),
-    }
+    Ok(root.into())
 }
 
 /// How a command line names the package at `root`.

@@ -148,5 +148,8 @@ pub(crate) trait Catalog: Send + Sync {
 
     fn is_package(&self, folder: &Path) -> bool;
 
+    /// The refusal of a folder that is no package, with the flags that may judge it all the same.
+    fn unknown_layout(&self, folder: &Path) -> anyhow::Error;
+
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
 }

@@ -47,6 +47,10 @@ pub struct Options {
     pub test_sets: Vec<String>,
     /// What orak need not guess.
     pub statements: Statements,
+    /// How many processes of a solution a manager talks to, where a CMS export omits that.
+    pub processes: Option<usize>,
+    /// Whether those reach it through named pipes in place of stdin and stdout, where the task omits that.
+    pub uses_named_pipes: Option<bool>,
     /// Runs builds and contestants unconfined.
     pub no_sandbox: bool,
     /// What builds and contestants may read too.
@@ -84,6 +88,17 @@ impl Contestants {
 }
 
 impl Options {
+    /// The flags that supply what a package omits, which a command that names the package needs too.
+    pub(crate) fn package_words(&self) -> Vec<String> {
+        let mut words: Vec<String> =
+            self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))).collect();
+        words.extend(self.processes.map(|count| format!("--processes {count}")));
+        if let Some(uses_pipes) = self.uses_named_pipes {
+            words.push(format!("--user-io {}", if uses_pipes { "fifo_io" } else { "std_io" }));
+        }
+        words
+    }
+
     /// The flags that change how a program is run, which a command that repeats a failure needs too.
     pub(crate) fn running_words(&self) -> Vec<String> {
         let words = [

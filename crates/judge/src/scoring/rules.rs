@@ -41,6 +41,7 @@ pub(crate) enum Aggregate {
     Min,
     Max,
     Average,
+    Product,
     /// 1 if every case in and below the group passes, else 0.
     AllOrNothing,
     /// The problem's own grader gives the verdict and the score. It gets these arguments.
@@ -115,6 +116,7 @@ impl GroupScoring {
             Aggregate::Min => scores.reduce(f64::min).unwrap_or(0.0),
             Aggregate::Max => scores.reduce(f64::max).unwrap_or(0.0),
             Aggregate::Average => precise_sum(scores) / members.len().max(1) as f64,
+            Aggregate::Product => scores.product(),
             Aggregate::AllOrNothing => f64::from(u8::from(all_passed)),
         };
         Mark::new(self.verdict_of(members), self.rounded(aggregate * self.weight))

@@ -35,6 +35,8 @@ struct Suite {
     packages: Vec<PathBuf>,
     verdict_folders: Vec<VerdictFolder>,
     transcripts: Vec<PathBuf>,
+    /// Sources outside every verdict folder.
+    strays: Vec<PathBuf>,
     /// Each short judge, with what its own folder holds.
     judges: Vec<(Arc<dyn Problem>, Suite)>,
 }
@@ -58,6 +60,13 @@ impl Session {
         fence::enclose(&folder, Access::ReadingAndWriting);
         let (root, mut suite) = (folder.canonicalize()?, Suite::default());
         self.survey(&folder, self.builtin_named_like(&root).as_deref(), &mut suite, &mut report)?;
+        self.refuse_strays(&folder, &suite)?;
+        ensure!(
+            !suite.packages.is_empty() || self.options().package_words().is_empty(),
+            "{} is for a package, and {} has none",
+            self.options().package_words().join(" "),
+            shown(&folder)
+        );
 
         let mut items = Vec::new();
         for problem in self.catalog.builtins() {
@@ -87,8 +96,8 @@ impl Session {
         }
         ensure!(
             !items.is_empty() || !report.results.is_empty(),
-            "{} is an empty suite: it needs PROBLEM/EXPECTED/submission files, transcripts or a package",
-            shown(&folder)
+            "{}\n  it is also an empty suite, with no PROBLEM/EXPECTED/submission files and no transcripts",
+            self.catalog.unknown_layout(&folder)
         );
         self.add_saved_failures(&mut items, &folder);
         report.set_folder(std::slice::from_ref(&folder));
@@ -102,7 +111,6 @@ impl Session {
     }
 
     /// Sorts out what is in a folder of the suite. `problem` is the one that the folder is named after.
-    /// No source may lie where it would not be checked.
     fn survey(
         &self,
         folder: &Path,
@@ -119,7 +127,7 @@ impl Session {
         }
         for path in entries(folder)?.iter().map(|path| normalised(path)) {
             if !path.is_dir() || path.is_symlink() {
-                self.survey_loose_file(path, suite, report)?;
+                self.survey_loose_file(path, suite, report);
                 continue;
             }
             let Some(problem) = problem else {
@@ -159,23 +167,39 @@ impl Session {
     }
 
     /// A file outside every verdict folder.
-    fn survey_loose_file(&self, path: PathBuf, suite: &mut Suite, report: &mut Report) -> Result<()> {
-        ensure!(
-            self.facilities.builder.languages.by_extension(&path).is_none(),
-            "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is {} or a folder with a judge.py, and \
-             EXPECTED one of {}",
-            shown(&path),
-            self.builtin_names(),
-            VERDICT_FOLDERS.map(|(name, _)| name).join(", ")
-        );
-        if Transcript::is_named_like_one(&path) {
+    fn survey_loose_file(&self, path: PathBuf, suite: &mut Suite, report: &mut Report) {
+        if self.facilities.builder.languages.by_extension(&path).is_some() {
+            suite.strays.push(path);
+        } else if Transcript::is_named_like_one(&path) {
             suite.transcripts.push(path);
         } else if !path.is_symlink() && self.catalog.is_package(&path) {
             suite.packages.push(path);
         } else {
             report.passed_over += 1;
         }
-        Ok(())
+    }
+
+    /// No source may lie where it would not be checked. With no sign of a suite, the folder is taken for a problem.
+    fn refuse_strays(&self, folder: &Path, suite: &Suite) -> Result<()> {
+        let Some(stray) = suite.strays.first() else { return Ok(()) };
+        let has_nothing_else = suite.packages.is_empty()
+            && suite.verdict_folders.is_empty()
+            && suite.transcripts.is_empty()
+            && suite.judges.is_empty();
+        if has_nothing_else && self.catalog.named_in(stray).is_none() {
+            bail!(
+                "{}\n  if it is a suite, {} would not be checked: a submission goes in PROBLEM/EXPECTED/",
+                self.catalog.unknown_layout(folder),
+                shown(stray)
+            );
+        }
+        bail!(
+            "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is {} or a folder with a judge.py, and \
+             EXPECTED one of {}",
+            shown(stray),
+            self.builtin_names(),
+            VERDICT_FOLDERS.map(|(name, _)| name).join(", ")
+        )
     }
 
     fn survey_verdict_folder(&self, folder: &Path, suite: &mut Suite) -> Result<()> {

@@ -10,7 +10,7 @@ use super::discover::FoundSource;
 use super::submission::{Contestant, Submission};
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
-use crate::files::{real_place, shown};
+use crate::files::{path_word, real_place, shown};
 use crate::model::Verdict;
 use crate::problem::{Example, Plan, Planned, Problem};
 use crate::results::{CommandKind, Expected, Report};
@@ -157,6 +157,15 @@ impl Session {
             } else {
                 of_others.push(shown(&found.path));
             }
+        }
+        if by_problem.is_empty()
+            && let Some(folder) = paths.first().filter(|first| first.is_dir())
+        {
+            bail!(
+                "{}\n  if it holds submissions, name their problem first: orak run PROBLEM {}",
+                self.catalog.unknown_layout(folder),
+                path_word(folder)
+            );
         }
         // A folder of someone's solutions to all of a judge's problems has thousands, so they share a line.
         if !of_others.is_empty() {

@@ -44,8 +44,8 @@ pub(super) fn graders(root: &Path) -> Result<(Vec<IncludedFile>, Vec<IncludedFil
     Ok((files, drivers))
 }
 
-pub(super) fn official(root: &Path) -> Option<PathBuf> {
-    OFFICIAL.iter().find_map(|stem| cms::find_program(&root.join("sol"), stem))
+pub(super) fn official(root: &Path) -> Result<Option<PathBuf>> {
+    cms::find_program(&[root.join("sol")], &OFFICIAL)
 }
 
 pub(super) fn examples(
@@ -56,7 +56,7 @@ pub(super) fn examples(
 ) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for path in cms::files_in(&root.join("sol"))? {
-        let is_source = !["", "md", "txt", "o"].contains(&&*extension_of(&path));
+        let is_source = path.extension().is_some() && cms::may_be_program(&path);
         if is_source && included.iter().all(|file| file.path != path) {
             examples.push(Example {
                 expectation: Some(expectation(&path, subtasks, tests)?),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::files::{read_at_most, read_text, shown};
-use crate::formats::cms::{self, MOST_SUBTASKS, MOST_TESTS};
+use crate::files::{name_of, read_at_most, read_text, shown};
+use crate::formats::cms::{self, MOST_SUBTASKS, MOST_TESTS, OutputCheck};
 use crate::formats::{ScriptRunner, path_in_package, split_command};
 use crate::task::{Frame, GeneratorCall, Origin, OwnProgram, Test};
 use crate::text::snippet;
@@ -31,7 +31,7 @@ pub(super) struct Testset {
 
 struct GenDataReader<'a> {
     root: &'a Path,
-    has_checker: bool,
+    check: OutputCheck,
     frame: Arc<Frame>,
     generators: HashMap<String, Arc<OwnProgram>>,
     listing: TestListing,
@@ -41,7 +41,7 @@ struct GenDataReader<'a> {
 }
 
 /// A task with a `gen/data.py` makes its `gen/data` from that, so the script is the one to go by.
-pub(super) fn read(root: &Path, scripts: &dyn ScriptRunner, has_checker: bool) -> Result<TestListing> {
+pub(super) fn read(root: &Path, scripts: &dyn ScriptRunner, check: OutputCheck) -> Result<TestListing> {
     let script = root.join("gen/data.py");
     let (path, text, source) = if script.is_file() {
         (script.clone(), scripts.printed_by(&script)?, format!("the output of {}", shown(&script)))
@@ -55,7 +55,7 @@ pub(super) fn read(root: &Path, scripts: &dyn ScriptRunner, has_checker: bool) -
     };
     let mut reader = GenDataReader {
         root,
-        has_checker,
+        check,
         frame: Arc::new(Frame { header: optional("input.header")?, footer: optional("input.footer")? }),
         generators: HashMap::new(),
         listing: TestListing { path, tests: Vec::new(), testsets: Vec::new() },
@@ -118,7 +118,7 @@ impl GenDataReader<'_> {
         ensure!(place < MOST_TESTS, "there are more than {MOST_TESTS} tests");
         self.current()?.tests.insert(place);
         self.own_tests += 1;
-        let mut test = cms::blank_test(format!("{}-{:02}", self.prefix, self.own_tests), self.has_checker);
+        let mut test = cms::blank_test(format!("{}-{:02}", self.prefix, self.own_tests), self.check);
         test.making.input.push(Origin::Framed(self.origin(line)?.into(), self.frame.clone()));
         self.listing.tests.push(test);
         Ok(())
@@ -151,8 +151,14 @@ impl GenDataReader<'_> {
         if let Some(known) = self.generators.get(name) {
             return Ok(known.clone());
         }
-        self.in_gen_folder(name)?;
-        let Some(path) = cms::find_program(&self.root.join("gen"), name) else {
+        let place = self.in_gen_folder(name)?;
+        // TPS takes a script before a program that its Makefile builds.
+        let mut sources = ["sh", "py", "cpp"].into_iter().map(|extension| format!("gen/{name}.{extension}"));
+        let mut found = sources.find_map(|source| Some(self.root.join(source)).filter(|path| path.is_file()));
+        if found.is_none() {
+            found = cms::find_program(&[place.with_file_name("")], &[&name_of(&place)])?;
+        }
+        let Some(path) = found else {
             bail!("gen/ holds no generator `{}`", snippet(name, 60));
         };
         Ok(self.generators.entry(name.into()).or_insert(OwnProgram::new(path).into()).clone())

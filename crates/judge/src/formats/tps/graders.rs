@@ -7,7 +7,6 @@ use anyhow::{Result, bail};
 use crate::exec::Wiring;
 use crate::files::{extension_of, name_of, read_text, shown};
 use crate::formats::cms;
-use crate::formats::yaml::Yaml;
 use crate::problem::{Harness, IncludedFile};
 use crate::task::{Communication, TaskKind};
 
@@ -71,16 +70,16 @@ impl GraderSearch<'_> {
 
 /// A task with a manager, from what its settings say about the number of processes and their pipes.
 pub(super) fn communication(
-    processes: Option<&Yaml>,
-    user_io: Option<&Yaml>,
+    processes: usize,
+    stated_wiring: Option<Wiring>,
     included: &[IncludedFile],
     harness: &Harness,
 ) -> Result<TaskKind> {
-    let wiring = match user_io {
-        Some(stated) => stated.choice(&[("std_io", Wiring::Stdio), ("fifo_io", Wiring::Fifos)])?,
+    let wiring = match stated_wiring {
+        Some(wiring) => wiring,
         None => wiring_of_stub(included, harness)?,
     };
-    Ok(TaskKind::Communication(Communication { processes: cms::processes(processes)?, wiring }))
+    Ok(TaskKind::Communication(Communication { processes, wiring }))
 }
 
 /// Versions of TPS differ in this, and most tasks do not say. Only a stub that is given named pipes has a

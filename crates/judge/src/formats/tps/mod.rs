@@ -3,8 +3,10 @@
 mod data;
 pub(super) mod exported;
 mod graders;
+mod own_scripts;
 mod solutions;
 mod subtasks;
+mod type_parameters;
 
 use std::path::{Path, PathBuf};
 
@@ -12,25 +14,25 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use self::graders::GraderSearch;
 use self::solutions::Solutions;
-use super::cms::{self, MemoryUnit, SubtaskShare};
+use self::type_parameters::TypeParameters;
+use super::cms::{self, MemoryUnit, OutputCheck, Rounding, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
-use super::{ScriptRunner, package_words};
+use super::{ScriptRunner, Supplied, package_words};
 use crate::files::{fence, name_of, shown};
 use crate::scoring::Objective;
 use crate::task::{Convention, Origin, Task, TaskKind, ValidatorSource};
 
 const SETTINGS: &str = "problem.json";
-const MOST_POINTS: f64 = 1e9;
 const TESTLIB: &str = "testlib.h";
-/// TPS shows a subtask's score with this many.
-const USUAL_DECIMALS: u8 = 2;
+/// As CMS's loader for TPS sets it.
+const ROUNDING: Rounding = Rounding { decimals: 2, of_each_subtask: true };
 
 pub(super) fn is_package(folder: &Path) -> bool {
     folder.join(SETTINGS).is_file()
         && ["subtasks.json", "solutions.json", "gen"].iter().any(|mark| folder.join(mark).exists())
 }
 
-pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
+pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRunner) -> Result<Task> {
     let root = &std::path::absolute(given_root)?;
     let settings = read_json(&root.join(SETTINGS))?;
     let name = cms::stated_name(cms::required(&settings, &["name"])?)?;
@@ -44,13 +46,18 @@ pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task
         has_manager,
     };
     let (included, harness) = search.find(&name)?;
-    let checker = checker(root, &settings, has_manager)?;
+    let mut warnings = own_scripts::hook_warnings(root);
+    let checker = checker(root, &settings, has_manager, &mut warnings)?;
     let has_checker = checker.is_some();
     let manager = has_manager.then(|| existing_program(&search.folder, "manager")).transpose()?;
     let (validator, checker) = judges(manager, checker);
+    let parameters = type_parameters(root, &settings, has_manager, &mut warnings)?;
     let kind = if has_manager {
-        graders::communication(settings.get("num_processes")?, settings.get("user_io")?, &included, &harness)?
+        Supplied { wiring: None, ..supplied }.refuse()?;
+        let processes = cms::processes(parameters.processes.as_ref())?;
+        graders::communication(processes, parameters.wiring(supplied)?, &included, &harness)?
     } else {
+        supplied.refuse()?;
         TaskKind::Batch
     };
     let solutions = Solutions::read(root)?;
@@ -59,13 +66,14 @@ pub(super) fn load(given_root: &Path, scripts: &dyn ScriptRunner) -> Result<Task
         (true, true) => Some(Origin::Tout(solutions.model()?)),
         (true, false) => None,
     };
-    let mut listing = data::read(root, scripts, has_checker || has_manager)?;
+    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::Lines };
+    let mut listing = data::read(root, scripts, check)?;
     for test in &mut listing.tests {
         test.making.answer.extend(answer.clone());
     }
-    let (subtasks, warnings) = subtasks::read(root, &mut listing)?;
-    let decimals = cms::score_decimals(&settings)?.or(Some(USUAL_DECIMALS));
-    let tests = cms::arrange(&subtasks, listing.tests, SubtaskShare::Lowest, decimals, &listing.path)?;
+    let subtasks = subtasks::read(root, &mut listing, &mut warnings)?;
+    let rounding = ROUNDING.changed_by(&settings)?;
+    let tests = cms::arrange(&subtasks, listing.tests, SubtaskShare::Lowest, rounding, &listing.path)?;
     Ok(Task {
         name,
         command_words: package_words(given_root),
@@ -100,8 +108,13 @@ fn read_json(path: &Path) -> Result<Yaml> {
 /// Refuses every type but Batch and Communication.
 fn has_manager(settings: &Yaml) -> Result<bool> {
     let kind = cms::required(settings, &["type", "task_type"])?;
-    let types =
-        [("Batch", Some(false)), ("Communication", Some(true)), ("TwoSteps", None), ("OutputOnly", None)];
+    let types = [
+        ("Batch", Some(false)),
+        ("Communication", Some(true)),
+        ("TwoSteps", None),
+        ("OutputOnly", None),
+        ("BatchAndOutput", None),
+    ];
     let Some(has_manager) = kind.choice(&types)? else {
         return Err(kind.error(format!("a task of the type {} is not supported", kind.text()?)));
     };
@@ -110,6 +123,27 @@ fn has_manager(settings: &Yaml) -> Result<bool> {
         return Err(cms::required(settings, &["has_manager"])?.error(cause));
     }
     Ok(has_manager)
+}
+
+/// The keys that TPS itself reads go before the parameters that it only hands on to CMS.
+fn type_parameters(
+    root: &Path,
+    settings: &Yaml,
+    has_manager: bool,
+    warnings: &mut Vec<String>,
+) -> Result<TypeParameters> {
+    let stated = cms::setting(settings, &["task_type_parameters", "type_params"])?;
+    let mut parameters = TypeParameters::read(&root.join(SETTINGS), stated, has_manager)?;
+    parameters.processes = settings.get("num_processes")?.cloned().or(parameters.processes);
+    parameters.user_io = settings.get("user_io")?.cloned().or(parameters.user_io);
+    let files = parameters.files()?;
+    if let Some(stated) = stated
+        && (files.input.is_some() || files.output.is_some())
+    {
+        let warning = "these input and output files are for CMS; as in TPS, solutions get stdin and stdout";
+        warnings.push(stated.error(warning).to_string());
+    }
+    Ok(parameters)
 }
 
 /// A contest keeps one `testlib.h` beside its tasks, and they link to it. No other link may lead out of a task.
@@ -135,16 +169,31 @@ fn allow_shared_testlib(root: &Path) -> Result<()> {
 }
 
 fn existing_program(folder: &Path, stem: &str) -> Result<PathBuf> {
-    cms::find_program(folder, stem)
+    cms::find_program(&[folder.into()], &[stem])?
         .ok_or_else(|| anyhow!("{} is missing", shown(&folder.join(format!("{stem}.cpp")))))
 }
 
-fn checker(root: &Path, settings: &Yaml, has_manager: bool) -> Result<Option<PathBuf>> {
+fn checker(
+    root: &Path,
+    settings: &Yaml,
+    has_manager: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Option<PathBuf>> {
     let folder = root.join("checker");
-    // Tasks from before there was a `has_checker` may have a checker behind their manager too.
-    let is_usual = !has_manager || cms::find_program(&folder, "checker").is_some();
-    let has_checker = cms::flag(settings, "has_checker")?.unwrap_or(is_usual);
-    has_checker.then(|| existing_program(&folder, "checker")).transpose()
+    let stated = cms::flag(settings, "has_checker")?;
+    if stated == Some(false) {
+        return Ok(None);
+    }
+    if stated == Some(true) || !has_manager || own_scripts::always_run_a_checker(root) {
+        return existing_program(&folder, "checker").map(Some);
+    }
+    if let Some(unused) = cms::find_program(&[folder], &["checker"])? {
+        warnings.push(format!(
+            "{} is not run: in a Communication task without `has_checker`, the manager gives the score",
+            shown(&unused)
+        ));
+    }
+    Ok(None)
 }
 
 /// The task's validator, and the checker behind it if it has both a manager and a checker.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::read_json;
-use crate::files::{name_of, shown};
+use crate::files::{entries, name_of, shown};
 use crate::formats::cms::{self, Subtask, SubtaskResult};
 use crate::formats::path_in_package;
 use crate::formats::yaml::Yaml;
@@ -72,7 +72,7 @@ impl Solutions {
         }
         let mut others = cms::files_in(&self.root.join("solution"))?;
         others.retain(|path| {
-            !cms::is_header(path) && examples.iter().all(|listed| name_of(&listed.path) != name_of(path))
+            cms::may_be_program(path) && examples.iter().all(|listed| name_of(&listed.path) != name_of(path))
         });
         examples.extend(others.into_iter().map(Example::new));
         Ok(examples)
@@ -105,19 +105,28 @@ fn expectation(stated: &Yaml, subtasks: &[Subtask]) -> Result<Expectation> {
     Ok(Expectation { expected: first_failure(&words), rules })
 }
 
-/// The solutions of an exported task, which has a folder for each verdict and no list of exceptions.
+/// The solutions of an exported task, which has a folder for each verdict and no list of exceptions. Nothing is
+/// expected of those in a folder of another name.
 pub(super) fn in_verdict_folders(folder: &Path, subtasks: &[Subtask]) -> Result<Vec<Example>> {
+    let has_model = !cms::files_in(&folder.join(MODEL))?.is_empty();
+    let mut inner = if folder.is_dir() { entries(folder)? } else { Vec::new() };
+    inner.retain(|path| path.is_dir());
+    inner.sort_by_key(|path| name_of(path) != MODEL);
     let mut examples = Vec::new();
-    for (word, result) in RESULTS {
-        let expectation = match word {
+    for verdict_folder in inner {
+        let word = name_of(&verdict_folder);
+        let expectation = if word == "correct" && has_model {
             // Solutions that are right on some subtasks only are here too, so any score will do.
-            "correct" => {
-                Expectation { expected: Expected::Named("anything".into()), rules: vec![Rule::default()] }
-            }
-            _ => Expectation { expected: first_failure(&[word]), rules: rules_as_a_whole(result, subtasks) },
+            Some(Expectation { expected: Expected::Named("anything".into()), rules: vec![Rule::default()] })
+        } else {
+            let mut known = RESULTS.into_iter().chain([("partial", SubtaskResult::Partial)]);
+            known.find(|(own, _)| *own == word).map(|(_, result)| Expectation {
+                expected: first_failure(&[&word]),
+                rules: rules_as_a_whole(result, subtasks),
+            })
         };
-        for path in cms::files_in(&folder.join(word))? {
-            examples.push(Example { expectation: Some(expectation.clone()), ..Example::new(path) });
+        for path in cms::files_in(&verdict_folder)?.into_iter().filter(|path| cms::may_be_program(path)) {
+            examples.push(Example { expectation: expectation.clone(), ..Example::new(path) });
         }
     }
     Ok(examples)

@@ -5,19 +5,23 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::data::TestListing;
-use super::{MOST_POINTS, read_json};
+use super::read_json;
 use crate::files::shown;
-use crate::formats::cms::{self, Subtask};
+use crate::formats::cms::{self, MOST_POINTS, Subtask};
 use crate::formats::yaml::Yaml;
 use crate::formats::{path_in_package, split_command};
 use crate::task::{InputValidatorCall, ValidatorArguments};
 use crate::text::snippet;
 
-/// The subtasks in their order, and any warnings. Gives the listed tests their validators.
-pub(super) fn read(root: &Path, listing: &mut TestListing) -> Result<(Vec<Subtask>, Vec<String>)> {
+/// The subtasks in their order. Gives the listed tests their validators.
+pub(super) fn read(
+    root: &Path,
+    listing: &mut TestListing,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Subtask>> {
     let path = root.join("subtasks.json");
     let settings = read_json(&path)?;
-    let (mut indexed, mut warnings) = (Vec::new(), Vec::new());
+    let mut indexed = Vec::new();
     let mut calls: Vec<Vec<InputValidatorCall>> = vec![Vec::new(); listing.tests.len()];
     for (key, own) in cms::required(&settings, &["subtasks"])?.entries()? {
         let name = key.text()?;
@@ -29,13 +33,12 @@ pub(super) fn read(root: &Path, listing: &mut TestListing) -> Result<(Vec<Subtas
                 snippet(name, 60)
             )));
         };
-        let lists = [
-            settings.get("global_validators")?,
-            settings.get("subtask_sensitive_validators")?,
-            own.get("validators")?,
-        ];
+        let sensitive = settings.read_key("subtask_sensitive_validators", |list| {
+            list.with_texts(&mut |command| Ok(command.replace("{subtask}", name)))
+        })?;
+        let lists = [settings.get("global_validators")?, sensitive.as_ref(), own.get("validators")?];
         for command in lists.into_iter().flatten().flat_map(Yaml::items) {
-            let Some(call) = validator_call(root, command, name, &mut warnings)? else { continue };
+            let Some(call) = validator_call(root, command, warnings)? else { continue };
             for &place in &testset.tests {
                 if !calls[place].contains(&call) {
                     calls[place].push(call.clone());
@@ -68,17 +71,16 @@ pub(super) fn read(root: &Path, listing: &mut TestListing) -> Result<(Vec<Subtas
     for (test, calls) in listing.tests.iter_mut().zip(calls) {
         test.input_validator_arguments = ValidatorArguments::Calls(calls);
     }
-    Ok((subtasks, warnings))
+    Ok(subtasks)
 }
 
 /// `None`, with a warning, for a command that starts with no file of `validator/`.
 fn validator_call(
     root: &Path,
     command: &Yaml,
-    subtask: &str,
     warnings: &mut Vec<String>,
 ) -> Result<Option<InputValidatorCall>> {
-    let words = split_command(&command.text()?.replace("{subtask}", subtask));
+    let words = split_command(command.text()?);
     let Some((name, arguments)) = words.as_ref().and_then(|words| words.split_first()) else {
         return Err(command.error("expected a validator and its arguments"));
     };
