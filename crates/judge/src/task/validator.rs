@@ -34,7 +34,12 @@ pub(super) struct Validator {
 }
 
 impl Validator {
-    pub(super) fn new(source: ValidatorSource, role: JudgeRole, program: Invocation) -> Self {
+    pub(super) fn new(source: ValidatorSource, role: JudgeRole, mut program: Invocation) -> Self {
+        // A manager finds the test in its scratch folder, and a scorer draws a picture there.
+        let needs_scratch = role == JudgeRole::Manager || source.convention == Convention::Scorer;
+        if needs_scratch && !source.path.is_dir() {
+            program.directory = None;
+        }
         Self { source, role, program, settled: OnceLock::new() }
     }
 

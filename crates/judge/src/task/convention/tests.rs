@@ -70,6 +70,7 @@ fn each_convention_gives_its_verdicts() {
         (Testlib, 0, "", "ok got wrong answer", "wrong answer", "AC"),
         (Testlib, 1, "", "got:\npartially correct (1)", "partially correct (1)", "WA"),
         (Testlib, 0, "", "partially correct (0) no", "partially correct", "WA"),
+        (Testlib, 0, "", "ok no wrong answers", "", "AC"), (Testlib, 0, "", "10 wrong answers", "", "JE"),
         (Testlib, 7, "", "no score", "", "JE"),
         (CodeJam, 0, "", "", "", "AC"), (CodeJam, 9, "", "", "", "WA"), (CodeJam, 127, "", "", "", "JE"),
         (CodeJam, 1, "", "JUDGE_ERROR! x", "", "JE"), (CodeJam, 1, "", "got\nJUDGE_ERROR", "JUDGE_ERROR", "WA"),

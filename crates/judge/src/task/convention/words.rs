@@ -108,7 +108,9 @@ fn tally(line: &str) -> Option<f64> {
 pub(super) fn complaint_in(line: &str, quotes: &Quotes<'_>) -> Option<Complaint> {
     let line = bare(line);
     let tally = tally(&line);
-    if tally == Some(0.0) {
+    let denies =
+        ["no wrong answers", " 0 wrong answers"].iter().any(|words| format!(" {line}").contains(words));
+    if tally == Some(0.0) || denies {
         return None;
     }
     let head = line.split([':', '!', '.', '(', ',']).next().unwrap_or_default().trim();
