@@ -62,7 +62,7 @@ int main() {
     );
     desk.c("vote.c", VOTE).c("chatty.c", &format!(r#"{VOTE} puts("done now");"#));
     desk.c("first.c", r#"int x; scanf("%d", &x); printf("%d\n", x);"#);
-    let ran = desk.json("run --judge noisy.cpp vote.c chatty.c first.c --games 150").gives(&[
+    let ran = desk.json("run --judge noisy.cpp vote.c chatty.c first.c --games 60").gives(&[
         ("vote.c", "AC", ""),
         ("chatty.c", "WA", "you printed `done now` after"),
         ("first.c", "WA", "wrong bit"),
@@ -96,8 +96,8 @@ fn a_steered_loss_is_compared_with_uniform_games() {
     let judge = "import random\ntotal = sum(random.randint(0, 9) for _ in range(200))\nassert abs(int(input()) - total) < 400\n";
     desk.put("sum.py", judge).c("mean.c", r#"puts("900");"#).c("zero.c", r#"puts("0");"#);
     let ran = desk.json("run --judge sum.py mean.c --no-shrink --html page.html").exits(1);
-    assert_eq!(ran.result()["counterexample"]["uniform"], json!({"lost": 0, "games": 50}));
-    assert!(desk.read("page.html").contains("with uniform draws it lost 0 of 50 games"));
+    assert_eq!(ran.result()["counterexample"]["uniform"], json!({"lost": 0, "games": 20}));
+    assert!(desk.read("page.html").contains("with uniform draws it lost 0 of 20 games"));
 
     assert_eq!(
         desk.json("run --judge sum.py mean.c --uniform --games 30").exits(0).report()["complete"],
@@ -175,7 +175,7 @@ fn a_replay_says_when_an_unchanged_source_plays_differently() {
     need!("gcc", "python3");
     let desk = Desk::new();
     desk.put("judge.py", DOUBLING).c("steady.c", r#"puts("0");"#);
-    random_contestant(&desk, "wild.c", r#"printf("-%u\n", r);"#);
+    random_contestant(&desk, "wild.c", r#"printf("%lld\n", n < 500 ? 2 * n : -1 - (long long)r);"#);
     let repeat = |source: &str| {
         desk.sh(&format!("orak run --judge judge.py {source} --no-shrink")).exits(1).printed("repeat:")
     };

@@ -22,10 +22,11 @@ use crate::transcript::Header;
 
 const DEFAULT_GAMES: usize = 1000;
 /// After a steered game is lost, uniform ones are played until one of these is reached.
-const UNIFORM_GAMES: u32 = 50;
+const UNIFORM_GAMES: usize = 20;
 const UNIFORM_LOSSES: u32 = 5;
 const UNIFORM_DRAWS: usize = 2_000_000;
-const UNIFORM_MS: f64 = 4000.0;
+/// Only slow games reach this, and only then can two runs count differently.
+const UNIFORM_MS: f64 = 20_000.0;
 
 /// A fresh game's place in its run.
 #[derive(Clone, Copy)]
@@ -255,7 +256,7 @@ impl Shrinkable for DrawnCase {
         let mut losses = Losses::default();
         let mut spent_draws = 0;
         let mut spent_ms = 0.0;
-        for number in 1..=UNIFORM_GAMES as usize {
+        for number in 1..=UNIFORM_GAMES {
             interrupt::check()?;
             let argument = argument_for(seed, number);
             let (played, detail) = self.games.arena.play(&DrawPlan::uniform(argument), argument, attempt)?;
@@ -264,7 +265,12 @@ impl Shrinkable for DrawnCase {
             }
             spent_draws += detail.log.draw_count;
             spent_ms += played.cost_ms();
-            if losses.lost == UNIFORM_LOSSES || spent_draws > UNIFORM_DRAWS || spent_ms > UNIFORM_MS {
+            let was_waited_out = matches!(played.ruling.verdict, Verdict::Tle | Verdict::Ile);
+            if was_waited_out
+                || losses.lost == UNIFORM_LOSSES
+                || spent_draws > UNIFORM_DRAWS
+                || spent_ms > UNIFORM_MS
+            {
                 break;
             }
         }

@@ -12,7 +12,7 @@ use super::submission::Purpose;
 use super::{Contestants, Session, WorkItem};
 use crate::files::shown;
 use crate::model::Verdict;
-use crate::problem::{Attempt, Case, Plan, Played, Problem, Shrinkable};
+use crate::problem::{Attempt, Case, Plan, Played, Problem, Shrinkable, Shrunk, StepCheck};
 use crate::results::{Report, Skipped};
 use crate::scoring::Worth;
 use crate::text::printable;
@@ -150,6 +150,15 @@ impl RepeatedCase {
         }
     }
 
+    /// How an unchanged source departed from the record. Empty if it did not.
+    fn unsteadiness(&self, played: &Played) -> String {
+        if self.is_same_source {
+            describe_unsteady_play(&self.recorded, &played.transcript.passes)
+        } else {
+            String::new()
+        }
+    }
+
     fn of(problem: &Arc<dyn Problem>, transcript: Transcript, path: &Path) -> Result<Self> {
         Ok(Self {
             recorded: transcript.passes.clone().into(),
@@ -172,15 +181,13 @@ impl Case for RepeatedCase {
         if self.judge_may_differ {
             played.note_difference(&self.recorded, Replayer::Program);
         }
-        if self.is_same_source {
-            played.ruling =
-                played.ruling.and(describe_unsteady_play(&self.recorded, &played.transcript.passes));
-        }
+        let unsteadiness = self.unsteadiness(&played);
+        played.ruling = played.ruling.and(unsteadiness);
         Ok(played)
     }
 
     fn shrinkable(&self) -> Option<&dyn Shrinkable> {
-        self.case.shrinkable()
+        self.case.shrinkable().and(Some(self))
     }
 
     fn file_stem(&self) -> String {
@@ -193,5 +200,20 @@ impl Case for RepeatedCase {
 
     fn worth(&self) -> Worth {
         self.case.worth()
+    }
+}
+
+impl Shrinkable for RepeatedCase {
+    fn shrink(
+        &self,
+        failed: &Played,
+        check: &mut StepCheck,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Option<Shrunk>> {
+        match self.case.shrinkable() {
+            // A smaller game would hide the departure from the record.
+            Some(case) if self.unsteadiness(failed).is_empty() => case.shrink(failed, check, attempt),
+            _ => Ok(None),
+        }
     }
 }
