@@ -14,6 +14,7 @@ use orak_report::write_json;
 use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay, Run, ShowFormat};
 use crate::flags::ReportFlags;
 use crate::output::{Outputs, complain, is_stdout, print, to_stdout, warn, write_to};
+use crate::replacing::check_replaceable;
 use crate::supervise::supervise;
 
 const JUDGE_ERROR: u8 = 3;
@@ -26,7 +27,7 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
         Command::Debug(arguments) => crate::debug::debug(*arguments),
         Command::Check(arguments) => check(*arguments),
         Command::Merge { reports, output } => {
-            Ok(Outputs::prepare(output)?.deliver(orak_judge::merge(&reports)?))
+            Ok(Outputs::prepare(output, &[])?.deliver(orak_judge::merge(&reports)?))
         }
         Command::Show { transcript, format, problem } => show(&transcript, format, problem.as_deref()),
         Command::Adjust { n, baskets, exhaustive, json } => adjust(n, &baskets, exhaustive, json.as_deref()),
@@ -75,21 +76,29 @@ fn answer(
     json: Option<&Path>,
     text: impl FnOnce(&mut orak_report::Console<'_>) -> std::io::Result<()>,
 ) -> Result<u8> {
-    json.iter().try_for_each(|path| write_to(path, |out| write_json(value, out)))?;
+    if let Some(path) = json {
+        if !is_stdout(path) {
+            check_replaceable(path, &[])?;
+        }
+        write_to(path, |out| write_json(value, out))?;
+    }
     if !json.is_some_and(is_stdout) {
         print(text)?;
     }
     Ok(0)
 }
 
-/// The common course of the commands that judge. `strangers` hold other people's files.
+/// The common course of the commands that judge. `strangers` hold other people's files, and
+/// `inputs` are what else the command reads.
 fn judge(
     mut options: Options,
     strangers: &[PathBuf],
+    mut inputs: Vec<PathBuf>,
     output: ReportFlags,
     work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
 ) -> Result<u8> {
-    let outputs = Outputs::prepare(output)?;
+    inputs.extend(strangers.iter().chain(&options.selection.input).chain(&options.generator).cloned());
+    let outputs = Outputs::prepare(output, &inputs)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
     let judge = Judge::new(options, strangers)?;
@@ -120,7 +129,8 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
-    judge(options, &targets, output, move |judge| judge.run(problem.as_ref(), &contestants))
+    let inputs = problem.iter().flat_map(ProblemChoice::places).collect();
+    judge(options, &targets, inputs, output, move |judge| judge.run(problem.as_ref(), &contestants))
 }
 
 fn explore(Explore { targets, judge: script, command, max_n, running, output }: Explore) -> Result<u8> {
@@ -130,7 +140,9 @@ fn explore(Explore { targets, judge: script, command, max_n, running, output }: 
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.options(), submissions, output, move |judge| judge.explore(&problem, &contestants, max_n))
+    judge(running.options(), submissions, problem.places(), output, move |judge| {
+        judge.explore(&problem, &contestants, max_n)
+    })
 }
 
 fn replay(
@@ -141,7 +153,8 @@ fn replay(
     interactor.apply(&mut options);
     let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let contestants = contestants(&against, command)?;
-    judge(options, &strangers, output, move |judge| {
+    let inputs = problem.iter().flat_map(ProblemChoice::places).chain(transcripts.clone()).collect();
+    judge(options, &strangers, inputs, output, move |judge| {
         judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }
@@ -150,7 +163,7 @@ fn check(Check { dir, suite, running, output }: Check) -> Result<u8> {
     let mut options = running.options();
     suite.apply(&mut options);
     let strangers = [dir.clone()];
-    judge(options, &strangers, output, move |judge| judge.check(&dir))
+    judge(options, &strangers, Vec::new(), output, move |judge| judge.check(&dir))
 }
 
 fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {

@@ -6,6 +6,7 @@ mod debug;
 mod flags;
 mod output;
 mod play;
+mod replacing;
 mod supervise;
 
 use std::ffi::OsString;

@@ -12,10 +12,7 @@ use orak_report::{
 
 use crate::USAGE_ERROR;
 use crate::flags::ReportFlags;
-
-/// A report never replaces one of these, as it would after `--json kim.cpp` with the file name forgotten.
-const PRECIOUS: [&str; 14] =
-    ["c", "cc", "cpp", "cxx", "rs", "go", "java", "kt", "py", "js", "jsonl", "interaction", "yaml", "toml"];
+use crate::replacing::check_replaceable;
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
@@ -93,7 +90,8 @@ impl Baseline {
 }
 
 impl Outputs {
-    pub(crate) fn prepare(flags: ReportFlags) -> Result<Self> {
+    /// `inputs` are the files and folders that the command reads.
+    pub(crate) fn prepare(flags: ReportFlags, inputs: &[PathBuf]) -> Result<Self> {
         let baseline = Baseline::read(&flags)?;
         let formats: [(_, Format); 5] = [
             (flags.json, |report, out| write_json(report, out)),
@@ -111,14 +109,9 @@ impl Outputs {
                 "two reports cannot both go to {}",
                 path.display()
             );
-            let is_precious = path
-                .extension()
-                .is_some_and(|extension| PRECIOUS.iter().any(|own| extension.eq_ignore_ascii_case(own)));
-            ensure!(
-                !(is_precious && path.exists()),
-                "a report would overwrite {}; give it a file of its own",
-                path.display()
-            );
+            if !is_stdout(path) {
+                check_replaceable(path, inputs)?;
+            }
         }
         let outputs = Self { files, baseline };
         outputs.check_writable()?;

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::builtin::Builtin;
 use crate::exec::Wiring;
-use crate::files::shown;
+use crate::files::{fence, shown};
 use crate::formats::{self, BareInteractor, PlainTests, Supplied, Unpacked};
 use crate::problem::{Catalog, Facilities, Options, Problem};
 use crate::sample::{WrittenSample, is_sample};
@@ -57,6 +57,27 @@ impl ProblemChoice {
         }
     }
 
+    /// The files and folders that it may read. A program that is one file may use what lies beside it.
+    pub fn places(&self) -> Vec<PathBuf> {
+        let mut places = Vec::new();
+        let mut programs = Vec::new();
+        match self {
+            Self::Builtin(_) => {}
+            Self::Package(root) => places.push(root.clone()),
+            Self::Judge(script) => programs.push(script),
+            Self::Interactor(bare) => {
+                places.extend(bare.tests.clone());
+                programs.extend([&bare.interactor].into_iter().chain(&bare.checker));
+            }
+            Self::PlainTests(plain) => {
+                places.push(plain.folder.clone());
+                programs.extend(&plain.checker);
+            }
+        }
+        places.extend(programs.into_iter().filter_map(|program| fence::folder_of_all([program])));
+        places
+    }
+
     /// Whether its cases are tests in files, which a generator can replace.
     pub(crate) fn has_tests(&self) -> bool {
         !matches!(self, Self::Builtin(_) | Self::Judge(_))
@@ -86,9 +107,10 @@ impl ProblemChoice {
                 );
                 runnable(bare.load(tests.as_deref(), &facilities.builder.languages)?, facilities)
             }
-            Self::PlainTests(plain) => {
-                runnable(plain.load(&unpacked(&plain.folder, facilities)?)?, facilities)
-            }
+            Self::PlainTests(plain) => runnable(
+                plain.load(&unpacked(&plain.folder, facilities)?, &facilities.builder.languages)?,
+                facilities,
+            ),
         }
     }
 }

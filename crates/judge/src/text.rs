@@ -31,6 +31,36 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
+/// Turns each CRLF, and each lone CR, into LF.
+pub(crate) fn with_unix_newlines(bytes: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(bytes.len());
+    for (index, &byte) in bytes.iter().enumerate() {
+        if byte != b'\r' {
+            plain.push(byte);
+        } else if bytes.get(index + 1) != Some(&b'\n') {
+            plain.push(b'\n');
+        }
+    }
+    plain
+}
+
+/// A text file as programs expect it: no byte-order mark, and LF after every line. Binary data stays as it is.
+pub(crate) fn as_clean_text(bytes: &[u8]) -> Vec<u8> {
+    let unmarked = match Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == UTF_8 => bytes[length..].to_vec(),
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes(),
+        None => bytes.to_vec(),
+    };
+    if unmarked.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
+        return bytes.to_vec();
+    }
+    let mut text = with_unix_newlines(&unmarked);
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.push(b'\n');
+    }
+    text
+}
+
 /// Escapes whatever a terminal, a browser or an XML parser would not show as plain text.
 /// Newlines and tabs stay. Doing it twice changes nothing more.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {

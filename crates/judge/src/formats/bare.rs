@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::codejam;
 use super::own_judge::{TESTERS, VerdictFlags};
-use super::test_folder::tests_in;
+use super::test_folder::TestFolder;
 use crate::exec::Wiring;
 use crate::files::{name_of, path_word, shown};
 use crate::model::Limits;
@@ -120,8 +120,11 @@ impl BareInteractor {
             interactor.language = codejam::judge_at(self.interactor.clone())?.language;
         }
         let mut all_tests = test_set_group(&self.test_sets);
+        let mut warnings = Vec::new();
         if let Some(folder) = tests {
-            all_tests.members.extend(tests_in(folder, &[])?.members);
+            let folder = TestFolder::read(folder, &[], languages)?;
+            all_tests.members.extend(folder.tests.members);
+            warnings.extend(folder.warning);
         }
         let kind = match interactor.convention {
             Convention::Cms | Convention::Sio2 => {
@@ -141,6 +144,7 @@ impl BareInteractor {
             objective: Some(Objective::Unstated),
             validator: Some(interactor),
             checker,
+            warnings,
             ..Task::new(name, words, Terms::plain(LIMITS), kind, all_tests)
         })
     }

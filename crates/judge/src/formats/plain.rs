@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::own_judge::VerdictFlags;
-use super::test_folder::tests_in;
+use super::test_folder::TestFolder;
 use crate::files::{name_of, path_word, shown};
 use crate::model::Limits;
 use crate::problem::{CommandWords, Terms};
+use crate::program::Languages;
 use crate::scoring::Objective;
 use crate::task::{Convention, Task, TaskKind, ValidatorSource};
 use crate::text::snippet;
@@ -28,11 +29,11 @@ pub struct PlainTests {
 
 impl PlainTests {
     /// `folder` is where the tests really are.
-    pub(crate) fn load(&self, folder: &Path) -> Result<Task> {
+    pub(crate) fn load(&self, folder: &Path, languages: &Languages) -> Result<Task> {
         let checker = self.checker.as_deref().map(|path| self.checker_at(path)).transpose()?;
         // Words are compared, and their case matters.
         let arguments = if checker.is_some() { Vec::new() } else { vec!["case_sensitive".to_owned()] };
-        let tests = tests_in(folder, &arguments)?;
+        let TestFolder { tests, warning } = TestFolder::read(folder, &arguments, languages)?;
         for test in tests.all_tests() {
             ensure!(
                 test.answer.is_some() || checker.is_some(),
@@ -45,6 +46,7 @@ impl PlainTests {
         Ok(Task {
             objective: checker.is_some().then_some(Objective::Unstated),
             validator: checker,
+            warnings: warning.into_iter().collect(),
             ..Task::new(name, self.words(), Terms::plain(LIMITS), TaskKind::Batch, tests)
         })
     }

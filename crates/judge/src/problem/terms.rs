@@ -18,6 +18,8 @@ pub(crate) struct Terms {
     pub(crate) margins: Option<TimeMargins>,
     pub(crate) memory_mib: u64,
     pub(crate) output_mib: u64,
+    /// If it is not, it is raised to leave room for the largest answer.
+    pub(crate) is_output_limit_stated: bool,
     /// Whether slower languages get more time and memory. A package's limits are exact.
     pub(crate) has_allowances: bool,
     pub(crate) code_limit_kib: Option<u64>,
@@ -46,6 +48,7 @@ impl Terms {
             time: TimeLimit::Stated { ms: limits.time_ms },
             memory_mib: limits.memory_mib,
             output_mib: limits.output_mib,
+            is_output_limit_stated: false,
             has_allowances: true,
             code_limit_kib: None,
             build_limits: None,

@@ -18,6 +18,7 @@ mod inputs;
 mod making;
 mod pass;
 mod runner;
+mod saved_form;
 mod scheme;
 mod test_case;
 mod test_files;

@@ -40,7 +40,8 @@ pub(crate) struct TaskRunner {
 impl TaskRunner {
     /// Builds the task's own programs and makes its tests. If the task is at fault, that is the runner's defect.
     pub(crate) fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
-        for warning in &task.warnings {
+        let open_tests = task.warning_of_open_tests(&facilities.options.allow_read);
+        for warning in task.warnings.iter().chain(&open_tests) {
             facilities.warnings.add(warning);
         }
         for guess in &task.guesses {
@@ -79,7 +80,11 @@ impl TaskRunner {
             }
             Ok(())
         })?;
-        make_tests(runner, facilities)
+        let mut runner = make_tests(runner, facilities)?;
+        if let Some(warning) = runner.task.fit_output_limit() {
+            facilities.warnings.add(warning);
+        }
+        Ok(runner)
     }
 
     fn build_validator(

@@ -11,7 +11,7 @@ use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
 use super::validator::Validator;
 use super::{CompareFlags, TaskRunner, Test};
-use crate::files::{read_at_most, sha256};
+use crate::files::{read_at_most, sha256, sha256_of_file};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
 use crate::scoring::{Mark, Worth};
@@ -53,13 +53,40 @@ impl Case for TestCase {
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
-        self.judge(attempt, None)
+        let mut played = self.judge(attempt, None)?;
+        if matches!(played.ruling.verdict, Verdict::Wa | Verdict::Re) && self.passes_when_trimmed(attempt)? {
+            played.ruling = played.ruling.and(
+                "the test's input has spaces at the ends of lines or blank lines at its end; this case is AC without them",
+            );
+        }
+        Ok(played)
     }
 }
 
 impl TestCase {
     pub(super) fn new(runner: Arc<TaskRunner>, test: Arc<Test>) -> Self {
         Self { runner, test }
+    }
+
+    /// White space at the end may be part of a test or an editor's doing, so it stays, and only gets a note.
+    fn passes_when_trimmed(&self, attempt: &mut Attempt<'_>) -> Result<bool> {
+        if self.runner.task.kind != super::TaskKind::Batch {
+            return Ok(false);
+        }
+        let Some(input) = self.test.trimmed_input()? else { return Ok(false) };
+        let trimmed = Test { input: Some(input.path().into()), ..Test::clone(&self.test) };
+        let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
+        Ok(!Self::new(self.runner.clone(), trimmed.into()).judge(&mut unseen, None)?.ruling.fails())
+    }
+
+    /// Whether its input has this SHA-256. Release 0.1.0 recorded that of the file as it was saved.
+    fn has_digest(&self, recorded: &str) -> Result<bool> {
+        for input in self.test.input.as_deref().into_iter().chain(self.test.input_as_saved()) {
+            if sha256_of_file(input)? == recorded {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn digest(&self) -> Result<Option<String>> {
@@ -77,7 +104,7 @@ impl TestCase {
         );
         if let Some(recorded) = &transcript.header.input {
             ensure!(
-                self.digest()?.as_ref() == Some(&recorded.sha256),
+                self.has_digest(&recorded.sha256)?,
                 "line 1: the test `{}` has changed since this was recorded",
                 self.name()
             );
@@ -95,7 +122,9 @@ impl TestCase {
         };
         let (mut ruling, mark) = self.scored(ruling);
         if ruling.fails() {
-            ruling = ruling.and(self.test.encoding_note().unwrap_or_default());
+            let flags = CompareFlags::parse(&self.test.validator_arguments).unwrap_or_default();
+            let compares_words = self.runner.validator.is_none() && !flags.compare(b"1\r\n", b"1\n").fails();
+            ruling = ruling.and(self.test.form_note(compares_words).unwrap_or_default());
         }
         let mut header = Header { external: true, case: self.name().to_string(), ..Header::default() };
         if ruling.fails() || attempt.records {

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::UTF_8;
 
-use super::{Task, Test};
-use crate::files::{normalised, read_head, regular_file, shown, walk};
-use crate::text::encoding_of;
+use super::{Task, TaskKind, Test};
+use crate::files::{normalised, regular_file, shown, walk};
+use crate::model::MIB;
 
 /// Each test's input and answer, by its device and inode, which all links to it share.
 pub(super) struct TestFiles(HashMap<(u64, u64), PathBuf>);
@@ -52,18 +52,33 @@ impl TestFiles {
     }
 }
 
-impl Test {
-    /// What to say about a failure on a test that an editor has saved in a form that few programs read.
-    pub(super) fn encoding_note(&self) -> Option<String> {
-        for (role, path) in [("input", &self.input), ("answer", &self.answer)] {
-            let Some(head) = path.as_ref().and_then(|path| read_head(path, 256).ok()) else { continue };
-            let form = match encoding_of(&head) {
-                Some(encoding) if encoding == UTF_8 => "starts with a UTF-8 byte-order mark".into(),
-                Some(encoding) => format!("is encoded as {}", encoding.name()),
-                None => continue,
-            };
+impl Task {
+    /// Names a test that one of the paths of `--allow-read` opens to submissions.
+    pub(super) fn warning_of_open_tests(&self, allow_read: &[PathBuf]) -> Option<String> {
+        let allowed: Vec<PathBuf> = allow_read.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let is_open = |file: &&PathBuf| {
+            allowed.iter().any(|folder| file.canonicalize().is_ok_and(|real| real.starts_with(folder)))
+        };
+        let mut files =
+            self.tests.all_tests().into_iter().flat_map(|test| [&test.answer, &test.input]).flatten();
+        Some(format!("--allow-read lets submissions read the tests, such as {}", shown(files.find(is_open)?)))
+    }
+
+    /// Gives the output limit room for twice the largest answer. A limit that the problem states
+    /// stays, and the result is then a warning if that answer does not fit.
+    pub(super) fn fit_output_limit(&mut self) -> Option<String> {
+        if self.kind != TaskKind::Batch {
+            return None;
+        }
+        let sized =
+            |test: &Arc<Test>| Some((test.answer.as_ref()?.metadata().ok()?.len(), test.name.clone()));
+        let (bytes, name) = self.tests.all_tests().into_iter().filter_map(sized).max()?;
+        let limit = self.terms.output_mib;
+        if !self.terms.is_output_limit_stated {
+            self.terms.output_mib = limit.max((2 * bytes).div_ceil(MIB));
+        } else if bytes > limit * MIB {
             return Some(format!(
-                "the test's {role} {form}, which most programs misread; save it as UTF-8 with no such mark"
+                "the answer of the test `{name}` is larger than the output limit of {limit} MiB"
             ));
         }
         None

@@ -1,13 +1,15 @@
 //! Warnings about the parts of a package that its own tools would use, and orak does not.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::config::{PackageConfig, Version};
+use super::data::{INVALID_FOLDERS, JUDGED_FOLDERS};
 use super::domjudge;
 use super::names::present;
-use crate::files::shown;
+use crate::files::{extension_of, name_of, shown, walk};
 
 /// The folders in `data` whose tests are for the output and answer validators.
 pub(super) const UNCHECKED_FOLDERS: [&str; 6] = [
@@ -32,6 +34,7 @@ pub(super) fn note_files(root: &Path, config: &PackageConfig, warnings: &mut Vec
             warnings.push(format!("{} is not checked", shown(&folder)));
         }
     }
+    note_stray_inputs(&root.join("data"), warnings);
     for folder in ["output_validators", "output_validator"].map(|name| root.join(name)) {
         if !config.may_have_validator() && !present(&folder)?.is_empty() {
             let cause =
@@ -52,4 +55,24 @@ pub(super) fn note_files(root: &Path, config: &PackageConfig, warnings: &mut Vec
         warnings.push(format!("the languages.yaml beside {} is not read: {advice}", shown(root)));
     }
     Ok(())
+}
+
+/// Names the inputs that are not played because of their folder, or because Notepad added `.txt`.
+fn note_stray_inputs(data: &Path, warnings: &mut Vec<String>) {
+    let known_folders = [&JUDGED_FOLDERS[..], &INVALID_FOLDERS, &UNCHECKED_FOLDERS].concat();
+    let mut folders_named = HashSet::new();
+    // A folder that cannot be read is reported when the tests are.
+    for file in walk(data).unwrap_or_default() {
+        let is_in_known_folder = known_folders.iter().any(|name| file.starts_with(data.join(name)));
+        let cause = if name_of(&file).to_lowercase().ends_with(".in.txt") {
+            "a test's name ends in .in"
+        } else if extension_of(&file) == "in" && !is_in_known_folder {
+            "tests go in data/sample or data/secret"
+        } else {
+            continue;
+        };
+        if folders_named.insert(file.with_file_name("")) {
+            warnings.push(format!("{} and any like it in its folder are left out: {cause}", shown(&file)));
+        }
+    }
 }

@@ -88,6 +88,7 @@ impl StatedLimits {
         Terms {
             time: self.time_limit(root),
             margins: Some(self.margins()),
+            is_output_limit_stated: self.get("output").is_some(),
             has_allowances: false,
             generator_time_ms: self.get("generator_time").map(millis),
             code_limit_kib: self.whole("code"),

@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 use serde::Deserialize;
 
-use crate::text::decode;
+use crate::text::{decode, with_unix_newlines};
 
 /// How a language reads a source that is not UTF-8.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -61,18 +61,6 @@ fn is_valid_as(name: &str, bytes: &[u8]) -> bool {
     };
     Encoding::for_label(label.as_bytes())
         .is_none_or(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some())
-}
-
-fn with_unix_newlines(bytes: &[u8]) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(bytes.len());
-    for (index, &byte) in bytes.iter().enumerate() {
-        if byte != b'\r' {
-            plain.push(byte);
-        } else if bytes.get(index + 1) != Some(&b'\n') {
-            plain.push(b'\n');
-        }
-    }
-    plain
 }
 
 #[cfg(test)]

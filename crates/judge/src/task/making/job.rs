@@ -10,16 +10,16 @@ use anyhow::{Context, Result};
 use super::program::{MAKER_LIMITS, run_maker};
 use super::{CannotMake, GeneratorCall, Origin};
 use crate::exec::{Invocation, Worker};
-use crate::files::{fingerprint, name_of, read_text, sha256_of_file, shown, stamp};
+use crate::files::{fingerprint, name_of, read_at_most, read_text, sha256_of_file, shown, stamp};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case};
 use crate::program::Program;
 use crate::scoring::Worth;
 use crate::task::feedback::TOUT;
 use crate::task::inputs::sealed_copy;
-use crate::task::test_case::TestCase;
+use crate::task::test_case::{LARGEST_TEST_MIB, TestCase};
 use crate::task::{TaskRunner, Test};
-use crate::text::{shell_word, snippet};
+use crate::text::{as_clean_text, shell_word, snippet};
 
 pub(super) struct MakingJob<'a> {
     pub(super) origin: &'a Origin,
@@ -56,6 +56,7 @@ impl MakingJob<'_> {
             Origin::Framed(inner, frame) => {
                 format!("framed {} {frame:?}", MakingJob { origin: inner, ..*self }.key()?)
             }
+            Origin::CleanText(path) => format!("clean {}", sha256_of_file(path)?),
             Origin::UnixText(path) => format!("text {}", sha256_of_file(path)?),
             Origin::Printed(call) | Origin::Written(call, _) => {
                 format!("generator {:?} {:?} {:?}", call.arguments, call.retries, call.files)
@@ -94,6 +95,9 @@ impl MakingJob<'_> {
                 MakingJob { origin: inner, ..*self }.run(&bare, worker)?;
                 write_as_unix_text(frame.header.chain(File::open(&bare)?).chain(&*frame.footer), stem)?;
                 fs::remove_file(bare)?;
+            }
+            Origin::CleanText(path) => {
+                fs::write(stem, as_clean_text(&read_at_most(path, LARGEST_TEST_MIB)?))?
             }
             Origin::UnixText(path) => {
                 copy_as_unix_text(path, stem).with_context(|| format!("cannot copy {}", shown(path)))?

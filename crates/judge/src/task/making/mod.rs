@@ -39,6 +39,8 @@ pub(crate) enum Origin {
     Given(Arc<[u8]>),
     /// A file of the package, with LF in place of each CRLF.
     UnixText(PathBuf),
+    /// A file that someone saved by hand, with no byte-order mark and with LF after every line.
+    CleanText(PathBuf),
     /// What a generator prints.
     Printed(Arc<GeneratorCall>),
     /// One of the files that a generator may write into its working folder.
@@ -61,7 +63,7 @@ pub(crate) struct Frame {
 impl Origin {
     fn program(&self) -> Option<&OwnProgram> {
         match self {
-            Self::Given(_) | Self::UnixText(_) => None,
+            Self::Given(_) | Self::UnixText(_) | Self::CleanText(_) => None,
             Self::Printed(call) | Self::Written(call, _) => Some(&call.program),
             Self::Solved(solution) | Self::Tout(solution) => Some(solution),
             Self::Framed(inner, _) => inner.program(),
