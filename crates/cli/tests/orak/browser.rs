@@ -47,21 +47,23 @@ impl<'a> Browser<'a> {
         write!(self.process.stdin.as_mut().unwrap(), "{call}\0")
     }
 
-    /// Any exception in the page fails the test.
     fn call(&mut self, method: &str, parameters: Value) -> Value {
+        let mut reply = self.reply_to(method, parameters);
+        assert!(reply["error"].is_null() && reply["result"]["exceptionDetails"].is_null(), "{reply}");
+        reply["result"].take()
+    }
+
+    /// Any exception in the page fails the test.
+    fn reply_to(&mut self, method: &str, parameters: Value) -> Value {
         self.send(method, parameters).unwrap();
         loop {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();
             assert_eq!(bytes.pop(), Some(0), "Chromium has gone");
-            let mut message: Value = serde_json::from_slice(&bytes).unwrap();
+            let message: Value = serde_json::from_slice(&bytes).unwrap();
             assert_ne!(message["method"], "Runtime.exceptionThrown", "{message}");
             if message["id"] == self.calls {
-                assert!(
-                    message["error"].is_null() && message["result"]["exceptionDetails"].is_null(),
-                    "{message}"
-                );
-                return message["result"].take();
+                return message;
             }
         }
     }
@@ -92,7 +94,9 @@ impl<'a> Browser<'a> {
     /// Waits for something that the browser does in its own time, such as scrolling.
     pub(crate) fn wait_until(&mut self, condition: &str) {
         let browser = std::cell::RefCell::new(self);
-        eventually(condition, || browser.borrow_mut().eval(condition) == true);
+        // Between two pages, the reply is an error.
+        let ask = || browser.borrow_mut().reply_to("Runtime.evaluate", json!({ "expression": condition }));
+        eventually(condition, || ask()["result"]["result"]["value"] == true);
     }
 
     /// The text of each visible element that `selector` finds, with its white space made plain.
@@ -143,12 +147,10 @@ impl<'a> Browser<'a> {
 
     /// Goes to another page, and returns by the Back button.
     pub(crate) fn leave_and_return(&mut self) {
-        let history = self.call("Page.getNavigationHistory", json!({}));
-        let here = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize];
         self.call("Page.navigate", json!({ "url": "about:blank" }));
-        self.call("Page.navigateToHistoryEntry", json!({ "entryId": here["id"] }));
+        self.wait_until("location.protocol === 'about:'");
+        self.eval("setTimeout(() => history.back())");
         self.wait_until("location.protocol === 'file:' && document.readyState === 'complete'");
-        self.settle();
     }
 
     pub(crate) fn type_text(&mut self, text: &str) {

@@ -226,7 +226,6 @@ fn no_page_misleads() {
     let mut browser = Browser::start(&desk);
     a_cell_opens_its_own_test(&desk, &mut browser);
     an_innocent_line_is_not_marked(&desk, &mut browser);
-    a_later_pass_shows_its_own_input(&desk, &mut browser);
     the_wrong_word_of_a_long_line_is_marked(&desk, &mut browser);
     a_scored_grid_tells_verdicts_and_maxima(&desk, &mut browser);
     the_filter_counts_as_the_summary_does_also_after_back(&mut browser);
@@ -234,6 +233,7 @@ fn no_page_misleads() {
     the_viewers_keys_follow_the_reader(&desk, &mut browser);
     a_baseline_tells_better_from_worse(&desk, &mut browser);
     scores_are_plotted_against_a_baseline(&mut browser);
+    a_later_pass_shows_its_own_input(&desk, &mut browser);
 }
 
 fn a_cell_opens_its_own_test(desk: &Desk, browser: &mut Browser<'_>) {
