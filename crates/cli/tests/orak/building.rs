@@ -90,7 +90,10 @@ fn an_interactor_finds_what_lies_beside_it_and_nothing_else() {
     desk.put("j/judge.py", "import helper, pathlib, sys\nwant = (pathlib.Path(__file__).parent / 'word1.txt').read_text()\nsys.exit(helper.RIGHT if input() == want else 1)");
     desk.put("j/Judge.java", "class Judge { public static void main(String[] a) throws Exception { System.in.read(); System.exit(Codes.RIGHT); } }");
     for judge in ["judge.c", "judge.py", "Judge.java"] {
-        desk.sh(&format!("orak run --interactor j/{judge} --protocol codejam --tests tests a.c")).exits(0);
+        desk.sh(&format!(
+            "orak run --interactor j/{judge} --protocol codejam --no-controls --tests tests a.c"
+        ))
+        .exits(0);
     }
     assert_eq!(desk.read("j/log.txt"), "old");
 }
@@ -108,7 +111,10 @@ fn an_executable_interactor_finds_its_modules_and_data_too() {
     desk.script("j/shell", "#!/bin/sh\nread -r got; [ \"$got\" = \"$(cat word.txt)\" ]\n");
     desk.sh("gcc -w judge.c -o j/binary").exits(0);
     for judge in ["binary", "script", "shell"] {
-        desk.sh(&format!("orak run --interactor j/{judge} --protocol codejam --tests tests a.c")).exits(0);
+        desk.sh(&format!(
+            "orak run --interactor j/{judge} --protocol codejam --no-controls --tests tests a.c"
+        ))
+        .exits(0);
     }
 }
 
