@@ -88,7 +88,7 @@ fn an_interactor_finds_what_lies_beside_it_and_nothing_else() {
         fscanf(fopen(name, "r"), "%8s", want); scanf("%8s", got); return strcmp(want, got) ? 1 : RIGHT;"#,
     );
     desk.put("j/judge.py", "import helper, pathlib, sys\nwant = (pathlib.Path(__file__).parent / 'word1.txt').read_text()\nsys.exit(helper.RIGHT if input() == want else 1)");
-    desk.put("j/Judge.java", "class Judge { public static void main(String[] a) throws Exception { System.in.read(); System.exit(Codes.RIGHT); } }");
+    desk.put("j/Judge.java", "class Judge { public static void main(String[] a) throws Exception { System.exit(System.in.read() == 'S' ? Codes.RIGHT : 1); } }");
     for judge in ["judge.c", "judge.py", "Judge.java"] {
         desk.sh(&format!(
             "orak run --interactor j/{judge} --protocol codejam --no-controls --tests tests a.c"
