@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::TaskKind;
 use super::convention::{Basis, Convention, Finding, JudgeRole};
 use super::feedback::FeedbackFolder;
 use super::inputs::sealed_copy;
@@ -76,7 +77,10 @@ impl PassRunner<'_> {
         } else {
             // In every pass, it gets the first one's input.
             let input = self.test.input.as_deref().context("a checker needs an input")?;
-            (checker.call(Some(input), answer, output_path, folder, &[]), &nothing)
+            // Behind an interactor, the test's arguments are that program's.
+            let has_arguments = checker.convention().is_testlib() && self.runner.task.kind == TaskKind::Batch;
+            let arguments = if has_arguments { &self.test.validator_arguments[..] } else { &[] };
+            (checker.call(Some(input), answer, output_path, folder, arguments), &nothing)
         };
         let call = checker.beside_submission(call, attempt)?;
         let stdout = memory_file()?;

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use roxmltree::Document;
 
-use self::programs::{existing_program_of, program_of};
+use self::programs::{asks_for_group, existing_program_of, program_of};
 use self::testset::FULL_TESTSET;
 use self::xml::{DESCRIPTOR, XmlElement};
 use super::package_words;
@@ -41,6 +41,9 @@ pub(super) fn load(root: &Path) -> Result<Task> {
     let (testset, warnings) = choose_testset(judging)?;
     let (kind, most_passes) = kind_and_passes(problem, judging)?;
     let (tests, objective) = groups::arrange(testset, testset::tests(problem, testset, kind)?)?;
+    if kind == TaskKind::Batch {
+        problem.required("assets/checker")?;
+    }
     let testlib_program =
         |name: &str| problem.first(name).map(|element| testlib_program(element, judging)).transpose();
     let (validator, checker) = match kind {
@@ -77,6 +80,16 @@ fn refuse_unsupported(problem: XmlElement<'_>, judging: XmlElement<'_>) -> Resul
             return Err(
                 judging.error(format!("an `{attribute}` (`{name}`) in place of {stream} is not supported"))
             );
+        }
+    }
+    // A test's arguments would go to the interactor, and testlib allows it too few.
+    if let Some(interactor) = problem.first("assets/interactor") {
+        for program in [interactor].into_iter().chain(problem.first("assets/checker")) {
+            if asks_for_group(program)? {
+                return Err(program.error(
+                    "in an interactive problem, asking for the test's group or testset is not supported",
+                ));
+            }
         }
     }
     let mut assets = problem.required("assets")?.children();

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::testset::FULL_TESTSET;
 use super::xml::XmlElement;
-use crate::files::name_of;
+use crate::files::{name_of, read_text};
 use crate::model::Verdict;
 use crate::problem::{Example, IncludedFile};
 use crate::results::PackageVerdict::{Ac, Rte, Tle, Wa};
@@ -54,6 +54,15 @@ pub(super) fn existing_program_of(element: XmlElement<'_>) -> Result<OwnProgram>
         return Err(element.error(format!("the package has no file `{}`", snippet(stated, 200))));
     }
     Ok(program)
+}
+
+/// Whether a testlib program's source asks which testset or group its test is in.
+pub(super) fn asks_for_group(element: XmlElement<'_>) -> Result<bool> {
+    // A source that cannot be read is reported when it is built.
+    let text = read_text(&program_of(element)?.path, 1).unwrap_or_default();
+    Ok(["checker.group(", "checker.testset(", "getGroup(", "getTestset("]
+        .iter()
+        .any(|call| text.contains(call)))
 }
 
 /// The resources that are built into solutions, as the grader of a problem with a function to write is.

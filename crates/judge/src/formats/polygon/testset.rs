@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::groups::ListedTest;
-use super::programs::{existing_program_of, solutions};
+use super::programs::{asks_for_group, existing_program_of, solutions};
 use super::xml::XmlElement;
 use crate::files::{self, shown};
 use crate::formats::split_command;
@@ -41,6 +41,7 @@ pub(super) fn tests<'a>(
         files_by_command: files_by_command(&listed),
         calls: HashMap::new(),
         main: None,
+        tells_checker: problem.first("assets/checker").map_or(Ok(false), asks_for_group)?,
     };
     listed.into_iter().zip(1..).map(|(element, number)| reader.test(element, number)).collect()
 }
@@ -99,6 +100,8 @@ struct TestsetReader<'a> {
     files_by_command: HashMap<&'a str, Vec<String>>,
     calls: HashMap<&'a str, Arc<GeneratorCall>>,
     main: Option<Arc<OwnProgram>>,
+    /// Whether the checker gets each test's group. An older testlib would take those arguments for file names.
+    tells_checker: bool,
 }
 
 impl<'a> TestsetReader<'a> {
@@ -117,8 +120,13 @@ impl<'a> TestsetReader<'a> {
         let arguments = ["--testset", FULL_TESTSET]
             .into_iter()
             .chain(group.into_iter().flat_map(|group| ["--group", group]));
-        let input_validator_arguments = ValidatorArguments::ForAll(arguments.map(Into::into).collect());
-        let mut test = Test { name: name.into(), input_validator_arguments, ..Test::default() };
+        let arguments: Vec<String> = arguments.map(Into::into).collect();
+        let mut test = Test {
+            name: name.into(),
+            validator_arguments: if self.tells_checker { arguments.clone() } else { Vec::new() },
+            input_validator_arguments: ValidatorArguments::ForAll(arguments),
+            ..Test::default()
+        };
         let input = self.inputs.path(number)?;
         if !input.is_file() {
             test.making.input = self.generated(element, &input)?;
