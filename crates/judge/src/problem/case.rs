@@ -46,7 +46,7 @@ pub(crate) trait Case: Send + Sync {
     }
 
     /// The whole input of a batch case, which its transcript may only name.
-    fn batch_input(&self) -> Result<Option<Vec<u8>>> {
+    fn batch_input(&self, _worker: &mut Worker) -> Result<Option<Vec<u8>>> {
         Ok(None)
     }
 

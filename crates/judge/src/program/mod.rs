@@ -23,8 +23,7 @@ use anyhow::{Result, anyhow};
 
 pub(crate) use self::build::BuildError;
 pub use self::build::PythonVersion;
-use self::cache::Cache;
-pub(crate) use self::cache::CacheEntry;
+pub(crate) use self::cache::{Cache, CacheEntry};
 pub(crate) use self::command::reference_solver;
 pub(crate) use self::guesses::Guesses;
 use self::jvm::JvmArchives;

@@ -102,7 +102,7 @@ impl Session {
         }
         let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
         let case = self.problem_of(&transcript, path, &known)?.recorded_case(transcript, path)?;
-        Ok((case.batch_input()?.unwrap_or_default(), ""))
+        Ok((self.facilities.workers.at_one(|worker| case.batch_input(worker))?.unwrap_or_default(), ""))
     }
 
     fn build_for_debugging(&self, submission: &Path) -> Result<Program> {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::input_validators::InputValidators;
+use super::making::{CannotMake, Origin};
 use super::test_case::TestCase;
 use super::{TaskKind, TaskRunner, Test};
 use crate::exec::Worker;
@@ -21,22 +22,30 @@ use crate::transcript::{JudgeDifference, Pass, Replayer, Transcript};
 
 /// One thing to find out about a test.
 #[derive(Clone, Copy)]
-enum Question<'a> {
-    IsValid(&'a Test, &'a Path),
-    IsRejected(&'a Test, &'a Path),
-    HasValidAnswer(&'a Test, &'a Path),
-    AgreesWithSample(&'a Arc<Test>, &'a Path),
+enum Question {
+    CanBeMade,
+    IsValid,
+    IsRejected,
+    HasValidAnswer,
+    AgreesWithSample,
 }
 
-impl<'a> Question<'a> {
-    /// The test's name, if the file in question was made. Its path in the cache would tell the user nothing.
-    fn name_of_made_file(self) -> Option<&'a Path> {
-        let (name, origins) = match self {
-            Self::IsValid(test, _) | Self::IsRejected(test, _) => (&test.name, &test.making.input),
-            Self::HasValidAnswer(test, _) => (&test.name, &test.making.answer),
-            Self::AgreesWithSample(test, _) => (&test.name, &test.making.dialogue),
-        };
-        (!origins.is_empty()).then(|| Path::new(&**name))
+impl Question {
+    /// The file that it is about, if the test has that by now, and how it is made.
+    fn subject(self, test: &Test) -> (Option<&Path>, &[Origin]) {
+        match self {
+            Self::CanBeMade | Self::IsValid | Self::IsRejected => (test.input.as_deref(), &test.making.input),
+            Self::HasValidAnswer => (test.answer.as_deref(), &test.making.answer),
+            Self::AgreesWithSample => (test.sample_dialogue.as_deref(), &test.making.dialogue),
+        }
+    }
+
+    fn applies_to(self, test: &Test) -> bool {
+        let (file, origins) = self.subject(test);
+        match self {
+            Self::CanBeMade => test.making.is_needed(),
+            _ => file.is_some() || !origins.is_empty(),
+        }
     }
 }
 
@@ -61,7 +70,8 @@ impl TaskRunner {
         let answers: Vec<OnceLock<Result<Option<FileFlaw>>>> =
             questions.iter().map(|_| OnceLock::new()).collect();
         facilities.workers.each(questions.len(), |index, worker| {
-            answers[index].get_or_init(|| self.answer(questions[index], &validators, audit, worker));
+            let (question, test) = &questions[index];
+            answers[index].get_or_init(|| self.answer(*question, test, &validators, audit, worker));
             facilities.progress.advance(1);
         })?;
         for answer in answers.into_iter().filter_map(OnceLock::into_inner) {
@@ -70,7 +80,7 @@ impl TaskRunner {
         Ok(flaws)
     }
 
-    fn questions(&self, audit: &Audit<'_>, validators: &FileValidators) -> Vec<Question<'_>> {
+    fn questions(&self, audit: &Audit<'_>, validators: &FileValidators) -> Vec<(Question, Arc<Test>)> {
         let runnable = validators.of_inputs.count();
         let (task, mut questions, mut seen) = (&self.task, Vec::new(), HashSet::new());
         // An included driver stands between the submission and the validator, which then never sees that dialogue.
@@ -78,53 +88,73 @@ impl TaskRunner {
             && self.validator.is_some()
             && task.terms.included.is_empty();
         for test in task.tests.all_tests().into_iter().filter(|test| audit.cases.contains(&*test.name)) {
-            if let Some(input) = test.input.as_deref().filter(|_| runnable > 0) {
-                let file = input.metadata().map(|file| (file.dev(), file.ino())).ok();
-                if seen.insert((file, &test.input_validator_arguments, &test.contestant_arguments)) {
-                    questions.push(Question::IsValid(test, input));
+            // Links to one file are validated once.
+            let file = test.input.as_ref().and_then(|input| input.metadata().ok());
+            let is_repeated = file.is_some_and(|file| {
+                !seen.insert((
+                    file.dev(),
+                    file.ino(),
+                    &test.input_validator_arguments,
+                    &test.contestant_arguments,
+                ))
+            });
+            for (question, is_asked) in [
+                (Question::CanBeMade, true),
+                (Question::IsValid, runnable > 0 && !is_repeated),
+                (Question::HasValidAnswer, validators.of_answers.count() > 0),
+                (Question::AgreesWithSample, has_dialogues),
+            ] {
+                if is_asked {
+                    questions.push((question, test.clone()));
                 }
             }
-            if let Some(answer) = &test.answer
-                && validators.of_answers.count() > 0
-            {
-                questions.push(Question::HasValidAnswer(test, answer));
-            }
-            if let Some(dialogue) = test.sample_dialogue.as_deref().filter(|_| has_dialogues) {
-                questions.push(Question::AgreesWithSample(test, dialogue));
+        }
+        for test in &task.input_checks.invalid_inputs {
+            questions.push((Question::CanBeMade, test.clone().into()));
+            // A validator that cannot run might be the one to reject it.
+            if runnable == task.input_checks.validators.len() {
+                questions.push((Question::IsRejected, test.clone().into()));
             }
         }
-        // A validator that cannot run might be the one to reject them.
-        if runnable == task.input_checks.validators.len() {
-            let invalid = task.input_checks.invalid_inputs.iter();
-            questions
-                .extend(invalid.filter_map(|test| Some(Question::IsRejected(test, test.input.as_deref()?))));
-        }
+        questions.retain(|(question, test)| question.applies_to(test));
         questions
     }
 
     fn answer(
         self: &Arc<Self>,
-        question: Question<'_>,
+        question: Question,
+        described: &Arc<Test>,
         validators: &FileValidators,
         audit: &Audit<'_>,
         worker: &mut Worker,
     ) -> Result<Option<FileFlaw>> {
         interrupt::check()?;
-        let (path, fault) = match question {
-            Question::IsValid(test, input) => (input, validators.of_inputs.objection(input, test, worker)?),
-            Question::HasValidAnswer(test, answer) => {
-                (answer, validators.of_answers.objection(answer, test, worker)?)
+        let name = Path::new(&*described.name);
+        let made = match (self.made(described, worker), question) {
+            (Err(error), Question::CanBeMade) if error.is::<CannotMake>() => {
+                return Ok(Some(FileFlaw::new(name, format!("{error:#}"))));
             }
-            Question::IsRejected(test, input) => match validators.of_inputs.objection(input, test, worker)? {
-                Some(_) => (input, None),
-                None => (input, Some("it is meant to be invalid, and no input validator rejects it".into())),
+            (Err(error), _) if error.is::<CannotMake>() => return Ok(None),
+            (made, _) => made?,
+        };
+        let test = &made.test;
+        let (Some(file), _) = question.subject(test) else { return Ok(None) };
+        let fault = match question {
+            Question::CanBeMade => None,
+            Question::IsValid => validators.of_inputs.objection(file, test, worker)?,
+            Question::HasValidAnswer => validators.of_answers.objection(file, test, worker)?,
+            Question::IsRejected => match validators.of_inputs.objection(file, test, worker)? {
+                Some(_) => None,
+                None => Some("it is meant to be invalid, and no input validator rejects it".into()),
             },
-            Question::AgreesWithSample(test, file) => match self.disagreement(test, file, audit, worker) {
-                Err(error) if !error.is::<Interrupted>() => (file, Some(format!("{error:#}"))),
-                other => (file, other?),
+            Question::AgreesWithSample => match self.disagreement(test, file, audit, worker) {
+                Err(error) if !error.is::<Interrupted>() => Some(format!("{error:#}")),
+                other => other?,
             },
         };
-        Ok(fault.map(|fault| FileFlaw::new(question.name_of_made_file().unwrap_or(path), fault)))
+        // A path in the cache would tell the user nothing.
+        let (own_file, _) = question.subject(described);
+        Ok(fault.map(|fault| FileFlaw::new(own_file.unwrap_or(name), fault)))
     }
 
     /// Feeds the validator the contestant's side of a sample dialogue, and says how it differs from the sample.

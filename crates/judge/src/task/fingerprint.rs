@@ -29,7 +29,7 @@ impl TaskRunner {
         for test in task.tests.all_tests() {
             let arguments = (&test.validator_arguments, &test.contestant_arguments);
             parts.push(format!("{:?}", (&test.name, arguments, test.worth)));
-            // A test that could not be made has no file, and the task is then JE in every shard.
+            parts.extend(test.making.fingerprints()?);
             for path in [&test.input, &test.answer].into_iter().flatten() {
                 parts.push(fingerprint_of_contents(path)?);
             }

@@ -10,14 +10,14 @@ use tempfile::TempDir;
 use super::feedback::TOUT;
 use super::input_validators::InputValidators;
 use super::inputs::sealed_copy;
-use super::making::{Making, Origin, OwnProgram, run_maker};
+use super::making::{Making, Origin, OwnProgram, maker_limits, run_maker};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
-use super::{Group, Task, TaskKind, TaskRunner, Test};
+use super::{Task, TaskKind, TaskRunner, Test};
 use crate::exec::Worker;
 use crate::files::{extension_of, read_at_most, shown};
 use crate::interrupt;
 use crate::model::Verdict;
-use crate::problem::{Attempt, Case, Clues, Facilities, Played, Problem, TimeLimit};
+use crate::problem::{Attempt, Case, Clues, Facilities, Played, Problem};
 use crate::program::Program;
 use crate::results::Expected;
 use crate::transcript::Transcript;
@@ -90,16 +90,10 @@ impl TaskRunner {
 }
 
 impl FreshTests {
-    /// Builds the task's programs. Its own tests are made only if its time limit depends on them.
-    pub(crate) fn prepare(mut task: Task, facilities: &Facilities) -> Result<Self> {
-        let (template, last) =
-            (template_of(&task), task.tests.all_tests().last().map(|test| Test::clone(test)));
-        let must_make = task.tests.all_tests().iter().any(|test| test.making.is_needed());
-        if must_make && matches!(task.terms.time, TimeLimit::Stated { .. }) {
-            (task.tests, task.input_checks.invalid_inputs) = (Group::default(), Vec::new());
-        }
+    /// Builds the task's programs.
+    pub(crate) fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
+        let last = task.tests.all_tests().last().map(|test| Test::clone(test));
         let mut runner = TaskRunner::prepare(task, facilities)?;
-        runner.template = template;
         let answers =
             facilities.workers.at_one(|worker| answers_for(&runner, last.as_ref(), facilities, worker))?;
         let validators =
@@ -159,7 +153,13 @@ impl FreshTests {
         let answer = File::create(fresh.answer())?;
         if self.runner.task.kind == TaskKind::Batch {
             let call = solution.invocation.with(fresh.test.contestant_arguments.iter().map(Into::into), &[]);
-            let failure = run_maker(&call, &sealed_copy(&fresh.input())?.open()?, &answer, attempt.worker)?;
+            let failure = run_maker(
+                &call,
+                &sealed_copy(&fresh.input())?.open()?,
+                &answer,
+                maker_limits(&self.runner.task.terms),
+                attempt.worker,
+            )?;
             return Ok(failure.map(|failure| failure.message));
         }
         // The checker may well object, having no answer yet. What counts is what the interactor wrote for it.

@@ -43,6 +43,11 @@ pub(super) struct ValidatedPass {
 }
 
 impl PassRunner<'_> {
+    /// A checker needs the answer, so it has no say in the dialogue that makes it.
+    fn makes_answer(&self) -> bool {
+        self.test.answer.is_none() && !self.test.making.answer.is_empty()
+    }
+
     pub(super) fn run(
         &self,
         validator: &Validator,
@@ -55,7 +60,8 @@ impl PassRunner<'_> {
         match self.runner.task.kind {
             TaskKind::Batch => self.run_batch(Some(validator), folder, attempt),
             TaskKind::InteractiveThenBatch if self.number > 1 => {
-                self.run_batch(self.runner.checker.as_ref(), folder, attempt)
+                let checker = if self.makes_answer() { None } else { self.runner.checker.as_ref() };
+                self.run_batch(checker, folder, attempt)
             }
             TaskKind::Interactive | TaskKind::InteractiveThenBatch => {
                 self.run_interactive(validator, folder, attempt)
@@ -144,7 +150,11 @@ impl PassRunner<'_> {
         let Relayed { pass, opinion, contestant_failure, .. } = relay.run(attempt.worker, &contender)?;
         let mut finding = reader.finding(opinion)?;
         let mut ruling = contestant_failure.unwrap_or_else(|| interactor.scored_ruling(&finding, *worth));
-        if !ruling.fails() && ruling.award.is_none() && !self.hands_over_tout(interactor) {
+        if !ruling.fails()
+            && ruling.award.is_none()
+            && !self.hands_over_tout(interactor)
+            && !self.makes_answer()
+        {
             if let Some(checker) = &self.runner.checker {
                 (ruling, finding) = self.check_after(&finding, checker, folder, attempt)?;
             } else if let Some(fault) = unchecked_answer(interactor, folder)? {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::inputs::SealedInputs;
-use super::making::make_tests;
+use super::making::TestMaker;
 use super::test_case::TestCase;
 use super::test_files::TestFiles;
 use super::validator::Validator;
@@ -30,6 +30,7 @@ pub(crate) struct TaskRunner {
     pub(super) checker: Option<Validator>,
     pub(super) inputs: SealedInputs,
     test_files: TestFiles,
+    pub(super) maker: TestMaker,
     /// The arguments for a test that is not its own.
     pub(super) template: Test,
     scheme: Option<Arc<Scheme>>,
@@ -38,7 +39,8 @@ pub(crate) struct TaskRunner {
 }
 
 impl TaskRunner {
-    /// Builds the task's own programs and makes its tests. If the task is at fault, that is the runner's defect.
+    /// Builds the task's own programs, apart from those that make tests.
+    /// If the task is at fault, that is the runner's defect.
     pub(crate) fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
         let open_tests = task.warning_of_open_tests(&facilities.options.allow_read);
         for warning in task.warnings.iter().chain(&open_tests) {
@@ -51,6 +53,7 @@ impl TaskRunner {
             scheme: task.scheme().map(Arc::new),
             test_files: TestFiles::check(&task)?,
             template: super::fresh::template_of(&task),
+            maker: TestMaker::new(facilities),
             grader: None,
             task,
             validator: None,
@@ -80,7 +83,6 @@ impl TaskRunner {
             }
             Ok(())
         })?;
-        let mut runner = make_tests(runner, facilities)?;
         if let Some(warning) = runner.task.fit_output_limit() {
             facilities.warnings.add(warning);
         }
@@ -189,7 +191,7 @@ impl Problem for TaskRunner {
     fn clues(&self, played: &Played) -> Clues {
         let test =
             self.task.tests.all_tests().into_iter().find(|test| *test.name == *played.transcript.header.case);
-        test.map(|test| self.clues_of_test(test, played)).unwrap_or_default()
+        test.map(|test| self.clues_of_test(&self.maker.as_last_made(test), played)).unwrap_or_default()
     }
 
     fn fingerprint(&self) -> Result<String> {

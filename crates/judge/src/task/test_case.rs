@@ -9,8 +9,10 @@ use super::communication::ManagedTest;
 use super::convention::Finding;
 use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
+use super::test_files::room_for_answer;
 use super::validator::Validator;
 use super::{CompareFlags, TaskRunner, Test};
+use crate::exec::Worker;
 use crate::files::{read_at_most, sha256, sha256_of_file};
 use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
@@ -46,15 +48,19 @@ impl Case for TestCase {
         self.test.original.as_ref().unwrap_or(&self.test.name)
     }
 
-    fn batch_input(&self) -> Result<Option<Vec<u8>>> {
-        let input =
-            self.test.input.as_ref().filter(|_| matches!(self.runner.task.kind, super::TaskKind::Batch));
-        input.map(|input| read_at_most(input, LARGEST_TEST_MIB)).transpose()
+    fn batch_input(&self, worker: &mut Worker) -> Result<Option<Vec<u8>>> {
+        if self.runner.task.kind != super::TaskKind::Batch {
+            return Ok(None);
+        }
+        let made = self.runner.made(&self.test, worker)?;
+        made.test.input.as_ref().map(|input| read_at_most(input, LARGEST_TEST_MIB)).transpose()
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let mut played = self.judge(attempt, None)?;
-        if matches!(played.ruling.verdict, Verdict::Wa | Verdict::Re) && self.passes_when_trimmed(attempt)? {
+        let made = self.runner.made(&self.test, attempt.worker)?;
+        let case = self.on_made(&made.test, attempt);
+        let mut played = case.judge(attempt, None)?;
+        if matches!(played.ruling.verdict, Verdict::Wa | Verdict::Re) && case.passes_when_trimmed(attempt)? {
             played.ruling = played.ruling.and(
                 "the test's input has spaces at the ends of lines or blank lines at its end; this case is AC without them",
             );
@@ -66,6 +72,19 @@ impl Case for TestCase {
 impl TestCase {
     pub(super) fn new(runner: Arc<TaskRunner>, test: Arc<Test>) -> Self {
         Self { runner, test }
+    }
+
+    /// This case with all its files. The output limit gets room for an answer whose size was not known before.
+    fn on_made(&self, made: &Arc<Test>, attempt: &mut Attempt<'_>) -> Self {
+        let task = &self.runner.task;
+        if !made.making.answer.is_empty()
+            && task.kind == super::TaskKind::Batch
+            && !task.terms.is_output_limit_stated
+        {
+            let room = made.answer_size().map_or(0, room_for_answer);
+            attempt.limits.output_mib = attempt.limits.output_mib.max(room);
+        }
+        Self::new(self.runner.clone(), made.clone())
     }
 
     /// White space at the end may be part of a test or an editor's doing, so it stays, and only gets a note.
@@ -102,19 +121,21 @@ impl TestCase {
             transcript.passes.iter().all(|pass| !pass.dialogue.truncated),
             "the dialogue was too long to be stored whole; replay it --against a program"
         );
+        let made = self.runner.made(&self.test, attempt.worker)?;
+        let case = self.on_made(&made.test, attempt);
         if let Some(recorded) = &transcript.header.input {
             ensure!(
-                self.has_digest(&recorded.sha256)?,
+                case.has_digest(&recorded.sha256)?,
                 "line 1: the test `{}` has changed since this was recorded",
                 self.name()
             );
         }
-        let mut played = self.judge(attempt, Some(&transcript.passes))?;
+        let mut played = case.judge(attempt, Some(&transcript.passes))?;
         played.restore_record(transcript.passes);
         Ok(played)
     }
 
-    /// With `recorded`, no contestant runs: those passes stand in for it.
+    /// The test must have its files. With `recorded`, no contestant runs: those passes stand in for it.
     pub(super) fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
         let JudgedPasses { ruling, passes, feedback, finding } = match &self.runner.validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,

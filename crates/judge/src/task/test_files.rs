@@ -70,12 +70,11 @@ impl Task {
         if self.kind != TaskKind::Batch {
             return None;
         }
-        let sized =
-            |test: &Arc<Test>| Some((test.answer.as_ref()?.metadata().ok()?.len(), test.name.clone()));
+        let sized = |test: &Arc<Test>| Some((test.answer_size()?, test.name.clone()));
         let (bytes, name) = self.tests.all_tests().into_iter().filter_map(sized).max()?;
         let limit = self.terms.output_mib;
         if !self.terms.is_output_limit_stated {
-            self.terms.output_mib = limit.max((2 * bytes).div_ceil(MIB));
+            self.terms.output_mib = limit.max(room_for_answer(bytes));
         } else if bytes > limit * MIB {
             return Some(format!(
                 "the answer of the test `{name}` is larger than the output limit of {limit} MiB"
@@ -83,4 +82,15 @@ impl Task {
         }
         None
     }
+}
+
+impl Test {
+    pub(super) fn answer_size(&self) -> Option<u64> {
+        Some(self.answer.as_ref()?.metadata().ok()?.len())
+    }
+}
+
+/// The output limit, in MiB, that an answer of this many bytes calls for.
+pub(super) fn room_for_answer(bytes: u64) -> u64 {
+    (2 * bytes).div_ceil(MIB)
 }

@@ -65,14 +65,19 @@ impl TaskRunner {
         worker: &mut Worker,
     ) -> Result<()> {
         let Some(judge) = &self.validator else { return Ok(()) };
-        let (Some(trial), Some(first)) = (&judge.source().trial, tests.first()) else { return Ok(()) };
+        let (Some(trial), Some(last)) = (&judge.source().trial, tests.len().checked_sub(1)) else {
+            return Ok(());
+        };
+        let mut places = vec![0, tests.len() / 2, last];
+        places.dedup();
+        let made: Vec<_> =
+            places.into_iter().map(|place| self.made(tests[place], worker)).collect::<Result<_>>()?;
+        let first = &made[0].test;
         let mut trial_runner = TrialRunner { runner: self, judge, facilities, worker };
         let convention = trial_runner.find_convention(trial, first)?;
         let convention = trial_runner.find_scoring(convention, first)?;
         if trial.has_controls && convention != Convention::Kattis {
-            let mut places = vec![0, tests.len() / 2, tests.len() - 1];
-            places.dedup();
-            trial_runner.require_rejection(convention, places.into_iter().map(|place| tests[place]))?;
+            trial_runner.require_rejection(convention, made.iter().map(|made| &made.test))?;
         }
         judge.settle(convention);
         Ok(())

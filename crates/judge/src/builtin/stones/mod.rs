@@ -17,6 +17,7 @@ pub(crate) use self::answers::{Answers, answer_text};
 pub(super) use self::problem::StoneProblem;
 pub(crate) use self::review::{expand, review};
 use crate::exec::SealedFile;
+use crate::exec::Worker;
 use crate::files::{read_text, sha256, shown};
 use crate::model::Verdict;
 use crate::problem::{Attempt, Case, Played, Shrinkable};
@@ -117,7 +118,7 @@ impl Case for StoneCase {
         Ok(Played { n, ..Played::new(ruling, header, vec![pass]) })
     }
 
-    fn batch_input(&self) -> Result<Option<Vec<u8>>> {
+    fn batch_input(&self, _: &mut Worker) -> Result<Option<Vec<u8>>> {
         Ok(Some(input_text(self.game, self.queries())))
     }
 

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::program::{MAKER_LIMITS, run_maker};
+use super::program::{maker_limits, run_maker};
 use super::{CannotMake, GeneratorCall, Origin};
 use crate::exec::{Invocation, Worker};
 use crate::files::{fingerprint, name_of, read_at_most, read_text, sha256_of_file, shown, stamp};
-use crate::model::{Ruling, Verdict};
-use crate::problem::{Attempt, Case};
+use crate::model::{Limits, Ruling, Verdict};
+use crate::problem::Attempt;
 use crate::program::Program;
 use crate::scoring::Worth;
 use crate::task::feedback::TOUT;
@@ -20,6 +20,9 @@ use crate::task::inputs::sealed_copy;
 use crate::task::test_case::{LARGEST_TEST_MIB, TestCase};
 use crate::task::{TaskRunner, Test};
 use crate::text::{as_clean_text, shell_word, snippet};
+
+/// The name of a job's output in its cache entry. A generator's other files get a number after it.
+const STEM: &str = "file";
 
 pub(super) struct MakingJob<'a> {
     pub(super) origin: &'a Origin,
@@ -43,6 +46,10 @@ impl MakingJob<'_> {
         self.program.context("a program that makes tests was not built")
     }
 
+    fn limits(&self) -> Limits {
+        maker_limits(&self.runner.task.terms)
+    }
+
     fn input(&self) -> Result<&Path> {
         self.test.input.as_deref().with_context(|| format!("the test `{}` has no input", self.test.name))
     }
@@ -59,7 +66,7 @@ impl MakingJob<'_> {
             Origin::CleanText(path) => format!("clean {}", sha256_of_file(path)?),
             Origin::UnixText(path) => format!("text {}", sha256_of_file(path)?),
             Origin::Printed(call) | Origin::Written(call, _) => {
-                format!("generator {:?} {:?} {:?}", call.arguments, call.retries, call.files)
+                format!("generator {:?}", (&call.arguments, &call.retries, &call.files, &call.input_file))
             }
             Origin::Solved(_) => {
                 format!("solved {} {contestant_arguments:?}", sha256_of_file(self.input()?)?)
@@ -76,8 +83,14 @@ impl MakingJob<'_> {
         Ok(fingerprint([parts, program.unwrap_or_default()]))
     }
 
-    /// The file that the test wants, of those that [`Self::run`] left at `stem`.
-    pub(super) fn result(&self, stem: &Path) -> Option<PathBuf> {
+    /// Whether its generator writes the files of several tests.
+    pub(super) fn serves_many_tests(&self) -> bool {
+        matches!(self.origin, Origin::Written(call, _) if call.files.len() > 2)
+    }
+
+    /// The file that the test wants, of those that [`Self::run_into`] left in `folder`.
+    pub(super) fn result(&self, folder: &Path) -> Option<PathBuf> {
+        let stem = &folder.join(STEM);
         let file = match self.origin {
             Origin::Written(call, name) => kept_file(stem, call.files.iter().position(|kept| kept == name)?),
             _ => stem.into(),
@@ -85,8 +98,13 @@ impl MakingJob<'_> {
         file.is_file().then_some(file)
     }
 
-    /// Writes the file `stem`, and beside it those that a generator wrote. Returns their size.
-    pub(super) fn run(&self, stem: &Path, worker: &mut Worker) -> Result<u64> {
+    /// Returns the size of the files that it made.
+    pub(super) fn run_into(&self, folder: &Path, worker: &mut Worker) -> Result<u64> {
+        self.run(&folder.join(STEM), worker)
+    }
+
+    /// Writes the file `stem`, and beside it those that a generator wrote.
+    fn run(&self, stem: &Path, worker: &mut Worker) -> Result<u64> {
         let mut kept_bytes = 0;
         match self.origin {
             Origin::Given(bytes) => fs::write(stem, bytes)?,
@@ -111,7 +129,8 @@ impl MakingJob<'_> {
                     .invocation
                     .with(self.test.contestant_arguments.iter().map(Into::into), &[]);
                 let stdin = sealed_copy(self.input()?)?.open()?;
-                if let Some(failure) = run_maker(&call, &stdin, &File::create(stem)?, worker)? {
+                if let Some(failure) = run_maker(&call, &stdin, &File::create(stem)?, self.limits(), worker)?
+                {
                     return Err(self.solution_failed(&solution.path, &failure));
                 }
             }
@@ -126,9 +145,9 @@ impl MakingJob<'_> {
         let failed = |arguments: &[String], what: &str| {
             let words: Vec<String> = arguments.iter().map(shell_word).collect();
             let command = format!("{} {}", name_of(&call.program.path), words.join(" "));
-            CannotMake::test(self.test, &format!("`{}` {what}", snippet(command.trim_end(), 200)))
+            anyhow::Error::from(CannotMake(format!("`{}` {what}", snippet(command.trim_end(), 200))))
         };
-        while let Some(failure) = self.try_generator(&arguments, stem, worker)? {
+        while let Some(failure) = self.try_generator(call, &arguments, stem, worker)? {
             match call.arguments_of_try(tries) {
                 Some(next) if failure.verdict == Verdict::Re => (arguments, tries) = (next, tries + 1),
                 _ => return Err(failed(&arguments, &format!("failed: {}", failure.message))),
@@ -149,6 +168,7 @@ impl MakingJob<'_> {
 
     fn try_generator(
         &self,
+        generator: &GeneratorCall,
         arguments: &[String],
         output: &Path,
         worker: &mut Worker,
@@ -156,7 +176,16 @@ impl MakingJob<'_> {
         let mut call = self.program()?.invocation.with(arguments.iter().map(Into::into), &[]);
         // Python would otherwise order a set of strings differently in each shard.
         call.environment.push("PYTHONHASHSEED=0".into());
-        run_maker(&call, &File::open("/dev/null")?, &File::create(output)?, worker)
+        let failure =
+            run_maker(&call, &File::open("/dev/null")?, &File::create(output)?, self.limits(), worker)?;
+        if failure.is_none()
+            && let Some(name) = &generator.input_file
+            && output.metadata()?.len() == 0
+            && in_scratch(name, worker)?.is_none()
+        {
+            return Ok(Some(Ruling::new(Verdict::Re, format!("it printed nothing, and wrote no {name}"))));
+        }
+        Ok(failure)
     }
 
     fn keep_tout(&self, solution: &Path, stem: &Path, worker: &mut Worker) -> Result<()> {
@@ -164,13 +193,13 @@ impl MakingJob<'_> {
         let mut attempt = Attempt {
             worker,
             program: self.program()?,
-            limits: MAKER_LIMITS,
+            limits: self.limits(),
             judge_time_limit: None,
             records: false,
             passed_the_rest: false,
             listener: None,
         };
-        let played = TestCase::new(self.runner.clone(), test.into()).play(&mut attempt)?;
+        let played = TestCase::new(self.runner.clone(), test.into()).judge(&mut attempt, None)?;
         if played.ruling.fails() {
             return Err(self.solution_failed(solution, &played.ruling));
         }
@@ -182,7 +211,7 @@ impl MakingJob<'_> {
 
     fn solution_failed(&self, solution: &Path, failure: &Ruling) -> anyhow::Error {
         let (solution, verdict, message) = (shown(solution), failure.verdict, &failure.message);
-        CannotMake::test(self.test, &format!("{solution}, which gives the answers, got {verdict}: {message}"))
+        CannotMake(format!("{solution}, which gives the answers, got {verdict}: {message}")).into()
     }
 }
 

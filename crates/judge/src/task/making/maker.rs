@@ -1,176 +1,183 @@
-//! Makes a task's tests: first the programs, then all inputs, then all answers.
+//! Makes a test's files when the test is first needed, at the worker that needs it.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::job::MakingJob;
-use super::store::{MadeFiles, on_all_cores};
-use super::{Origin, OwnProgram};
+use super::store::MadeFiles;
+use super::{Making, Origin, OwnProgram};
+use crate::exec::Worker;
 use crate::files::shown;
 use crate::problem::Facilities;
-use crate::program::{BuildError, CacheEntry, Program};
-use crate::task::{Group, Member, TaskRunner, Test};
+use crate::program::{BuildError, Builder, CacheEntry, Program};
+use crate::sync::locked;
+use crate::task::{TaskRunner, Test};
 use crate::text::snippet;
 
-/// The problem is at fault, and so no submission can be judged.
-#[derive(Debug, thiserror::Error)]
+/// The problem is at fault, so a submission that needs this test cannot be judged.
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
-pub(super) struct CannotMake(pub(super) String);
+pub(in crate::task) struct CannotMake(pub(super) String);
 
-impl CannotMake {
-    pub(super) fn test(test: &Test, reason: &str) -> anyhow::Error {
-        Self(format!("the test `{}` cannot be made: {reason}", snippet(&*test.name, 100))).into()
+/// A test with all its files. They stay in the cache for as long as this lives.
+#[derive(Clone)]
+pub(in crate::task) struct MadeTest {
+    pub(in crate::task) test: Arc<Test>,
+    entries: Vec<CacheEntry>,
+}
+
+/// An entry in use costs a descriptor, so only this many tests hold theirs for the whole command. The
+/// others are looked up in the cache at each use.
+const MOST_HELD_TESTS: usize = 150;
+
+pub(in crate::task) struct TestMaker {
+    builder: Arc<Builder>,
+    programs: Slots<OwnProgram, Result<Arc<Program>, CannotMake>>,
+    files: MadeFiles,
+    /// By name.
+    tests: Slots<Arc<str>, MadeTest>,
+    /// The tests that some worker has begun to make.
+    begun: Mutex<HashSet<Arc<str>>>,
+    finished: AtomicUsize,
+    /// Whether the user asked for all tests, so that one may be made before it is needed.
+    may_work_ahead: bool,
+}
+
+/// A lock for each piece of work, so that a worker waits for one that is already at it.
+pub(super) struct Slots<K, V>(Mutex<HashMap<K, Arc<Mutex<Option<V>>>>>);
+
+impl<K: Eq + Hash, V> Slots<K, V> {
+    pub(super) fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub(super) fn of(&self, key: K) -> Arc<Mutex<Option<V>>> {
+        locked(&self.0).entry(key).or_default().clone()
     }
 }
 
-/// Gives each test the files that it lacks. If that fails, the runner has a defect.
-pub(in crate::task) fn make_tests(mut runner: TaskRunner, facilities: &Facilities) -> Result<TaskRunner> {
-    let judged = runner.task.tests.all_tests().into_iter().map(AsRef::as_ref);
-    let all = judged.chain(&runner.task.input_checks.invalid_inputs);
-    let tests: Vec<Test> = all.filter(|test| test.making.is_needed()).cloned().collect();
-    if tests.is_empty() || runner.defect.is_some() {
-        return Ok(runner);
-    }
-    // A checker needs the answers, so it has no say in the dialogues that make them.
-    let checker = runner.checker.take();
-    let shared = Arc::new(runner);
-    let made = make_files(tests, &shared, facilities);
-    let mut runner = Arc::into_inner(shared).context("a test is still being made")?;
-    runner.checker = checker;
-    match made {
-        Ok((tests, entries)) => {
-            let by_name = tests.into_iter().map(|test| (test.name.clone(), Arc::new(test))).collect();
-            replace_tests(&mut runner.task.tests, &by_name);
-            for invalid in &mut runner.task.input_checks.invalid_inputs {
-                if let Some(made) = by_name.get(&invalid.name) {
-                    invalid.clone_from(made);
-                }
-            }
-            facilities.keep_in_cache(entries);
-        }
-        Err(error) => runner.defect = Some(error.downcast::<CannotMake>()?.0),
-    }
-    Ok(runner)
-}
-
-fn replace_tests(group: &mut Group, by_name: &HashMap<Arc<str>, Arc<Test>>) {
-    for member in &mut group.members {
-        match member {
-            Member::Group(inner) => replace_tests(inner, by_name),
-            Member::Test(test) => {
-                if let Some(made) = by_name.get(&test.name) {
-                    *test = made.clone();
-                }
-            }
-        }
-    }
-}
-
-fn make_files(
-    mut tests: Vec<Test>,
-    runner: &Arc<TaskRunner>,
-    facilities: &Facilities,
-) -> Result<(Vec<Test>, Vec<CacheEntry>)> {
-    let mut maker =
-        TestMaker { runner, facilities, programs: HashMap::new(), files: MadeFiles::new(facilities) };
-    for part in [TestPart::Input, TestPart::Answer, TestPart::Dialogue] {
-        maker.make_part(&mut tests, part)?;
-    }
-    Ok((tests, maker.files.entries))
-}
-
-#[derive(Clone, Copy)]
-enum TestPart {
-    Input,
-    Answer,
-    Dialogue,
-}
-
-impl TestPart {
-    fn origins(self, test: &Test) -> &[Origin] {
-        match self {
-            Self::Input => &test.making.input,
-            Self::Answer => &test.making.answer,
-            Self::Dialogue => &test.making.dialogue,
+impl TestMaker {
+    pub(in crate::task) fn new(facilities: &Facilities) -> Self {
+        Self {
+            builder: facilities.builder.clone(),
+            programs: Slots::new(),
+            files: MadeFiles::new(),
+            tests: Slots::new(),
+            begun: Mutex::default(),
+            finished: AtomicUsize::new(0),
+            may_work_ahead: facilities.options.selection.is_everything()
+                && facilities.options.shard.is_none(),
         }
     }
 
-    fn file(self, test: &mut Test) -> &mut Option<PathBuf> {
-        match self {
-            Self::Input => &mut test.input,
-            Self::Answer => &mut test.answer,
-            Self::Dialogue => &mut test.sample_dialogue,
-        }
+    /// The test as it was last made or, if it has not been, as it is.
+    pub(in crate::task) fn as_last_made(&self, test: &Arc<Test>) -> Arc<Test> {
+        locked(&self.tests.of(test.name.clone())).as_ref().map_or(test, |made| &made.test).clone()
     }
 }
 
-struct TestMaker<'a> {
-    runner: &'a Arc<TaskRunner>,
-    facilities: &'a Facilities,
-    programs: HashMap<OwnProgram, Program>,
-    files: MadeFiles<'a>,
-}
-
-impl TestMaker<'_> {
-    /// Tries each test's first origin, then the second for those that still have no file, and so on.
-    fn make_part(&mut self, tests: &mut [Test], part: TestPart) -> Result<()> {
-        let mut lacking: Vec<&mut Test> =
-            tests.iter_mut().filter(|test| !part.origins(test).is_empty()).collect();
-        let mut choice = 0;
-        while !lacking.is_empty() {
-            let mut origins = Vec::new();
-            for test in &lacking {
-                let Some(origin) = part.origins(test).get(choice) else {
-                    return Err(CannotMake::test(test, &no_file(part.origins(test))));
-                };
-                origins.push(origin);
-            }
-            self.build_programs(&origins)?;
-            let mut jobs = Vec::new();
-            for (test, origin) in lacking.iter().zip(origins) {
-                let program = origin.program().map(|program| &self.programs[program]);
-                jobs.push(MakingJob { origin, test, program, runner: self.runner });
-            }
-            let files = self.files.make(&jobs)?;
-            for (test, file) in lacking.iter_mut().zip(files) {
-                *part.file(test) = file;
-            }
-            lacking.retain_mut(|test| part.file(test).is_none());
-            choice += 1;
+impl TaskRunner {
+    /// Gives a test the files that it lacks.
+    pub(in crate::task) fn made(self: &Arc<Self>, test: &Arc<Test>, worker: &mut Worker) -> Result<MadeTest> {
+        if !test.making.is_needed() {
+            return Ok(MadeTest { test: test.clone(), entries: Vec::new() });
         }
-        Ok(())
-    }
-
-    fn build_programs(&mut self, origins: &[&Origin]) -> Result<()> {
-        let mut seen = HashSet::new();
-        let mut unbuilt: Vec<&OwnProgram> = origins.iter().filter_map(|origin| origin.program()).collect();
-        unbuilt.retain(|program| !self.programs.contains_key(program) && seen.insert(*program));
-        let (terms, Facilities { builder, progress, .. }) = (&self.runner.task.terms, self.facilities);
-        progress.plan(unbuilt.len());
-        let built = on_all_cores(self.facilities, &unbuilt, |program, worker| {
-            let (built, path) = (program.build(terms, builder, worker), shown(&program.path));
-            progress.advance(1);
-            built.map_err(|error| match error {
-                BuildError::Source(complaint) => {
-                    CannotMake(format!("the tests cannot be made: {path} does not build: {complaint}")).into()
-                }
-                other => other.into_anyhow().context(format!("the tests cannot be made with {path}")),
-            })
+        locked(&self.maker.begun).insert(test.name.clone());
+        let slot = self.maker.tests.of(test.name.clone());
+        // Submissions go through the tests in one order, so all workers but one would wait for each.
+        while slot.try_lock().is_err()
+            && let Some(later) = self.claim_test_after(test)
+        {
+            // The error is for whoever needs that test.
+            if self.made(later, worker).is_err() {
+                break;
+            }
+        }
+        let mut known = locked(&slot);
+        if let Some(held) = known.as_ref().filter(|made| !made.entries.is_empty()) {
+            return Ok(held.clone());
+        }
+        let made = self.make(test, worker).map_err(|error| match error.downcast_ref::<CannotMake>() {
+            Some(_) => error.context(format!("the test `{}` cannot be made", snippet(&*test.name, 100))),
+            None => error,
         })?;
-        self.programs.extend(unbuilt.into_iter().cloned().zip(built));
-        Ok(())
+        let is_held = self.maker.finished.fetch_add(1, Relaxed) < MOST_HELD_TESTS;
+        let entries = if is_held { made.entries.clone() } else { Vec::new() };
+        *known = Some(MadeTest { test: made.test.clone(), entries });
+        Ok(made)
     }
-}
 
-/// Only a generator can succeed and yet leave no file.
-fn no_file(origins: &[Origin]) -> String {
-    match origins.last() {
-        Some(Origin::Written(call, name)) => {
-            format!("{} wrote no file `{}`", shown(&call.program.path), snippet(name, 100))
+    /// The next test that no worker has begun to make.
+    fn claim_test_after(&self, test: &Test) -> Option<&Arc<Test>> {
+        if !self.maker.may_work_ahead {
+            return None;
         }
-        _ => "nothing gives its file".into(),
+        let mut later = self.task.tests.all_tests().into_iter().skip_while(|other| other.name != test.name);
+        let mut begun = locked(&self.maker.begun);
+        later.find(|other| other.making.is_needed() && begun.insert(other.name.clone()))
+    }
+
+    fn make(self: &Arc<Self>, described: &Test, worker: &mut Worker) -> Result<MadeTest> {
+        let Making { input, answer, dialogue } = &described.making;
+        let mut test = described.clone();
+        let mut entries = Vec::new();
+        test.input = self.first_file(input, &test, &mut entries, worker)?.or(test.input);
+        test.answer = self.first_file(answer, &test, &mut entries, worker)?.or(test.answer);
+        test.sample_dialogue =
+            self.first_file(dialogue, &test, &mut entries, worker)?.or(test.sample_dialogue);
+        Ok(MadeTest { test: test.into(), entries })
+    }
+
+    /// The file of the first origin that yields one, whose entry joins `entries`. `None` if there is no origin.
+    fn first_file(
+        self: &Arc<Self>,
+        origins: &[Origin],
+        test: &Test,
+        entries: &mut Vec<CacheEntry>,
+        worker: &mut Worker,
+    ) -> Result<Option<PathBuf>> {
+        for origin in origins {
+            let program = origin.program().map(|program| self.built(program, worker)).transpose()?;
+            let job = MakingJob { origin, test, program: program.as_deref(), runner: self };
+            let entry = self.maker.files.find_or_run(&job, self.maker.builder.cache()?, worker)?;
+            if let Some(file) = job.result(entry.path()) {
+                entries.push(entry);
+                return Ok(Some(file));
+            }
+        }
+        match origins.last() {
+            None => Ok(None),
+            Some(Origin::Written(call, name)) => Err(CannotMake(format!(
+                "{} wrote no file `{}`",
+                shown(&call.program.path),
+                snippet(name, 100)
+            ))
+            .into()),
+            Some(_) => Err(CannotMake("nothing gives its file".into()).into()),
+        }
+    }
+
+    fn built(&self, program: &OwnProgram, worker: &mut Worker) -> Result<Arc<Program>> {
+        let slot = self.maker.programs.of(program.clone());
+        let mut known = locked(&slot);
+        if let Some(built) = &*known {
+            return Ok(built.clone()?);
+        }
+        let path = shown(&program.path);
+        let built = match program.build(&self.task.terms, &self.maker.builder, worker) {
+            Ok(built) => Ok(Arc::new(built)),
+            Err(BuildError::Source(complaint)) => {
+                Err(CannotMake(format!("{path} does not build: {complaint}")))
+            }
+            Err(other) => {
+                return Err(other.into_anyhow().context(format!("the tests cannot be made with {path}")));
+            }
+        };
+        Ok(known.insert(built).clone()?)
     }
 }

@@ -1,5 +1,6 @@
 //! Tests that a package describes and does not hold. A loader says where their files come from, in a
-//! [`Making`], and [`make_tests`] makes them in the cache. Nothing is ever written into the package.
+//! [`Making`], and each test is made in the cache when it is first needed.
+//! Nothing is ever written into the package.
 
 mod folder_script;
 mod job;
@@ -11,11 +12,14 @@ mod store;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Result;
+
 pub(crate) use self::folder_script::FolderScript;
-use self::maker::CannotMake;
-pub(super) use self::maker::make_tests;
+pub(super) use self::maker::{CannotMake, TestMaker};
+pub(super) use self::program::maker_limits;
 pub(crate) use self::program::{OwnProgram, run_maker};
 pub(crate) use self::script::printed_by;
+use crate::files::{fingerprint, fingerprint_of_contents};
 
 /// Where the missing files of a test come from. Each list holds alternatives, and the first that
 /// yields a file is taken. It is empty if the file exists already, or if the test needs none.
@@ -30,6 +34,11 @@ pub(crate) struct Making {
 impl Making {
     pub(crate) fn is_needed(&self) -> bool {
         !self.input.is_empty() || !self.answer.is_empty() || !self.dialogue.is_empty()
+    }
+
+    /// What tells its input and its answer from others without making them. It is equal on every machine.
+    pub(super) fn fingerprints(&self) -> Result<Vec<String>> {
+        self.input.iter().chain(&self.answer).map(Origin::fingerprint).collect()
     }
 }
 
@@ -61,6 +70,25 @@ pub(crate) struct Frame {
 }
 
 impl Origin {
+    fn fingerprint(&self) -> Result<String> {
+        let mut parts = vec![match self {
+            Self::Given(bytes) => fingerprint([bytes]),
+            Self::UnixText(path) | Self::CleanText(path) => fingerprint_of_contents(path)?,
+            Self::Printed(call) => format!("{:?}", (&call.arguments, &call.retries)),
+            Self::Written(call, name) => format!("{:?}", (&call.arguments, &call.retries, name)),
+            Self::Solved(_) | Self::Tout(_) => String::new(),
+            Self::Framed(inner, frame) => {
+                return Ok(fingerprint([inner.fingerprint()?, format!("{frame:?}")]));
+            }
+        }];
+        if let Some(program) = self.program() {
+            for path in program.companions.iter().chain([&program.path]) {
+                parts.push(fingerprint_of_contents(path)?);
+            }
+        }
+        Ok(fingerprint(parts))
+    }
+
     fn program(&self) -> Option<&OwnProgram> {
         match self {
             Self::Given(_) | Self::UnixText(_) | Self::CleanText(_) => None,
@@ -79,13 +107,15 @@ pub(crate) struct GeneratorCall {
     pub(crate) retries: Option<Reseeding>,
     /// The names of the files that are kept if it writes them.
     pub(crate) files: Vec<String>,
+    /// If set, it has failed unless it prints something or writes this file.
+    pub(crate) input_file: Option<String>,
     /// A file in which it may state arguments for its test. That is refused, since they are settled by then.
     pub(crate) settings_file: Option<String>,
 }
 
 impl GeneratorCall {
     pub(crate) fn new(program: Arc<OwnProgram>, arguments: Vec<String>) -> Self {
-        Self { program, arguments, retries: None, files: Vec::new(), settings_file: None }
+        Self { program, arguments, retries: None, files: Vec::new(), input_file: None, settings_file: None }
     }
 
     /// The arguments for a try, counted from 0. `None` if it is not tried so often.

@@ -14,6 +14,11 @@ use crate::program::{BuildError, Builder, Program, Reader, allow_read_hint};
 /// For one run of a generator, or of the solution that gives an answer.
 pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
 
+/// Those limits, with the time that the problem states for it.
+pub(in crate::task) fn maker_limits(terms: &Terms) -> Limits {
+    Limits { time_ms: terms.generator_time_ms.unwrap_or(MAKER_LIMITS.time_ms), ..MAKER_LIMITS }
+}
+
 const TESTLIB_HINT: &str = "hint: orak brings no testlib.h; put the contest's copy beside this file, or name its \
                             folder both in CPLUS_INCLUDE_PATH and with --allow-read";
 
@@ -98,9 +103,10 @@ pub(crate) fn run_maker(
     call: &Invocation,
     stdin: &File,
     stdout: &File,
+    limits: Limits,
     worker: &mut Worker,
 ) -> Result<Option<Ruling>> {
     let launcher = worker.validator()?;
     launcher.scratch().clear()?;
-    Ok(run_batch(launcher, call, Role::Validator, MAKER_LIMITS, stdin, stdout)?.failure(MAKER_LIMITS))
+    Ok(run_batch(launcher, call, Role::Validator, limits, stdin, stdout)?.failure(limits))
 }

@@ -36,7 +36,7 @@ pub(crate) fn printed_by(script: &Path, facilities: &Facilities) -> Result<Strin
                 let draft = cache.draft(&key)?;
                 let stdout = File::create(draft.path().join(OUTPUT))?;
                 if let Some(failure) =
-                    run_maker(&program.invocation, &File::open("/dev/null")?, &stdout, worker)?
+                    run_maker(&program.invocation, &File::open("/dev/null")?, &stdout, MAKER_LIMITS, worker)?
                 {
                     bail!("{} failed: {}", shown(script), failure.message);
                 }

@@ -153,6 +153,7 @@ impl<'a> RuleReader<'a> {
         let call = Arc::new(GeneratorCall {
             retries,
             files: vec![input.clone(), answer.clone()],
+            input_file: Some(input.clone()),
             settings_file: Some(settings),
             ..GeneratorCall::new(self.generator(&name, command)?, arguments)
         });
