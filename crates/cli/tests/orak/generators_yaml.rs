@@ -163,6 +163,7 @@ fn a_test_that_cannot_be_made_leaves_the_run_incomplete() {
             "open('testcase.yaml', 'w').write('args: [1]')",
             "wrote arguments into testcase.yaml",
         ),
+        ("generators/say.py", "pass", "printed nothing, and wrote no testcase.in"),
         ("submissions/accepted/length.py", "exit(4)", "length.py, which gives the answers, got RE"),
     ] {
         let desk = package("data:\n  secret:\n    data:\n      a: say.py 5\n");
@@ -174,6 +175,31 @@ fn a_test_that_cannot_be_made_leaves_the_run_incomplete() {
             .says(". This run is not complete");
         assert_eq!((&ran.report()["complete"], &ran.result()["complete"]), (&false.into(), &false.into()));
     }
+}
+
+#[test]
+fn a_test_is_made_only_for_a_submission_that_reaches_it() {
+    need!("python3");
+    let desk = package("data:\n  secret:\n    data:\n      a: say.py 5\n      b: broken.py\n");
+    desk.put("p/generators/broken.py", "exit(1)");
+    desk.sh("orak run p --case secret/a").exits(0);
+    desk.sh("orak run p --shard 1/2").exits(0);
+    desk.sh("orak run p -j2 -- /bin/cat").exits(1).never_says("cannot be made");
+    desk.sh("orak run p -j2").exits(3).says("`secret/b` cannot be made");
+    desk.sh("orak check p").exits(3).says("secret/b: judge error");
+    // A derived limit rests on every test.
+    desk.put("p/problem.yaml", "problem_format_version: 2025-09\n");
+    desk.sh("orak run p --case secret/a").exits(3).says("`secret/b` cannot be made");
+}
+
+#[test]
+fn shards_of_different_generators_do_not_merge() {
+    need!("python3");
+    let desk = package("data:\n  secret:\n    data:\n      a: say.py 5\n      b: say.py 6\n");
+    desk.sh("orak run p --shard 1/2 --json 1.json && orak run p --shard 2/2 --json 2.json").exits(0);
+    desk.sh("orak merge 1.json 2.json").exits(0);
+    desk.put("p/generators/say.py", "print(1)").sh("orak run p --shard 2/2 --json 2.json").exits(0);
+    desk.sh("orak merge 1.json 2.json").exits(2).says("the tests");
 }
 
 #[test]
