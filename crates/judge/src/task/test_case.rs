@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::clues::both_ends;
 use super::communication::ManagedTest;
 use super::convention::Finding;
 use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
@@ -33,6 +34,8 @@ pub(super) struct JudgedPasses {
     feedback: String,
     /// That of the last program that judged, if any did.
     pub(super) finding: Option<Finding>,
+    /// The input of the last pass, if that is not the first.
+    later_input: Option<String>,
 }
 
 impl Case for TestCase {
@@ -137,7 +140,7 @@ impl TestCase {
 
     /// The test must have its files. With `recorded`, no contestant runs: those passes stand in for it.
     pub(super) fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
-        let JudgedPasses { ruling, passes, feedback, finding } = match &self.runner.validator {
+        let JudgedPasses { ruling, passes, feedback, finding, later_input } = match &self.runner.validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
@@ -163,7 +166,7 @@ impl TestCase {
             kept.push(pass);
         }
         let judge_message = finding.map(|finding| finding.said).unwrap_or_default();
-        Ok(Played { feedback, mark, judge_message, ..Played::new(ruling, header, kept) })
+        Ok(Played { feedback, mark, judge_message, later_input, ..Played::new(ruling, header, kept) })
     }
 
     /// Works out the case's score. An award that does not fit what the test is worth is the judge's fault.
@@ -198,7 +201,7 @@ impl TestCase {
             }
         };
         let passes = vec![PlayedPass { pass, batch_output: Some(stdout) }];
-        Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding: None })
+        Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding: None, later_input: None })
     }
 
     pub(super) fn judge_with(
@@ -211,13 +214,20 @@ impl TestCase {
             let ManagedTest { ruling, passes, finding } =
                 communication.play(&self.first_pass(None), validator, recorded, attempt)?;
             let passes = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
-            return Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding: Some(finding) });
+            return Ok(JudgedPasses {
+                ruling,
+                passes,
+                feedback: String::new(),
+                finding: Some(finding),
+                later_input: None,
+            });
         }
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let most_passes = self.runner.task.most_passes;
         let (mut pass_runner, mut passes) = (self.first_pass(recorded), Vec::new());
         let fault = |what: &str| validator.failure(what, "");
         let mut last_finding;
+        let mut later_input = None;
         let ruling = loop {
             let ValidatedPass { played, ruling, finding } = pass_runner.run(validator, &folder, attempt)?;
             passes.extend(played);
@@ -235,8 +245,10 @@ impl TestCase {
                 }
                 _ => break ruling,
             }
-            pass_runner.input =
-                Some(if hands_over_tout { folder.take_tout()? } else { folder.take_next_input()? });
+            let input = if hands_over_tout { folder.take_tout()? } else { folder.take_next_input()? };
+            // A link could lead the report to one of the user's files.
+            later_input = if input.for_us.is_symlink() { None } else { both_ends(&input.for_us).ok() };
+            pass_runner.input = Some(input);
             pass_runner.number += 1;
             if recorded.is_none() {
                 attempt.worker.renew_contestant()?;
@@ -254,6 +266,7 @@ impl TestCase {
             passes,
             feedback: folder.text(JUDGE_MESSAGE).unwrap_or_default(),
             finding: last_finding,
+            later_input,
         })
     }
 }
