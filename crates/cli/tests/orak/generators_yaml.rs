@@ -160,7 +160,7 @@ fn a_test_that_cannot_be_made_leaves_the_run_incomplete() {
         ("generators/say.py", "raise ValueError('no luck')", "`secret/a` cannot be made: `say.py 5` failed"),
         (
             "generators/say.py",
-            "open('testcase.yaml', 'w').write('args: [1]')",
+            "open('testcase.yaml', 'w').write('args: [1]'); print(1)",
             "wrote arguments into testcase.yaml",
         ),
         ("generators/say.py", "pass", "printed nothing, and wrote no testcase.in"),
@@ -277,8 +277,8 @@ fn an_input_validator_that_links_out_of_the_package_needs_permission() {
     let desk = package("data:\n  secret:\n    data:\n      a: {in: x}\n");
     desk.put("shared/strict.py", "exit(43)\n");
     desk.sh("mkdir -p p/input_validators/v && ln -s ../../../shared/strict.py p/input_validators/v").exits(0);
-    desk.sh("orak check p").exits(0).says("p/input_validators/v is not run").says("--allow-read");
-    desk.sh("orak check p --allow-read shared").exits(3).says("does not accept it");
+    desk.sh("orak check p").exits(0).says("p/input_validators/v is not run").says("--trust-link");
+    desk.sh("orak check p --trust-link shared").exits(3).says("does not accept it");
 }
 
 #[test]

@@ -25,6 +25,9 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Ruling, Finding)> {
+        if self.makes_answer() {
+            return Ok((Ruling::accepted(), earlier.clone()));
+        }
         let mut tout = memory_file()?;
         tout.write_all(&folder.read_tout()?)?;
         tout.rewind()?;

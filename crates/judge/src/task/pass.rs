@@ -44,7 +44,7 @@ pub(super) struct ValidatedPass {
 
 impl PassRunner<'_> {
     /// A checker needs the answer, so it has no say in the dialogue that makes it.
-    fn makes_answer(&self) -> bool {
+    pub(super) fn makes_answer(&self) -> bool {
         self.test.answer.is_none() && !self.test.making.answer.is_empty()
     }
 
