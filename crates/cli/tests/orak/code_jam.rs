@@ -2,8 +2,7 @@
 
 use crate::support::{Desk, Ran, list, text};
 
-const YAML: &str = "name: Double\n# Note that the custom interactive judge does not follow problemtools specifications.\n\
-                    validation: custom interactive\n";
+const YAML: &str = "name: Double\nvalidation: custom interactive\n";
 
 fn desk(judge_name: &str, judge: &str) -> Desk {
     let desk = Desk::new();
@@ -22,10 +21,10 @@ fn a_python_2_judge_is_run_as_one_and_its_sets_are_found() {
     // Under Python 3 this compiles, swallows a NameError, and rejects everything.
     let desk = desk(
         "judge.py",
-        "import sys\nn = (1, 50)[int(sys.argv[1])]\nprint(n)\nsys.stdout.flush()\n\
+        "import sys # It writes no status_message.\nn = (1, 50)[int(sys.argv[1])]\nprint(n)\nsys.stdout.flush()\n\
          try:\n  line = raw_input()\nexcept:\n  line = ''\nif line != str(2 * n):\n  sys.exit('not double')\n",
     );
-    assert_eq!(sets(&desk.json("run p right.c").exits(0).never_says("guessed")), ["set0", "set1"]);
+    assert_eq!(sets(&desk.json("run p right.c").exits(0).says("refuses the next")), ["set0", "set1"]);
     let wrong = desk.json("run p small.c").gives(&[("small.c", "WA", "not double")]);
     desk.sh(text(&wrong.result()["commands"]["replay"])).exits(1).says("not double");
     assert_eq!(sets(&desk.json("run p small.c --test-set 0").exits(0)), ["set0"]);
@@ -55,7 +54,7 @@ fn the_statement_says_how_many_sets_there_are() {
     let desk = desk("judge.py3", judge);
     let statement = "<p>As in Test Set 3 of last year.</p><h4>Test Set 1 (Visible)</h4>\n<h4>Test set 2</h4>";
     desk.put("p/problem_statement/problem.html", statement);
-    assert_eq!(sets(&desk.json("run p small.c").exits(1).never_says("guessed")), ["set0", "set1"]);
+    assert_eq!(sets(&desk.json("run p small.c").exits(1).says("has a heading for each")), ["set0", "set1"]);
     desk.put("p/problem_statement/problem.html", "<h3>Test set 1 (Visible)</h3>");
     assert_eq!(sets(&desk.json("run p small.c").exits(0)), ["set0"]);
 }
@@ -81,5 +80,17 @@ fn a_result_file_outranks_the_exit_code() {
          same = open(output).read().split() == open(answer).read().split()\n\
          open(result, 'w').write('status: VALID' if same else 'status: INVALID\\nstatus_message: \"differs\"')",
     );
-    desk.json("run p right.c small.c").gives(&[("right.c", "AC", ""), ("small.c", "WA", "differs")]);
+    let expected = [("right.c", "AC", ""), ("small.c", "WA", "differs")];
+    desk.json("run p right.c small.c").gives(&expected);
+
+    // Most of Google's reject by their exit code, which in any other package is a fault.
+    desk.put(
+        "p/output_validators/validator/judge.py3",
+        "import sys\noutput, answer = (open(path).read().split() for path in sys.argv[2:4])\n\
+         sys.exit('differs' if output != answer else 0)",
+    );
+    desk.json("run p right.c").gives(&[("right.c", "JE", "")]);
+    desk.put("p/problem.yaml", "author: Google\nvalidation: custom\n")
+        .put("p/problem_statement/problem.html", "");
+    desk.json("run p right.c small.c").gives(&expected);
 }

@@ -95,3 +95,49 @@ fn a_memory_error_that_no_measurement_shows_is_a_guess() {
         desk.json("run --tests t huge.py --no-crash-reports").gives(&[("huge.py", "RE", "MemoryError")]);
     assert!(guesses(&ran).is_empty());
 }
+
+#[test]
+fn a_judges_crash_report_outranks_its_exit_code_unless_the_user_says_otherwise() {
+    need!("python3");
+    let desk = one_test();
+    desk.put("judge.py", "print(1, flush=True)\nif input() != '2': raise RuntimeError('wrong')");
+    let run = "run --interactor judge.py --test-set 0 --no-controls three.py";
+    let ran = desk.json(run).gives(&[("three.py", "JE", "")]);
+    assert_eq!(guesses(&ran), ["judge.py: it crashed, and did not reject"]);
+    desk.json(&format!("{run} --no-crash-reports")).gives(&[("three.py", "WA", "wrong")]);
+}
+
+#[test]
+fn a_stub_gets_the_pipes_that_it_uses() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.put(
+        "t/problem.json",
+        r#"{"name":"t","type":"Communication","time_limit":5,"memory_limit":256,"has_checker":false}"#,
+    )
+    .put("t/subtasks.json", r#"{"subtasks":{"all":{"index":0,"score":100}}}"#)
+    .put("t/gen/data", "@subtask all\nmanual 1.in\n")
+    .put("t/gen/manual/1.in", "7\n")
+    .put("t/solutions.json", r#"{"right.py":{"verdict":"model_solution"}}"#)
+    .put("t/solution/right.py", "def twice(n): return 2 * n\n")
+    .put(
+        "t/grader/manager.py",
+        "import sys\nprint(input(), file=open(sys.argv[2], 'w'), flush=True)\n\
+             print(int(open(sys.argv[1]).readline() == '14\\n'))",
+    );
+    let run = "run t t/solution/right.py";
+    for (opening, way) in [
+        ("# It once opened sys.argv[2].", "stdin and stdout"),
+        (
+            "print('starting', flush=True); _, a, b = sys.argv; sys.stdout = open(b, 'w'); sys.stdin = open(a)",
+            "named pipes",
+        ),
+    ] {
+        desk.put(
+            "t/grader/py/grader.py",
+            format!("import sys, t\n{opening}\nprint(t.twice(int(input())), flush=True)"),
+        );
+        assert_eq!(guesses(&desk.json(run).exits(0)), [format!("t: its stub talks through {way}")]);
+    }
+    assert!(guesses(&desk.json(&format!("{run} --user-io std_io")).exits(1)).is_empty());
+}

@@ -15,6 +15,7 @@ mod recorder;
 mod relay;
 mod running;
 mod stderr_log;
+mod stub_wiring;
 mod typed_judge;
 mod unflushed;
 mod workers;
@@ -33,6 +34,7 @@ pub(crate) use self::out_of_memory::{Heap, jvm_mark_option};
 pub(crate) use self::pipes::{BLOCK, FifoPaths};
 pub(crate) use self::relay::{Contender, FifoLayout, MOST_STARTS, Relay, Relayed};
 pub(crate) use self::running::CannotRun;
+pub(crate) use self::stub_wiring::observe_wiring;
 pub(crate) use self::typed_judge::play_with_typed_judge;
 pub(crate) use self::workers::{Next, Worker, WorkerPool};
 

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::codejam;
 use super::own_judge::{TESTERS, VerdictFlags};
 use super::test_folder::TestFolder;
 use crate::exec::Wiring;
@@ -116,8 +115,6 @@ impl BareInteractor {
         if let Some(name) = &self.language {
             languages.named(name).context("--interactor-lang")?;
             interactor.language = Some(name.clone());
-        } else if fallback == Some(Convention::CodeJam) {
-            interactor.language = codejam::judge_at(self.interactor.clone())?.language;
         }
         let mut all_tests = test_set_group(&self.test_sets);
         let mut warnings = Vec::new();
@@ -128,7 +125,7 @@ impl BareInteractor {
         }
         let kind = match interactor.convention {
             Convention::Cms | Convention::Sio2 => {
-                TaskKind::Communication(Communication { processes: 1, wiring: Wiring::Stdio })
+                TaskKind::Communication(Communication { processes: 1, wiring: Some(Wiring::Stdio) })
             }
             _ => TaskKind::Interactive,
         };

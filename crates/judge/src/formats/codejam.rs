@@ -3,74 +3,112 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::package_words;
-use crate::files::{entries, extension_of, name_of, read_text, shown, walk};
+use super::yaml::Yaml;
+use crate::files::{entries, name_of, read_text, shown, walk};
 use crate::model::Limits;
 use crate::problem::Terms;
-use crate::task::{Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, ValidatorSource, test_set_group};
+use crate::task::{
+    Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, Trial, ValidatorSource, guessed_sets, test_set_group,
+};
 use crate::text::snippet;
 
 /// The archive's folders state no limits. Its statements allow 1 GB, and from 10 s to 90 s for a set.
 const LIMITS: Limits = Limits { time_ms: 90_000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
-/// The comment by which the archive's `problem.yaml` warns of its judge.
-const ARCHIVE_NOTE: &str = "judge does not follow problemtools";
 const STATEMENT: &str = "problem_statement/problem.html";
+/// Where each of the archive's problems keeps its judge, which is one file.
+const JUDGES_FOLDER: &str = "output_validators/validator";
 
-fn settings(root: &Path) -> String {
-    read_text(&root.join("problem.yaml"), 1).unwrap_or_default()
+/// Empty if it is not there. A damaged file is for the ICPC loader to report.
+fn setting(root: &Path, key: &str) -> String {
+    let read = || Some(Yaml::read(&root.join("problem.yaml")).ok()?.get(key).ok()??.text().ok()?.to_owned());
+    read().unwrap_or_default()
 }
 
-fn has_own_judge(root: &Path) -> bool {
-    settings(root).contains(ARCHIVE_NOTE)
+fn is_googles(root: &Path) -> bool {
+    setting(root, "author") == "Google" && root.join(STATEMENT).is_file()
+}
+
+/// Whether it lacks all that a jury would use to make and try its tests.
+fn is_bare(root: &Path) -> bool {
+    ["generators", "submissions"].iter().all(|name| !root.join(name).exists())
 }
 
 pub(super) fn is_interactive_problem(root: &Path) -> bool {
-    let is_interactive =
-        settings(root).lines().any(|line| line.starts_with("validation:") && line.contains("interactive"));
-    // Without the note, the lack of anything that an ICPC package would have tells it too.
-    let is_bare = ["data", "generators", "submissions"].iter().all(|name| !root.join(name).exists());
-    is_interactive && root.join("output_validators").is_dir() && (has_own_judge(root) || is_bare)
+    root.join("output_validators").is_dir()
+        && !root.join("data").exists()
+        && setting(root, "validation").contains("interactive")
+        && (is_bare(root) || is_googles(root))
 }
 
 /// With no `test_sets` and no statement, the task has no tests yet: only running its judge can tell which there are.
 pub(super) fn load_interactive(root: &Path, test_sets: &[String]) -> Result<Task> {
     let terms = Terms { has_allowances: false, ..Terms::plain(LIMITS) };
-    let sets = if test_sets.is_empty() { sets_in_statement(root) } else { test_sets.into() };
+    let name = snippet(name_of(&root.canonicalize()?), 100);
+    let mut sets = test_sets.to_vec();
+    let mut guesses = Vec::new();
+    if sets.is_empty() {
+        let count = sets_in(&read_text(&root.join(STATEMENT), 4).unwrap_or_default());
+        sets = (0..count).map(|set| set.to_string()).collect();
+        guesses
+            .extend((count > 0).then(|| guessed_sets(&name, count, "its statement has a heading for each")));
+    }
     let tests = test_set_group(&sets);
+    let trial = Trial {
+        candidates: vec![Convention::ResultFile, Convention::CodeJam],
+        fallback: Some(Convention::CodeJam),
+        has_controls: true,
+    };
     Ok(Task {
-        validator: Some(judge_at(only_judge(root)?)?),
-        ..Task::new(
-            snippet(name_of(&root.canonicalize()?), 100),
-            package_words(root),
-            terms,
-            TaskKind::Interactive,
-            tests,
-        )
+        validator: Some(ValidatorSource {
+            trial: Some(trial),
+            ..ValidatorSource::new(only_judge(root)?, Convention::CodeJam)
+        }),
+        guesses,
+        ..Task::new(name, package_words(root), terms, TaskKind::Interactive, tests)
     })
 }
 
-/// The statement has a heading for each set, from "Test set 1" on. Its judge counts them from 0.
-fn sets_in_statement(root: &Path) -> Vec<String> {
-    let statement = read_text(&root.join(STATEMENT), 4).unwrap_or_default().to_lowercase();
-    let has_heading = |number: u32| {
-        ["<h3>", "<h4>"].iter().any(|tag| statement.contains(&format!("{tag}test set {number}")))
+/// The statement has a heading for each set, from "Test set 1" on. It knows better than the judge, which
+/// may take numbers that no set had, or open all sets alike.
+fn sets_in(statement: &str) -> usize {
+    let statement = statement.to_lowercase().replace("&nbsp;", " ");
+    let mut pieces = statement.split("<!--");
+    let before_comments = pieces.next().unwrap_or_default();
+    let after_each = pieces.filter_map(|piece| Some(piece.split_once("-->")?.1));
+    let visible: String = [before_comments].into_iter().chain(after_each).collect();
+    let number_in = |after_h: &str| {
+        let (_, heading) = after_h.strip_prefix(['1', '2', '3', '4', '5', '6'])?.split_once('>')?;
+        let rest = heading.trim_start().strip_prefix("test")?.trim_start().strip_prefix("set")?.trim_start();
+        rest.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
     };
-    (0..9).take_while(|set| has_heading(set + 1)).map(|set| set.to_string()).collect()
+    let numbers: Vec<usize> = visible.split("<h").filter_map(number_in).collect();
+    (1..).take_while(|number| numbers.contains(number)).count()
 }
 
-/// Gives a batch problem of the archive its judge's real convention. Any other package stays as it is.
-pub(super) fn adapt_batch(root: &Path, mut task: Task) -> Result<Task> {
-    let Some(stated) = task.validator.as_mut().filter(|_| has_own_judge(root)) else { return Ok(task) };
-    let judge = judge_at(only_judge(root)?)?;
-    ensure!(
-        judge.convention == Convention::ResultFile,
-        "{}: this judge of Google's writes no result file, and such batch judges are not supported",
-        shown(&judge.path)
-    );
-    *stated = ValidatorSource { time: stated.time, ..judge };
-    Ok(task)
+/// Has the judge of a batch problem that is laid out like the archive's tried in Google's conventions too.
+pub(super) fn adapt_batch(root: &Path, mut task: Task) -> Task {
+    let is_googles = is_googles(root);
+    let has_input =
+        task.tests.all_tests().first().is_some_and(|test| test.input.as_deref().is_some_and(Path::is_file));
+    if let Some(validator) = &mut task.validator
+        && task.kind == TaskKind::Batch
+        && has_input
+        && (is_googles || is_bare(root))
+        && let Ok([judge]) = entries(&root.join(JUDGES_FOLDER)).as_deref()
+    {
+        let mut candidates = vec![Convention::Kattis, Convention::ResultFile];
+        // Any other package's validator that exits with 0 or 1 is broken.
+        if is_googles {
+            candidates.push(Convention::CodeJam);
+            validator.path.clone_from(judge);
+        }
+        validator.trial =
+            Some(Trial { candidates, fallback: Some(Convention::Kattis), has_controls: is_googles });
+    }
+    task
 }
 
 fn only_judge(root: &Path) -> Result<PathBuf> {
@@ -81,56 +119,16 @@ fn only_judge(root: &Path) -> Result<PathBuf> {
     }
 }
 
-/// A judge in Code Jam's convention, with what only its source tells about it.
-pub(super) fn judge_at(path: PathBuf) -> Result<ValidatorSource> {
-    let mut judge = ValidatorSource::new(path, Convention::CodeJam);
-    let files = if judge.path.is_dir() { walk(&judge.path)? } else { vec![judge.path.clone()] };
-    for file in files {
-        // A binary has no source to tell.
-        let Ok(text) = read_text(&file, 1) else { continue };
-        if text.contains("status_message") {
-            judge.convention = Convention::ResultFile;
-        }
-        if extension_of(&file) == "py" && needs_python_2(&text) {
-            judge.language = Some("python2".into());
-        }
-    }
-    Ok(judge)
-}
-
-/// Python 3 compiles some of these judges, which then swallow a `NameError` and reject a legal move.
-fn needs_python_2(source: &str) -> bool {
-    let code = || source.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-    let is_used = |name: &str| code().any(|line| line.contains(&format!("{name}(")));
-    let is_defined = |name: &str| {
-        code().any(|line| line.starts_with(&format!("{name} =")) || line.starts_with(&format!("def {name}(")))
-    };
-    let has_print_statement = code().any(|line| {
-        line.strip_prefix("print ")
-            .is_some_and(|rest| rest.starts_with(['"', '\'', '>']) || rest.starts_with("\t"))
-    });
-    let names_python_3 =
-        source.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains('3'));
-    !names_python_3
-        && (has_print_statement
-            || ["raw_input", "xrange"].into_iter().any(|name| is_used(name) && !is_defined(name)))
-}
-
 #[cfg(test)]
 mod tests {
-    use super::needs_python_2;
-
     #[test]
-    fn only_what_python_3_cannot_run_means_python_2() {
-        for (source, expected) in [
-            ("from __future__ import print_function\nprint(raw_input())", true),
-            ("print >> sys.stderr, 'no'", true),
-            ("for i in xrange(3): pass", true),
-            ("try:\n  input = raw_input\nexcept NameError:\n  pass\nprint(input())", false),
-            ("raw_input = input\nprint (raw_input())", false),
-            ("# was raw_input()\nprint(input())", false),
+    fn only_headings_that_a_reader_sees_count_as_sets() {
+        for (statement, sets) in [
+            ("<p>As in Test Set 1.</p>", 0),
+            ("<h4>Test set 1 (Visible)</h4><h3 class='a'>\n Test&nbsp;Set 2</h3>", 2),
+            ("<h4>Test Set 1</h4><!-- <h4>Test Set 2</h4> --><h4>Test Set 20</h4>", 1),
         ] {
-            assert_eq!(needs_python_2(source), expected, "{source}");
+            assert_eq!(super::sets_in(statement), sets, "{statement}");
         }
     }
 }

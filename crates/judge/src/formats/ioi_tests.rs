@@ -73,7 +73,7 @@ fn validator_calls(task: &Task, test: usize) -> Vec<String> {
     calls.iter().map(|call| format!("{} {}", name_of(&call.validator), call.arguments.join(" "))).collect()
 }
 
-fn communication(processes: usize, wiring: Wiring) -> TaskKind {
+fn communication(processes: usize, wiring: Option<Wiring>) -> TaskKind {
     TaskKind::Communication(Communication { processes, wiring })
 }
 
@@ -202,10 +202,10 @@ fn no_checker_is_overlooked() {
 
 #[test]
 fn only_a_stub_gets_named_pipes_by_default() {
-    assert_eq!(load(PACKED, &[("check/manager.py", "")]).kind, communication(1, Wiring::Stdio));
+    assert_eq!(load(PACKED, &[("check/manager.py", "")]).kind, communication(1, Some(Wiring::Stdio)));
     assert_eq!(
         load(PACKED, &[("check/manager.py", ""), ("sol/stub.c", "")]).kind,
-        communication(1, Wiring::Fifos)
+        communication(1, Some(Wiring::Fifos))
     );
 }
 
@@ -260,14 +260,11 @@ fn the_user_supplies_only_what_an_export_omits() {
     let three = Supplied { processes: Some(3), wiring: None };
     let on_pipes = Supplied { processes: None, wiring: Some(Wiring::Fifos) };
     let single = managed_by("main(char *argv[]) { open(argv[2]); open(argv[ 1 ]); }");
-    assert_eq!(load(EXPORT, &single).kind, communication(1, Wiring::Stdio));
-    assert_eq!(load_with(EXPORT, &single, on_pipes).unwrap().kind, communication(1, Wiring::Fifos));
+    assert_eq!(load(EXPORT, &single).kind, communication(1, None));
+    assert_eq!(load_with(EXPORT, &single, on_pipes).unwrap().kind, communication(1, Some(Wiring::Fifos)));
     for source in ["open(argv[2]); open(argv[4]);", "open(argv[2 * i]);", "start(argc, argv);"] {
         assert_mentions(&refusal(EXPORT, &managed_by(source), Supplied::default()), "--processes N");
-        assert_eq!(
-            load_with(EXPORT, &managed_by(source), three).unwrap().kind,
-            communication(3, Wiring::Stdio)
-        );
+        assert_eq!(load_with(EXPORT, &managed_by(source), three).unwrap().kind, communication(3, None));
     }
     let states = exported("Communication", r#"[2, "stub", "std_io"]"#);
     for (supplied, flag) in [(three, "--processes is"), (on_pipes, "--user-io is")] {
@@ -299,7 +296,7 @@ const TPS: Files<'_> = &[
 #[test]
 fn a_tps_task_is_read_as_its_own_scripts_read_it() {
     let task = load(TPS, &[("scripts/templates/post_compile.sh", "#!/bin/bash\nset -e\n# A hook.\n")]);
-    assert_eq!(task.kind, communication(2, Wiring::Fifos));
+    assert_eq!(task.kind, communication(2, Some(Wiring::Fifos)));
     assert_eq!(validator_calls(&task, 0), ["v.py {subtask}", "v.py all"]);
     assert!(task.checker.is_none());
     assert_mentions(&task.warnings[0], "checker.cpp is not run");

@@ -110,7 +110,7 @@ pub(crate) fn load_package(
     );
     let foreign = ForeignFormat::of(root);
     if icpc::is_package(root) && !foreign.is_some_and(ForeignFormat::looks_like_icpc) {
-        return codejam::adapt_batch(root, icpc::load(root, scripts)?);
+        return Ok(codejam::adapt_batch(root, icpc::load(root, scripts)?));
     }
     if polygon::is_package(root) {
         return polygon::load(root);

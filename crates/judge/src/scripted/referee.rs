@@ -137,6 +137,7 @@ impl ScriptReferee {
             files: &files,
             heard: &[],
             accept_if: None,
+            ignores_crash_reports: false,
         };
         convention.read(&ending).opinion
     }

@@ -22,8 +22,8 @@ const USUAL_INPUT_FILE: &str = "input.txt";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Communication {
     pub(crate) processes: usize,
-    /// How the contestant's stub reaches the manager.
-    pub(crate) wiring: Wiring,
+    /// How the contestant's stub reaches the manager. `None` if only running it can tell.
+    pub(crate) wiring: Option<Wiring>,
 }
 
 /// What came of a test.
@@ -43,11 +43,16 @@ impl Communication {
         recorded: Option<&[Pass]>,
         attempt: &mut Attempt<'_>,
     ) -> Result<ManagedTest> {
+        let wiring = match (self.wiring, recorded) {
+            (Some(stated), _) => stated,
+            (None, Some(_)) => Wiring::Stdio,
+            (None, None) => runner.runner.stub_wirings.of(attempt, self.processes)?,
+        };
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let input = runner.test.input.as_deref().context("a manager needs an input")?;
         let (stdin, mut stdout) = (runner.runner.inputs.open(input)?, memory_file()?);
         folder.put_input(manager.input_file().unwrap_or(USUAL_INPUT_FILE), input)?;
-        let live = if recorded.is_some() { Vec::new() } else { self.contestants(manager, attempt)? };
+        let live = if recorded.is_some() { Vec::new() } else { self.contestants(manager, wiring, attempt)? };
         let contenders = match recorded {
             Some(passes) => self.in_process_order(passes)?.into_iter().map(Contender::Recorded).collect(),
             None => live.iter().map(Contender::Live).collect::<Vec<_>>(),
@@ -60,7 +65,7 @@ impl Communication {
             limits: attempt.limits,
             listener: attempt.listener,
         };
-        let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: self.wiring };
+        let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: wiring };
         let Relayed { pass: mut passes, opinion, contestant_failure, culprit, .. } =
             relay.run_on_fifos(attempt.worker, &contenders, &layout)?;
         let mut finding = reader.finding(opinion)?;
@@ -96,11 +101,16 @@ impl Communication {
     }
 
     /// Each process is given its pipes if it opens them itself, and its number if it is one of several.
-    fn contestants(self, manager: &Validator, attempt: &mut Attempt<'_>) -> Result<Vec<Invocation>> {
+    fn contestants(
+        self,
+        manager: &Validator,
+        wiring: Wiring,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Vec<Invocation>> {
         let mut contestants = Vec::new();
         for process in 0..self.processes {
             let mut arguments: Vec<OsString> = Vec::new();
-            if self.wiring == Wiring::Fifos {
+            if wiring == Wiring::Fifos {
                 let fifos = attempt.worker.contestant_fifos(process)?;
                 arguments.extend([fifos.input.into(), fifos.output.into()]);
             }

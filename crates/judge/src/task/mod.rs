@@ -20,6 +20,7 @@ mod pass;
 mod runner;
 mod saved_form;
 mod scheme;
+mod stub_wiring;
 mod test_case;
 mod test_files;
 mod test_sets;
@@ -42,7 +43,7 @@ pub(crate) use self::making::{
     FolderScript, Frame, GeneratorCall, Making, Origin, OwnProgram, Reseeding, printed_by,
 };
 pub(crate) use self::runner::TaskRunner;
-pub(crate) use self::test_sets::test_set_group;
+pub(crate) use self::test_sets::{guessed_sets, test_set_group};
 pub(crate) use self::trial::Trial;
 use crate::model::Guess;
 use crate::problem::{CommandWords, Example, Terms};

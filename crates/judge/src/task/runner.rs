@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::inputs::SealedInputs;
 use super::making::TestMaker;
+use super::stub_wiring::StubWirings;
 use super::test_case::TestCase;
 use super::test_files::TestFiles;
 use super::validator::Validator;
@@ -29,6 +30,7 @@ pub(crate) struct TaskRunner {
     pub(super) validator: Option<Validator>,
     pub(super) checker: Option<Validator>,
     pub(super) inputs: SealedInputs,
+    pub(super) stub_wirings: StubWirings,
     test_files: TestFiles,
     pub(super) maker: TestMaker,
     /// The arguments for a test that is not its own.
@@ -54,6 +56,7 @@ impl TaskRunner {
             test_files: TestFiles::check(&task)?,
             template: super::fresh::template_of(&task),
             maker: TestMaker::new(facilities),
+            stub_wirings: StubWirings::new(&task.name, &facilities.guesses),
             grader: None,
             task,
             validator: None,
@@ -70,11 +73,10 @@ impl TaskRunner {
                     TaskKind::Interactive | TaskKind::InteractiveThenBatch => JudgeRole::Interactor,
                     TaskKind::Communication(_) => JudgeRole::Manager,
                 };
-                runner.validator = runner.build_validator(source, role, &facilities.builder, worker)?;
+                runner.validator = runner.build_validator(source, role, facilities, worker)?;
             }
             if let Some(source) = runner.task.checker.clone() {
-                runner.checker =
-                    runner.build_validator(source, JudgeRole::Checker, &facilities.builder, worker)?;
+                runner.checker = runner.build_validator(source, JudgeRole::Checker, facilities, worker)?;
             }
             if let Some(path) = runner.task.grader.clone() {
                 let is_folder = path.is_dir();
@@ -93,15 +95,16 @@ impl TaskRunner {
         &mut self,
         source: ValidatorSource,
         role: JudgeRole,
-        builder: &Builder,
+        facilities: &Facilities,
         worker: &mut Worker,
     ) -> Result<Option<Validator>> {
-        let built = self.build(&source.program(), role.name(), builder, worker)?;
+        let built = self.build(&source.program(), role.name(), &facilities.builder, worker)?;
         let Some(mut invocation) = built else { return Ok(None) };
         if source.path.is_dir() && !source.sees_submission {
             invocation = invocation.in_own_folder();
         }
-        Ok(Some(Validator::new(source, role, invocation)))
+        invocation.ignores_crash_reports = facilities.options.statements.ignores_crash_reports;
+        Ok(Some(Validator::new(source, role, invocation, facilities.guesses.clone())))
     }
 
     /// `None` if it does not build, which is then noted as the defect.
@@ -142,7 +145,10 @@ impl TaskRunner {
 }
 
 fn is_packages_validator(source: &ValidatorSource) -> bool {
-    source.trial.is_none() && matches!(source.convention, Convention::Kattis | Convention::ResultFile)
+    match &source.trial {
+        Some(trial) => trial.fallback == Some(Convention::Kattis),
+        None => source.convention == Convention::Kattis,
+    }
 }
 
 impl Problem for TaskRunner {

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::feedback::FeedbackFolder;
 use super::validator::Validator;
-use super::{Group, Member, TaskRunner, Test};
+use super::{Convention, Group, Member, TaskRunner, Test};
 use crate::exec::{Overheard, Worker, memory_file, run_batch};
-use crate::model::{InputProgress, Limits, Opinion, Role};
+use crate::model::{Guess, InputProgress, Limits, Opinion, Role};
 use crate::problem::Facilities;
 use crate::scoring::Worth;
-use crate::text::{excerpt, snippet};
+use crate::text::{counted, excerpt, snippet};
 
 /// No round had as many sets as this, so a judge that takes them all does not check its argument.
 const SETS_TO_TRY: usize = 5;
@@ -28,6 +28,15 @@ pub(crate) fn test_set_group(sets: &[String]) -> Group {
     Group { members: sets.iter().map(|set| Member::Test(test(set).into())).collect(), ..Group::default() }
 }
 
+pub(crate) fn guessed_sets(problem: &str, count: usize, evidence: &str) -> Guess {
+    Guess {
+        about: problem.into(),
+        guess: format!("it has {}", counted(count, "test set")),
+        evidence: evidence.into(),
+        flag: "--test-set 0,1".into(),
+    }
+}
+
 impl TaskRunner {
     /// Starts the judge on sets 0, 1, ... with no contestant, and makes tests of those that it knows.
     pub(crate) fn find_test_sets(&mut self, facilities: &Facilities) -> Result<()> {
@@ -39,8 +48,13 @@ impl TaskRunner {
         };
         let (mut openings, mut complaint) = (Vec::new(), String::new());
         facilities.workers.at_one(|worker| {
+            // Its trial needs a test, so it is not yet known whether it wants a result file.
+            let mut judge = judge.as_if(Convention::ResultFile);
+            if opening(&judge, 0, worker)?.is_err() {
+                judge = judge.as_if(Convention::CodeJam);
+            }
             while openings.len() < SETS_TO_TRY && complaint.is_empty() {
-                match opening(judge, openings.len(), worker)? {
+                match opening(&judge, openings.len(), worker)? {
                     Ok(opening) => openings.push(opening),
                     Err(said) => complaint = said,
                 }
@@ -51,17 +65,15 @@ impl TaskRunner {
             !openings.is_empty(),
             "cannot find the test sets of {name}: name them, as in --test-set 0,1. For set 0 its judge {complaint}"
         );
+        let mut evidence = "its judge refuses the next number";
         if openings.len() == SETS_TO_TRY {
-            // Such a judge treats every number past its last set alike.
-            while openings.len() > 1 && openings[openings.len() - 1] == openings[openings.len() - 2] {
+            // Such a judge treats every number past its last set alike. Two sets may open alike and differ later.
+            while openings.len() > 2 && openings[openings.len() - 1] == openings[openings.len() - 2] {
                 openings.pop();
             }
-            facilities.warnings.add(format!(
-                "the judge of {name} takes any number for a test set, so orak guessed that the last is {}; \
-                 if its statement has more, name them, as in --test-set 0,1",
-                openings.len() - 1
-            ));
+            evidence = "its judge takes any number, and opens all later ones alike";
         }
+        facilities.guesses.add(guessed_sets(name, openings.len(), evidence));
         self.task.tests = test_set_group(&(0..openings.len()).map(|set| set.to_string()).collect::<Vec<_>>());
         Ok(())
     }

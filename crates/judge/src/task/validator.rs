@@ -14,8 +14,9 @@ use super::convention::{Basis, CallFiles, Convention, Ending, Finding, JudgeRole
 use super::feedback::{FeedbackFolder, RESULT_FILE};
 use crate::exec::{Invocation, Overheard};
 use crate::files::{entries, shown};
-use crate::model::{Limits, Opinion, ProcessEnd, Ruling, Verdict};
+use crate::model::{Guess, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::Attempt;
+use crate::program::Guesses;
 use crate::scoring::Worth;
 use crate::text::{excerpt, printable, snippet};
 
@@ -31,21 +32,32 @@ pub(super) struct Validator {
     program: Invocation,
     /// What its trial has shown, in place of the source's convention.
     settled: OnceLock<Convention>,
+    guesses: Guesses,
 }
 
 impl Validator {
-    pub(super) fn new(source: ValidatorSource, role: JudgeRole, mut program: Invocation) -> Self {
+    pub(super) fn new(
+        source: ValidatorSource,
+        role: JudgeRole,
+        mut program: Invocation,
+        guesses: Guesses,
+    ) -> Self {
         // A manager finds the test in its scratch folder, and a scorer draws a picture there.
         let needs_scratch = role == JudgeRole::Manager || source.convention == Convention::Scorer;
         if needs_scratch && !source.path.is_dir() {
             program.directory = None;
         }
-        Self { source, role, program, settled: OnceLock::new() }
+        Self { source, role, program, guesses, settled: OnceLock::new() }
     }
 
-    /// The same program, taken to follow another convention.
+    /// The same program, taken to follow another convention. What it does then stays out of the report.
     pub(super) fn as_if(&self, convention: Convention) -> Self {
-        Self::new(ValidatorSource { convention, ..self.source.clone() }, self.role, self.program.clone())
+        Self::new(
+            ValidatorSource { convention, ..self.source.clone() },
+            self.role,
+            self.program.clone(),
+            Guesses::default(),
+        )
     }
 
     pub(super) fn settle(&self, convention: Convention) {
@@ -139,7 +151,7 @@ impl Validator {
         // The ending keeps only both ends of a long stderr, and a complaint may stand anywhere in it.
         let is_cut = self.convention() != Convention::Kattis && overheard.stderr.len() > LONG_STDERR;
         let stderr = if is_cut { printable(overheard.stderr) } else { process.stderr.clone() };
-        self.convention().read(&Ending {
+        let finding = self.convention().read(&Ending {
             role: self.role,
             process,
             limits,
@@ -149,7 +161,23 @@ impl Validator {
             files: &folder.left_files(self.convention()),
             heard: &overheard.heard,
             accept_if: self.source.accept_if.as_ref(),
-        })
+            ignores_crash_reports: self.program.ignores_crash_reports,
+        });
+        self.note_reported_crash(&finding, process);
+        finding
+    }
+
+    /// Its exit code alone might have been a rejection.
+    fn note_reported_crash(&self, finding: &Finding, process: &ProcessEnd) {
+        let is_fault = finding.basis == Basis::Crash && matches!(finding.opinion, Opinion::Fault(_));
+        if is_fault && process.exit_code.is_some() && self.convention() != Convention::Kattis {
+            self.guesses.add(Guess {
+                about: shown(&self.source.path),
+                guess: "it crashed, and did not reject".into(),
+                evidence: "it ended with its runtime's report of an uncaught error".into(),
+                flag: "--no-crash-reports".into(),
+            });
+        }
     }
 
     pub(super) fn reader<'a>(

@@ -136,7 +136,7 @@ fn communication(settings: &Yaml, has_older_stubs: bool) -> Result<Communication
     let usual = if has_older_stubs { Wiring::Fifos } else { Wiring::Stdio };
     Ok(Communication {
         processes: cms::processes(settings.get("num_processes")?)?,
-        wiring: settings.read_key("user_io", cms::wiring)?.unwrap_or(usual),
+        wiring: settings.read_key("user_io", cms::wiring)?.or(Some(usual)),
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::graders::{self, GraderSearch};
+use super::graders::GraderSearch;
 use super::type_parameters::TypeParameters;
 use super::{ROUNDING, SETTINGS, existing_program, has_manager, judges, read_json, solutions};
 use crate::files::{extension_of, shown};
@@ -13,7 +13,7 @@ use crate::formats::cms::{self, MOST_POINTS, MemoryUnit, OutputCheck, Subtask, S
 use crate::formats::yaml::Yaml;
 use crate::formats::{Supplied, package_words, path_in_package};
 use crate::scoring::Objective;
-use crate::task::{Task, TaskKind, Test};
+use crate::task::{Communication, Task, TaskKind, Test};
 
 pub(in crate::formats) fn is_package(folder: &Path) -> bool {
     let settings = folder.join(SETTINGS);
@@ -45,9 +45,10 @@ pub(in crate::formats) fn load(given_root: &Path, supplied: Supplied) -> Result<
         Some(false) => None,
         None => cms::find_program(&[root.join("checker")], &["checker"])?,
     };
+    let mut guesses = Vec::new();
     let kind = if let Some(manager) = &manager {
-        let processes = parameters.processes_of_export(supplied, manager)?;
-        graders::communication(processes, parameters.wiring(supplied)?, &included, &harness)?
+        let processes = parameters.processes_of_export(supplied, manager, &mut guesses)?;
+        TaskKind::Communication(Communication { processes, wiring: parameters.wiring(supplied)? })
     } else {
         supplied.refuse()?;
         TaskKind::Batch
@@ -75,6 +76,7 @@ pub(in crate::formats) fn load(given_root: &Path, supplied: Supplied) -> Result<
         checker,
         examples: Some(solutions::in_verdict_folders(&given_root.join("solutions"), &subtasks)),
         warnings,
+        guesses,
         ..Task::new(name, package_words(given_root), terms, kind, tests)
     })
 }

@@ -1,14 +1,12 @@
-//! The graders and stubs that a submission is built with, and how a stub reaches the manager.
+//! The graders and stubs that a submission is built with.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::exec::Wiring;
-use crate::files::{extension_of, name_of, read_text, shown};
+use crate::files::{extension_of, name_of, shown};
 use crate::formats::cms;
 use crate::problem::{Harness, IncludedFile};
-use crate::task::{Communication, TaskKind};
 
 /// Each language's folder, and the extension of its grader.
 const LANGUAGES: [(&str, &str); 6] =
@@ -66,34 +64,4 @@ impl GraderSearch<'_> {
         files.retain(|path| extension_of(path) == extension || (has_headers && cms::is_header(path)));
         Ok(files)
     }
-}
-
-/// A task with a manager, from what its settings say about the number of processes and their pipes.
-pub(super) fn communication(
-    processes: usize,
-    stated_wiring: Option<Wiring>,
-    included: &[IncludedFile],
-    harness: &Harness,
-) -> Result<TaskKind> {
-    let wiring = match stated_wiring {
-        Some(wiring) => wiring,
-        None => wiring_of_stub(included, harness)?,
-    };
-    Ok(TaskKind::Communication(Communication { processes, wiring }))
-}
-
-/// Versions of TPS differ in this, and most tasks do not say. Only a stub that is given named pipes has a
-/// use for a second argument.
-fn wiring_of_stub(included: &[IncludedFile], harness: &Harness) -> Result<Wiring> {
-    let Some(driver) = harness.drivers.first() else { return Ok(Wiring::Stdio) };
-    // An exported task keeps the manager's testlib.h beside the stub.
-    let is_stubs =
-        |file: &&IncludedFile| file.language == driver.language && name_of(&file.path) != super::TESTLIB;
-    for file in included.iter().filter(is_stubs) {
-        let text = read_text(&file.path, 16)?.to_lowercase().replace(' ', "");
-        if ["argv[2]", "args[1]", "paramstr(2)"].iter().any(|second| text.contains(second)) {
-            return Ok(Wiring::Fifos);
-        }
-    }
-    Ok(Wiring::Stdio)
 }

@@ -20,7 +20,7 @@ use super::yaml::{RepeatedKeys, Yaml};
 use super::{ScriptRunner, Supplied, package_words};
 use crate::files::{fence, name_of, shown};
 use crate::scoring::Objective;
-use crate::task::{Convention, Origin, Task, TaskKind, ValidatorSource};
+use crate::task::{Communication, Convention, Origin, Task, TaskKind, ValidatorSource};
 
 const SETTINGS: &str = "problem.json";
 const TESTLIB: &str = "testlib.h";
@@ -55,7 +55,7 @@ pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRu
     let kind = if has_manager {
         Supplied { wiring: None, ..supplied }.refuse()?;
         let processes = cms::processes(parameters.processes.as_ref())?;
-        graders::communication(processes, parameters.wiring(supplied)?, &included, &harness)?
+        TaskKind::Communication(Communication { processes, wiring: parameters.wiring(supplied)? })
     } else {
         supplied.refuse()?;
         TaskKind::Batch

@@ -8,6 +8,7 @@ use crate::exec::{NamedFiles, Wiring};
 use crate::files::{read_at_most, shown};
 use crate::formats::yaml::{RepeatedKeys, Yaml};
 use crate::formats::{Supplied, cms};
+use crate::model::Guess;
 use crate::text::snippet;
 
 #[derive(Default)]
@@ -101,7 +102,12 @@ impl TypeParameters {
 
     /// Some exports omit the number. CMS then starts one process, and a manager that needs more rejects every
     /// solution. So one is assumed only where the manager has no use for more.
-    pub(super) fn processes_of_export(&self, supplied: Supplied, manager: &Path) -> Result<usize> {
+    pub(super) fn processes_of_export(
+        &self,
+        supplied: Supplied,
+        manager: &Path,
+        guesses: &mut Vec<Guess>,
+    ) -> Result<usize> {
         match (&self.processes, supplied.processes) {
             (Some(_), Some(_)) => {
                 bail!("--processes is for an export that does not state their number, and this one does")
@@ -115,6 +121,12 @@ impl TypeParameters {
                      A manager takes two pipes for each",
                     shown(manager)
                 );
+                guesses.push(Guess {
+                    about: shown(manager),
+                    guess: "it talks to one process".into(),
+                    evidence: "its code picks only one pair of pipes from its arguments".into(),
+                    flag: "--processes".into(),
+                });
                 Ok(1)
             }
         }
@@ -123,7 +135,12 @@ impl TypeParameters {
 
 /// Whether a manager picks its arguments by number, and none after the third, which is a log file.
 fn opens_one_pair_of_pipes(manager: &str) -> bool {
-    let text = manager.replace(char::is_whitespace, "");
+    let mut pieces = manager.split("/*");
+    let before_blocks = pieces.next().unwrap_or_default();
+    let after_each = pieces.filter_map(|piece| Some(piece.split_once("*/")?.1));
+    let outside_blocks: String = [before_blocks].into_iter().chain(after_each).collect();
+    let code = outside_blocks.lines().filter_map(|line| line.split("//").next()?.split('#').next());
+    let text = code.collect::<String>().replace(char::is_whitespace, "");
     let indices: Vec<&str> = text.split("argv[").skip(1).filter_map(|rest| rest.split(']').next()).collect();
     // The empty one is that of `char *argv[]`.
     indices.contains(&"2") && indices.iter().all(|index| ["", "0", "1", "2", "3"].contains(index))

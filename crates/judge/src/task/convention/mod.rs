@@ -92,6 +92,8 @@ pub(crate) struct Ending<'a> {
     pub(crate) heard: &'a [u8],
     /// What its own output must match, for exit code 0 to accept.
     pub(crate) accept_if: Option<&'a Regex>,
+    /// Whether its exit code counts even after its runtime's report of an uncaught error.
+    pub(crate) ignores_crash_reports: bool,
 }
 
 /// What a judging program has told orak through files.
@@ -253,7 +255,7 @@ impl Ending<'_> {
     /// For a program that died of an uncaught error. Many runtimes then exit with a code that would reject.
     fn uncaught_error(&self, quotes: &Quotes<'_>, rejects_by_assert: bool) -> Option<Finding> {
         let error = UncaughtError::of(self.process.exit_code?, self.stderr)?;
-        if error.is_quoted(quotes) {
+        if self.ignores_crash_reports || error.is_quoted(quotes) {
             return None;
         }
         let is_checker = self.role == JudgeRole::Checker;

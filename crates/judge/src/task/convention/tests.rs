@@ -31,6 +31,7 @@ fn read_with(convention: Convention, role: JudgeRole, sample: &Sample, files: &L
         files,
         heard: sample.heard.as_bytes(),
         accept_if: pattern.as_ref(),
+        ignores_crash_reports: false,
     })
 }
 
