@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::CommandFactory;
-use orak_judge::{
-    Adjustment, Builtin, Contestants, Convention, Judge, Options, PackageFormat, ProblemChoice, Report,
-    StandaloneReferee, Viewing,
-};
+use orak_builtin::eggs::Adjustment;
+use orak_builtin::{Builtin, PackageFormat, StandaloneReferee};
+use orak_formats::Convention;
+use orak_judge::problem::{Contestants, Options};
+use orak_model::results::Report;
 use orak_report::write_json;
 
 use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay, Run, ShowFormat};
+use crate::catalog::ProblemChoice;
 use crate::flags::ReportFlags;
+use crate::judge::Judge;
 use crate::output::{Outputs, complain, is_stdout, print, to_stdout, warn, write_to};
 use crate::replacing::check_replaceable;
 use crate::supervise::supervise;
+use crate::viewing::Viewing;
 
 const JUDGE_ERROR: u8 = 3;
 
@@ -27,7 +31,10 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
         Command::Debug(arguments) => crate::debug::debug(*arguments),
         Command::Check(arguments) => check(*arguments),
         Command::Merge { reports, output } => {
-            Ok(Outputs::prepare(output, &[])?.deliver(orak_judge::merge(&reports)?))
+            let outputs = Outputs::prepare(output, &[])?;
+            let named =
+                reports.iter().map(|path| Ok((orak_files::shown(path), orak_files::open_report(path)?)));
+            Ok(outputs.deliver(orak_model::results::merge(named.collect::<Result<_>>()?)?))
         }
         Command::Show { transcript, format, problem } => show(&transcript, format, problem.as_deref()),
         Command::Adjust { n, baskets, exhaustive, json } => adjust(n, &baskets, exhaustive, json.as_deref()),
@@ -44,7 +51,7 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
                 ExportFormat::V2025 => PackageFormat::V2025,
                 ExportFormat::Legacy => PackageFormat::Legacy,
             };
-            let hosts = orak_judge::export(problem, &dir, format, seed)?;
+            let hosts = orak_builtin::export(problem, &dir, format, seed)?;
             print(|console| {
                 console.lines("", &format!("Wrote {} to {}.\n{hosts}", problem.id(), dir.display()))
             })
@@ -56,7 +63,9 @@ pub(crate) fn execute(command: Command) -> Result<u8> {
             let diagnosis = judge.doctor()?;
             answer(&diagnosis, json.as_deref(), |console| console.diagnosis(&diagnosis))
         }
-        Command::Header => to_stdout(|out| out.write_all(orak_judge::CPP_HEADER.as_bytes())).map(|()| 0),
+        Command::Header => {
+            to_stdout(|out| out.write_all(orak_judge::scripted::CPP_HEADER.as_bytes())).map(|()| 0)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orak", &mut script);
@@ -176,7 +185,7 @@ fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {
 }
 
 fn adjust(n: usize, baskets: &[usize], exhaustive: bool, json: Option<&Path>) -> Result<u8> {
-    let adjustment = orak_judge::adjust(n, baskets, exhaustive)?;
+    let adjustment = orak_builtin::eggs::adjust(n, baskets, exhaustive)?;
     let text = match &adjustment {
         Adjustment::Adjuster { ring } => {
             let eggs: Vec<String> = ring.iter().map(usize::to_string).collect();

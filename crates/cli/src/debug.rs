@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use orak_judge::{Judge, Options, ProblemChoice};
+use orak_judge::problem::Options;
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::catalog::ProblemChoice;
 use crate::flags::{InteractorFlags, OmittedFlags, SetupFlags};
+use crate::judge::Judge;
 use crate::output::tell;
 
 #[derive(Args)]

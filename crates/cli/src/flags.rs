@@ -7,11 +7,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use orak_judge::{
-    BareInteractor, Convention, Options, PlainTests, ProblemChoice, PythonVersion, Selection, Shard,
-    Statements, TesterCall, VerdictFlags,
-};
+use orak_build::PythonVersion;
+use orak_formats::{BareInteractor, Convention, PlainTests, TesterCall, VerdictFlags};
+use orak_judge::problem::{Options, Selection, Statements};
+use orak_model::results::Shard;
 
+use crate::catalog::ProblemChoice;
 use crate::output::LiveDialogue;
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

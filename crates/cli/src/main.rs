@@ -1,13 +1,16 @@
 //! The `orak` command: arguments and wiring.
 
 mod args;
+mod catalog;
 mod commands;
 mod debug;
 mod flags;
+mod judge;
 mod output;
 mod play;
 mod replacing;
 mod supervise;
+mod viewing;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -25,14 +28,14 @@ fn refuse_files_as_options(words: &[OsString]) -> Result<()> {
         ensure!(
             !is_option || Path::new(word).symlink_metadata().is_err(),
             "`{}` would be an option, but a file here has that name; write `./*` for `*`, or remove the file",
-            orak_judge::snippet(word.as_encoded_bytes(), 100)
+            orak_model::text::snippet(word.as_encoded_bytes(), 100)
         );
     }
     Ok(())
 }
 
 fn main() -> ExitCode {
-    orak_judge::serve_if_warden();
+    orak_sandbox::serve_if_warden();
     let words: Vec<_> = std::env::args_os().collect();
     let result = match &words[..] {
         // The default contestant starts once a game, so it does not wait for the whole parser to be built.

@@ -4,7 +4,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_judge::{Listen, Report, Side, Speaker, check_writable, printable, write_whole};
+use orak_files::{check_writable, write_whole};
+use orak_model::results::{Report, Speaker};
+use orak_model::text::printable;
+use orak_model::transcript::{Listen, Side};
 use orak_report::{
     Console, Look, write_annotations, write_csv, write_html, write_json, write_junit, write_markdown,
     write_step_summary,
@@ -29,7 +32,7 @@ fn look(stream: &impl IsTerminal) -> Look {
 }
 
 pub(crate) fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    ensure!(!orak_judge::stdout_was_closed(), "cannot write to stdout: it is closed");
+    ensure!(!orak_sandbox::stdout_was_closed(), "cannot write to stdout: it is closed");
     let mut out = BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush()).context("cannot write to stdout")
 }
@@ -78,7 +81,7 @@ impl Baseline {
     fn read(flags: &ReportFlags) -> Result<Option<Self>> {
         let Some(path) = &flags.baseline else { return Ok(None) };
         if !matches!(path.try_exists(), Ok(false)) {
-            return Ok(Some(Self::Earlier(Box::new(Report::read(path)?))));
+            return Ok(Some(Self::Earlier(Box::new(orak_files::open_report(path)?))));
         }
         ensure!(
             flags.allow_missing_baseline,

@@ -6,10 +6,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use orak_judge::{Builtin, HandGame, Judge, Listen, Options, Reply, Side, printable};
+use orak_builtin::Builtin;
+use orak_builtin::eggs::{HandGame, Reply};
+use orak_judge::problem::Options;
+use orak_model::text::printable;
+use orak_model::transcript::{Listen, Side};
 
 use crate::commands::contestants;
 use crate::flags::SetupFlags;
+use crate::judge::Judge;
 use crate::output::{LiveDialogue, print, tell, to_stdout, warn};
 use crate::supervise::{INTERRUPTED, until_signal};
 

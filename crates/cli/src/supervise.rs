@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use orak_judge::{Judge, Report};
+use orak_model::results::Report;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
+use crate::judge::Judge;
 use crate::output::tell;
 
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -110,7 +111,7 @@ impl StopSignals {
     }
 
     fn stop_within(&mut self, patience: Duration) {
-        orak_judge::interrupt();
+        orak_exec::interrupt::interrupt();
         let latest = Instant::now() + patience;
         self.deadline = Some(self.deadline.map_or(latest, |earlier| earlier.min(latest)));
     }

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use orak_judge::{Change, Report, ScoreChange, counted, format_score};
+use orak_model::results::{Change, Report, ScoreChange};
+use orak_model::scoring::format_score;
+use orak_model::text::counted;
 
 /// The JSON report lists them all.
 const MOST_CASES_LISTED: usize = 20;

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use orak_judge::{Verdict, printable};
+use orak_model::Verdict;
+use orak_model::text::printable;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) const PLAIN: Style = Style::new();

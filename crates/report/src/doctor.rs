@@ -2,7 +2,7 @@
 
 use std::io;
 
-use orak_judge::Diagnosis;
+use orak_model::results::Diagnosis;
 
 use crate::console::{BAD, Console, GOOD, PLAIN, STRONG};
 

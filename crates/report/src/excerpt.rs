@@ -1,6 +1,9 @@
 //! A dialogue, or the part of it around the line that failed, as plain text.
 
-use orak_judge::{DialogueView, LineView, Outcome, Side, Speaker, Verdict, snippet};
+use orak_model::Verdict;
+use orak_model::results::{DialogueView, LineView, Outcome, Speaker};
+use orak_model::text::snippet;
+use orak_model::transcript::Side;
 use unicode_width::UnicodeWidthStr;
 
 const EXCERPT_LINES: usize = 8;

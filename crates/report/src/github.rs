@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use orak_judge::{Report, printable};
+use orak_model::results::Report;
+use orak_model::text::printable;
 
 use crate::changes::changes;
 use crate::markdown::as_code;

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use orak_judge::{Outcome, Report, Verdict, format_score, printable};
+use orak_model::Verdict;
+use orak_model::results::{Outcome, Report};
+use orak_model::scoring::format_score;
+use orak_model::text::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use crate::wording;

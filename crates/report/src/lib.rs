@@ -1,4 +1,4 @@
-//! Writes an [`orak_judge::Report`] for people and for other programs.
+//! Writes an [`orak_model::results::Report`] for people and for other programs.
 //!
 //! The entry point for a terminal is [`Console::report`], with [`Look`] to choose colour and
 //! language. Each file format has one function: [`write_json`], [`write_junit`], [`write_html`],

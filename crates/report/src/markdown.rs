@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use orak_judge::{Report, format_score, snippet};
+use orak_model::results::Report;
+use orak_model::scoring::format_score;
+use orak_model::text::snippet;
 
 use crate::changes::changes;
 use crate::scoreboard::{ClassBoard, ProblemBoard, SubmissionRow};

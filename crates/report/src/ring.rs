@@ -2,7 +2,7 @@
 
 use std::io;
 
-use orak_judge::GameView;
+use orak_model::results::GameView;
 
 use crate::console::Console;
 

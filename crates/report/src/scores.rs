@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
 use anstyle::Style;
-use orak_judge::{GroupResult, Outcome, Report, Verdict, format_score};
+use orak_model::Verdict;
+use orak_model::results::{Outcome, Report};
+use orak_model::scoring::{GroupResult, format_score};
 use unicode_width::UnicodeWidthStr;
 
 use crate::console::{CAUTION, Console, FAINT, PLAIN, STRONG, padded, verdict_style};

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use orak_judge::TranscriptView;
+use orak_model::results::TranscriptView;
 
 use crate::console::{Console, FAINT, PLAIN, verdict_style};
 use crate::excerpt::line_text;

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use orak_judge::{Report, Skipped, format_score, snippet};
+use orak_model::results::{Report, Skipped};
+use orak_model::scoring::format_score;
+use orak_model::text::snippet;
 
 use crate::scoreboard::{ClassBoard, GridCell, GridColumn, PersonRow, ProblemBoard, SubmissionRow};
 use crate::wording;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use orak_judge::{CommandKind, Outcome, Report, Verdict};
+use orak_model::Verdict;
+use orak_model::results::{CommandKind, Outcome, Report};
 
 /// Each result is of exactly one kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use orak_judge::{Outcome, Report, counted};
+use orak_model::results::{Outcome, Report};
+use orak_model::text::counted;
 use unicode_width::UnicodeWidthStr;
 
 use crate::changes::{Trend, changes};

@@ -1,6 +1,8 @@
 //! The sentences that describe a result, shared so that every format says the same.
 
-use orak_judge::{CommandKind, Counterexample, Losses, Outcome, Report, Verdict, counted, snippet};
+use orak_model::Verdict;
+use orak_model::results::{CommandKind, Counterexample, Losses, Outcome, Report};
+use orak_model::text::{counted, snippet};
 
 use crate::excerpt;
 use crate::tally::Tally;

@@ -4,28 +4,29 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use orak_model::Limits;
+
 use super::Facilities;
-use crate::model::Limits;
 
 /// What [`super::Problem::audit`] is asked to look at, and with what.
-pub(crate) struct Audit<'a> {
-    pub(crate) facilities: &'a Facilities,
+pub struct Audit<'a> {
+    pub facilities: &'a Facilities,
     /// The names of the cases that the user has asked for.
-    pub(crate) cases: HashSet<&'a str>,
-    pub(crate) limits: Limits,
+    pub cases: HashSet<&'a str>,
+    pub limits: Limits,
     /// The user's limit on an interactor's own time.
     pub(crate) judge_time_limit: Option<Duration>,
 }
 
 /// Something wrong with one of a problem's files, such as an invalid input.
-pub(crate) struct FileFlaw {
-    pub(crate) path: PathBuf,
+pub struct FileFlaw {
+    pub path: PathBuf,
     /// Its first line stands alone.
-    pub(crate) message: String,
+    pub message: String,
 }
 
 impl FileFlaw {
-    pub(crate) fn new(path: &Path, message: String) -> Self {
+    pub fn new(path: &Path, message: String) -> Self {
         Self { path: path.into(), message }
     }
 }

@@ -8,17 +8,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use orak_build::Program;
+use orak_exec::{Invocation, Worker};
+use orak_model::results::{FailedLine, GameRecord};
+use orak_model::scoring::{Mark, Worth};
+use orak_model::text::{excerpt, snippet};
+use orak_model::transcript::{Header, Listener, Pass, Replayer, Transcript, describe_difference};
+use orak_model::{Limits, ProcessEnd, Role, Ruling, Stop, Verdict};
+use orak_sandbox::memory_file;
 
 use super::Shrinkable;
-use crate::exec::{self, Invocation, Worker, memory_file};
-use crate::model::{Limits, ProcessEnd, Role, Ruling, Stop, Verdict};
-use crate::program::Program;
-use crate::results::{FailedLine, GameRecord};
-use crate::scoring::{Mark, Worth};
-use crate::text::{excerpt, snippet};
-use crate::transcript::{Header, Listener, Pass, Replayer, Transcript, describe_difference};
 
-pub(crate) trait Case: Send + Sync {
+pub trait Case: Send + Sync {
     fn name(&self) -> &Arc<str>;
 
     /// Runs the contestant once. Whatever it does wrong is told in the ruling. An `Err` means that
@@ -61,26 +62,26 @@ pub(crate) trait Case: Send + Sync {
     }
 }
 
-pub(crate) type CaseList = Vec<Arc<dyn Case>>;
+pub type CaseList = Vec<Arc<dyn Case>>;
 
 /// All that playing a case needs: a contestant, a worker to run it on, and the user's wishes.
-pub(crate) struct Attempt<'a> {
-    pub(crate) worker: &'a mut Worker,
-    pub(crate) program: &'a Program,
-    pub(crate) limits: Limits,
+pub struct Attempt<'a> {
+    pub worker: &'a mut Worker,
+    pub program: &'a Program,
+    pub limits: Limits,
     /// The user's limit on an interactor's or a validator's own time.
     pub(crate) judge_time_limit: Option<Duration>,
     /// Whether a transcript is wanted even if the case passes.
     pub(crate) records: bool,
     /// Whether it has passed every earlier case of the default suite.
-    pub(crate) passed_the_rest: bool,
-    pub(crate) listener: Option<&'a Listener>,
+    pub passed_the_rest: bool,
+    pub listener: Option<&'a Listener>,
 }
 
 impl Attempt<'_> {
     /// Plays a case for its verdict. If the start that a fork has saved could decide that, the case is
     /// played again with a fresh start: only so do the program's clock and ours both include it.
-    pub(crate) fn play(&mut self, case: &dyn Case) -> Result<Played> {
+    pub fn play(&mut self, case: &dyn Case) -> Result<Played> {
         let played = case.play(self)?;
         let ends = || played.transcript.passes.iter().map(|pass| &pass.end);
         let was_forked = ends().any(|end| end.skipped_start_ms > 0.0);
@@ -94,22 +95,22 @@ impl Attempt<'_> {
     }
 
     /// Runs the contestant on a file. Returns how it ended, and its output from the start.
-    pub(crate) fn run_batch(&mut self, contestant: &Invocation, stdin: &File) -> Result<(ProcessEnd, File)> {
+    pub fn run_batch(&mut self, contestant: &Invocation, stdin: &File) -> Result<(ProcessEnd, File)> {
         let mut stdout = memory_file()?;
         let launcher = self.worker.contestant()?;
-        let end = exec::run_batch(launcher, contestant, Role::Contestant, self.limits, stdin, &stdout)?;
+        let end = orak_exec::run_batch(launcher, contestant, Role::Contestant, self.limits, stdin, &stdout)?;
         stdout.rewind()?;
         Ok((end, stdout))
     }
 
     /// Whether anyone will look at the dialogue of a case that got this ruling.
-    pub(crate) fn needs_dialogue(&self, ruling: &Ruling) -> bool {
+    pub fn needs_dialogue(&self, ruling: &Ruling) -> bool {
         ruling.fails() || self.records || self.listener.is_some()
     }
 }
 
 /// What a problem keeps about a played case for its own use, such as the state of its referee.
-pub(crate) trait CaseDetail: Any + Send {
+pub trait CaseDetail: Any + Send {
     /// The game, for a report that can draw it. It is asked for only if the report tells of this case.
     fn record(&self) -> Option<GameRecord> {
         None
@@ -129,38 +130,38 @@ pub(crate) trait CaseDetail: Any + Send {
 
 /// What a problem knows about a failing case beyond its transcript, for the report.
 #[derive(Default)]
-pub(crate) struct Clues {
+pub struct Clues {
     /// The test's input, cut to `INPUT_BYTES`.
-    pub(crate) input: String,
+    pub input: String,
     /// To be shown in place of the transcript's passes, where those only sum up the dialogue.
-    pub(crate) passes: Option<Vec<Pass>>,
+    pub passes: Option<Vec<Pass>>,
     /// Whether the judge read the output only once the contestant had ended.
-    pub(crate) is_batch: bool,
+    pub is_batch: bool,
     /// The line that failed. Without it, the session tries shorter outputs on [`super::Problem::review`].
-    pub(crate) wrong_line: Option<FailedLine>,
+    pub wrong_line: Option<FailedLine>,
     /// The first word that differs from the answer, where other answers may be right too.
-    pub(crate) suspect_line: Option<FailedLine>,
+    pub suspect_line: Option<FailedLine>,
 }
 
-pub(crate) struct Played {
-    pub(crate) ruling: Ruling,
-    pub(crate) transcript: Transcript,
+pub struct Played {
+    pub ruling: Ruling,
+    pub transcript: Transcript,
     /// The size of the case, or the query that was answered wrongly.
-    pub(crate) n: Option<u64>,
-    pub(crate) detail: Option<Box<dyn CaseDetail>>,
+    pub n: Option<u64>,
+    pub detail: Option<Box<dyn CaseDetail>>,
     /// A validator's `judgemessage.txt`.
-    pub(crate) feedback: String,
+    pub feedback: String,
     /// `None` for a case that has no worth.
-    pub(crate) mark: Option<Mark>,
+    pub mark: Option<Mark>,
     /// All that the problem's own judge said about the case, also if it accepted.
-    pub(crate) judge_message: String,
+    pub judge_message: String,
     /// The input of its last pass, if that is not the first.
-    pub(crate) later_input: Option<String>,
+    pub later_input: Option<String>,
 }
 
 impl Played {
     /// Adds to a failure's message whatever either side wrote to stderr, and a crash after a wrong answer.
-    pub(crate) fn new(mut ruling: Ruling, header: Header, passes: Vec<Pass>) -> Self {
+    pub fn new(mut ruling: Ruling, header: Header, passes: Vec<Pass>) -> Self {
         if let Some(pass) = passes.last().filter(|_| ruling.fails()) {
             ruling = with_side_notes(ruling, pass);
         }
@@ -219,7 +220,7 @@ impl Played {
     }
 
     /// The detail, for the problem that put it there.
-    pub(crate) fn detail_as<T: CaseDetail>(&self) -> Option<&T> {
+    pub fn detail_as<T: CaseDetail>(&self) -> Option<&T> {
         let detail: &dyn Any = self.detail.as_deref()?;
         detail.downcast_ref()
     }

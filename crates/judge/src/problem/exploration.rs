@@ -4,18 +4,18 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use orak_exec::{Worker, WorkerPool};
+use orak_model::results::Explored;
 
 use super::{Case, Played};
-use crate::exec::{Worker, WorkerPool};
-use crate::results::Explored;
 
-pub(crate) trait Exploration: Send + Sync {
+pub trait Exploration: Send + Sync {
     /// Stops at the first failure. An interruption is no error: the coverage is then not complete.
     fn explore(&self, player: &dyn Player, worker: &mut Worker) -> Result<Coverage>;
 }
 
 /// Plays cases against one contestant, and keeps the progress and the peaks of time and memory.
-pub(crate) trait Player: Sync {
+pub trait Player: Sync {
     fn play(&self, case: &dyn Case, worker: &mut Worker) -> Result<Played>;
 
     /// Tells the progress bar about how many games are still to come.
@@ -29,10 +29,10 @@ pub(crate) trait Player: Sync {
 }
 
 /// What an exploration covered, and what it found.
-pub(crate) struct Coverage {
-    pub(crate) rows: Vec<Explored>,
-    pub(crate) is_complete: bool,
+pub struct Coverage {
+    pub rows: Vec<Explored>,
+    pub is_complete: bool,
     /// What may be claimed, if there is no failure.
-    pub(crate) summary: String,
-    pub(crate) failure: Option<(Arc<dyn Case>, Played)>,
+    pub summary: String,
+    pub failure: Option<(Arc<dyn Case>, Played)>,
 }

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
+use orak_build::{Builder, CacheEntry, Guesses, Program};
+use orak_exec::{Worker, WorkerPool};
+use orak_model::results::SandboxStatus;
+use orak_model::sync::locked;
+use orak_model::text::printable;
 
 use super::Options;
-use crate::exec::{Worker, WorkerPool};
-use crate::program::{Builder, CacheEntry, Guesses, Program};
-use crate::results::SandboxStatus;
-use crate::sync::locked;
-use crate::text::printable;
 
 /// Whose programs are about to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,23 +21,23 @@ pub(crate) enum Trust {
     Strangers,
 }
 
-pub(crate) struct Facilities {
-    pub(crate) builder: Arc<Builder>,
-    pub(crate) options: Options,
-    pub(crate) workers: WorkerPool,
-    pub(crate) progress: CaseCounter,
+pub struct Facilities {
+    pub builder: Arc<Builder>,
+    pub options: Options,
+    pub workers: WorkerPool,
+    pub progress: CaseCounter,
     /// What the user is told while the command runs. No report holds them.
-    pub(crate) announcements: Notices,
-    pub(crate) warnings: Notices,
+    pub announcements: Notices,
+    pub warnings: Notices,
     /// What we were asked to do and could not, apart from judging.
-    pub(crate) errors: Notices,
+    pub errors: Notices,
     pub(crate) guesses: Guesses,
     sandbox: OnceLock<SandboxStatus>,
     kept_in_cache: Mutex<Vec<Arc<File>>>,
 }
 
 impl Facilities {
-    pub(crate) fn new(options: Options, builder: Builder, workers: WorkerPool) -> Self {
+    pub fn new(options: Options, builder: Builder, workers: WorkerPool) -> Self {
         Self {
             guesses: builder.guesses.clone(),
             builder: builder.into(),
@@ -53,7 +53,7 @@ impl Facilities {
     }
 
     /// Keeps these from being evicted until the command ends.
-    pub(crate) fn keep_in_cache(&self, entries: impl IntoIterator<Item = CacheEntry>) {
+    pub fn keep_in_cache(&self, entries: impl IntoIterator<Item = CacheEntry>) {
         locked(&self.kept_in_cache).extend(entries.into_iter().map(CacheEntry::into_lock));
     }
 
@@ -86,20 +86,20 @@ impl Facilities {
     }
 
     /// `None` if nothing has been run.
-    pub(crate) fn sandbox(&self) -> Option<&SandboxStatus> {
+    pub fn sandbox(&self) -> Option<&SandboxStatus> {
         self.sandbox.get()
     }
 }
 
 /// The figures behind the progress bar.
 #[derive(Default)]
-pub(crate) struct CaseCounter {
+pub struct CaseCounter {
     done: AtomicUsize,
     planned: AtomicUsize,
 }
 
 impl CaseCounter {
-    pub(crate) fn plan(&self, cases: usize) {
+    pub fn plan(&self, cases: usize) {
         self.planned.fetch_add(cases, Relaxed);
     }
 
@@ -108,7 +108,7 @@ impl CaseCounter {
     }
 
     /// Cases done, and cases planned if that can be known.
-    pub(crate) fn read(&self) -> (usize, Option<usize>) {
+    pub fn read(&self) -> (usize, Option<usize>) {
         let planned = self.planned.load(Relaxed);
         (self.done.load(Relaxed), (planned > 0).then_some(planned))
     }
@@ -116,17 +116,17 @@ impl CaseCounter {
 
 /// Lines for the report, each kept once. Clones share them.
 #[derive(Clone, Default)]
-pub(crate) struct Notices(Arc<Mutex<Vec<String>>>);
+pub struct Notices(Arc<Mutex<Vec<String>>>);
 
 impl Notices {
-    pub(crate) fn add(&self, line: impl AsRef<str>) {
+    pub fn add(&self, line: impl AsRef<str>) {
         let (mut lines, line) = (locked(&self.0), printable(line.as_ref()));
         if !lines.contains(&line) {
             lines.push(line);
         }
     }
 
-    pub(crate) fn take(&self) -> Vec<String> {
+    pub fn take(&self) -> Vec<String> {
         std::mem::take(&mut locked(&self.0))
     }
 }

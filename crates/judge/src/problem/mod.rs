@@ -2,41 +2,37 @@
 
 mod audit;
 mod case;
-mod constants;
-mod example;
 mod exploration;
 mod facilities;
-mod harness;
+mod fitting;
 mod options;
 mod selection;
 mod shrinking;
 mod statements;
-mod terms;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use orak_exec::{Invocation, Worker};
+use orak_formats::{CommandWords, Example, Terms};
+use orak_model::scoring::{Grade, Mark, Scheme};
+use orak_model::transcript::Transcript;
 
-pub(crate) use self::audit::{Audit, FileFlaw};
-pub(crate) use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
-pub(crate) use self::constants::Constants;
-pub(crate) use self::example::Example;
-pub(crate) use self::exploration::{Coverage, Exploration, Player};
-pub(crate) use self::facilities::{Facilities, Notices, Trust};
-pub(crate) use self::harness::Harness;
+pub use self::audit::{Audit, FileFlaw};
+pub use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
+pub use self::exploration::{Coverage, Exploration, Player};
+pub(crate) use self::facilities::Trust;
+pub use self::facilities::{Facilities, Notices};
+pub(crate) use self::fitting::{adapt_own, include_in};
 pub use self::options::{Contestants, Options};
-pub use self::selection::Selection;
-pub(crate) use self::selection::{Plan, Planned};
-pub(crate) use self::shrinking::{LossAnalysis, Shrinkable, Shrunk, StepCheck};
+pub use self::selection::{Plan, Planned, Selection};
+pub(crate) use self::shrinking::LossAnalysis;
+pub use self::shrinking::{Shrinkable, Shrunk, StepCheck};
 pub use self::statements::Statements;
-pub(crate) use self::terms::{IncludedFile, Terms, TimeDerivation, TimeLimit, TimeMargins};
-use crate::exec::{Invocation, Worker};
-use crate::scoring::{Grade, Mark, Scheme};
-use crate::transcript::Transcript;
 
 /// A problem that is ready to be judged.
-pub(crate) trait Problem: Send + Sync {
+pub trait Problem: Send + Sync {
     /// As reports and transcripts call it.
     fn name(&self) -> &str;
 
@@ -119,16 +115,8 @@ pub(crate) trait Problem: Send + Sync {
     }
 }
 
-/// Words of a shell command, already quoted.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct CommandWords {
-    pub(crate) for_run: Vec<String>,
-    /// Empty if a transcript is enough to tell the problem.
-    pub(crate) for_replay: Vec<String>,
-}
-
 /// Finds problems that the user has not named one by one: from a path, a transcript or a suite.
-pub(crate) trait Catalog: Send + Sync {
+pub trait Catalog: Send + Sync {
     /// The problems that need no files, in the order in which reports list them.
     fn builtins(&self) -> Vec<Arc<dyn Problem>>;
 

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use orak_files::{path_word, shown};
+use orak_model::results::Shard;
+use orak_model::text::shell_word;
+use orak_model::transcript::Listen;
 
 use super::{Selection, Statements};
-use crate::files::{path_word, shown};
-use crate::results::Shard;
-use crate::text::shell_word;
-use crate::transcript::Listen;
 
 /// How to judge. Most fields stand for a flag of `orak run`, and the default is that flag's absence.
 #[derive(Default)]
@@ -78,7 +78,7 @@ pub enum Contestants {
 
 impl Contestants {
     /// Fails if a path that the user named is not there.
-    pub(crate) fn check_readable(&self) -> Result<()> {
+    pub fn check_readable(&self) -> Result<()> {
         let Self::Paths(paths) = self else { return Ok(()) };
         for path in paths {
             path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
@@ -89,7 +89,7 @@ impl Contestants {
 
 impl Options {
     /// The flags that supply what a package omits, which a command that names the package needs too.
-    pub(crate) fn package_words(&self) -> Vec<String> {
+    pub fn package_words(&self) -> Vec<String> {
         let mut words: Vec<String> =
             self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))).collect();
         words.extend(self.processes.map(|count| format!("--processes {count}")));

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use orak_files::path_word;
+use orak_model::results::Shard;
+use orak_model::text::shell_word;
+
 use super::{Case, CaseList, Exploration};
-use crate::files::path_word;
-use crate::results::Shard;
-use crate::text::shell_word;
 
 /// Which cases to play. The default is the whole suite.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,7 +33,7 @@ pub struct Selection {
 
 /// What a submission is to play.
 #[derive(Clone)]
-pub(crate) enum Plan {
+pub enum Plan {
     Cases(Arc<CaseList>),
     /// Fresh cases by their number, from 1, until the time is up.
     Stress(Arc<dyn Fn(usize) -> Arc<dyn Case> + Send + Sync>, Duration),
@@ -40,12 +41,12 @@ pub(crate) enum Plan {
 }
 
 impl Plan {
-    pub(crate) fn of(cases: impl IntoIterator<Item = impl Case + 'static>) -> Self {
+    pub fn of(cases: impl IntoIterator<Item = impl Case + 'static>) -> Self {
         Self::Cases(Arc::new(cases.into_iter().map(|case| Arc::new(case) as Arc<dyn Case>).collect()))
     }
 
     /// How many cases fall to this shard; 0 if that cannot be known.
-    pub(crate) fn share(&self, shard: Option<Shard>) -> usize {
+    pub fn share(&self, shard: Option<Shard>) -> usize {
         match (self, shard) {
             (Self::Cases(cases), None) => cases.len(),
             (Self::Cases(cases), Some(shard)) => (0..cases.len()).filter(|&index| shard.holds(index)).count(),
@@ -55,7 +56,7 @@ impl Plan {
 }
 
 /// A problem's answer to a selection.
-pub(crate) enum Planned {
+pub enum Planned {
     Fits(Plan),
     /// The selection is about another problem. That is an error only if no other problem is being judged.
     Misfit(String),
@@ -72,13 +73,13 @@ impl Selection {
     }
 
     /// The misfit, if there is a `--uniform`.
-    pub(crate) fn refuse_uniform(&self, problem: &str) -> Option<Planned> {
+    pub fn refuse_uniform(&self, problem: &str) -> Option<Planned> {
         self.uniform
             .then(|| Planned::Misfit(format!("--uniform is for --judge and --generator, not {problem}")))
     }
 
     /// The misfit, if there are flags that pick egg games or a script's.
-    pub(crate) fn refuse_games(&self, problem: &str) -> Option<Planned> {
+    pub fn refuse_games(&self, problem: &str) -> Option<Planned> {
         let picks_games = !self.sizes.is_empty()
             || !self.opponents.is_empty()
             || self.games.is_some()
@@ -91,7 +92,7 @@ impl Selection {
     }
 
     /// The misfit, if there is an `--input`.
-    pub(crate) fn refuse_input(&self, problem: &str) -> Option<Planned> {
+    pub fn refuse_input(&self, problem: &str) -> Option<Planned> {
         self.input.as_ref().map(|_| Planned::Misfit(format!("--input is for 31541 and 9660, not {problem}")))
     }
 
@@ -102,7 +103,7 @@ impl Selection {
     }
 
     /// The flags that make the same cases again, apart from `--case`.
-    pub(crate) fn words(&self) -> Vec<String> {
+    pub fn words(&self) -> Vec<String> {
         let list = |flag: &str, items: Vec<String>| {
             (!items.is_empty()).then(|| format!("{flag} {}", shell_word(items.join(","))))
         };

@@ -4,10 +4,10 @@
 //! shrinker asks a [`StepCheck`] before it keeps one.
 
 use anyhow::Result;
+use orak_exec::interrupt::{self, unless_interrupted};
+use orak_model::results::Losses;
 
 use super::{Attempt, Case, Played};
-use crate::interrupt::{self, unless_interrupted};
-use crate::results::Losses;
 
 const REPLAYS: u32 = 20;
 /// A game that has been lost every time so far is played again only for this long.
@@ -19,7 +19,7 @@ const CHECKING_GAMES: u32 = 2000;
 const CHECKING_MS: f64 = 20_000.0;
 
 /// A case whose failure can be made smaller.
-pub(crate) trait Shrinkable: Case {
+pub trait Shrinkable: Case {
     /// A smaller game that failed in the same way, if it finds one.
     fn shrink(
         &self,
@@ -35,14 +35,14 @@ pub(crate) trait Shrinkable: Case {
 }
 
 /// A smaller game that was lost, and the case that plays it again.
-pub(crate) struct Shrunk {
-    pub(crate) case: Box<dyn Case>,
-    pub(crate) played: Played,
+pub struct Shrunk {
+    pub case: Box<dyn Case>,
+    pub played: Played,
 }
 
 /// Decides whether a smaller game, which has just been lost once, may take the place of the larger.
 #[derive(Default)]
-pub(crate) struct StepCheck {
+pub struct StepCheck {
     /// How often the original game was lost. `None` if one loss is evidence enough.
     standard: Option<Losses>,
     spent_games: u32,
@@ -55,12 +55,12 @@ impl StepCheck {
     }
 
     /// Whether it can confirm no more steps.
-    pub(crate) fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.spent_games >= CHECKING_GAMES || self.spent_ms >= CHECKING_MS
     }
 
     /// Whether `smaller` is lost at least half as often as the original.
-    pub(crate) fn confirms(&mut self, smaller: &dyn Case, attempt: &mut Attempt<'_>) -> Result<bool> {
+    pub fn confirms(&mut self, smaller: &dyn Case, attempt: &mut Attempt<'_>) -> Result<bool> {
         let Some(standard) = self.standard else { return Ok(true) };
         let needed = standard.lost.div_ceil(2);
         let mut losses = Losses::default();

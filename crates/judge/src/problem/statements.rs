@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-
-use crate::files::{extension_of, walk};
-use crate::program::PythonVersion;
-use crate::text::shell_word;
+use orak_build::PythonVersion;
+use orak_files::{extension_of, walk};
+use orak_model::text::shell_word;
 
 /// The flags that settle a guess. `docs/guesses.md` lists them.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +22,7 @@ pub struct Statements {
 
 impl Statements {
     /// As flags.
-    pub(crate) fn words(&self) -> Vec<String> {
+    pub fn words(&self) -> Vec<String> {
         let python = self.problems_python.map(|version| match version {
             PythonVersion::Two => "--problem-python 2".into(),
             PythonVersion::Three => "--problem-python 3".into(),
@@ -38,7 +37,7 @@ impl Statements {
     }
 
     /// Refuses what is stated about the problem's programs, if none of `places` can hold such a one.
-    pub(crate) fn check_against(&self, places: &[&Path]) -> Result<()> {
+    pub fn check_against(&self, places: &[&Path]) -> Result<()> {
         if self.problems_python.is_none() {
             return Ok(());
         }

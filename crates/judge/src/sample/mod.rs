@@ -7,29 +7,27 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use orak_exec::{InProcessJudge, play_in_process};
+use orak_files::{extension_of, fingerprint, path_word, shown};
+use orak_formats::{CommandWords, DIALOGUE_LIMIT_MIB, Terms};
+use orak_model::results::FailedLine;
+use orak_model::transcript::{Header, Pass, Side, Transcript};
+use orak_model::{Limits, Ruling};
 
 use self::reciter::Reciter;
-use crate::exec::{InProcessJudge, play_in_process};
-use crate::files::{extension_of, fingerprint, path_word, shown};
-use crate::model::{Limits, Ruling};
-use crate::problem::{
-    Attempt, Case, CaseDetail, Clues, CommandWords, Plan, Planned, Played, Problem, Selection, Terms,
-};
-use crate::results::FailedLine;
-use crate::task::DIALOGUE_LIMIT_MIB;
-use crate::transcript::{Header, Pass, Side, Transcript};
+use crate::problem::{Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, Selection};
 
 /// As for a bare interactor.
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
 
 /// Whether a file is named like a typed dialogue.
-pub(crate) fn is_sample(path: &Path) -> bool {
+pub fn is_sample(path: &Path) -> bool {
     extension_of(path) == "interaction" && path.is_file()
 }
 
 /// The problem, and its one case.
 #[derive(Clone)]
-pub(crate) struct WrittenSample {
+pub struct WrittenSample {
     file: String,
     file_word: String,
     case: Arc<str>,
@@ -44,7 +42,7 @@ impl CaseDetail for DifferingLine {}
 
 impl WrittenSample {
     /// `dialogue` was read from `path`.
-    pub(crate) fn new(dialogue: &Transcript, path: &Path) -> Self {
+    pub fn new(dialogue: &Transcript, path: &Path) -> Self {
         Self {
             file: shown(path),
             file_word: path_word(path),

@@ -1,12 +1,11 @@
 //! The judge of one pass of a sample.
 
 use anyhow::Result;
-
-use crate::exec::{GameState, InProcessJudge};
-use crate::model::{Limits, ProcessEnd, Ruling, Verdict};
-use crate::text::snippet;
-use crate::transcript::{Pass, Side, Speech};
-use crate::words::is_space;
+use orak_exec::{GameState, InProcessJudge};
+use orak_model::text::snippet;
+use orak_model::transcript::{Pass, Side, Speech};
+use orak_model::words::is_space;
+use orak_model::{Limits, ProcessEnd, Ruling, Verdict};
 
 const LONGEST_QUOTE: usize = 80;
 

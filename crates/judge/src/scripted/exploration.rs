@@ -9,17 +9,17 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
+use orak_exec::interrupt::unless_interrupted;
+use orak_exec::{Next, Worker};
+use orak_model::results::{ExplorationStatus, Explored};
+use orak_model::sync::locked;
+use orak_model::text::counted;
+use orak_model::transcript::Side;
+use orak_search::{Draw, DrawPlan, DrawWalk, Surprise, Survey, estimate_games};
 
 use super::games::{DrawnCase, Games, log_of};
 use super::referee::ScriptReferee;
-use crate::choices::{Draw, DrawPlan, DrawWalk, Surprise, Survey, estimate_games};
-use crate::exec::{Next, Worker};
-use crate::interrupt::unless_interrupted;
 use crate::problem::{Attempt, Case, Coverage, Exploration, Played, Player};
-use crate::results::{ExplorationStatus, Explored};
-use crate::sync::locked;
-use crate::text::counted;
-use crate::transcript::Side;
 
 const LARGEST_MAX_N: usize = 100_000;
 /// About a quarter of an hour on two cores.

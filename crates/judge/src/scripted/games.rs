@@ -6,19 +6,19 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
+use orak_exec::interrupt;
+use orak_model::Verdict;
+use orak_model::results::Losses;
+use orak_model::sync::locked;
+use orak_model::transcript::Header;
+use orak_search::{DrawLog, DrawPlan, GameSearch, Survey};
 
 use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::rerun;
-use crate::choices::{DrawLog, DrawPlan, GameSearch, Survey};
-use crate::interrupt;
-use crate::model::Verdict;
 use crate::problem::{
     Attempt, Case, CaseDetail, Plan, Planned, Played, Selection, Shrinkable, Shrunk, StepCheck,
 };
-use crate::results::Losses;
-use crate::sync::locked;
 use crate::task::FreshTest;
-use crate::transcript::Header;
 
 const DEFAULT_GAMES: usize = 1000;
 /// After a steered game is lost, uniform ones are played until one of these is reached.

@@ -5,28 +5,26 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use orak_build::{BuildError, Program};
+use orak_exec::{Worker, run_batch};
+use orak_files::{fingerprint_of_contents, path_word, shown};
+use orak_formats::{CommandWords, Example, Task, Terms};
+use orak_model::text::excerpt;
+use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
+use orak_model::{ProcessEnd, Role, Ruling, Verdict};
+use orak_search::{DrawLog, DrawPlan};
 
 use super::games::{Arena, GameDetail, GameNumber, Games};
 use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
-use crate::choices::{DrawLog, DrawPlan};
-use crate::exec::{Worker, run_batch};
-use crate::files::{fingerprint_of_contents, path_word, shown};
-use crate::model::{ProcessEnd, Role, Ruling, Verdict};
-use crate::problem::{
-    Attempt, Case, Clues, CommandWords, Example, Facilities, Notices, Plan, Planned, Played, Problem,
-    Selection, Terms,
-};
-use crate::program::{BuildError, Program};
-use crate::task::{FreshTest, FreshTests, Task};
-use crate::text::excerpt;
-use crate::transcript::{Dialogue, Header, Pass, Transcript};
+use crate::problem::{Attempt, Case, Clues, Facilities, Notices, Plan, Planned, Played, Problem, Selection};
+use crate::task::{FreshTest, FreshTests};
 
 const TRIAL_TESTS: u64 = 3;
 
-pub(crate) struct GeneratedTask {
+pub struct GeneratedTask {
     tests: Arc<FreshTests>,
     path: PathBuf,
     /// `Err` says why the generator does not build.
@@ -50,7 +48,7 @@ struct MadeTest {
 
 impl GeneratedTask {
     /// Builds the generator at `path` and the task's programs.
-    pub(crate) fn prepare(task: Task, path: &Path, facilities: &Facilities) -> Result<Self> {
+    pub fn prepare(task: Task, path: &Path, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let (tests, name) =
             (Arc::new(FreshTests::prepare(task, facilities)?), format!("the generator {}", shown(path)));

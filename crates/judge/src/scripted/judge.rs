@@ -4,29 +4,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use orak_build::BuildError;
+use orak_exec::Contender;
+use orak_files::{entries, fingerprint_of_contents, is_named_like_a_transcript, name_of, path_word, shown};
+use orak_formats::{CommandWords, DIALOGUE_LIMIT_MIB, Terms};
+use orak_model::results::Expected;
+use orak_model::transcript::Transcript;
+use orak_model::{Limits, Ruling, Verdict};
 
 use super::exploration::EveryDraw;
 use super::games::{GameDetail, Games};
 use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::ScriptReferee;
 use super::script::DrawingScript;
-use crate::exec::Contender;
-use crate::files::{entries, fingerprint_of_contents, name_of, path_word, shown};
-use crate::model::{Limits, Ruling, Verdict};
 use crate::problem::{
-    Attempt, Case, CommandWords, Exploration, Facilities, Plan, Planned, Played, Problem, Selection, Terms,
-    Trust,
+    Attempt, Case, Exploration, Facilities, Plan, Planned, Played, Problem, Selection, Trust,
 };
-use crate::program::BuildError;
-use crate::results::Expected;
-use crate::task::DIALOGUE_LIMIT_MIB;
-use crate::transcript::Transcript;
 
 /// As for a bare interactor.
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
 const USUAL_STEM: &str = "judge";
 
-pub(crate) struct ScriptedJudge {
+pub struct ScriptedJudge {
     name: String,
     path: PathBuf,
     terms: Terms,
@@ -36,10 +35,10 @@ pub(crate) struct ScriptedJudge {
 
 /// The judge of a suite's folder: a file `judge.*`, or one named after the folder, beside a verdict's folder or a
 /// transcript.
-pub(crate) fn judge_in(folder: &Path) -> Option<PathBuf> {
+pub fn judge_in(folder: &Path) -> Option<PathBuf> {
     let (paths, own_name) = (entries(folder).ok()?, name_of(&folder.canonicalize().ok()?));
     let is_content =
-        |path: &PathBuf| Transcript::is_named_like_one(path) || Expected::of_folder(&name_of(path)).is_some();
+        |path: &PathBuf| is_named_like_a_transcript(path) || Expected::of_folder(&name_of(path)).is_some();
     let is_judge = |path: &&PathBuf| {
         let stem = name_of(&path.with_extension(""));
         let is_source = path
@@ -59,7 +58,7 @@ fn name_for(path: &Path) -> String {
 
 impl ScriptedJudge {
     /// Builds the judge. One that does not build is no error here, but the problem's defect.
-    pub(crate) fn open(path: &Path, facilities: &Facilities) -> Result<Self> {
+    pub fn open(path: &Path, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let built = facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;

@@ -15,6 +15,6 @@ mod script;
 mod spacing;
 mod variety;
 
-pub(crate) use self::generator::GeneratedTask;
-pub(crate) use self::judge::{ScriptedJudge, judge_in};
+pub use self::generator::GeneratedTask;
+pub use self::judge::{ScriptedJudge, judge_in};
 pub use self::script::CPP_HEADER;

@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
+use orak_model::text::snippet;
+use orak_model::transcript::{Damage, Header};
+use orak_model::{Ruling, Verdict};
+use orak_search::{Draw, DrawPlan, Int};
 
 use super::games::GameDetail;
-use crate::choices::{Draw, DrawPlan, Int};
-use crate::model::{Ruling, Verdict};
 use crate::problem::Played;
-use crate::text::snippet;
-use crate::transcript::{Damage, Header};
 
 /// A message lists this many of a game's draws.
 const LISTED_DRAWS: usize = 12;

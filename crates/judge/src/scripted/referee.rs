@@ -5,17 +5,18 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
+use orak_exec::{Contender, Relay, Relayed};
+use orak_files::shown;
+use orak_formats::Convention;
+use orak_formats::convention::{Ending, JudgeRole, LeftFiles};
+use orak_model::text::{excerpt, printable, shortened, snippet};
+use orak_model::transcript::{Header, Side};
+use orak_model::{InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
+use orak_search::{DrawLog, DrawPlan};
 
 use super::games::{Arena, GameDetail, GameNumber, log_of};
 use super::script::{ChannelLibrary, DrawChannel, DrawingScript};
-use crate::choices::{DrawLog, DrawPlan};
-use crate::exec::{Contender, Relay, Relayed};
-use crate::files::shown;
-use crate::model::{InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::{Attempt, Notices, Played};
-use crate::task::{Convention, Ending, JudgeRole, LeftFiles};
-use crate::text::{excerpt, printable, shortened, snippet};
-use crate::transcript::{Header, Side};
 
 /// A script's own time, unless the contestant's wall limit is longer.
 const USUAL_TIME: Duration = Duration::from_secs(10);

@@ -1,12 +1,12 @@
 //! Shrinks a lost game of draws, by playing the shrinker's candidates against the contestant.
 
 use anyhow::Result;
+use orak_exec::interrupt::{self, unless_interrupted};
+use orak_model::{Ruling, Verdict};
+use orak_search::{Draw, DrawLog, DrawPlan, Oracle, ShrinkBudget, Trial};
 
 use super::games::{DrawnCase, GameDetail, log_of};
 use super::recording::with_draws;
-use crate::choices::{self, Draw, DrawLog, DrawPlan, Oracle, ShrinkBudget, Trial};
-use crate::interrupt::{self, unless_interrupted};
-use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played, Shrunk, StepCheck};
 
 const SHRINKING_GAMES: usize = 3000;
@@ -41,7 +41,7 @@ pub(super) fn shrink(
         attempt.limits.time_ms += limits.time_ms / 2;
     }
     let mut rerun = Rerun { case, attempt, check, signature, spent_ms: 0.0, last: None, best: None };
-    let finished = unless_interrupted(choices::shrink(chosen, &mut rerun, budget));
+    let finished = unless_interrupted(orak_search::shrink(chosen, &mut rerun, budget));
     let best = rerun.best;
     attempt.limits = limits;
     let is_interrupted = finished?.is_none();

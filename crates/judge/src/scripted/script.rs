@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-
-use crate::choices::{DrawLog, DrawPlan};
-use crate::exec::{Invocation, Launcher, Worker};
-use crate::files::{is_executable, name_of, read_at_most, read_head, shown};
-use crate::program::{BuildError, Builder, Source};
-use crate::text::decode;
+use orak_build::{BuildError, Builder, Source};
+use orak_exec::{Invocation, Worker};
+use orak_files::{is_executable, name_of, read_at_most, read_head, shown};
+use orak_model::text::decode;
+use orak_sandbox::Launcher;
+use orak_search::{DrawLog, DrawPlan};
 
 const PLAN_FILE: &str = "orak-plan";
 const LOG_FILE: &str = "orak-log";

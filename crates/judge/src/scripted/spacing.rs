@@ -1,16 +1,16 @@
 //! What a short judge does not notice by itself: words after its last read, and blank lines that are only spare.
 
 use anyhow::Result;
+use orak_exec::Contender;
+use orak_model::text::snippet;
+use orak_model::transcript::{Pass, Side};
+use orak_model::words::is_space;
+use orak_model::{Ruling, Verdict};
+use orak_search::{DrawLog, DrawPlan};
 
 use super::referee::ScriptReferee;
 use super::script::ChannelLibrary;
-use crate::choices::{DrawLog, DrawPlan};
-use crate::exec::Contender;
-use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Played};
-use crate::text::snippet;
-use crate::transcript::{Pass, Side};
-use crate::words::is_space;
 
 /// The kinds of rejection that the Python runner logs for a line that is empty, and for one that never came.
 const BLANK_LINE: &str = "blank-";

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::Result;
-
-use crate::files::sha256_of_file;
-use crate::sync::locked;
-use crate::text::counted;
+use orak_files::sha256_of_file;
+use orak_model::sync::locked;
+use orak_model::text::counted;
 
 const SAMPLED_TESTS: usize = 20;
 

@@ -4,17 +4,18 @@
 use std::path::Path;
 
 use anyhow::Result;
+use orak_exec::Worker;
+use orak_exec::interrupt::unless_interrupted;
+use orak_files::shown;
+use orak_formats::TimeLimit;
+use orak_model::results::{Assignment, Findings, Outcome, Report, Rule};
+use orak_model::text::{counted, printable};
+use orak_model::{Limits, Verdict};
 
 use super::Session;
 use super::play::SubmissionRun;
 use super::time_limit::TimedProblem;
-use crate::exec::Worker;
-use crate::files::shown;
-use crate::interrupt::unless_interrupted;
-use crate::model::{Limits, Verdict};
-use crate::problem::{Attempt, Audit, CaseList, FileFlaw, Plan, TimeLimit};
-use crate::results::{Assignment, Findings, Outcome, Report, Rule};
-use crate::text::{counted, printable};
+use crate::problem::{Attempt, Audit, CaseList, FileFlaw, Plan};
 
 /// So many bad files get a line each. One mistake in a validator can condemn thousands.
 const MOST_FLAWS: usize = 20;

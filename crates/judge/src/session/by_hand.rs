@@ -3,21 +3,21 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use orak_build::{BuildError, Program};
+use orak_exec::{Worker, play_with_typed_judge};
+use orak_files::{check_writable, write_whole};
+use orak_model::transcript::Transcript;
+use orak_model::{Limits, Verdict};
 
 use super::{Contestants, Session};
-use crate::exec::{Worker, play_with_typed_judge};
-use crate::files::{check_writable, write_whole};
-use crate::model::{Limits, Verdict};
 use crate::problem::Trust;
-use crate::program::{BuildError, Program};
-use crate::transcript::Transcript;
 
 /// There is no problem to state any, so these only end a program that has run away.
 const LIMITS: Limits = Limits { time_ms: 10_000, memory_mib: 1024, output_mib: 16 };
 
 impl Session {
     /// Returns the verdict and the message of a program that did not build or end well.
-    pub(crate) fn play_by_hand(
+    pub fn play_by_hand(
         &self,
         contestant: &Contestants,
         save: Option<&Path>,

@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use orak_files::fence::{self, Access};
+use orak_files::{entries, extension_of, is_named_like_a_transcript, name_of, normalised, shown, walk};
+use orak_model::Verdict;
+use orak_model::results::{CommandKind, Expectation, Expected, Report, Skipped, VERDICT_FOLDERS};
 
 use super::replay::{KnownProblems, SavedTranscript};
 use super::submission::{Contestant, Submission};
 use super::time_limit::TimedProblem;
 use super::{Session, WorkItem};
-use crate::files::fence::{self, Access};
-use crate::files::{entries, extension_of, name_of, normalised, shown, walk};
-use crate::model::Verdict;
 use crate::problem::{Planned, Problem};
-use crate::results::{CommandKind, Expectation, Expected, Report, Skipped, VERDICT_FOLDERS};
-use crate::transcript::Transcript;
 
 /// The extensions of files that may lie beside the submissions.
 const NOT_SOURCES: [&str; 11] = ["", "md", "txt", "json", "toml", "yaml", "h", "hpp", "in", "ans", "out"];
@@ -49,7 +48,7 @@ struct VerdictFolder {
 }
 
 impl Session {
-    pub(crate) fn check(&self, folder: &Path) -> Result<Report> {
+    pub fn check(&self, folder: &Path) -> Result<Report> {
         let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options().seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
         ensure!(
@@ -100,7 +99,7 @@ impl Session {
             self.catalog.unknown_layout(&folder)
         );
         self.add_saved_failures(&mut items, &folder);
-        report.set_folder(std::slice::from_ref(&folder));
+        report.folder = Some(shown(&folder));
         self.work(report, &items)
     }
 
@@ -151,7 +150,7 @@ impl Session {
         let (judge, mut own) = (self.catalog.open_judge(script, &self.facilities)?, Suite::default());
         for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
             if !path.is_dir() {
-                own.transcripts.extend(Transcript::is_named_like_one(&path).then_some(path));
+                own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));
             } else if let Some(expectation) = expectation_of(&path) {
                 self.survey_verdict_folder(&path, &mut own)?;
                 own.verdict_folders.push(VerdictFolder { problem: judge.name().into(), path, expectation });
@@ -159,7 +158,7 @@ impl Session {
                 bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
             } else {
                 own.transcripts
-                    .extend(walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)));
+                    .extend(walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)));
             }
         }
         suite.judges.push((judge, own));
@@ -170,7 +169,7 @@ impl Session {
     fn survey_loose_file(&self, path: PathBuf, suite: &mut Suite, report: &mut Report) {
         if self.facilities.builder.languages.by_extension(&path).is_some() {
             suite.strays.push(path);
-        } else if Transcript::is_named_like_one(&path) {
+        } else if is_named_like_a_transcript(&path) {
             suite.transcripts.push(path);
         } else if !path.is_symlink() && self.catalog.is_package(&path) {
             suite.packages.push(path);
@@ -204,7 +203,7 @@ impl Session {
 
     fn survey_verdict_folder(&self, folder: &Path, suite: &mut Suite) -> Result<()> {
         for file in walk(folder)? {
-            if Transcript::is_named_like_one(&file) {
+            if is_named_like_a_transcript(&file) {
                 suite.transcripts.push(file);
                 continue;
             }

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
+use orak_build::Languages;
+use orak_files::fence;
 
-use crate::files::fence;
 use crate::problem::Options;
-use crate::program::Languages;
 
 const CONFIG: &str = "orak.toml";
 

@@ -8,15 +8,15 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use orak_build::{BuildError, BuildKind, PYTHON_DEBUGGER, Program, Recipe};
+use orak_files::{open_transcript, shown};
+use orak_model::text::counted;
+use orak_model::transcript::{Side, Transcript};
 use tempfile::TempDir;
 
 use super::Session;
 use super::replay::KnownProblems;
-use crate::files::shown;
 use crate::problem::{Problem, Trust};
-use crate::program::{BuildError, BuildKind, PYTHON_DEBUGGER, Program, Recipe};
-use crate::text::counted;
-use crate::transcript::{Side, Transcript};
 
 /// The files that a recipe's `debug` command finds in its working directory.
 const INPUT: &str = "orak-input.txt";
@@ -45,14 +45,14 @@ impl Debugger {
 
 impl Session {
     /// `pass` counts from 1, and is the last one by default.
-    pub(crate) fn debug(
+    pub fn debug(
         &self,
         path: &Path,
         submission: &Path,
         problem: Option<Arc<dyn Problem>>,
         pass: Option<usize>,
     ) -> Result<Debugger> {
-        let transcript = Transcript::open(path)?;
+        let transcript = open_transcript(path)?;
         let stack_mib = transcript.header.limits.map_or(USUAL_STACK_MIB, |limits| limits.memory_mib);
         let (input, caveat) =
             self.judges_side(transcript, path, problem, pass).with_context(|| shown(path))?;

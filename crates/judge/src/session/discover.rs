@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-
-use super::Session;
-use crate::files::{
+use orak_files::{
     entries, extension_of, fence, is_executable, name_of, normalised, path_word, read_head, shown,
 };
-use crate::results::{Report, Skipped};
-use crate::text::decode;
+use orak_model::results::{Report, Skipped, shared_folder};
+use orak_model::text::decode;
+
+use super::Session;
 
 /// The extensions of notes, tests, configuration, headers and what builds and editors leave behind.
 const NOT_SOURCES: &str = "md markdown txt text rst tex log html htm css csv tsv svg rtf desc hint \
@@ -41,7 +41,7 @@ impl Session {
     /// Each source once, in the order given. One that cannot be judged is listed in `report`, and
     /// any other file is counted there.
     pub(super) fn discover(&self, paths: &[PathBuf], report: &mut Report) -> Result<Vec<FoundSource>> {
-        report.set_folder(paths);
+        report.folder = Some(judged_folder(paths));
         let mut found = Vec::new();
         // Several paths may have come from `class/*`, links and notes included. One alone was meant.
         let class_folder = fence::folder_of_all(paths).filter(|_| paths.len() > 1);
@@ -143,4 +143,13 @@ fn seems_to_be_a_source(path: &Path) -> bool {
     }
     let is_binary = text.starts_with("%PDF") || text.contains(|letter| ('\0'..'\x08').contains(&letter));
     !is_binary && (text.is_empty() || text.contains(char::is_alphabetic))
+}
+
+/// The folder that holds all the files and folders that the user named.
+fn judged_folder(named: &[PathBuf]) -> String {
+    let mut folders: Vec<PathBuf> = named.iter().map(|path| normalised(path)).collect();
+    for file in folders.iter_mut().filter(|path| !path.is_dir()) {
+        file.pop();
+    }
+    shown(&shared_folder(folders.iter().map(PathBuf::as_path)))
 }

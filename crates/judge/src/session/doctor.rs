@@ -3,18 +3,18 @@
 use std::sync::OnceLock;
 
 use anyhow::Result;
+use orak_build::{BuildError, Recipe};
+use orak_exec::Worker;
+use orak_files::shown;
+use orak_model::results::{Diagnosis, Toolchain};
+use orak_model::text::snippet;
+use orak_model::{Limits, MIB};
 
 use super::Session;
-use crate::exec::{self, Worker};
-use crate::files::shown;
-use crate::model::{Limits, MIB};
-use crate::program::{BuildError, Recipe};
-use crate::results::{Diagnosis, Toolchain};
-use crate::text::snippet;
 
 impl Session {
     /// Each language's allowance is shown on `example_limits`.
-    pub(crate) fn doctor(&self, example_limits: Limits) -> Result<Diagnosis> {
+    pub fn doctor(&self, example_limits: Limits) -> Result<Diagnosis> {
         let sandbox = self.facilities.workers.at_one(Worker::sandbox_status)?;
         let recipes: Vec<(&Recipe, OnceLock<Toolchain>)> =
             self.facilities.builder.languages.all().map(|recipe| (recipe, OnceLock::new())).collect();
@@ -33,7 +33,7 @@ impl Session {
         })?;
         Ok(Diagnosis {
             sandbox,
-            stack_limit_mib: exec::hard_stack_limit().map(|bytes| bytes / MIB),
+            stack_limit_mib: orak_sandbox::hard_stack_limit().map(|bytes| bytes / MIB),
             cache: self.facilities.builder.cache()?.lasting_root().map(shown),
             languages: recipes.into_iter().filter_map(|(_, slot)| slot.into_inner()).collect(),
         })

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use orak_model::results::{DialogueView, Evidence, FailedLine, has_room_after};
+use orak_model::sync::locked;
+
 use super::failed_line::{evident_failed_line, find_failed_line};
 use crate::problem::{Attempt, Clues, Played, Problem};
-use crate::results::{DialogueView, Evidence, FailedLine, has_room_after};
-use crate::sync::locked;
 
 /// The sizes of the evidence that one submission's cases have so far, by their index.
 #[derive(Default)]

@@ -3,30 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use orak_exec::Worker;
+use orak_files::{path_word, shown};
+use orak_model::results::{CaseResult, Commands, Counterexample, Explanation};
+use orak_model::text::shell_word;
+use orak_model::{Verdict, globs};
 
 use super::evidence::deciding_evidence;
 use super::play::{PlayedCase, SubmissionRun};
 use super::submission::Purpose;
-use crate::exec::Worker;
-use crate::files::{path_word, shown};
-use crate::globs;
-use crate::model::Verdict;
 use crate::problem::{Attempt, Case, LossAnalysis, Plan, Played};
-use crate::results::{CaseResult, Commands, Counterexample, Explanation};
-use crate::text::shell_word;
 
-impl Explanation {
+impl Played {
     /// The case's verdict, message, cause and game.
-    pub(super) fn of(played: &Played) -> Self {
-        let game = played.detail.as_ref().and_then(|detail| detail.record());
-        let end = &played.transcript.last_pass().end;
-        let cause = match (played.ruling.verdict, end.signal, end.exit_code) {
+    pub(super) fn explanation(&self) -> Explanation {
+        let game = self.detail.as_ref().and_then(|detail| detail.record());
+        let end = &self.transcript.last_pass().end;
+        let cause = match (self.ruling.verdict, end.signal, end.exit_code) {
             (Verdict::Re, Some(signal), _) => Some(format!("signal {signal}")),
             (Verdict::Re, None, Some(code)) => Some(format!("exit {code}")),
-            _ if played.ruling.kind.is_empty() => None,
-            _ => Some(played.ruling.kind.into()),
+            _ if self.ruling.kind.is_empty() => None,
+            _ => Some(self.ruling.kind.into()),
         };
-        Self { cause, game, ..Self::new(played.ruling.verdict, played.ruling.message.clone()) }
+        Explanation { cause, game, ..Explanation::new(self.ruling.verdict, self.ruling.message.clone()) }
     }
 }
 
@@ -72,7 +71,7 @@ impl SubmissionRun<'_> {
 
     /// Like [`Explanation::of`], with the evidence.
     pub(super) fn describe(&self, played: &Played, worker: &mut Worker) -> Explanation {
-        let mut told = Explanation::of(played);
+        let mut told = played.explanation();
         if !self.is_timing() {
             told.evidence =
                 deciding_evidence(&self.submission.problem, played, Path::new(""), &mut self.attempt(worker));

@@ -3,17 +3,16 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
+use orak_exec::{Worker, WorkerPool, interrupt};
+use orak_model::results::{CommandKind, ExploredGames, Findings, Peaks, Report};
+use orak_model::sync::locked;
 
 use super::play::{PlayedCase, SubmissionRun};
 use super::{Contestants, Session, WorkItem};
-use crate::exec::{Worker, WorkerPool};
-use crate::interrupt;
 use crate::problem::{Case, Coverage, Exploration, Plan, Played, Player, Problem};
-use crate::results::{CaseResult, CommandKind, ExploredGames, Findings, Peaks, Report};
-use crate::sync::locked;
 
 impl Session {
-    pub(crate) fn explore(
+    pub fn explore(
         &self,
         problem: Arc<dyn Problem>,
         contestants: &Contestants,
@@ -41,7 +40,7 @@ impl Player for PeakKeeper<'_> {
             self.run.save(&mut played, &case.file_stem());
         }
         let mut peaks = locked(&self.peaks);
-        *peaks = peaks.with(&CaseResult::of(&played, case.name().clone(), 0));
+        *peaks = peaks.with(&played.result(case.name().clone(), 0));
         Ok(played)
     }
 
@@ -68,7 +67,7 @@ impl SubmissionRun<'_> {
         let games = ExploredGames { rows, is_complete, summary, peaks: *locked(&player.peaks) };
         let mut findings = Findings { exploration: Some(games), ..Findings::default() };
         if let Some((case, played)) = failure {
-            let mut result = CaseResult::of(&played, case.name().clone(), 0);
+            let mut result = played.result(case.name().clone(), 0);
             let mut failure = PlayedCase { case, played };
             self.save_case(&mut failure, &mut result);
             findings.explanation = Some(self.explain(failure, &result, worker)?);

@@ -8,10 +8,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::model::{ProcessEnd, Verdict};
+use orak_model::results::FailedLine;
+use orak_model::transcript::{Dialogue, Pass, Side, Speech, Transcript};
+use orak_model::{ProcessEnd, Verdict};
+
 use crate::problem::{Attempt, Clues, Played, Problem};
-use crate::results::FailedLine;
-use crate::transcript::{Dialogue, Pass, Side, Speech, Transcript};
 
 /// The search for the failed line starts no further run of the judge after this long.
 const SEARCH_TIME: Duration = Duration::from_secs(3);

@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Error, Result};
+use orak_exec::Worker;
+use orak_model::Verdict;
+use orak_model::results::CaseResult;
+use orak_model::scoring::{Grade, Mark, Marks, OnReject, Scheme, Standing};
 
 use super::play::SubmissionRun;
 use super::scheduler::Scheduler;
 use super::submission::Purpose;
-use crate::exec::Worker;
-use crate::model::Verdict;
 use crate::problem::{CaseList, Plan};
-use crate::results::CaseResult;
-use crate::scoring::{Grade, Mark, Marks, OnReject, Scheme, Standing};
 
 /// Gives the walk over the groups its results, by having the scheduler play the cases that it asks for.
 pub(super) struct GroupPlayer<'a, 'run> {

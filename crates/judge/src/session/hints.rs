@@ -1,13 +1,14 @@
 //! Advice that depends on the contestant's language or on the sandbox, and never on the verdict's facts.
 
+use orak_build::{Reader, Recipe, allow_read_hint};
+use orak_exec::Worker;
+use orak_model::results::Explanation;
+use orak_model::{Ruling, Verdict};
+
 use super::Session;
 use super::play::SubmissionRun;
 use super::submission::{Contestant, Purpose, Submission};
-use crate::exec::Worker;
-use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
-use crate::program::{Reader, Recipe, allow_read_hint};
-use crate::results::Explanation;
 
 impl Session {
     /// Names what to allow, if `complaint` is about a file that the program was kept from.

@@ -29,21 +29,21 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
+use orak_build::{Builder, NoRecipe};
+use orak_exec::interrupt::{self, Interrupted};
+use orak_exec::{Worker, WorkerPool};
+use orak_files::fence::{self, Access};
+use orak_files::{check_writable, fingerprint, sha256_of_file, shown};
+use orak_model::results::{Outcome, Report, ShardBasis, Skipped};
+use orak_model::text::printable;
 
 pub use self::debug::Debugger;
 use self::replay::SavedTranscript;
 use self::submission::{Contestant, Submission};
-use crate::exec::{self, Worker, WorkerPool};
-use crate::files::fence::{self, Access};
-use crate::files::{check_writable, fingerprint, sha256_of_file, shown};
-use crate::interrupt::{self, Interrupted};
 use crate::problem::{Catalog, Contestants, Facilities, Options, Plan, Trust};
-use crate::program::{Builder, NoRecipe};
-use crate::results::{Outcome, Report, ShardBasis, Skipped};
-use crate::text::printable;
 
-pub(crate) struct Session {
-    pub(crate) facilities: Facilities,
+pub struct Session {
+    pub facilities: Facilities,
     catalog: &'static dyn Catalog,
 }
 
@@ -80,14 +80,10 @@ impl WorkItem {
 }
 
 impl Session {
-    pub(crate) fn new(
-        options: Options,
-        strangers: &[PathBuf],
-        catalog: &'static dyn Catalog,
-    ) -> Result<Self> {
+    pub fn new(options: Options, strangers: &[PathBuf], catalog: &'static dyn Catalog) -> Result<Self> {
         // With the usual limit, all but the widest runs work anyway.
-        let _ = exec::raise_file_limit();
-        let workers = WorkerPool::new(options.jobs, exec::backend(!options.no_sandbox))?;
+        let _ = orak_sandbox::raise_file_limit();
+        let workers = WorkerPool::new(options.jobs, orak_sandbox::backend(!options.no_sandbox))?;
         if options.warm_up {
             workers.warm_up();
         }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use orak_model::globs::case_matcher;
 
 use super::Session;
-use crate::globs::case_matcher;
 use crate::problem::{Plan, Planned, Problem};
 
 impl Session {

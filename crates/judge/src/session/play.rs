@@ -6,22 +6,22 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use orak_build::Program;
+use orak_exec::Worker;
+use orak_exec::interrupt::{Interrupted, unless_interrupted};
+use orak_files::{Store, fingerprint};
+use orak_model::results::{Assignment, CaseResult, Findings, Shard};
+use orak_model::scoring::OnReject;
+use orak_model::text::{counted, shortened, snippet};
+use orak_model::transcript::Pass;
+use orak_model::{Guess, Limits, Verdict};
 
 use super::Session;
 use super::evidence::EvidenceTaken;
 use super::groups::GroupPlayer;
 use super::scheduler::{Backend, Finished, Job, Scheduler};
 use super::submission::{Purpose, Submission};
-use crate::exec::Worker;
-use crate::files::fingerprint;
-use crate::interrupt::{Interrupted, unless_interrupted};
-use crate::model::{Guess, Limits, Verdict};
 use crate::problem::{Attempt, Case, Plan, Played};
-use crate::program::Program;
-use crate::results::{Assignment, CaseResult, Findings, Shard};
-use crate::scoring::OnReject;
-use crate::text::{counted, shortened, snippet};
-use crate::transcript::{Pass, Store};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -47,23 +47,23 @@ pub(super) struct PlayedCase {
     pub(super) played: Played,
 }
 
-impl CaseResult {
-    pub(super) fn of(played: &Played, name: Arc<str>, index: usize) -> Self {
-        let ends = || played.transcript.passes.iter().map(|pass| &pass.end);
-        let judge_ends = played.transcript.passes.iter().filter_map(|pass| pass.judge_end.as_ref());
-        let said = played.judge_message.trim();
-        Self {
+impl Played {
+    pub(super) fn result(&self, name: Arc<str>, index: usize) -> CaseResult {
+        let ends = || self.transcript.passes.iter().map(|pass| &pass.end);
+        let judge_ends = self.transcript.passes.iter().filter_map(|pass| pass.judge_end.as_ref());
+        let said = self.judge_message.trim();
+        CaseResult {
             name,
             index: index as u32,
-            verdict: played.ruling.verdict,
-            message: played.ruling.message.as_str().into(),
-            score: played.mark.and_then(|mark| mark.score),
-            partial: played.mark.is_some_and(|mark| mark.partial),
-            cpu_ms: played.transcript.cpu_ms() as f32,
-            wall_ms: played.transcript.wall_ms() as f32,
+            verdict: self.ruling.verdict,
+            message: self.ruling.message.as_str().into(),
+            score: self.mark.and_then(|mark| mark.score),
+            partial: self.mark.is_some_and(|mark| mark.partial),
+            cpu_ms: self.transcript.cpu_ms() as f32,
+            wall_ms: self.transcript.wall_ms() as f32,
             memory_kib: ends().map(|end| end.memory_kib).max().unwrap_or(0) as u32,
             judge_cpu_ms: judge_ends.map(|end| end.cpu_ms as f32).reduce(|sum, ms| sum + ms),
-            exchanges: played.exchanges().map(|lines| lines as u32),
+            exchanges: self.exchanges().map(|lines| lines as u32),
             judge_message: (!said.is_empty()).then(|| shortened(said, LONGEST_JUDGE_MESSAGE).into()),
             transcript: None,
             feedback: None,
@@ -250,7 +250,7 @@ impl Backend for SubmissionRun<'_> {
     fn play(&self, index: usize, worker: &mut Worker) -> Result<Option<Finished<PlayedCase>>> {
         let Some(case) = self.case_at(index) else { return Ok(None) };
         let played = self.play_case(&*case, worker)?;
-        let mut result = CaseResult::of(&played, case.name().clone(), index);
+        let mut result = played.result(case.name().clone(), index);
         let mut rules = self.submission.expectation.iter().flat_map(|expectation| &expectation.rules);
         if rules.any(|rule| rule.message.is_some()) {
             result.feedback = Some(played.feedback.as_str().into());

@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use orak_files::{open_transcript, shown};
+use orak_model::Verdict;
+use orak_model::results::{Report, Skipped};
+use orak_model::scoring::Worth;
+use orak_model::text::printable;
+use orak_model::transcript::{Pass, Replayer, Transcript, describe_unsteady_play};
 
 use super::discover::FoundSource;
 use super::replay::KnownProblems;
 use super::submission::Purpose;
 use super::{Contestants, Session, WorkItem};
-use crate::files::shown;
-use crate::model::Verdict;
 use crate::problem::{Attempt, Case, Plan, Played, Problem, Shrinkable, Shrunk, StepCheck};
-use crate::results::{Report, Skipped};
-use crate::scoring::Worth;
-use crate::text::printable;
-use crate::transcript::{Pass, Replayer, Transcript, describe_unsteady_play};
 
 impl Session {
     /// For each problem, each of its contestants against all of its transcripts.
@@ -70,7 +70,7 @@ impl Session {
     }
 
     fn open_to_repeat(&self, path: &Path, known: &KnownProblems) -> Result<(Arc<dyn Problem>, RepeatedCase)> {
-        let transcript = Transcript::open(path)?;
+        let transcript = open_transcript(path)?;
         let is_typed_alone = transcript.recorded.is_none() && !matches!(known, KnownProblems::Named(_));
         if is_typed_alone && self.catalog.of_transcript(&transcript, path)?.is_none() {
             let sample = self.catalog.as_written(&transcript, path);

@@ -5,20 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use orak_build::Program;
+use orak_exec::Worker;
+use orak_files::{
+    fence, is_named_like_a_transcript, normalised, open_transcript, shown, stated_problem, walk,
+};
+use orak_model::results::{
+    Assignment, CaseResult, CommandKind, Counterexample, Evidence, Expectation, Explanation, Findings,
+    Outcome, Report, Skipped,
+};
+use orak_model::text::snippet;
+use orak_model::transcript::Transcript;
 
 use super::evidence::deciding_evidence;
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
-use crate::exec::Worker;
-use crate::files::{fence, normalised, shown, walk};
 use crate::problem::{Attempt, Played, Problem};
-use crate::program::Program;
-use crate::results::{
-    Assignment, CaseResult, CommandKind, Counterexample, Evidence, Expectation, Explanation, Findings,
-    Outcome, Report, Skipped,
-};
-use crate::text::snippet;
-use crate::transcript::Transcript;
 
 /// A transcript to referee again, with no contestant process.
 pub(super) struct SavedTranscript {
@@ -40,11 +42,11 @@ pub(super) enum KnownProblems {
 
 impl Session {
     /// The named files, and the transcripts in the named folders, each once.
-    pub(crate) fn find_transcripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    pub fn find_transcripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for path in paths.iter().map(|path| normalised(path)) {
             if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
-                for file in walk(&path)?.into_iter().filter(|file| Transcript::is_named_like_one(file)) {
+                for file in walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)) {
                     ensure!(
                         !file.is_symlink() || !fence::leads_out_of(&path, &file),
                         "{} is a link that leads out of the folder; to replay it, name it alone",
@@ -62,7 +64,7 @@ impl Session {
         Ok(files)
     }
 
-    pub(crate) fn replay(
+    pub fn replay(
         &self,
         mut files: Vec<PathBuf>,
         problem: Option<Arc<dyn Problem>>,
@@ -118,7 +120,7 @@ impl Session {
     }
 
     pub(super) fn review(&self, saved: &SavedTranscript, worker: &mut Worker) -> Result<Outcome> {
-        let (mut transcript, name) = (Transcript::open(&saved.path)?, shown(&saved.path));
+        let (mut transcript, name) = (open_transcript(&saved.path)?, shown(&saved.path));
         let problem = self.problem_of(&transcript, &saved.path, &saved.known).context(name.clone())?;
         let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
         let recorded_limits = transcript.header.limits;
@@ -155,7 +157,7 @@ impl Session {
 
 /// A folder of failures holds those of many problems. If none is of this name, it may have been renamed.
 fn leave_out_other_problems(name: &str, files: &mut Vec<PathBuf>, report: &mut Report) {
-    let stated: Vec<Option<String>> = files.iter().map(|file| Transcript::stated_problem(file)).collect();
+    let stated: Vec<Option<String>> = files.iter().map(|file| stated_problem(file)).collect();
     if !stated.iter().flatten().any(|problem| problem == name) {
         return;
     }
@@ -175,8 +177,8 @@ fn leave_out_other_problems(name: &str, files: &mut Vec<PathBuf>, report: &mut R
 fn findings_of_review(file: &str, played: &Played, evidence: Option<Box<Evidence>>) -> Findings {
     let recorded_case = &played.transcript.header.case;
     let name = snippet(if recorded_case.is_empty() { file } else { recorded_case }, 1000);
-    let case = CaseResult { transcript: Some(file.into()), ..CaseResult::of(played, name.into(), 0) };
-    let mut told = Explanation { evidence, ..Explanation::of(played) };
+    let case = CaseResult { transcript: Some(file.into()), ..played.result(name.into(), 0) };
+    let mut told = Explanation { evidence, ..played.explanation() };
     if played.ruling.fails() {
         told.counterexample =
             Some(Counterexample { n: played.n, transcript: Some(file.into()), ..Counterexample::default() });

@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use orak_files::{path_word, real_place, shown};
+use orak_formats::Example;
+use orak_model::Verdict;
+use orak_model::results::{CommandKind, Expected, Report};
+use orak_model::text::counted;
 
 use super::discover::FoundSource;
 use super::submission::{Contestant, Submission};
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
-use crate::files::{path_word, real_place, shown};
-use crate::model::Verdict;
-use crate::problem::{Example, Plan, Planned, Problem};
-use crate::results::{CommandKind, Expected, Report};
-use crate::text::counted;
+use crate::problem::{Plan, Planned, Problem};
 
 impl Session {
-    pub(crate) fn run(&self, problem: Option<Arc<dyn Problem>>, contestants: &Contestants) -> Result<Report> {
+    pub fn run(&self, problem: Option<Arc<dyn Problem>>, contestants: &Contestants) -> Result<Report> {
         let mut report = Report::new(CommandKind::Run, self.options().seed);
         let mut hint = String::new();
         let submissions = match problem {

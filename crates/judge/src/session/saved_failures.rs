@@ -5,14 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use orak_files::{open_transcript, shown};
+use orak_model::Verdict;
+use orak_model::results::{Expectation, Expected};
 
 use super::replay::SavedTranscript;
 use super::{Session, WorkItem};
-use crate::files::shown;
-use crate::model::Verdict;
 use crate::problem::{Attempt, Case, CaseList, Plan, Played, Shrinkable};
-use crate::results::{Expectation, Expected};
-use crate::transcript::Transcript;
 
 /// A recorded case, named by its path within the suite so that every checkout calls it the same.
 struct SavedFailure {
@@ -86,7 +85,7 @@ impl Session {
 
     /// The problem's name and the case, or `None` if the transcript is of no failure.
     fn saved_failure(&self, saved: &SavedTranscript, suite: &Path) -> Result<Option<(String, SavedFailure)>> {
-        let transcript = Transcript::open(&saved.path)?;
+        let transcript = open_transcript(&saved.path)?;
         let was_accepted = match &transcript.recorded {
             Some((verdict, _)) => *verdict == Verdict::Ac,
             None => expects_acceptance(saved.fallback.as_ref()),

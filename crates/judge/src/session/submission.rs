@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use orak_build::{BuildError, BuildKind, Program, Recipe, Source};
+use orak_exec::interrupt::Interrupted;
+use orak_exec::{CannotRun, Worker};
+use orak_files::{fingerprint, fingerprint_of_contents, name_of, path_word, read_at_most, shown, walk};
+use orak_formats::Example;
+use orak_model::results::{Assignment, Expectation, Findings, Outcome, Rule};
+use orak_model::text::{printable, shell_word};
+use orak_model::{LARGEST_SOURCE_MIB, Limits, MIB, Verdict, millis};
 
 use super::Session;
 use super::play::SubmissionRun;
 use super::time_limit::{MEASURING_LIMIT, TimedProblem};
-use crate::exec::{self, CannotRun, Worker};
-use crate::files::{fingerprint, fingerprint_of_contents, name_of, path_word, read_at_most, shown, walk};
-use crate::interrupt::Interrupted;
-use crate::model::{Limits, MIB, Verdict, millis};
-use crate::problem::{Example, Options, Plan, Problem, Statements};
-use crate::program::{BuildError, BuildKind, LARGEST_SOURCE_MIB, Program, Recipe, Source};
-use crate::results::{Assignment, Expectation, Findings, Outcome, Rule};
-use crate::text::{printable, shell_word};
+use crate::problem::{Options, Plan, Problem, Statements, adapt_own, include_in};
 
 /// The stack that contest programs may count on.
 const USUAL_STACK: u64 = 128 * MIB;
@@ -257,9 +258,9 @@ impl Session {
             if let Some(entry_point) = &example.entry_point {
                 source.enter_at(entry_point);
             }
-            submission.problem.terms().adapt_own(&mut source)?;
+            adapt_own(submission.problem.terms(), &mut source)?;
         }
-        submission.problem.terms().include_in(&mut source)?;
+        include_in(submission.problem.terms(), &mut source)?;
         // A time limit is derived from plain builds, whatever this run is for.
         if submission.purpose == Purpose::Timing {
             return Ok(source);
@@ -337,7 +338,7 @@ impl Session {
     ) -> Result<Outcome> {
         self.warn_of_small_stack(limits);
         self.warn_if_unchecked(program);
-        if let Some(limit) = exec::host_limit_in_force() {
+        if let Some(limit) = orak_exec::host_limit_in_force() {
             self.facilities.warnings.add(format!("{limit} also binds the programs that are judged"));
         }
         let run = SubmissionRun::new(self, submission, program, limits);
@@ -385,7 +386,7 @@ impl Session {
     }
 
     fn warn_of_small_stack(&self, limits: Limits) {
-        if let Some(hard) = exec::hard_stack_limit()
+        if let Some(hard) = orak_sandbox::hard_stack_limit()
             && hard < limits.memory_bytes().min(USUAL_STACK)
         {
             self.facilities.warnings.add(format!(

@@ -7,18 +7,19 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
+use orak_build::Program;
+use orak_exec::Worker;
+use orak_exec::interrupt::{self, Interrupted};
+use orak_files::{open_transcript, shown};
+use orak_formats::{Origin, TaskKind, Test};
+use orak_model::text::snippet;
+use orak_model::transcript::{JudgeDifference, Pass, Replayer};
 
+use super::TaskRunner;
 use super::input_validators::InputValidators;
-use super::making::{CannotMake, Origin};
+use super::making::CannotMake;
 use super::test_case::TestCase;
-use super::{TaskKind, TaskRunner, Test};
-use crate::exec::Worker;
-use crate::files::shown;
-use crate::interrupt::{self, Interrupted};
 use crate::problem::{Attempt, Audit, FileFlaw};
-use crate::program::Program;
-use crate::text::snippet;
-use crate::transcript::{JudgeDifference, Pass, Replayer, Transcript};
 
 /// One thing to find out about a test.
 #[derive(Clone, Copy)]
@@ -165,7 +166,7 @@ impl TaskRunner {
         audit: &Audit<'_>,
         worker: &mut Worker,
     ) -> Result<Option<String>> {
-        let (sample, case) = (Transcript::open(file)?, TestCase::new(self.clone(), test.clone()));
+        let (sample, case) = (open_transcript(file)?, TestCase::new(self.clone(), test.clone()));
         let mut attempt = Attempt {
             worker,
             program: &Program::default(),

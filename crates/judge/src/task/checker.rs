@@ -5,15 +5,16 @@ use std::io::{Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use orak_exec::{Overheard, run_batch};
+use orak_formats::convention::{Basis, Finding, JudgeRole};
+use orak_formats::{Convention, TaskKind};
+use orak_model::{InputProgress, Opinion, ProcessEnd, Role, Ruling};
+use orak_sandbox::memory_file;
 
-use super::TaskKind;
-use super::convention::{Basis, Convention, Finding, JudgeRole};
 use super::feedback::FeedbackFolder;
 use super::inputs::sealed_copy;
 use super::pass::PassRunner;
 use super::validator::Validator;
-use crate::exec::{Overheard, memory_file, run_batch};
-use crate::model::{InputProgress, Opinion, ProcessEnd, Role, Ruling};
 use crate::problem::Attempt;
 
 impl PassRunner<'_> {

@@ -4,14 +4,16 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use orak_files::read_at_most;
+use orak_formats::{CompareFlags, TaskKind, Test};
+use orak_model::Verdict;
+use orak_model::results::{FailedLine, INPUT_BYTES};
+use orak_model::text::printable;
+use orak_model::transcript::Side;
+
+use super::TaskRunner;
 use super::test_case::LARGEST_TEST_MIB;
-use super::{CompareFlags, TaskKind, TaskRunner, Test};
-use crate::files::read_at_most;
-use crate::model::Verdict;
 use crate::problem::{Clues, Played};
-use crate::results::{FailedLine, INPUT_BYTES};
-use crate::text::printable;
-use crate::transcript::Side;
 
 impl TaskRunner {
     pub(super) fn clues_of_test(&self, test: &Test, played: &Played) -> Clues {

@@ -5,26 +5,21 @@ use std::ffi::OsString;
 use std::io::Seek;
 
 use anyhow::{Context, Result, ensure};
+use orak_exec::{Contender, FifoLayout, FifoPaths, Invocation, Relay, Relayed};
+use orak_formats::convention::Finding;
+use orak_formats::{Communication, Convention};
+use orak_model::text::shell_word;
+use orak_model::transcript::{Pass, Side};
+use orak_model::{Limits, Ruling, Verdict, Wiring};
+use orak_sandbox::memory_file;
 
-use super::convention::{Convention, Finding};
 use super::feedback::FeedbackFolder;
 use super::pass::PassRunner;
 use super::validator::Validator;
-use crate::exec::{Contender, FifoLayout, FifoPaths, Invocation, Relay, Relayed, Wiring, memory_file};
-use crate::model::{Limits, Ruling, Verdict};
 use crate::problem::Attempt;
-use crate::text::shell_word;
-use crate::transcript::{Pass, Side};
 
 /// Where a manager finds the test, beside its stdin.
 const USUAL_INPUT_FILE: &str = "input.txt";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Communication {
-    pub(crate) processes: usize,
-    /// How the contestant's stub reaches the manager. `None` if only running it can tell.
-    pub(crate) wiring: Option<Wiring>,
-}
 
 /// What came of a test.
 pub(super) struct ManagedTest {
@@ -34,7 +29,11 @@ pub(super) struct ManagedTest {
     pub(super) finding: Finding,
 }
 
-impl Communication {
+/// Plays the tests of a communication task.
+#[derive(Clone, Copy)]
+pub(super) struct ManagerRunner(pub(super) Communication);
+
+impl ManagerRunner {
     /// With `recorded`, no contestant runs: those passes stand in for its processes.
     pub(super) fn play(
         self,
@@ -43,10 +42,10 @@ impl Communication {
         recorded: Option<&[Pass]>,
         attempt: &mut Attempt<'_>,
     ) -> Result<ManagedTest> {
-        let wiring = match (self.wiring, recorded) {
+        let wiring = match (self.0.wiring, recorded) {
             (Some(stated), _) => stated,
             (None, Some(_)) => Wiring::Stdio,
-            (None, None) => runner.runner.stub_wirings.of(attempt, self.processes)?,
+            (None, None) => runner.runner.stub_wirings.of(attempt, self.0.processes)?,
         };
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let input = runner.test.input.as_deref().context("a manager needs an input")?;
@@ -70,7 +69,7 @@ impl Communication {
             relay.run_on_fifos(attempt.worker, &contenders, &layout)?;
         let mut finding = reader.finding(opinion)?;
         let mut ruling = contestant_failure.unwrap_or_else(|| manager.ruling(&finding));
-        if self.processes > 1 {
+        if self.0.processes > 1 {
             put_deciding_process_last(&mut passes, culprit, &ruling);
             if matches!(ruling.verdict, Verdict::Ac | Verdict::Wa) {
                 ruling = passed_time_together(&passes, attempt.limits).unwrap_or(ruling);
@@ -93,7 +92,7 @@ impl Communication {
             return Ok(on_descriptors(manager.program(), &attempt.worker.judge_fifos(0)?));
         }
         let mut arguments = Vec::new();
-        for process in 0..self.processes {
+        for process in 0..self.0.processes {
             let fifos = attempt.worker.judge_fifos(process)?;
             arguments.extend([fifos.input.into(), fifos.output.into()]);
         }
@@ -108,13 +107,13 @@ impl Communication {
         attempt: &mut Attempt<'_>,
     ) -> Result<Vec<Invocation>> {
         let mut contestants = Vec::new();
-        for process in 0..self.processes {
+        for process in 0..self.0.processes {
             let mut arguments: Vec<OsString> = Vec::new();
             if wiring == Wiring::Fifos {
                 let fifos = attempt.worker.contestant_fifos(process)?;
                 arguments.extend([fifos.input.into(), fifos.output.into()]);
             }
-            if self.processes > 1 || manager.convention() == Convention::Sio2 {
+            if self.0.processes > 1 || manager.convention() == Convention::Sio2 {
                 arguments.push(process.to_string().into());
             }
             contestants.push(attempt.program.invocation.with(arguments, &[]));
@@ -125,9 +124,9 @@ impl Communication {
     /// A typed dialogue does not number its processes, and has them in order.
     fn in_process_order(self, passes: &[Pass]) -> Result<Vec<&Pass>> {
         ensure!(
-            passes.len() == self.processes,
+            passes.len() == self.0.processes,
             "the task runs {} processes, and the transcript has {}",
-            self.processes,
+            self.0.processes,
             passes.len()
         );
         let mut ordered: Vec<(usize, &Pass)> = passes.iter().enumerate().collect();

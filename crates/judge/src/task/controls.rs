@@ -1,8 +1,8 @@
 //! Controls: contestants that are certainly wrong. A judge that rejects none of them proves nothing by accepting.
 
-use super::convention::{Basis, Finding};
-use crate::model::{Opinion, ProcessEnd};
-use crate::transcript::{Dialogue, Pass, Side};
+use orak_formats::convention::{Basis, Finding};
+use orak_model::transcript::{Dialogue, Pass, Side};
+use orak_model::{Opinion, ProcessEnd};
 
 /// A contestant that prints a fixed text, and exits. It needs no process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

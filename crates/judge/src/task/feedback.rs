@@ -5,10 +5,10 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-
-use super::convention::{Convention, LeftFiles};
-use crate::exec::Launcher;
-use crate::text::printable;
+use orak_formats::Convention;
+use orak_formats::convention::LeftFiles;
+use orak_model::text::printable;
+use orak_sandbox::Launcher;
 
 const FEEDBACK: &str = "feedback";
 const NEXT_PASS: &str = "nextpass.in";

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use orak_files::{fingerprint, fingerprint_of_contents};
 
 use super::TaskRunner;
-use crate::files::{fingerprint, fingerprint_of_contents};
 use crate::problem::Problem;
 
 impl TaskRunner {

@@ -5,22 +5,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use orak_build::Program;
+use orak_exec::{Worker, interrupt};
+use orak_files::{extension_of, read_at_most, shown};
+use orak_formats::{Making, Origin, OwnProgram, Task, TaskKind, Test};
+use orak_model::Verdict;
+use orak_model::results::Expected;
+use orak_model::transcript::Transcript;
 use tempfile::TempDir;
 
+use super::TaskRunner;
 use super::feedback::TOUT;
 use super::input_validators::InputValidators;
 use super::inputs::sealed_copy;
-use super::making::{Making, Origin, OwnProgram, maker_limits, run_maker};
+use super::making::{maker_limits, run_maker};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
-use super::{Task, TaskKind, TaskRunner, Test};
-use crate::exec::Worker;
-use crate::files::{extension_of, read_at_most, shown};
-use crate::interrupt;
-use crate::model::Verdict;
 use crate::problem::{Attempt, Case, Clues, Facilities, Played, Problem};
-use crate::program::Program;
-use crate::results::Expected;
-use crate::transcript::Transcript;
+use crate::task::making::build_own;
 
 const INPUT: &str = "in";
 const ANSWER: &str = "ans";
@@ -259,7 +260,7 @@ fn build_solution(
         }
     }
     for candidate in candidates {
-        match candidate.build(&runner.task.terms, &facilities.builder, worker) {
+        match build_own(&candidate, &runner.task.terms, &facilities.builder, worker) {
             Ok(program) => return Ok(Some(AnswerSource::Solved(candidate.path, Box::new(program)))),
             Err(_) => interrupt::check()?,
         }

@@ -3,11 +3,11 @@
 use std::io::{Read, Seek, Write};
 
 use anyhow::Result;
-
-use crate::exec::{Invocation, Worker, memory_file, run_batch};
-use crate::model::{Award, Limits, Role, Verdict};
-use crate::scoring::{Grade, Mark};
-use crate::text::{excerpt, snippet};
+use orak_exec::{Invocation, Worker, run_batch};
+use orak_model::scoring::{Grade, Mark};
+use orak_model::text::{excerpt, snippet};
+use orak_model::{Award, Limits, Role, Verdict};
+use orak_sandbox::memory_file;
 
 const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 1 };
 

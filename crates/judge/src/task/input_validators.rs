@@ -5,15 +5,17 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::Result;
+use orak_build::{BuildError, NoRecipe};
+use orak_exec::{Invocation, Worker, run_batch};
+use orak_files::{extension_of, fence, name_of, shown};
+use orak_formats::{Convention, Task, Test, ValidatorSource};
+use orak_model::text::{excerpt, printable, snippet};
+use orak_model::{Limits, Role};
+use orak_sandbox::memory_file;
 
 use super::inputs::sealed_copy;
-use super::{Convention, Task, Test, ValidatorSource};
-use crate::exec::{Invocation, Worker, memory_file, run_batch};
-use crate::files::{extension_of, fence, name_of, shown};
-use crate::model::{Limits, Role};
 use crate::problem::{Facilities, FileFlaw};
-use crate::program::{BuildError, NoRecipe};
-use crate::text::{excerpt, printable, snippet};
+use crate::task::making::build_own;
 
 const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 64 };
 /// Languages made for describing inputs, by their extensions.
@@ -71,7 +73,7 @@ impl InputValidators {
                 leave_out(format!("{name} is not supported"));
                 continue;
             }
-            match source.program().build(&task.terms, &facilities.builder, worker) {
+            match build_own(&source.program(), &task.terms, &facilities.builder, worker) {
                 Ok(built) if path.is_dir() => {
                     all.built.push((source.clone(), built.invocation.in_own_folder()))
                 }

@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-
-use crate::exec::SealedFile;
-use crate::files::shown;
-use crate::model::MIB;
-use crate::sync::locked;
+use orak_files::shown;
+use orak_model::MIB;
+use orak_model::sync::locked;
+use orak_sandbox::SealedFile;
 
 /// A smaller input is quicker to copy again than to keep a descriptor for.
 const SMALLEST_KEPT: u64 = MIB / 4;

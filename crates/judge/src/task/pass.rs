@@ -5,17 +5,19 @@ use std::io::{Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use orak_exec::{Contender, Invocation, Relay, Relayed};
+use orak_formats::convention::{Basis, Finding};
+use orak_formats::{Convention, TaskKind, Test};
+use orak_model::Ruling;
+use orak_model::text::snippet;
+use orak_model::transcript::{Dialogue, Pass, Side};
+use orak_sandbox::memory_file;
 
-use super::convention::{Basis, Finding};
+use super::TaskRunner;
 use super::feedback::{FeedbackFolder, SharedPath};
 use super::inputs::sealed_copy;
 use super::validator::Validator;
-use super::{Convention, TaskKind, TaskRunner, Test};
-use crate::exec::{Contender, Invocation, Relay, Relayed, memory_file};
-use crate::model::Ruling;
 use crate::problem::Attempt;
-use crate::text::snippet;
-use crate::transcript::{Dialogue, Pass, Side};
 
 pub(super) struct PassRunner<'a> {
     pub(super) runner: &'a TaskRunner,

@@ -4,27 +4,31 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use orak_build::{BuildError, Builder};
+use orak_exec::{Invocation, Worker};
+use orak_files::{name_of, shown};
+use orak_formats::convention::JudgeRole;
+use orak_formats::{
+    CommandWords, Convention, Example, OwnProgram, Task, TaskKind, Terms, Test, ValidatorSource,
+};
+use orak_model::scoring::{Grade, Mark, Scheme};
+use orak_model::text::snippet;
+use orak_model::transcript::Transcript;
+use orak_model::{Ruling, Verdict};
 
 use super::inputs::SealedInputs;
 use super::making::TestMaker;
 use super::stub_wiring::StubWirings;
 use super::test_case::TestCase;
 use super::test_files::TestFiles;
+use super::test_files::{fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
-use super::{Convention, JudgeRole, OwnProgram, Task, TaskKind, Test, ValidatorSource};
-use crate::exec::{Invocation, Worker};
-use crate::files::{name_of, shown};
-use crate::model::{Ruling, Verdict};
 use crate::problem::{
-    Attempt, Audit, Case, Clues, CommandWords, Example, Facilities, FileFlaw, Plan, Planned, Played, Problem,
-    Selection, Terms, Trust,
+    Attempt, Audit, Case, Clues, Facilities, FileFlaw, Plan, Planned, Played, Problem, Selection, Trust,
 };
-use crate::program::{BuildError, Builder};
-use crate::scoring::{Grade, Mark, Scheme};
-use crate::text::snippet;
-use crate::transcript::Transcript;
+use crate::task::making::build_own;
 
-pub(crate) struct TaskRunner {
+pub struct TaskRunner {
     pub(super) task: Task,
     /// `None` for the default validator.
     pub(super) validator: Option<Validator>,
@@ -43,8 +47,8 @@ pub(crate) struct TaskRunner {
 impl TaskRunner {
     /// Builds the task's own programs, apart from those that make tests.
     /// If the task is at fault, that is the runner's defect.
-    pub(crate) fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
-        let open_tests = task.warning_of_open_tests(&facilities.options.allow_read);
+    pub fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
+        let open_tests = warning_of_open_tests(&task, &facilities.options.allow_read);
         for warning in task.warnings.iter().chain(&open_tests) {
             facilities.warnings.add(warning);
         }
@@ -85,7 +89,7 @@ impl TaskRunner {
             }
             Ok(())
         })?;
-        if let Some(warning) = runner.task.fit_output_limit() {
+        if let Some(warning) = fit_output_limit(&mut runner.task) {
             facilities.warnings.add(warning);
         }
         Ok(runner)
@@ -116,7 +120,7 @@ impl TaskRunner {
         worker: &mut Worker,
     ) -> Result<Option<Invocation>> {
         let name = format!("the {role} {}", shown(&program.path));
-        match program.build(&self.task.terms, builder, worker) {
+        match build_own(program, &self.task.terms, builder, worker) {
             Ok(built) => Ok(Some(built.invocation)),
             Err(BuildError::Source(complaint)) => {
                 self.defect = Some(format!("{name} does not build: {complaint}"));

@@ -5,12 +5,12 @@ use std::ffi::OsString;
 use std::sync::Mutex;
 
 use anyhow::Result;
+use orak_build::Guesses;
+use orak_exec::observe_wiring;
+use orak_model::sync::locked;
+use orak_model::{Guess, Wiring};
 
-use crate::exec::{Wiring, observe_wiring};
-use crate::model::Guess;
 use crate::problem::Attempt;
-use crate::program::Guesses;
-use crate::sync::locked;
 
 /// Each program is tried by itself, so that no submission can mislead orak about another.
 pub(super) struct StubWirings {

@@ -4,21 +4,24 @@ use std::io::Read;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use orak_exec::Worker;
+use orak_files::{read_at_most, sha256, sha256_of_file};
+use orak_formats::TaskKind;
+use orak_formats::convention::Finding;
+use orak_formats::{CompareFlags, Test};
+use orak_model::scoring::{Mark, Worth};
+use orak_model::transcript::{Header, Pass, StoredInput, Transcript};
+use orak_model::{Ruling, Verdict};
 
+use super::TaskRunner;
 use super::clues::both_ends;
-use super::communication::ManagedTest;
-use super::convention::Finding;
+use super::communication::{ManagedTest, ManagerRunner};
 use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
+use super::saved_form::{form_note, input_as_saved, trimmed_input};
 use super::test_files::room_for_answer;
 use super::validator::Validator;
-use super::{CompareFlags, TaskRunner, Test};
-use crate::exec::Worker;
-use crate::files::{read_at_most, sha256, sha256_of_file};
-use crate::model::{Ruling, Verdict};
 use crate::problem::{Attempt, Case, Played};
-use crate::scoring::{Mark, Worth};
-use crate::transcript::{Header, Pass, StoredInput, Transcript};
 
 pub(super) const LARGEST_TEST_MIB: u64 = 1024;
 
@@ -52,7 +55,7 @@ impl Case for TestCase {
     }
 
     fn batch_input(&self, worker: &mut Worker) -> Result<Option<Vec<u8>>> {
-        if self.runner.task.kind != super::TaskKind::Batch {
+        if self.runner.task.kind != TaskKind::Batch {
             return Ok(None);
         }
         let made = self.runner.made(&self.test, worker)?;
@@ -81,7 +84,7 @@ impl TestCase {
     fn on_made(&self, made: &Arc<Test>, attempt: &mut Attempt<'_>) -> Self {
         let task = &self.runner.task;
         if !made.making.answer.is_empty()
-            && task.kind == super::TaskKind::Batch
+            && task.kind == TaskKind::Batch
             && !task.terms.is_output_limit_stated
         {
             let room = made.answer_size().map_or(0, room_for_answer);
@@ -92,10 +95,10 @@ impl TestCase {
 
     /// White space at the end may be part of a test or an editor's doing, so it stays, and only gets a note.
     fn passes_when_trimmed(&self, attempt: &mut Attempt<'_>) -> Result<bool> {
-        if self.runner.task.kind != super::TaskKind::Batch {
+        if self.runner.task.kind != TaskKind::Batch {
             return Ok(false);
         }
-        let Some(input) = self.test.trimmed_input()? else { return Ok(false) };
+        let Some(input) = trimmed_input(&self.test)? else { return Ok(false) };
         let trimmed = Test { input: Some(input.path().into()), ..Test::clone(&self.test) };
         let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
         Ok(!Self::new(self.runner.clone(), trimmed.into()).judge(&mut unseen, None)?.ruling.fails())
@@ -103,7 +106,7 @@ impl TestCase {
 
     /// Whether its input has this SHA-256. Release 0.1.0 recorded that of the file as it was saved.
     fn has_digest(&self, recorded: &str) -> Result<bool> {
-        for input in self.test.input.as_deref().into_iter().chain(self.test.input_as_saved()) {
+        for input in self.test.input.as_deref().into_iter().chain(input_as_saved(&self.test)) {
             if sha256_of_file(input)? == recorded {
                 return Ok(true);
             }
@@ -148,7 +151,7 @@ impl TestCase {
         if ruling.fails() {
             let flags = CompareFlags::parse(&self.test.validator_arguments).unwrap_or_default();
             let compares_words = self.runner.validator.is_none() && !flags.compare(b"1\r\n", b"1\n").fails();
-            ruling = ruling.and(self.test.form_note(compares_words).unwrap_or_default());
+            ruling = ruling.and(form_note(&self.test, compares_words).unwrap_or_default());
         }
         let mut header = Header { external: true, case: self.name().to_string(), ..Header::default() };
         if ruling.fails() || attempt.records {
@@ -210,9 +213,9 @@ impl TestCase {
         attempt: &mut Attempt<'_>,
         recorded: Option<&[Pass]>,
     ) -> Result<JudgedPasses> {
-        if let super::TaskKind::Communication(communication) = self.runner.task.kind {
+        if let TaskKind::Communication(communication) = self.runner.task.kind {
             let ManagedTest { ruling, passes, finding } =
-                communication.play(&self.first_pass(None), validator, recorded, attempt)?;
+                ManagerRunner(communication).play(&self.first_pass(None), validator, recorded, attempt)?;
             let passes = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
             return Ok(JudgedPasses {
                 ruling,

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-
-use super::{Task, TaskKind, Test};
-use crate::files::{normalised, regular_file, shown, walk};
-use crate::model::MIB;
+use orak_files::{normalised, regular_file, shown, walk};
+use orak_formats::{Task, TaskKind, Test};
+use orak_model::MIB;
 
 /// Each test's input and answer, by its device and inode, which all links to it share.
 pub(super) struct TestFiles(HashMap<(u64, u64), PathBuf>);
@@ -52,42 +51,33 @@ impl TestFiles {
     }
 }
 
-impl Task {
-    /// Names a test that one of the paths of `--allow-read` opens to submissions.
-    pub(super) fn warning_of_open_tests(&self, allow_read: &[PathBuf]) -> Option<String> {
-        let allowed: Vec<PathBuf> = allow_read.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let is_open = |file: &&PathBuf| {
-            allowed.iter().any(|folder| file.canonicalize().is_ok_and(|real| real.starts_with(folder)))
-        };
-        let mut files =
-            self.tests.all_tests().into_iter().flat_map(|test| [&test.answer, &test.input]).flatten();
-        Some(format!("--allow-read lets submissions read the tests, such as {}", shown(files.find(is_open)?)))
-    }
-
-    /// Gives the output limit room for twice the largest answer. A limit that the problem states
-    /// stays, and the result is then a warning if that answer does not fit.
-    pub(super) fn fit_output_limit(&mut self) -> Option<String> {
-        if self.kind != TaskKind::Batch {
-            return None;
-        }
-        let sized = |test: &Arc<Test>| Some((test.answer_size()?, test.name.clone()));
-        let (bytes, name) = self.tests.all_tests().into_iter().filter_map(sized).max()?;
-        let limit = self.terms.output_mib;
-        if !self.terms.is_output_limit_stated {
-            self.terms.output_mib = limit.max(room_for_answer(bytes));
-        } else if bytes > limit * MIB {
-            return Some(format!(
-                "the answer of the test `{name}` is larger than the output limit of {limit} MiB"
-            ));
-        }
-        None
-    }
+/// Names a test that one of the paths of `--allow-read` opens to submissions.
+pub(super) fn warning_of_open_tests(task: &Task, allow_read: &[PathBuf]) -> Option<String> {
+    let allowed: Vec<PathBuf> = allow_read.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_open = |file: &&PathBuf| {
+        allowed.iter().any(|folder| file.canonicalize().is_ok_and(|real| real.starts_with(folder)))
+    };
+    let mut files = task.tests.all_tests().into_iter().flat_map(|test| [&test.answer, &test.input]).flatten();
+    Some(format!("--allow-read lets submissions read the tests, such as {}", shown(files.find(is_open)?)))
 }
 
-impl Test {
-    pub(super) fn answer_size(&self) -> Option<u64> {
-        Some(self.answer.as_ref()?.metadata().ok()?.len())
+/// Gives the output limit room for twice the largest answer. A limit that the problem states
+/// stays, and the result is then a warning if that answer does not fit.
+pub(super) fn fit_output_limit(task: &mut Task) -> Option<String> {
+    if task.kind != TaskKind::Batch {
+        return None;
     }
+    let sized = |test: &Arc<Test>| Some((test.answer_size()?, test.name.clone()));
+    let (bytes, name) = task.tests.all_tests().into_iter().filter_map(sized).max()?;
+    let limit = task.terms.output_mib;
+    if !task.terms.is_output_limit_stated {
+        task.terms.output_mib = limit.max(room_for_answer(bytes));
+    } else if bytes > limit * MIB {
+        return Some(format!(
+            "the answer of the test `{name}` is larger than the output limit of {limit} MiB"
+        ));
+    }
+    None
 }
 
 /// The output limit, in MiB, that an answer of this many bytes calls for.

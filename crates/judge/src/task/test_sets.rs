@@ -4,42 +4,24 @@ use std::fs::File;
 use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, ensure};
+use orak_exec::{Overheard, Worker, run_batch};
+use orak_formats::{Convention, guessed_sets, test_set_group};
+use orak_model::text::excerpt;
+use orak_model::{InputProgress, Limits, Opinion, Role};
+use orak_sandbox::memory_file;
 
+use super::TaskRunner;
 use super::feedback::FeedbackFolder;
 use super::validator::Validator;
-use super::{Convention, Group, Member, TaskRunner, Test};
-use crate::exec::{Overheard, Worker, memory_file, run_batch};
-use crate::model::{Guess, InputProgress, Limits, Opinion, Role};
 use crate::problem::Facilities;
-use crate::scoring::Worth;
-use crate::text::{counted, excerpt, snippet};
 
 /// No round had as many sets as this, so a judge that takes them all does not check its argument.
 const SETS_TO_TRY: usize = 5;
 const PROBE_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 64 };
 
-pub(crate) fn test_set_group(sets: &[String]) -> Group {
-    let test = |set: &String| Test {
-        name: format!("set{}", snippet(set, 40)).into(),
-        validator_arguments: vec![set.clone()],
-        worth: Worth::Unstated,
-        ..Test::default()
-    };
-    Group { members: sets.iter().map(|set| Member::Test(test(set).into())).collect(), ..Group::default() }
-}
-
-pub(crate) fn guessed_sets(problem: &str, count: usize, evidence: &str) -> Guess {
-    Guess {
-        about: problem.into(),
-        guess: format!("it has {}", counted(count, "test set")),
-        evidence: evidence.into(),
-        flag: "--test-set 0,1".into(),
-    }
-}
-
 impl TaskRunner {
     /// Starts the judge on sets 0, 1, ... with no contestant, and makes tests of those that it knows.
-    pub(crate) fn find_test_sets(&mut self, facilities: &Facilities) -> Result<()> {
+    pub fn find_test_sets(&mut self, facilities: &Facilities) -> Result<()> {
         let name = &self.task.name;
         let Some(judge) = &self.validator else {
             // It did not build, and this test is where that is reported.

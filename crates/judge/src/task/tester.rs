@@ -6,18 +6,20 @@ use std::ffi::OsString;
 use std::fs;
 
 use anyhow::{Context, Result};
+use orak_exec::{Contender, FifoLayout, FifoPaths, MOST_STARTS, Relay, Relayed};
+use orak_formats::convention::{Basis, Finding};
+use orak_formats::{Convention, TesterCall};
+use orak_model::text::shell_word;
+use orak_model::transcript::{Pass, Side};
+use orak_model::{Award, Opinion, Stop, Verdict, Wiring};
+use orak_sandbox::memory_file;
 
 use super::controls::Control;
-use super::convention::{Basis, Convention, Finding, TesterCall};
 use super::feedback::FeedbackFolder;
 use super::inputs::sealed_copy;
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
 use super::validator::Validator;
-use crate::exec::{Contender, FifoLayout, FifoPaths, MOST_STARTS, Relay, Relayed, Wiring, memory_file};
-use crate::model::{Award, Opinion, Stop, Verdict};
 use crate::problem::Attempt;
-use crate::text::shell_word;
-use crate::transcript::{Pass, Side};
 
 const STAND_IN: &str = "stand-in";
 

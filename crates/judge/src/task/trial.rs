@@ -8,33 +8,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use orak_build::Program;
+use orak_exec::Worker;
+use orak_files::{read_at_most, shown};
+use orak_formats::convention::{Basis, Finding, JudgeRole};
+use orak_formats::{Convention, Test, Trial};
+use orak_model::text::excerpt;
+use orak_model::transcript::Pass;
+use orak_model::{Guess, Opinion};
 
+use super::TaskRunner;
 use super::controls::{Control, Showing, pass_of, play_controls};
-use super::convention::{Basis, Convention, Finding, JudgeRole};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
 use super::validator::Validator;
-use super::{TaskRunner, Test};
-use crate::exec::Worker;
-use crate::files::{read_at_most, shown};
-use crate::model::{Guess, Opinion};
 use crate::problem::{Attempt, Facilities};
-use crate::program::Program;
-use crate::text::excerpt;
-use crate::transcript::Pass;
 
 /// An interactor that is called as a tester may read the end of its input for ever.
 const TIME_AS_TESTER: Duration = Duration::from_secs(3);
-
-/// What is to be found out about a judge before it gives a verdict.
-#[derive(Clone, Debug)]
-pub(crate) struct Trial {
-    /// The conventions to try, in order. With one, nothing is guessed.
-    pub(crate) candidates: Vec<Convention>,
-    /// The one to take if it shows no sign of any.
-    pub(crate) fallback: Option<Convention>,
-    /// Whether it must reject a control.
-    pub(crate) has_controls: bool,
-}
 
 struct TrialRunner<'a> {
     runner: &'a Arc<TaskRunner>,
@@ -45,7 +35,7 @@ struct TrialRunner<'a> {
 
 impl TaskRunner {
     /// Holds the judge's trial on the task's own tests, if it needs one.
-    pub(crate) fn try_judge(self: &Arc<Self>, facilities: &Facilities) -> Result<()> {
+    pub fn try_judge(self: &Arc<Self>, facilities: &Facilities) -> Result<()> {
         if !self.awaits_trial() {
             return Ok(());
         }

@@ -8,17 +8,17 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use orak_build::Guesses;
+use orak_exec::{Invocation, Overheard};
+use orak_files::{entries, shown};
+use orak_formats::convention::{Basis, CallFiles, Ending, Finding, JudgeRole};
+use orak_formats::{Convention, ValidatorSource};
+use orak_model::scoring::Worth;
+use orak_model::text::{excerpt, printable, snippet};
+use orak_model::{Guess, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 
-use super::ValidatorSource;
-use super::convention::{Basis, CallFiles, Convention, Ending, Finding, JudgeRole};
 use super::feedback::{FeedbackFolder, RESULT_FILE};
-use crate::exec::{Invocation, Overheard};
-use crate::files::{entries, shown};
-use crate::model::{Guess, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use crate::problem::Attempt;
-use crate::program::Guesses;
-use crate::scoring::Worth;
-use crate::text::{excerpt, printable, snippet};
 
 /// A validator's own time, unless the contestant's wall limit is longer.
 const USUAL_TIME: Duration = Duration::from_secs(10);

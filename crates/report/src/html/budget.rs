@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use orak_judge::{CaseResult, Outcome, Report};
+use orak_model::results::{CaseResult, Outcome, Report};
 
 use super::evidence::Failure;
 use crate::scoreboard::SubmissionRow;

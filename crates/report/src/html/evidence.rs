@@ -1,9 +1,9 @@
 //! One failure on the page: its message, its dialogue, its game, its input and both sides' stderr.
 
 use askama::Template;
-use orak_judge::{
-    CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker, Verdict, printable, shortened,
-};
+use orak_model::Verdict;
+use orak_model::results::{CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker};
+use orak_model::text::{printable, shortened};
 use serde_json::{Value, json};
 
 use super::budget::{PageBudget, fair_share};

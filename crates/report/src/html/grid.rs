@@ -1,6 +1,8 @@
 //! How the scoreboards on the page colour and sort their cells.
 
-use orak_judge::{Outcome, Verdict, printable};
+use orak_model::Verdict;
+use orak_model::results::Outcome;
+use orak_model::text::printable;
 
 use super::data_attribute;
 use crate::scoreboard::{ProblemBoard, ScoredCell};

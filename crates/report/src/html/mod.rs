@@ -15,7 +15,9 @@ use std::{fmt, io};
 
 use askama::Template;
 use askama::filters::{Escaper, Html};
-use orak_judge::{Outcome, Report, counted, format_score, printable, snippet};
+use orak_model::results::{Outcome, Report};
+use orak_model::scoring::format_score;
+use orak_model::text::{counted, printable, snippet};
 use serde_json::Value;
 
 use self::budget::PageBudget;

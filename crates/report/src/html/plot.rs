@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use orak_judge::{CaseScoreChange, Report, ScoreChange, format_score, snippet};
+use orak_model::results::{CaseScoreChange, Report, ScoreChange};
+use orak_model::scoring::format_score;
+use orak_model::text::snippet;
 
 use crate::changes::Trend;
 

@@ -1,6 +1,6 @@
 //! One submission on the page, for `section.html`.
 
-use orak_judge::Verdict;
+use orak_model::Verdict;
 
 use super::budget::PageBudget;
 use crate::scoreboard::SubmissionRow;

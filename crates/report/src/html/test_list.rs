@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use orak_judge::{CaseResult, Verdict, counted, format_score, printable, shortened};
+use orak_model::Verdict;
+use orak_model::results::CaseResult;
+use orak_model::scoring::format_score;
+use orak_model::text::{counted, printable, shortened};
 use serde_json::{Value, json};
 
 use super::budget::PageBudget;

@@ -6,7 +6,9 @@ mod people;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use orak_judge::{CaseResult, Outcome, Report, Verdict, format_score};
+use orak_model::Verdict;
+use orak_model::results::{CaseResult, Outcome, Report};
+use orak_model::scoring::format_score;
 
 use self::columns::{TestColumn, test_columns};
 pub(crate) use self::people::{ClassBoard, PersonRow};

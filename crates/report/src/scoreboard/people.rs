@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use orak_judge::{CommandKind, Outcome, Report, Skipped, Verdict};
+use orak_model::Verdict;
+use orak_model::results::{CommandKind, Outcome, Report, Skipped};
 
 /// Stands for the person where a path names none.
 const NOBODY: &str = "(no folder)";

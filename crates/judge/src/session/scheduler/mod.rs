@@ -11,12 +11,11 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use anyhow::Result;
-
-use crate::exec::Next;
-use crate::model::{Award, Verdict};
-use crate::results::CaseResult;
-use crate::scoring::OnReject;
-use crate::sync::locked;
+use orak_exec::Next;
+use orak_model::results::CaseResult;
+use orak_model::scoring::OnReject;
+use orak_model::sync::locked;
+use orak_model::{Award, Verdict};
 
 /// Where cases are played. They go by their index in the plan.
 pub(super) trait Backend: Sync {

@@ -1,7 +1,7 @@
 use anyhow::bail;
+use orak_exec::interrupt::Interrupted;
 
 use super::*;
-use crate::interrupt::Interrupted;
 
 /// Plays a script with a letter for each case: Accepted, Wrong, Judge error, Error of ours, Interrupted.
 /// The plan runs out where the script does.

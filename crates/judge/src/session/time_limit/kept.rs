@@ -2,9 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
+use orak_model::results::CaseResult;
 use serde::{Deserialize, Serialize};
-
-use crate::results::CaseResult;
 
 const HOUR: Duration = Duration::from_secs(3600);
 

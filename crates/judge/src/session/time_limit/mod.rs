@@ -7,18 +7,19 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
+use orak_build::NoRecipe;
+use orak_exec::interrupt;
+use orak_files::{fingerprint, shown, stamp, walk};
+use orak_formats::{Example, TimeDerivation, TimeLimit};
+use orak_model::results::CaseResult;
+use orak_model::sync::locked;
+use orak_model::text::counted;
+use orak_model::{Limits, Verdict};
 
 use self::kept::{KeptLimit, seems_held_up};
 use super::Session;
 use super::submission::{Purpose, Submission};
-use crate::files::{fingerprint, shown, stamp, walk};
-use crate::interrupt;
-use crate::model::{Limits, Verdict};
-use crate::problem::{Example, Planned, Problem, Selection, TimeDerivation, TimeLimit};
-use crate::program::NoRecipe;
-use crate::results::CaseResult;
-use crate::sync::locked;
-use crate::text::counted;
+use crate::problem::{Planned, Problem, Selection};
 
 /// The limit under which a problem's own submissions are timed.
 pub(super) const MEASURING_LIMIT: Duration = Duration::from_secs(30);

@@ -6,20 +6,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use orak_build::Program;
+use orak_exec::{Invocation, Worker};
+use orak_files::{fingerprint, name_of, read_at_most, read_text, sha256_of_file, shown, stamp};
+use orak_formats::{GeneratorCall, Origin, Test};
+use orak_model::scoring::Worth;
+use orak_model::text::{as_clean_text, shell_word, snippet};
+use orak_model::{Limits, Ruling, Verdict};
 
+use super::CannotMake;
 use super::program::{maker_limits, run_maker};
-use super::{CannotMake, GeneratorCall, Origin};
-use crate::exec::{Invocation, Worker};
-use crate::files::{fingerprint, name_of, read_at_most, read_text, sha256_of_file, shown, stamp};
-use crate::model::{Limits, Ruling, Verdict};
 use crate::problem::Attempt;
-use crate::program::Program;
-use crate::scoring::Worth;
+use crate::task::TaskRunner;
 use crate::task::feedback::TOUT;
 use crate::task::inputs::sealed_copy;
 use crate::task::test_case::{LARGEST_TEST_MIB, TestCase};
-use crate::task::{TaskRunner, Test};
-use crate::text::{as_clean_text, shell_word, snippet};
 
 /// The name of a job's output in its cache entry. A generator's other files get a number after it.
 const STEM: &str = "file";
@@ -232,7 +233,7 @@ fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Opt
 }
 
 fn copy_as_unix_text(path: &Path, copy: &Path) -> io::Result<()> {
-    write_as_unix_text(crate::files::open(path)?, copy)
+    write_as_unix_text(orak_files::open(path)?, copy)
 }
 
 fn write_as_unix_text(text: impl Read, copy: &Path) -> io::Result<()> {

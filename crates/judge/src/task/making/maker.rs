@@ -7,17 +7,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
+use orak_build::{BuildError, Builder, CacheEntry, Program};
+use orak_exec::Worker;
+use orak_files::shown;
+use orak_formats::{Making, Origin, OwnProgram, Test};
+use orak_model::sync::locked;
+use orak_model::text::snippet;
 
 use super::job::MakingJob;
 use super::store::MadeFiles;
-use super::{Making, Origin, OwnProgram};
-use crate::exec::Worker;
-use crate::files::shown;
 use crate::problem::Facilities;
-use crate::program::{BuildError, Builder, CacheEntry, Program};
-use crate::sync::locked;
-use crate::task::{TaskRunner, Test};
-use crate::text::snippet;
+use crate::task::TaskRunner;
+use crate::task::making::build_own;
 
 /// The problem is at fault, so a submission that needs this test cannot be judged.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -169,7 +170,7 @@ impl TaskRunner {
             return Ok(built.clone()?);
         }
         let path = shown(&program.path);
-        let built = match program.build(&self.task.terms, &self.maker.builder, worker) {
+        let built = match build_own(program, &self.task.terms, &self.maker.builder, worker) {
             Ok(built) => Ok(Arc::new(built)),
             Err(BuildError::Source(complaint)) => {
                 Err(CannotMake(format!("{path} does not build: {complaint}")))

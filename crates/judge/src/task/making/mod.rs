@@ -1,5 +1,5 @@
 //! Tests that a package describes and does not hold. A loader says where their files come from, in a
-//! [`Making`], and each test is made in the cache when it is first needed.
+//! [`orak_formats::Making`], and each test is made in the cache when it is first needed.
 //! Nothing is ever written into the package.
 
 mod folder_script;
@@ -9,141 +9,22 @@ mod program;
 mod script;
 mod store;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use orak_formats::{FolderScript, ScriptRunner};
 
-pub(crate) use self::folder_script::FolderScript;
 pub(super) use self::maker::{CannotMake, TestMaker};
 pub(super) use self::program::maker_limits;
-pub(crate) use self::program::{OwnProgram, run_maker};
-pub(crate) use self::script::printed_by;
-use crate::files::{fingerprint, fingerprint_of_contents};
+pub(crate) use self::program::{build_own, run_maker};
+use crate::problem::Facilities;
 
-/// Where the missing files of a test come from. Each list holds alternatives, and the first that
-/// yields a file is taken. It is empty if the file exists already, or if the test needs none.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Making {
-    pub(crate) input: Vec<Origin>,
-    pub(crate) answer: Vec<Origin>,
-    /// For a sample's dialogue.
-    pub(crate) dialogue: Vec<Origin>,
-}
-
-impl Making {
-    pub(crate) fn is_needed(&self) -> bool {
-        !self.input.is_empty() || !self.answer.is_empty() || !self.dialogue.is_empty()
+impl ScriptRunner for Facilities {
+    fn printed_by(&self, script: &Path) -> Result<String> {
+        script::printed_by(script, self)
     }
 
-    /// What tells its input and its answer from others without making them. It is equal on every machine.
-    pub(super) fn fingerprints(&self) -> Result<Vec<String>> {
-        self.input.iter().chain(&self.answer).map(Origin::fingerprint).collect()
+    fn run_among_copies(&self, script: &FolderScript) -> Result<PathBuf> {
+        folder_script::run_among_copies(script, self)
     }
-}
-
-/// One way to get a test's input or its answer.
-#[derive(Clone, Debug)]
-pub(crate) enum Origin {
-    Given(Arc<[u8]>),
-    /// A file of the package, with LF in place of each CRLF.
-    UnixText(PathBuf),
-    /// A file that someone saved by hand, with no byte-order mark and with LF after every line.
-    CleanText(PathBuf),
-    /// What a generator prints.
-    Printed(Arc<GeneratorCall>),
-    /// One of the files that a generator may write into its working folder.
-    Written(Arc<GeneratorCall>, String),
-    /// What a solution prints, given the test's input.
-    Solved(Arc<OwnProgram>),
-    /// What a testlib interactor writes to `tout` in its dialogue with a solution.
-    Tout(Arc<OwnProgram>),
-    /// What another origin gives, with LF in place of each CRLF, between a header and a footer.
-    Framed(Box<Self>, Arc<Frame>),
-}
-
-/// What every input of a problem starts and ends with.
-#[derive(Debug)]
-pub(crate) struct Frame {
-    pub(crate) header: Vec<u8>,
-    pub(crate) footer: Vec<u8>,
-}
-
-impl Origin {
-    fn fingerprint(&self) -> Result<String> {
-        let mut parts = vec![match self {
-            Self::Given(bytes) => fingerprint([bytes]),
-            Self::UnixText(path) | Self::CleanText(path) => fingerprint_of_contents(path)?,
-            Self::Printed(call) => format!("{:?}", (&call.arguments, &call.retries)),
-            Self::Written(call, name) => format!("{:?}", (&call.arguments, &call.retries, name)),
-            Self::Solved(_) | Self::Tout(_) => String::new(),
-            Self::Framed(inner, frame) => {
-                return Ok(fingerprint([inner.fingerprint()?, format!("{frame:?}")]));
-            }
-        }];
-        if let Some(program) = self.program() {
-            for path in program.companions.iter().chain([&program.path]) {
-                parts.push(fingerprint_of_contents(path)?);
-            }
-        }
-        Ok(fingerprint(parts))
-    }
-
-    fn program(&self) -> Option<&OwnProgram> {
-        match self {
-            Self::Given(_) | Self::UnixText(_) | Self::CleanText(_) => None,
-            Self::Printed(call) | Self::Written(call, _) => Some(&call.program),
-            Self::Solved(solution) | Self::Tout(solution) => Some(solution),
-            Self::Framed(inner, _) => inner.program(),
-        }
-    }
-}
-
-/// One run of a generator. Tests with equal calls share the run.
-#[derive(Clone, Debug)]
-pub(crate) struct GeneratorCall {
-    pub(crate) program: Arc<OwnProgram>,
-    pub(crate) arguments: Vec<String>,
-    pub(crate) retries: Option<Reseeding>,
-    /// The names of the files that are kept if it writes them.
-    pub(crate) files: Vec<String>,
-    /// If set, it has failed unless it prints something or writes this file.
-    pub(crate) input_file: Option<String>,
-    /// A file in which it may state arguments for its test. That is refused, since they are settled by then.
-    pub(crate) settings_file: Option<String>,
-}
-
-impl GeneratorCall {
-    pub(crate) fn new(program: Arc<OwnProgram>, arguments: Vec<String>) -> Self {
-        Self { program, arguments, retries: None, files: Vec::new(), input_file: None, settings_file: None }
-    }
-
-    /// The arguments for a try, counted from 0. `None` if it is not tried so often.
-    fn arguments_of_try(&self, number: u32) -> Option<Vec<String>> {
-        let mut arguments = self.arguments.clone();
-        if number > 0 {
-            let Reseeding { argument, before, after, first_seed, .. } =
-                self.retries.as_ref().filter(|retries| number < retries.tries)?;
-            *arguments.get_mut(*argument)? =
-                format!("{before}{}{after}", (first_seed + number) % Reseeding::SEEDS);
-        }
-        Some(arguments)
-    }
-}
-
-/// How a generator that fails is tried again: with the next seed in one of its arguments.
-#[derive(Clone, Debug)]
-pub(crate) struct Reseeding {
-    /// The index of that argument, and its text around the seed.
-    pub(crate) argument: usize,
-    pub(crate) before: String,
-    pub(crate) after: String,
-    pub(crate) first_seed: u32,
-    /// Including the first.
-    pub(crate) tries: u32,
-}
-
-impl Reseeding {
-    /// How many seeds there are. The one after the last is 0.
-    pub(crate) const SEEDS: u32 = 1 << 31;
 }

@@ -1,15 +1,15 @@
 //! The generators and solutions that make a problem's tests: how they are built and run.
 
 use std::fs::File;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use orak_build::{BuildError, Builder, Program, Reader, allow_read_hint};
+use orak_exec::{Invocation, Worker, run_batch};
+use orak_files::{fence, name_of, read_at_most, shown};
+use orak_formats::{OwnProgram, Terms};
+use orak_model::{Limits, Role, Ruling};
 
-use crate::exec::{Invocation, Worker, run_batch};
-use crate::files::{fence, name_of, read_at_most, shown};
-use crate::model::{Limits, Role, Ruling};
-use crate::problem::Terms;
-use crate::program::{BuildError, Builder, Program, Reader, allow_read_hint};
+use crate::problem::{adapt_own, include_in};
 
 /// For one run of a generator, or of the solution that gives an answer.
 pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
@@ -24,68 +24,47 @@ const TESTLIB_HINT: &str = "hint: orak brings no testlib.h; put the contest's co
 
 const LARGEST_COMPANION_MIB: u64 = 16;
 
-/// A program that comes with the problem, and is still to be built.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct OwnProgram {
-    /// A source, a folder that is one program, or an executable.
-    pub(crate) path: PathBuf,
-    /// The name of its recipe, if the problem states its language.
-    pub(crate) language: Option<String>,
-    pub(crate) entry_point: Option<String>,
-    /// Whether it gets the files that the problem adds to submissions.
-    pub(crate) is_submission: bool,
-    /// Further files that are built with it, as if they lay beside it.
-    pub(crate) companions: Vec<PathBuf>,
-}
-
-impl OwnProgram {
-    pub(crate) fn new(path: PathBuf) -> Self {
-        Self { path, language: None, entry_point: None, is_submission: false, companions: Vec::new() }
+/// Builds one of the problem's programs, or finds it in the cache.
+pub(crate) fn build_own(
+    own: &OwnProgram,
+    terms: &Terms,
+    builder: &Builder,
+    worker: &mut Worker,
+) -> Result<Program, BuildError> {
+    fence::check_reading(&own.path).with_context(|| format!("cannot read {}", shown(&own.path)))?;
+    let is_source = own.language.is_some() || builder.languages.by_extension(&own.path).is_some();
+    if !is_source && let Some(program) = builder.problems_executable(&own.path)? {
+        return Ok(program);
     }
-
-    /// Builds it, or finds it in the cache.
-    pub(crate) fn build(
-        &self,
-        terms: &Terms,
-        builder: &Builder,
-        worker: &mut Worker,
-    ) -> Result<Program, BuildError> {
-        fence::check_reading(&self.path).with_context(|| format!("cannot read {}", shown(&self.path)))?;
-        let is_source = self.language.is_some() || builder.languages.by_extension(&self.path).is_some();
-        if !is_source && let Some(program) = builder.problems_executable(&self.path)? {
-            return Ok(program);
-        }
-        let mut source =
-            builder.read_problems_program(&self.path, self.language.as_deref(), worker.contestant()?)?;
-        if terms.prefers_pypy && self.language.is_none() {
-            builder.prefer_pypy(&mut source);
-        }
-        if let Some(entry_point) = &self.entry_point {
-            source.enter_at(entry_point);
-        }
-        let mut companions = Vec::new();
-        for path in &self.companions {
-            companions.push((name_of(path).into(), read_at_most(path, LARGEST_COMPANION_MIB)?));
-        }
-        source.include(companions);
-        terms.adapt_own(&mut source)?;
-        if self.is_submission {
-            terms.include_in(&mut source)?;
-        }
-        let mut program = builder.build(&source, terms.build_limits, worker.contestant()?).map_err(
-            |error| match error {
-                BuildError::Source(complaint) => {
-                    let reader = Reader::Source(&self.path, builder.languages.by_extension(&self.path));
-                    BuildError::Source(with_hint(complaint, reader, builder))
-                }
-                other => other,
-            },
-        )?;
-        if self.is_submission {
-            program.invocation.files = terms.named_files();
-        }
-        Ok(program)
+    let mut source =
+        builder.read_problems_program(&own.path, own.language.as_deref(), worker.contestant()?)?;
+    if terms.prefers_pypy && own.language.is_none() {
+        builder.prefer_pypy(&mut source);
     }
+    if let Some(entry_point) = &own.entry_point {
+        source.enter_at(entry_point);
+    }
+    let mut companions = Vec::new();
+    for path in &own.companions {
+        companions.push((name_of(path).into(), read_at_most(path, LARGEST_COMPANION_MIB)?));
+    }
+    source.include(companions);
+    adapt_own(terms, &mut source)?;
+    if own.is_submission {
+        include_in(terms, &mut source)?;
+    }
+    let mut program =
+        builder.build(&source, terms.build_limits, worker.contestant()?).map_err(|error| match error {
+            BuildError::Source(complaint) => {
+                let reader = Reader::Source(&own.path, builder.languages.by_extension(&own.path));
+                BuildError::Source(with_hint(complaint, reader, builder))
+            }
+            other => other,
+        })?;
+    if own.is_submission {
+        program.invocation.files = terms.named_files();
+    }
+    Ok(program)
 }
 
 /// Adds advice to a compiler's complaint about a file that it could not read.

@@ -4,13 +4,15 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use orak_build::BuildError;
+use orak_files::{fingerprint, read_text, shown};
+use orak_formats::{OwnProgram, Terms};
 
+use super::build_own;
 use super::job::identity;
 use super::program::MAKER_LIMITS;
-use super::{OwnProgram, run_maker};
-use crate::files::{fingerprint, read_text, shown};
-use crate::problem::{Facilities, Terms, Trust};
-use crate::program::BuildError;
+use super::run_maker;
+use crate::problem::{Facilities, Trust};
 
 const OUTPUT: &str = "output";
 const LARGEST_OUTPUT_MIB: u64 = 16;
@@ -19,7 +21,8 @@ const LARGEST_OUTPUT_MIB: u64 = 16;
 pub(crate) fn printed_by(script: &Path, facilities: &Facilities) -> Result<String> {
     facilities.workers.at_one(|worker| {
         facilities.enter_sandbox(worker, Trust::Strangers)?;
-        let program = match OwnProgram::new(script.into()).build(
+        let program = match build_own(
+            &OwnProgram::new(script.into()),
             &Terms::plain(MAKER_LIMITS),
             &facilities.builder,
             worker,

@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
+use orak_build::{Cache, CacheEntry};
+use orak_exec::Worker;
+use orak_model::MIB;
+use orak_model::sync::locked;
 
 use super::job::MakingJob;
 use super::maker::{CannotMake, Slots};
-use crate::exec::Worker;
-use crate::model::MIB;
-use crate::program::{Cache, CacheEntry};
-use crate::sync::locked;
 
 /// What one command may add to the disk for one problem.
 const MOST_GIB: u64 = 16;

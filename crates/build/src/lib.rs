@@ -1,0 +1,82 @@
+//! From what the user names to a program that can be started: recipes, toolchains, builds and their cache.
+//!
+//! The entry point is [`Builder`], which reads a [`Source`] and builds it into a [`Program`].
+
+mod build;
+mod cache;
+mod command;
+mod finding;
+mod guesses;
+mod java;
+mod jvm;
+mod missing;
+mod private;
+mod recipe;
+mod search_paths;
+mod source;
+mod tool;
+mod untrusted;
+mod variant;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow};
+use orak_exec::Invocation;
+
+pub use self::build::{BuildError, PythonVersion};
+pub use self::cache::{Cache, CacheEntry};
+pub use self::command::reference_solver;
+pub use self::guesses::Guesses;
+use self::jvm::JvmArchives;
+pub use self::missing::{Reader, allow_read_hint};
+use self::private::PrivatePaths;
+pub use self::recipe::{Languages, Recipe};
+pub use self::source::{COPIES, NoRecipe, Source};
+use self::tool::Tools;
+pub use self::variant::BuildKind;
+
+/// The script through which `orak debug` starts pdb.
+pub const PYTHON_DEBUGGER: &str = include_str!("debug_python.py");
+
+/// Everything that making programs needs, shared by all jobs.
+pub struct Builder {
+    pub languages: Languages,
+    /// What the user has stated about the problem's own `.py` files.
+    pub problems_python: Option<PythonVersion>,
+    pub guesses: Guesses,
+    allow_read: Vec<PathBuf>,
+    pub private: PrivatePaths,
+    tools: Tools,
+    jvm_archives: JvmArchives,
+    cache: OnceLock<Result<Cache>>,
+}
+
+impl Builder {
+    pub fn new(languages: Languages, allow_read: Vec<PathBuf>) -> Self {
+        Self {
+            languages,
+            problems_python: None,
+            guesses: Guesses::default(),
+            allow_read,
+            private: PrivatePaths::default(),
+            tools: Tools::default(),
+            jvm_archives: JvmArchives::default(),
+            cache: OnceLock::new(),
+        }
+    }
+
+    pub fn cache(&self) -> Result<&Cache> {
+        self.cache.get_or_init(Cache::open).as_ref().map_err(|error| anyhow!("{error:#}"))
+    }
+}
+
+/// A program that can be started.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub invocation: Invocation,
+    /// For hints. A command's is only a guess.
+    pub language: Option<Recipe>,
+    /// What the report of a failure says about how it was started.
+    pub note: Option<String>,
+}

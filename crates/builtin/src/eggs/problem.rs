@@ -1,0 +1,99 @@
+//! The egg game as a problem: which games a selection asks for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use orak_build::reference_solver;
+use orak_exec::Invocation;
+use orak_files::shown;
+use orak_formats::{CommandWords, Terms};
+use orak_games::eggs::Position;
+use orak_judge::problem::{Attempt, Case, Exploration, Plan, Planned, Played, Problem, Selection};
+use orak_model::transcript::Transcript;
+use orak_opponents::{Strategy, repeated, seeded_suite, selection, stress_game};
+
+use super::Table;
+use super::cases::EggCase;
+use super::exploration::EveryGame;
+use crate::Builtin;
+
+const MOST_GAMES: usize = 1_000_000;
+
+pub(crate) struct EggProblem {
+    pub(crate) terms: Terms,
+}
+
+impl Problem for EggProblem {
+    fn name(&self) -> &str {
+        Builtin::Eggs.id()
+    }
+
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn command_words(&self) -> CommandWords {
+        Builtin::Eggs.command_words()
+    }
+
+    fn is_external(&self) -> bool {
+        false
+    }
+
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
+        match selection.refuse_input(self.name()).or(selection.refuse_uniform(self.name())) {
+            Some(misfit) => Ok(misfit),
+            None => games(selection, seed).map(Planned::Fits),
+        }
+    }
+
+    fn exploration(self: Arc<Self>, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>> {
+        Ok(Arc::new(EveryGame::up_to(max_n, seed)?))
+    }
+
+    fn review(self: Arc<Self>, transcript: Transcript, _: &Path, _: &mut Attempt<'_>) -> Result<Played> {
+        Builtin::Eggs.review(transcript)
+    }
+
+    fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
+        let seed = transcript.header.seed;
+        let played = Builtin::Eggs.review(transcript)?;
+        let table = Table::of(&played).context("it holds no game")?;
+        Ok(Arc::new(EggCase::echo(&shown(path), table.referee().clone(), seed)))
+    }
+
+    fn reference_solver(&self) -> Result<Option<Invocation>> {
+        reference_solver(self.name()).map(Some)
+    }
+}
+
+fn games(wanted: &Selection, seed: u64) -> Result<Plan> {
+    let sizes = wanted.sizes.clone();
+    let strategies =
+        wanted.opponents.iter().map(|name| name.parse()).collect::<Result<Vec<Strategy>, _>>()?;
+    for &n in &sizes {
+        Position::new(n)?;
+    }
+    if let Some(moves) = &wanted.moves {
+        let [n] = sizes[..] else { bail!("--moves needs one --n") };
+        return Ok(Plan::of([EggCase::scripted(n, moves, seed)?]));
+    }
+    if let Some(time) = wanted.stress {
+        let fresh = move |round| -> Arc<dyn Case> {
+            Arc::new(EggCase::new(stress_game(&sizes, &strategies, seed, round), seed))
+        };
+        return Ok(Plan::Stress(Arc::new(fresh), time));
+    }
+    let rounds = wanted.games.unwrap_or(1);
+    let games = if sizes.is_empty() && strategies.is_empty() {
+        seeded_suite(seed)
+    } else {
+        selection(&sizes, &strategies)
+    };
+    ensure!(
+        rounds == 1 || games.len().saturating_mul(rounds) <= MOST_GAMES,
+        "that is more than {MOST_GAMES} games; --stress plays without end"
+    );
+    Ok(Plan::of(repeated(games, rounds).into_iter().map(|game| EggCase::new(game, seed))))
+}

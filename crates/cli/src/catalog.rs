@@ -1,0 +1,202 @@
+//! From the user's name for a problem to its implementation. Only this module knows them all.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use orak_builtin::Builtin;
+use orak_files::{fence, open_transcript, shown};
+use orak_formats::{BareInteractor, PlainTests, Supplied, Task};
+use orak_judge::problem::{Catalog, Facilities, Options, Problem};
+use orak_judge::sample::{WrittenSample, is_sample};
+use orak_judge::scripted::{self, GeneratedTask, ScriptedJudge};
+use orak_judge::task::{TaskRunner, Unpacked};
+use orak_model::Wiring;
+use orak_model::transcript::Transcript;
+
+/// A problem as the user names it.
+#[derive(Clone, Debug)]
+pub(crate) enum ProblemChoice {
+    /// One that orak ships.
+    Builtin(Builtin),
+    /// A contest's package, as a folder or a zip, whose format is detected.
+    Package(PathBuf),
+    /// An interactor and its tests, with no package around them.
+    Interactor(BareInteractor),
+    /// A short judge: a script that makes up each game, and whose random draws orak makes.
+    Judge(PathBuf),
+    /// A folder of inputs and answers.
+    PlainTests(PlainTests),
+}
+
+impl ProblemChoice {
+    /// What a word of a command line names. A bare id is always the problem. `None`: a submission.
+    pub(crate) fn recognise(word: &Path) -> Result<Option<Self>> {
+        let number =
+            word.to_str().filter(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
+        match number.map(str::parse) {
+            Some(Ok(problem)) => Ok(Some(Self::Builtin(problem))),
+            _ if orak_formats::is_zip(word) || orak_formats::is_package(word) || is_sample(word) => {
+                Ok(Some(Self::Package(word.into())))
+            }
+            Some(Err(unknown)) if !word.exists() => Err(unknown),
+            _ => Ok(None),
+        }
+    }
+
+    /// Like [`Self::recognise`], where only a problem will do.
+    pub(crate) fn require(word: &Path) -> Result<Self> {
+        match Self::recognise(word)? {
+            Some(source) => Ok(source),
+            None if word.is_dir() => Err(orak_formats::unknown_layout(word)),
+            None => bail!(
+                "unknown problem `{}`: give 28697, 31541, 9660, or a package as a folder or a zip",
+                shown(word)
+            ),
+        }
+    }
+
+    /// The files and folders that it may read. A program that is one file may use what lies beside it.
+    pub(crate) fn places(&self) -> Vec<PathBuf> {
+        let mut places = Vec::new();
+        let mut programs = Vec::new();
+        match self {
+            Self::Builtin(_) => {}
+            Self::Package(root) => places.push(root.clone()),
+            Self::Judge(script) => programs.push(script),
+            Self::Interactor(bare) => {
+                places.extend(bare.tests.clone());
+                programs.extend([&bare.interactor].into_iter().chain(&bare.checker));
+            }
+            Self::PlainTests(plain) => {
+                places.push(plain.folder.clone());
+                programs.extend(&plain.checker);
+            }
+        }
+        places.extend(programs.into_iter().filter_map(|program| fence::folder_of_all([program])));
+        places
+    }
+
+    /// Whether its cases are tests in files, which a generator can replace.
+    pub(crate) fn has_tests(&self) -> bool {
+        !matches!(self, Self::Builtin(_) | Self::Judge(_))
+    }
+
+    /// Reads the problem's files and builds its programs.
+    pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        ensure!(
+            facilities.options.test_sets.is_empty() || matches!(self, Self::Package(_)),
+            "--test-set goes with --interactor, or with a folder of the Code Jam archive"
+        );
+        if !matches!(self, Self::Package(path) if !is_sample(path)) {
+            supplied(&facilities.options).refuse()?;
+        }
+        let is_source = |file: &Path| facilities.builder.languages.by_extension(file).is_some();
+        match self {
+            Self::Builtin(builtin) => Ok(builtin.problem()),
+            Self::Judge(path) => AllProblems.open_judge(path, facilities),
+            Self::Package(path) if is_sample(path) => {
+                Ok(AllProblems.as_written(&open_transcript(path)?, path))
+            }
+            Self::Package(root) => AllProblems.open_package(root, facilities),
+            Self::Interactor(bare) => {
+                let tests = bare.tests.as_deref().map(|tests| unpacked(tests, facilities)).transpose()?;
+                ensure!(
+                    tests.is_some() || !bare.test_sets.is_empty() || facilities.options.generator.is_some(),
+                    "--interactor needs --tests DIR, --generator FILE, or --test-set for a Code Jam tool"
+                );
+                if let Some(name) = &bare.language {
+                    facilities.builder.languages.named(name).context("--interactor-lang")?;
+                }
+                runnable(bare.load(tests.as_deref(), &is_source)?, facilities)
+            }
+            Self::PlainTests(plain) => {
+                runnable(plain.load(&unpacked(&plain.folder, facilities)?, &is_source)?, facilities)
+            }
+        }
+    }
+}
+
+pub(crate) fn supplied(options: &Options) -> Supplied {
+    let wiring = options.uses_named_pipes.map(|pipes| if pipes { Wiring::Fifos } else { Wiring::Stdio });
+    Supplied { processes: options.processes, wiring }
+}
+
+/// The path itself or, for a zip, the folder that it has been unpacked into.
+fn unpacked(path: &Path, facilities: &Facilities) -> Result<PathBuf> {
+    facilities.builder.private.add(path);
+    if !orak_formats::is_zip(path) {
+        return Ok(path.into());
+    }
+    let Unpacked { folder, entry } = Unpacked::of(path, &facilities.builder)?;
+    facilities.keep_in_cache([entry]);
+    Ok(folder)
+}
+
+fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+    if let Some(generator) = &facilities.options.generator {
+        return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
+    }
+    // Only a problem of the Code Jam archive comes from its loader with no test.
+    let must_find_sets = task.tests.members.is_empty();
+    let mut runner = TaskRunner::prepare(task, facilities)?;
+    if must_find_sets {
+        runner.find_test_sets(facilities)?;
+    }
+    let runner = Arc::new(runner);
+    runner.try_judge(facilities)?;
+    Ok(runner)
+}
+
+/// The built-in problems, and packages in every format that we read.
+pub(crate) struct AllProblems;
+
+impl Catalog for AllProblems {
+    fn builtins(&self) -> Vec<Arc<dyn Problem>> {
+        Builtin::ALL.map(Builtin::problem).into()
+    }
+
+    fn named_in(&self, path: &Path) -> Option<Arc<dyn Problem>> {
+        Builtin::named_in(path).map(Builtin::problem)
+    }
+
+    fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Option<Arc<dyn Problem>>> {
+        Ok(Builtin::of_transcript(transcript, path)?.map(Builtin::problem))
+    }
+
+    fn as_written(&self, dialogue: &Transcript, path: &Path) -> Arc<dyn Problem> {
+        Arc::new(WrittenSample::new(dialogue, path))
+    }
+
+    fn judge_in(&self, folder: &Path) -> Option<PathBuf> {
+        scripted::judge_in(folder)
+    }
+
+    fn open_judge(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        facilities.builder.private.add(path);
+        Ok(Arc::new(ScriptedJudge::open(path, facilities)?))
+    }
+
+    fn is_package(&self, folder: &Path) -> bool {
+        orak_formats::is_package(folder)
+    }
+
+    fn unknown_layout(&self, folder: &Path) -> anyhow::Error {
+        orak_formats::unknown_layout(folder)
+    }
+
+    fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+        let options = &facilities.options;
+        let task = orak_formats::load_package(
+            &unpacked(root, facilities)?,
+            &options.test_sets,
+            supplied(options),
+            facilities,
+        )?;
+        let mut command_words = orak_formats::package_words(root);
+        for words in [&mut command_words.for_run, &mut command_words.for_replay] {
+            words.extend(options.package_words());
+        }
+        runnable(Task { command_words, ..task }, facilities)
+    }
+}

@@ -1,0 +1,183 @@
+//! A dialogue with someone else's interactor. Both sides run on one core, each in a sandbox of its
+//! own, and we pass the bytes between them.
+
+use std::fs::File;
+
+use anyhow::{Context, Result};
+use orak_model::text::snippet;
+use orak_model::transcript::{Listener, Pass, Side};
+use orak_model::{Limits, Opinion, ProcessEnd, Role, Ruling, Stop, Verdict, Wiring};
+use orak_sandbox::Launcher;
+
+use super::arbiter::Decider;
+use super::dialogue::{ContestantLink, DialogueDriver, EndedDialogue, JudgeSide, OpinionOf, Participant};
+use super::pipes::{FifoPaths, PipePair};
+use super::running::Launch;
+use super::{Invocation, Worker};
+
+/// How often a tester may start the contestant on one test. Each start keeps a sandbox until the test is over.
+pub const MOST_STARTS: usize = 256;
+
+pub enum Contender<'a> {
+    Live(&'a Invocation),
+    /// No process: the interactor is fed this pass's contestant side.
+    Recorded(&'a Pass),
+}
+
+pub struct Relay<'a> {
+    pub interactor: &'a Invocation,
+    pub interactor_limits: Limits,
+    pub opinion: OpinionOf<'a>,
+    /// For each contestant process.
+    pub limits: Limits,
+    pub listener: Option<&'a Listener>,
+}
+
+/// An interactor that talks through the named pipes of [`Worker::judge_fifos`], one pair for each
+/// contestant process.
+pub struct FifoLayout<'a> {
+    /// The interactor's own stdin and stdout, which are no part of the dialogue.
+    pub stdin: &'a File,
+    pub stdout: &'a File,
+    pub contestants: Wiring,
+}
+
+/// What came of a dialogue. `T` is its [`Pass`], or one for each contestant process.
+pub struct Relayed<T = Pass> {
+    pub pass: T,
+    pub interactor: ProcessEnd,
+    pub opinion: Opinion,
+    /// The contestant's own failure, if that is what decides. Otherwise the interactor's opinion does.
+    pub contestant_failure: Option<Ruling>,
+    /// The place of the pass whose failure that is.
+    pub culprit: Option<usize>,
+}
+
+impl Relay<'_> {
+    /// Joins the interactor and one contestant by their stdin and stdout.
+    pub fn run(&self, worker: &mut Worker, contender: &Contender<'_>) -> Result<Relayed> {
+        let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
+        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
+        let (speaker, pipes) = Participant::on_stdio(launch)?;
+        let channel = self.channel(contestants.remove(0), contender, Wiring::Stdio)?.joined_to(pipes);
+        let Relayed { mut pass, interactor, opinion, contestant_failure, culprit } =
+            self.conclude(self.driver(speaker, vec![channel])?.run()?)?;
+        Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure, culprit })
+    }
+
+    /// Joins the interactor to each of `contenders` by named pipes.
+    pub fn run_on_fifos(
+        &self,
+        worker: &mut Worker,
+        contenders: &[Contender<'_>],
+        layout: &FifoLayout<'_>,
+    ) -> Result<Relayed<Vec<Pass>>> {
+        let (interactor, contestants) = worker.dialogue_launchers(contenders.len())?;
+        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
+        let (speaker, pipes) = Participant::on_fifos(launch, contenders.len(), layout.stdin, layout.stdout)?;
+        let mut channels = Vec::new();
+        for ((launcher, contender), pipes) in contestants.into_iter().zip(contenders).zip(pipes) {
+            channels.push(self.channel(launcher, contender, layout.contestants)?.joined_to(pipes));
+        }
+        self.conclude(self.driver(speaker, channels)?.with_named_pipes().run()?)
+    }
+
+    /// Like [`Self::run_on_fifos`], for processes that run one after another, each in a new sandbox.
+    /// `is_asked_for` says whether the interactor wants the process of this number.
+    pub fn run_in_turn<'c>(
+        &self,
+        worker: &mut Worker,
+        contender_of: &dyn Fn(usize) -> Contender<'c>,
+        is_asked_for: &dyn Fn(usize) -> bool,
+        layout: &FifoLayout<'_>,
+    ) -> Result<Relayed<Vec<Pass>>> {
+        let new_launcher = worker.launcher_maker();
+        let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
+        let mut free_places = launchers.iter_mut();
+        let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
+        let scratch = interactor.scratch().ours().to_path_buf();
+        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
+        // The next process's pipes are always there, so that a tester can start it without a wait.
+        let (speaker, mut pipes) = Participant::on_fifos(launch, 2, layout.stdin, layout.stdout)?;
+        let mut next_pipes = pipes.remove(1);
+        let first = self.channel(contestants.remove(0), &contender_of(0), layout.contestants)?;
+        let mut number = 1;
+        let next_contestant = move || {
+            if !is_asked_for(number) {
+                return Ok(None);
+            }
+            let Some(place) = free_places.next() else { return Ok(None) };
+            let link = match contender_of(number) {
+                Contender::Recorded(pass) => ContestantLink::recorded(pass),
+                live => self.channel(place.insert(new_launcher()?), &live, layout.contestants)?,
+            };
+            number += 1;
+            let later_pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number))?;
+            Ok(Some(link.joined_to(std::mem::replace(&mut next_pipes, later_pipes))))
+        };
+        let driver = self.driver(speaker, vec![first.joined_to(pipes.remove(0))])?;
+        self.conclude(driver.with_named_pipes().with_restarts(Box::new(next_contestant)).run()?)
+    }
+
+    fn channel<'c>(
+        &'c self,
+        launcher: &'c mut Launcher,
+        contender: &Contender<'c>,
+        wiring: Wiring,
+    ) -> Result<ContestantLink<'c>> {
+        match contender {
+            Contender::Live(invocation) => {
+                let launch = Launch::prepare(launcher, invocation, Role::Contestant, self.limits)?;
+                ContestantLink::live(launch, wiring, self.listener)
+            }
+            Contender::Recorded(pass) => Ok(ContestantLink::recorded(pass)),
+        }
+    }
+
+    fn driver<'c>(
+        &'c self,
+        interactor: Participant<'c>,
+        channels: Vec<ContestantLink<'c>>,
+    ) -> Result<DialogueDriver<'c>> {
+        let judge = JudgeSide::Running(interactor.into(), self.opinion);
+        DialogueDriver::new(judge, channels, self.limits, self.interactor_limits)
+    }
+
+    fn conclude(&self, ended: EndedDialogue) -> Result<Relayed<Vec<Pass>>> {
+        let EndedDialogue { passes, mut earlier, judge, decider } = ended;
+        let (interactor, opinion) = judge.context("the interactor has not ended")?;
+        let contestant_failure = match decider {
+            Decider::Judge => None,
+            Decider::Contestant(index) => self.failure_of(&passes[index]).map(|failure| match passes.len() {
+                1 => failure,
+                _ => failure.and(format!("this was process {index}")),
+            }),
+        };
+        let culprit = match decider {
+            Decider::Contestant(index) if contestant_failure.is_some() => Some(earlier.len() + index),
+            _ => None,
+        };
+        earlier.extend(passes);
+        Ok(Relayed { pass: earlier, interactor, opinion, contestant_failure, culprit })
+    }
+
+    /// The contestant's failure, with what only the dialogue can tell about it.
+    fn failure_of(&self, pass: &Pass) -> Option<Ruling> {
+        let failure = pass.end.failure(self.limits)?;
+        if pass.end.stopped == Some(Stop::Deadline) {
+            return Some(failure.and(format!(
+                "the interactor has {} s of its own; --interactor-time-limit changes that",
+                self.interactor_limits.time().as_secs_f64()
+            )));
+        }
+        if failure.verdict != Verdict::Ile || !pass.end.was_reading || pass.end.unflushed.is_some() {
+            return Some(failure);
+        }
+        let output = pass.dialogue.all_of(Side::Contestant);
+        let last_line = output.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        if last_line.trim_ascii().is_empty() {
+            return Some(failure);
+        }
+        Some(failure.and(format!("your last output, `{}`, has no newline after it", snippet(last_line, 60))))
+    }
+}

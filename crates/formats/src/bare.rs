@@ -1,0 +1,145 @@
+//! An interactor and a folder of tests, with no package around them.
+
+use std::num::NonZeroU8;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use orak_files::{name_of, path_word, shown};
+use orak_model::scoring::Objective;
+use orak_model::text::{shell_word, snippet};
+use orak_model::{Limits, Wiring};
+
+use super::own_judge::{TESTERS, VerdictFlags};
+use super::test_folder::TestFolder;
+use crate::{
+    CommandWords, Communication, Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, Terms, ValidatorSource,
+    test_set_group,
+};
+
+const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
+
+/// An interactor and its tests, with no package around them.
+#[derive(Clone, Debug)]
+pub struct BareInteractor {
+    /// A source, a folder that is one program, or an executable.
+    pub interactor: PathBuf,
+    /// The folder of its tests.
+    pub tests: Option<PathBuf>,
+    /// Cases that are one argument each, as Code Jam's test sets are.
+    pub test_sets: Vec<String>,
+    /// A testlib checker to run after it has accepted.
+    pub checker: Option<PathBuf>,
+    /// How to read its verdict.
+    pub verdicts: VerdictFlags,
+    /// The name of its language, where its extension does not tell.
+    pub language: Option<String>,
+    /// How often the contestant runs on one test: at most so often if the interactor follows the Kattis
+    /// convention, and exactly so often if it follows testlib's. `None` is once.
+    pub passes: Option<NonZeroU8>,
+}
+
+impl BareInteractor {
+    fn words(&self) -> Vec<String> {
+        let paths = [
+            ("--interactor", Some(&self.interactor)),
+            ("--tests", self.tests.as_ref()),
+            ("--checker", self.checker.as_ref()),
+        ];
+        let mut words: Vec<String> = paths
+            .into_iter()
+            .filter_map(|(flag, path)| Some(format!("{flag} {}", path_word(path?))))
+            .collect();
+        words.extend(self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
+        words.extend(self.verdicts.words());
+        words.extend(self.language.iter().map(|name| format!("--interactor-lang {}", shell_word(name))));
+        words.extend(self.passes.map(|passes| format!("--passes {passes}")));
+        words
+    }
+
+    /// The conventions that it may follow, given the user's flags, and the one to take if it shows none.
+    fn candidates(&self) -> (Vec<Convention>, Option<Convention>) {
+        let code_jam = (vec![Convention::ResultFile, Convention::CodeJam], Some(Convention::CodeJam));
+        match self.verdicts.convention {
+            Some(Convention::TESTER) => (TESTERS.into(), TESTERS.last().copied()),
+            Some(Convention::CodeJam) => code_jam,
+            Some(stated) => (vec![stated], None),
+            None if self.checker.is_some() => (vec![Convention::Testlib], None),
+            None if !self.test_sets.is_empty() => code_jam,
+            None if self.most_passes() > 1 => (vec![Convention::Kattis, Convention::Testlib], None),
+            // A tester that is called as an interactor may reject too, so it comes before testlib.
+            None => {
+                let all =
+                    [&[Convention::Kattis], &TESTERS[..], &[Convention::Testlib, Convention::Tlx]].concat();
+                (all, self.verdicts.no_controls.then_some(Convention::Testlib))
+            }
+        }
+    }
+
+    fn most_passes(&self) -> usize {
+        self.passes.map_or(1, |passes| passes.get().into())
+    }
+
+    fn refuse_misfits(&self, candidates: &[Convention]) -> Result<()> {
+        let all_are = |fitting: &[Convention]| candidates.iter().all(|candidate| fitting.contains(candidate));
+        ensure!(
+            self.checker.is_none() || all_are(&[Convention::Testlib]),
+            "--checker goes with the testlib protocol only"
+        );
+        ensure!(
+            self.most_passes() == 1 || all_are(&[Convention::Kattis, Convention::Testlib]),
+            "--passes goes with the kattis and testlib protocols only"
+        );
+        ensure!(
+            !all_are(&[Convention::Scorer]),
+            "--protocol scorer is for a --checker; a tester needs --protocol tester"
+        );
+        let needs_input =
+            |own: &Convention| own.is_tester() || matches!(own, Convention::Cms | Convention::Sio2);
+        ensure!(
+            self.test_sets.is_empty() || !candidates.iter().any(needs_input),
+            "--test-set does not go with this --protocol, which needs --tests"
+        );
+        Ok(())
+    }
+
+    /// `tests` is the folder of its tests, unpacked if they came in a zip.
+    pub fn load(&self, tests: Option<&Path>, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+        let (candidates, fallback) = self.candidates();
+        self.refuse_misfits(&candidates)?;
+        let mut interactor = self.verdicts.judge_at(&self.interactor, candidates, fallback)?;
+        if let Some(checker) = &self.checker {
+            checker.metadata().with_context(|| format!("cannot read {}", shown(checker)))?;
+        }
+        if let Some(name) = &self.language {
+            interactor.language = Some(name.clone());
+        }
+        let mut all_tests = test_set_group(&self.test_sets);
+        let mut warnings = Vec::new();
+        if let Some(folder) = tests {
+            let folder = TestFolder::read(folder, &[], is_source)?;
+            all_tests.members.extend(folder.tests.members);
+            warnings.extend(folder.warning);
+        }
+        let kind = match interactor.convention {
+            Convention::Cms | Convention::Sio2 => {
+                TaskKind::Communication(Communication { processes: 1, wiring: Some(Wiring::Stdio) })
+            }
+            _ => TaskKind::Interactive,
+        };
+        let mut checker = self.checker.clone().map(|path| ValidatorSource::new(path, Convention::Testlib));
+        if let Some(checker) = &mut checker {
+            // The checker has the last word.
+            checker.accept_if = interactor.accept_if.take();
+        }
+        let name = snippet(name_of(&self.interactor), 100);
+        let words = CommandWords { for_run: self.words(), for_replay: self.words() };
+        Ok(Task {
+            most_passes: self.most_passes(),
+            objective: Some(Objective::Unstated),
+            validator: Some(interactor),
+            checker,
+            warnings,
+            ..Task::new(name, words, Terms::plain(LIMITS), kind, all_tests)
+        })
+    }
+}

@@ -1,0 +1,355 @@
+//! What the TPS and task-maker layouts share. Both describe a task for CMS, the IOI's contest system.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use orak_files::{entries, extension_of, name_of, shown};
+use orak_model::globs::PathPattern;
+use orak_model::results::{Demand, PackageVerdict, Rule};
+use orak_model::scoring::{Aggregate, GroupScoring, Worth};
+use orak_model::text::snippet;
+use orak_model::{Limits, Wiring};
+
+use super::yaml::Yaml;
+use crate::{
+    CompareFlags, Convention, DIALOGUE_LIMIT_MIB, Example, Group, Harness, IncludedFile, InputChecks, Member,
+    OwnProgram, Terms, Test, ValidatorArguments, ValidatorSource,
+};
+
+pub(super) const MOST_TESTS: usize = 100_000;
+pub(super) const MOST_SUBTASKS: usize = 200;
+/// Each process has a sandbox of its own.
+const MOST_PROCESSES: f64 = 32.0;
+pub(super) const MOST_POINTS: f64 = 1e9;
+const LONGEST_SECONDS: f64 = 3600.0;
+const MOST_MEMORY_MIB: f64 = 1_048_576.0;
+
+/// The recipe for each extension that a grader or a stub may have.
+#[rustfmt::skip]
+const LANGUAGES: [(&str, &str); 14] = [
+    ("cpp", "cpp"), ("cc", "cpp"), ("cxx", "cpp"), ("c++", "cpp"),
+    ("c", "c"), ("py", "python3"), ("py2", "python2"), ("java", "java"),
+    ("pas", "pascal"), ("rs", "rust"), ("go", "go"), ("cs", "csharp"), ("kt", "kotlin"), ("js", "javascript"),
+];
+
+pub(super) fn language_of(extension: &str) -> Option<&'static str> {
+    LANGUAGES.iter().find(|(own, _)| *own == extension).map(|(_, language)| *language)
+}
+
+/// The extensions of notes, and of what editors and builds leave beside a program.
+const NOT_PROGRAMS: &str = "txt md tex pdf log in out json yaml yml toml bak orig old swp o d pyc class";
+
+pub(super) fn may_be_program(path: &Path) -> bool {
+    let extension = extension_of(path);
+    !is_header(path) && !extension.ends_with('~') && NOT_PROGRAMS.split(' ').all(|other| other != extension)
+}
+
+/// The program of one of these names in one of these folders. A source goes before an executable, and that
+/// before a file in an unknown language, whose build then says so. Two sources leave it in doubt.
+pub(super) fn find_program(folders: &[PathBuf], stems: &[&str]) -> Result<Option<PathBuf>> {
+    let mut found = Vec::new();
+    for folder in folders {
+        found.extend(files_in(folder)?);
+    }
+    found.retain(|path| stems.contains(&&*stem_of(path)) && may_be_program(path));
+    let is_source = |path: &&PathBuf| {
+        let extension = extension_of(path);
+        language_of(&extension).is_some() || ["rb", "sh"].contains(&&*extension)
+    };
+    let mut sources: Vec<&PathBuf> = found.iter().filter(is_source).collect();
+    // One name may be a link to the other.
+    sources.dedup_by_key(|path| path.canonicalize().ok());
+    if let [one, other, ..] = sources[..] {
+        bail!("{} and {} cannot both be the task's {}: keep one", shown(one), shown(other), stems[0]);
+    }
+    let executable = found.iter().find(|path| path.extension().is_none());
+    Ok(sources.first().copied().or(executable).or(found.first()).cloned())
+}
+
+/// The files directly in a folder, which need not exist.
+pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = if folder.is_dir() { entries(folder)? } else { Vec::new() };
+    files.retain(|path| !path.is_dir() && !name_of(path).starts_with('.'));
+    Ok(files)
+}
+
+/// Puts the jury's solutions under the folder as the user typed it, since reports name them by their paths.
+pub(super) fn named_as_typed(mut examples: Vec<Example>, root: &Path, given_root: &Path) -> Vec<Example> {
+    for example in &mut examples {
+        if let Ok(inside) = example.path.strip_prefix(root) {
+            example.path = given_root.join(inside);
+        }
+    }
+    examples
+}
+
+pub(super) fn stem_of(path: &Path) -> String {
+    name_of(&path.with_extension(""))
+}
+
+pub(super) fn is_header(path: &Path) -> bool {
+    ["h", "hh", "hpp"].contains(&&*extension_of(path))
+}
+
+pub(super) fn included(language: &str, path: &Path) -> IncludedFile {
+    IncludedFile { language: Some(language.into()), name: name_of(path).into(), path: path.into() }
+}
+
+/// A checker or a manager, which prints its score.
+pub(super) fn scorer(path: PathBuf) -> ValidatorSource {
+    ValidatorSource::new(path, Convention::Cms)
+}
+
+/// The solution that gives the answers.
+pub(super) fn model_solution(path: PathBuf) -> Arc<OwnProgram> {
+    Arc::new(OwnProgram { is_submission: true, ..OwnProgram::new(path) })
+}
+
+/// What decides whether an output is right.
+#[derive(Clone, Copy)]
+pub(super) enum OutputCheck {
+    /// A checker or a manager.
+    Program,
+    Lines,
+    /// Blank lines do not count.
+    FilledLines,
+}
+
+/// A test that scores from 0 to 1.
+pub(super) fn blank_test(name: String, check: OutputCheck) -> Test {
+    let flags = match check {
+        OutputCheck::Program => Vec::new(),
+        OutputCheck::Lines => vec!["case_sensitive", CompareFlags::BY_LINES],
+        OutputCheck::FilledLines => vec!["case_sensitive", CompareFlags::BY_FILLED_LINES],
+    };
+    let validator_arguments = flags.into_iter().map(String::from).collect();
+    Test { name: name.into(), worth: Worth::UpTo(1.0), validator_arguments, ..Test::default() }
+}
+
+/// A warning about the tests that no subtask has, if there are any. `listing` is where they are listed.
+pub(super) fn unplayed_tests(names: &[String], listing: &Path) -> Option<String> {
+    let names = snippet(names.join(", "), 200);
+    (!names.is_empty())
+        .then(|| format!("{}: these tests are in no subtask, and are not played: {names}", shown(listing)))
+}
+
+/// The value of the first of these keys that the settings have.
+pub(super) fn setting<'a>(settings: &'a Yaml, keys: &[&str]) -> Result<Option<&'a Yaml>> {
+    for key in keys {
+        if let Some(value) = settings.get(key)? {
+            return Ok(Some(value));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn required<'a>(settings: &'a Yaml, keys: &[&str]) -> Result<&'a Yaml> {
+    setting(settings, keys)?.ok_or_else(|| settings.error(format!("`{}` is missing", keys[0])))
+}
+
+pub(super) fn flag(settings: &Yaml, key: &str) -> Result<Option<bool>> {
+    let words = [("true", true), ("false", false), ("yes", true), ("no", false)];
+    settings.get(key)?.map(|value| value.choice(&words)).transpose()
+}
+
+pub(super) fn number_within(value: &Yaml, least: f64, most: f64) -> Result<f64> {
+    let number = value.number()?;
+    if !(least..=most).contains(&number) {
+        return Err(value.error(format!("expected a number from {least} to {most}")));
+    }
+    Ok(number)
+}
+
+pub(super) fn whole_number(value: &Yaml, least: f64, most: f64) -> Result<f64> {
+    let number = number_within(value, least, most)?;
+    if number.fract() != 0.0 {
+        return Err(value.error("expected a whole number"));
+    }
+    Ok(number)
+}
+
+pub(super) fn processes(stated: Option<&Yaml>) -> Result<usize> {
+    stated.map_or(Ok(1), |value| Ok(whole_number(value, 1.0, MOST_PROCESSES)? as usize))
+}
+
+pub(super) fn wiring(user_io: &Yaml) -> Result<Wiring> {
+    user_io.choice(&[("std_io", Wiring::Stdio), ("fifo_io", Wiring::Fifos)])
+}
+
+/// The file that stands in for stdin or stdout. An empty name means the stream itself.
+pub(super) fn stream_file(name: &Yaml) -> Result<Option<String>> {
+    if name.is_null() || name.text()?.is_empty() {
+        return Ok(None);
+    }
+    stated_name(name).map(Some)
+}
+
+/// To how many decimals a task's scores are rounded.
+#[derive(Clone, Copy)]
+pub(super) struct Rounding {
+    pub(super) decimals: u8,
+    /// Otherwise only their sum is rounded.
+    pub(super) of_each_subtask: bool,
+}
+
+impl Rounding {
+    /// What the settings state in place of these defaults. Only in the mode `max_subtask` does CMS add up
+    /// rounded scores.
+    pub(super) fn changed_by(mut self, settings: &Yaml) -> Result<Self> {
+        if let Some(precision) = settings.get("score_precision")? {
+            self.decimals = whole_number(precision, 0.0, 9.0)? as u8;
+        }
+        if let Some(mode) = settings.get("score_mode")? {
+            self.of_each_subtask = mode.text()? == "max_subtask";
+        }
+        Ok(self)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum MemoryUnit {
+    Mib,
+    Bytes,
+}
+
+/// The limits, which are the same for every language, and what submissions are built with.
+pub(super) fn terms(
+    settings: &Yaml,
+    unit: MemoryUnit,
+    included: Vec<IncludedFile>,
+    harness: Harness,
+) -> Result<Terms> {
+    let seconds = number_within(required(settings, &["time_limit", "timeout"])?, 0.001, LONGEST_SECONDS)?;
+    let one_mib = match unit {
+        MemoryUnit::Mib => 1.0,
+        MemoryUnit::Bytes => f64::from(1 << 20),
+    };
+    let memory = required(settings, &["memory_limit", "memlimit"])?;
+    let memory = number_within(memory, one_mib, MOST_MEMORY_MIB * one_mib)? / one_mib;
+    let limits = Limits {
+        time_ms: (seconds * 1000.0).round() as u64,
+        memory_mib: memory.ceil() as u64,
+        output_mib: DIALOGUE_LIMIT_MIB,
+    };
+    Ok(Terms { has_allowances: false, included, harness: Some(harness), ..Terms::plain(limits) })
+}
+
+/// A name that becomes part of a case's name, of a pattern or of a file's name. `Err` says what is wrong.
+pub(super) fn plain_name(name: &str) -> Result<String, String> {
+    let is_odd = |letter: char| letter.is_whitespace() || letter.is_control() || "/\\*{},".contains(letter);
+    if name.is_empty() || name.len() > 100 || name.starts_with('.') || name.contains(is_odd) {
+        return Err(format!(
+            "`{}` cannot be a name: it is empty or too long, starts with a dot, or holds a blank or one of /\\*{{}},",
+            snippet(name, 60)
+        ));
+    }
+    Ok(name.into())
+}
+
+/// A subtask's name, which may be a few words of description, as a [`plain_name`].
+pub(super) fn subtask_name(stated: &str) -> Result<String, String> {
+    plain_name(&stated.replace([' ', '\t', ',', '/', '\\', '*', '{', '}'], ""))
+}
+
+/// A [`plain_name`] in a settings file, whose error gives its place.
+pub(super) fn stated_name(value: &Yaml) -> Result<String> {
+    plain_name(value.text()?).map_err(|why| value.error(why))
+}
+
+/// Every input validator that one of these tests calls.
+pub(super) fn input_checks(tests: &Group) -> InputChecks {
+    let mut validators: Vec<ValidatorSource> = Vec::new();
+    for test in tests.all_tests() {
+        let ValidatorArguments::Calls(calls) = &test.input_validator_arguments else { continue };
+        for call in calls {
+            if validators.iter().all(|known| known.path != call.validator) {
+                validators.push(ValidatorSource::new(call.validator.clone(), Convention::Testlib));
+            }
+        }
+    }
+    InputChecks { validators, invalid_inputs: Vec::new() }
+}
+
+/// How the scores of a subtask's tests, each from 0 to 1, give the subtask's share of its points.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SubtaskShare {
+    Lowest,
+    Average,
+    Product,
+}
+
+pub(super) struct Subtask {
+    pub(super) name: String,
+    pub(super) points: f64,
+    /// Its own tests and those that it takes from others, by their places in the list of all tests.
+    pub(super) tests: Vec<usize>,
+}
+
+/// What a solution may be expected to get on a subtask.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SubtaskResult {
+    Full,
+    Partial,
+    NotFull,
+    /// Some test fails, in any way.
+    Zero,
+    /// The first test that fails gets this verdict.
+    FailsWith(PackageVerdict),
+    TooSlowOrCrashes,
+}
+
+impl SubtaskResult {
+    /// The rules for a subtask of these points or, with no name, for the whole task.
+    pub(super) fn rules(self, subtask: Option<&str>, points: f64) -> Vec<Rule> {
+        let (passes, fails) = (Demand::Verdict(PackageVerdict::Ac), Demand::NotVerdict(PackageVerdict::Ac));
+        let demands = match self {
+            Self::Full => vec![passes, Demand::exactly(points)],
+            Self::Partial if points > 0.0 => vec![passes, Demand::NotScore(points)],
+            Self::Partial => vec![passes],
+            Self::NotFull if points > 0.0 => vec![Demand::NotScore(points)],
+            Self::NotFull | Self::Zero => vec![fails],
+            Self::FailsWith(verdict) => vec![Demand::Verdict(verdict)],
+            Self::TooSlowOrCrashes => vec![fails, Demand::NotVerdict(PackageVerdict::Wa)],
+        };
+        let group = subtask.map(|name| PathPattern::from(name.to_owned()));
+        demands.into_iter().map(|demand| Rule::demanding(group.clone(), demand)).collect()
+    }
+}
+
+pub(super) fn total_points(subtasks: &[Subtask]) -> f64 {
+    subtasks.iter().map(|subtask| subtask.points).sum()
+}
+
+/// The tree of a task, whose score is the sum of its subtasks'. `listing` is the file that lists the tests.
+pub(super) fn arrange(
+    subtasks: &[Subtask],
+    tests: Vec<Test>,
+    share: SubtaskShare,
+    rounding: Rounding,
+    listing: &Path,
+) -> Result<Group> {
+    let tests: Vec<Arc<Test>> = tests.into_iter().map(Arc::new).collect();
+    let mut root = Group { scoring: GroupScoring::sum(Some(total_points(subtasks))), ..Group::default() };
+    root.scoring.decimals = Some(rounding.decimals);
+    let decimals = rounding.of_each_subtask.then_some(rounding.decimals);
+    for Subtask { name, points, tests: places } in subtasks {
+        if places.is_empty() && *points > 0.0 {
+            bail!("{}: the subtask `{name}` has no test", shown(listing));
+        }
+        let scoring = match share {
+            SubtaskShare::Lowest => GroupScoring::weighted_min(*points),
+            SubtaskShare::Average => GroupScoring::weighted_average(*points),
+            SubtaskShare::Product => {
+                GroupScoring { aggregate: Aggregate::Product, ..GroupScoring::weighted_min(*points) }
+            }
+        };
+        let members = places.iter().map(|&place| Member::Test(tests[place].clone())).collect();
+        let scoring = GroupScoring { decimals, ..scoring };
+        root.members.push(Member::Group(Group { name: name.clone(), members, scoring }));
+    }
+    if root.all_tests().is_empty() {
+        bail!("{} gives no test", shown(listing));
+    }
+    Ok(root)
+}

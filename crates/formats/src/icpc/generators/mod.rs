@@ -1,0 +1,142 @@
+//! BAPCtools' `generators/generators.yaml`, which describes the `data` folder that `bt generate` would write.
+//! Its tests have the same names and the same seeds here.
+
+mod command;
+mod naming;
+mod rule;
+mod solutions;
+mod tree;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use orak_files::{extension_of, shown, walk};
+
+use self::rule::RuleReader;
+use self::tree::{PlannedFolder, PlannedTest, TreeReader};
+use super::config::PackageConfig;
+use super::data::{DataFolder, DataItem, DataReader, INVALID_FOLDERS, JUDGED_FOLDERS};
+use super::settings::GroupSettings;
+use crate::Test;
+use crate::yaml::Yaml;
+
+const FILE: &str = "generators/generators.yaml";
+
+pub(super) fn is_in(root: &Path) -> bool {
+    root.join(FILE).is_file()
+}
+
+/// The tests that submissions are judged on, and the inputs that the input validators must reject.
+pub(super) fn read(
+    root: &Path,
+    config: &PackageConfig,
+    warnings: &mut Vec<String>,
+) -> Result<(DataFolder, Vec<Test>)> {
+    let yaml = Yaml::read(&root.join(FILE))?;
+    let root = &std::path::absolute(root)?;
+    let plan = TreeReader::read(&yaml, RuleReader::new(root, config, &yaml)?, warnings)?;
+    let mut builder = DataBuilder { data: root.join("data"), config, warnings, originals: HashMap::new() };
+    let settings = builder.settings_of(&plan, &GroupSettings::default())?;
+    let mut folders = |names: &[&str]| -> Result<Vec<DataItem>> {
+        let mut items = Vec::new();
+        for name in names {
+            items.extend(builder.top_folder(name, &plan, &settings)?.map(DataItem::Folder));
+        }
+        Ok(items)
+    };
+    let (judged, invalid) = (folders(&JUDGED_FOLDERS)?, folders(&INVALID_FOLDERS)?);
+    let top = |items| DataFolder { name: String::new(), settings: settings.clone(), items };
+    Ok((top(judged), top(invalid).into_tests()))
+}
+
+/// A rule's address, which a test shares with its inclusions, and all arguments that bear on the result.
+type RuleIdentity = (usize, [Vec<String>; 2]);
+
+struct DataBuilder<'a> {
+    data: PathBuf,
+    config: &'a PackageConfig,
+    warnings: &'a mut Vec<String>,
+    /// The first name of each distinct test.
+    originals: HashMap<RuleIdentity, Arc<str>>,
+}
+
+impl DataBuilder<'_> {
+    /// A folder that the file does not mention is read from `data`.
+    fn top_folder(
+        &mut self,
+        name: &str,
+        plan: &PlannedFolder,
+        inherited: &GroupSettings,
+    ) -> Result<Option<DataFolder>> {
+        let place = self.data.join(name);
+        let Some(planned) = plan.folders.iter().find(|folder| folder.name == name) else {
+            let root = self.data.parent().unwrap_or(&self.data);
+            return DataReader::new(&root.join("data"), self.config, self.warnings)?
+                .folder(&place, inherited);
+        };
+        if place.is_dir() {
+            self.note_unlisted(&place, planned)?;
+        }
+        self.folder(planned, inherited)
+    }
+
+    /// `bt generate` would delete these.
+    fn note_unlisted(&mut self, place: &Path, planned: &PlannedFolder) -> Result<()> {
+        let listed: HashSet<PathBuf> =
+            planned.all_tests().iter().map(|test| self.data.join(format!("{}.in", test.name))).collect();
+        let mut unlisted = walk(place)?;
+        unlisted.retain(|path| extension_of(path) == "in" && !listed.contains(path));
+        match &unlisted[..] {
+            [] => {}
+            [only] => {
+                self.warnings.push(format!("{} is left out, because {FILE} does not list it", shown(only)))
+            }
+            [first, others @ ..] => self.warnings.push(format!(
+                "{} and {} more are left out, because {FILE} does not list them",
+                shown(first),
+                others.len()
+            )),
+        }
+        Ok(())
+    }
+
+    fn settings_of(&mut self, planned: &PlannedFolder, inherited: &GroupSettings) -> Result<GroupSettings> {
+        match &planned.settings {
+            Some(stated) => inherited.with_stated(Some(stated), self.config, self.warnings),
+            None => inherited.of_folder(&self.data.join(&planned.name), self.config, self.warnings),
+        }
+    }
+
+    /// `None` if there is no test in it.
+    fn folder(&mut self, planned: &PlannedFolder, inherited: &GroupSettings) -> Result<Option<DataFolder>> {
+        let settings = self.settings_of(planned, inherited)?;
+        let mut items = Vec::new();
+        for test in planned.tests.iter().filter(|test| test.rule.has_input()) {
+            items.push(DataItem::Test(self.test(test, &settings)?.into()));
+        }
+        for folder in &planned.folders {
+            items.extend(self.folder(folder, &settings)?.map(DataItem::Folder));
+        }
+        items.sort_by_cached_key(|item| match item {
+            DataItem::Test(test) => test.name.to_string(),
+            DataItem::Folder(folder) => folder.name.clone(),
+        });
+        Ok((!items.is_empty()).then(|| DataFolder { name: planned.name.clone(), settings, items }))
+    }
+
+    fn test(&mut self, planned: &PlannedTest, inherited: &GroupSettings) -> Result<Test> {
+        let settings = inherited.with_stated(planned.rule.settings.as_ref(), self.config, self.warnings)?;
+        let mut test = settings
+            .apply(Test { name: planned.name.as_str().into(), ..planned.rule.files.clone() }, self.config)?;
+        if !test.name.starts_with("sample/") {
+            (test.sample_dialogue, test.making.dialogue) = (None, Vec::new());
+        }
+        let arguments = [test.validator_arguments.clone(), test.contestant_arguments.clone()];
+        let first =
+            self.originals.entry((Arc::as_ptr(&planned.rule).addr(), arguments)).or_insert(test.name.clone());
+        test.original = (*first != test.name).then(|| first.clone());
+        Ok(test)
+    }
+}

@@ -1,0 +1,93 @@
+//! ICPC problem packages: the legacy format, 2023-07-draft and 2025-09, with DOMjudge's additions.
+
+mod config;
+mod constants;
+mod data;
+mod data_script;
+mod domjudge;
+mod examples;
+mod folders;
+mod generators;
+mod grading;
+mod groups;
+mod left_out;
+mod limits;
+mod names;
+mod programs;
+mod requirements;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use orak_files::{name_of, shown};
+use orak_model::text::{counted, snippet};
+
+use self::config::PackageConfig;
+use self::data::DataReader;
+use self::groups::{GradingStyle, GroupBuilder};
+use super::{ScriptRunner, package_words};
+use crate::{CompareFlags, InputChecks, Task, Terms};
+
+const MOST_WARNINGS: usize = 40;
+
+pub(super) fn is_package(folder: &Path) -> bool {
+    folder.join("problem.yaml").exists() || folder.join(domjudge::SETTINGS_FILE).exists()
+}
+
+pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
+    let mut warnings = Vec::new();
+    let config = PackageConfig::read(root, &mut warnings)?;
+    left_out::note_files(root, &config, &mut warnings)?;
+    let (data, invalid_inputs) = if generators::is_in(root) {
+        generators::read(root, &config, &mut warnings)?
+    } else {
+        let mut reader = DataReader::new(&data_script::data_folder(root, scripts)?, &config, &mut warnings)?;
+        (reader.judged()?, reader.invalid_inputs()?)
+    };
+    ensure!(!data.items.is_empty(), "{}: there is no test in data/sample or data/secret", shown(root));
+    let style = GradingStyle::of(&config, &data);
+    let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;
+    let validator = programs::output_validator(root, &config)?;
+    if validator.is_none() {
+        for test in tests.all_tests() {
+            CompareFlags::parse(&test.validator_arguments)
+                .with_context(|| format!("{}: {}", shown(root), test.name))?;
+        }
+    }
+    Ok(Task {
+        name: snippet(name_of(&root.canonicalize()?), 100),
+        command_words: package_words(root),
+        terms: Terms {
+            constants: config.constants.clone(),
+            included: programs::included_files(root)?,
+            counts_as_present: names::is_allowed,
+            prefers_pypy: true,
+            forbids_writing: !config.allows_writing,
+            ..config.limits.terms(root, config.kind)
+        },
+        kind: config.kind,
+        most_passes: if config.is_multi_pass { config.limits.most_passes() } else { 1 },
+        objective: config.objective,
+        grader: programs::grader(root, &tests)?,
+        validator: validator.map(|path| config.limits.validator_at(path)),
+        checker: None,
+        input_checks: InputChecks { validators: programs::input_validators(root)?, invalid_inputs },
+        examples: Some(examples::read(root, &config, style, &tests, &mut warnings)),
+        tests,
+        warnings: abridged(warnings, root),
+        guesses: Vec::new(),
+    })
+}
+
+/// One slip in a template can be in each of thousands of files.
+fn abridged(mut warnings: Vec<String>, root: &Path) -> Vec<String> {
+    if warnings.len() > MOST_WARNINGS {
+        let more = counted(warnings.len() - MOST_WARNINGS, "more warning");
+        warnings.truncate(MOST_WARNINGS);
+        warnings.push(format!("{} has {more}", shown(root)));
+    }
+    warnings
+}

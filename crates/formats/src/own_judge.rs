@@ -1,0 +1,67 @@
+//! What the user says about an interactor or a checker that comes with no package.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use orak_files::shown;
+use orak_model::text::shell_word;
+use regex_lite::RegexBuilder;
+
+use crate::{Convention, TesterCall, Trial, ValidatorSource};
+
+/// A tester that takes `-f` may also run without it, on a test of its own, so that comes first.
+pub(super) const TESTERS: [Convention; 3] = [
+    Convention::Tester { call: Some(TesterCall::FileFlag), gives_score: false },
+    Convention::Tester { call: Some(TesterCall::FileFirst), gives_score: false },
+    Convention::Tester { call: Some(TesterCall::Stdin), gives_score: false },
+];
+
+/// How to read the verdict of a judge that comes with no package.
+#[derive(Clone, Debug, Default)]
+pub struct VerdictFlags {
+    /// `None` has it found out from the judge's behaviour.
+    pub convention: Option<Convention>,
+    /// A regular expression that the judge's own output must match, for exit code 0 to accept.
+    pub accept_if: Option<String>,
+    /// Believes the judge even if it rejects no control.
+    pub no_controls: bool,
+}
+
+impl VerdictFlags {
+    pub(super) fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        words.extend(self.convention.map(|convention| format!("--protocol {}", convention.name())));
+        words.extend(self.accept_if.iter().map(|pattern| format!("--accept-if={}", shell_word(pattern))));
+        if self.no_controls {
+            words.push("--no-controls".into());
+        }
+        words
+    }
+
+    /// The judge at `path`, which follows one of `candidates`, or else `fallback`.
+    pub(super) fn judge_at(
+        &self,
+        path: &Path,
+        mut candidates: Vec<Convention>,
+        fallback: Option<Convention>,
+    ) -> Result<ValidatorSource> {
+        path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
+        ensure!(
+            !path.join("Cargo.toml").exists(),
+            "{} is a Cargo project, which orak does not build: run `cargo build --release` there, and name \
+             the binary, such as target/release/tester",
+            shown(path)
+        );
+        let accept_if =
+            self.accept_if.as_deref().map(|pattern| RegexBuilder::new(pattern).multi_line(true).build());
+        let accept_if = accept_if.transpose().context("--accept-if is not a regular expression")?;
+        if accept_if.is_some() {
+            candidates.retain(|&candidate| candidate != Convention::Kattis);
+        }
+        let first = *candidates
+            .first()
+            .context("--accept-if is about exit code 0, which a kattis judge never gives")?;
+        let trial = Trial { candidates, fallback, has_controls: !self.no_controls };
+        Ok(ValidatorSource { accept_if, trial: Some(trial), ..ValidatorSource::new(path.into(), first) })
+    }
+}

@@ -1,0 +1,70 @@
+//! A folder of inputs and answers with no problem around it, as online-judge-tools saves them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use orak_files::{name_of, path_word, shown};
+use orak_model::Limits;
+use orak_model::scoring::Objective;
+use orak_model::text::snippet;
+
+use super::own_judge::VerdictFlags;
+use super::test_folder::TestFolder;
+use crate::{CommandWords, Convention, Task, TaskKind, Terms, ValidatorSource};
+
+const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: 64 };
+
+/// A folder of inputs and answers.
+#[derive(Clone, Debug)]
+pub struct PlainTests {
+    /// As the user named it, which may be a zip.
+    pub folder: PathBuf,
+    /// Judges each output, in place of a comparison with the answer.
+    pub checker: Option<PathBuf>,
+    /// How to read the checker's verdict.
+    pub verdicts: VerdictFlags,
+}
+
+impl PlainTests {
+    /// `folder` is where the tests really are.
+    pub fn load(&self, folder: &Path, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+        let checker = self.checker.as_deref().map(|path| self.checker_at(path)).transpose()?;
+        // Words are compared, and their case matters.
+        let arguments = if checker.is_some() { Vec::new() } else { vec!["case_sensitive".to_owned()] };
+        let TestFolder { tests, warning } = TestFolder::read(folder, &arguments, is_source)?;
+        for test in tests.all_tests() {
+            ensure!(
+                test.answer.is_some() || checker.is_some(),
+                "{}: the test `{}` has no .out or .ans file; add one, or give --checker or --interactor",
+                shown(&self.folder),
+                test.name
+            );
+        }
+        let name = snippet(name_of(&self.folder.canonicalize()?), 100);
+        Ok(Task {
+            objective: checker.is_some().then_some(Objective::Unstated),
+            validator: checker,
+            warnings: warning.into_iter().collect(),
+            ..Task::new(name, self.words(), Terms::plain(LIMITS), TaskKind::Batch, tests)
+        })
+    }
+
+    /// testlib and online-judge-tools call a checker alike: `input output answer`, where 0 accepts.
+    fn checker_at(&self, path: &Path) -> Result<ValidatorSource> {
+        let usual = Convention::Testlib;
+        match self.verdicts.convention {
+            None => self.verdicts.judge_at(path, vec![Convention::Kattis, usual], Some(usual)),
+            Some(Convention::Tester { .. }) => {
+                bail!("a tester is given with --interactor, not with --checker")
+            }
+            Some(stated) => self.verdicts.judge_at(path, vec![stated], None),
+        }
+    }
+
+    fn words(&self) -> CommandWords {
+        let mut words = vec![format!("--tests {}", path_word(&self.folder))];
+        words.extend(self.checker.as_ref().map(|path| format!("--checker {}", path_word(path))));
+        words.extend(self.verdicts.words());
+        CommandWords { for_run: words.clone(), for_replay: words }
+    }
+}

@@ -1,0 +1,165 @@
+//! `gen/data`, which lists the tests: a line for each, below the subtask or the testset that it belongs to.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use orak_files::{name_of, read_at_most, read_text, shown};
+use orak_model::text::snippet;
+
+use crate::cms::{self, MOST_SUBTASKS, MOST_TESTS, OutputCheck};
+use crate::{Frame, GeneratorCall, Origin, OwnProgram, ScriptRunner, Test, path_in_package, split_command};
+
+const LARGEST_FILE_MIB: u64 = 16;
+
+pub(super) struct TestListing {
+    /// The file that holds it, or prints it.
+    pub(super) path: PathBuf,
+    pub(super) tests: Vec<Test>,
+    pub(super) testsets: Vec<Testset>,
+}
+
+pub(super) struct Testset {
+    pub(super) name: String,
+    /// Any other is there only to be included.
+    pub(super) is_subtask: bool,
+    /// Places in the list of all tests.
+    pub(super) tests: BTreeSet<usize>,
+}
+
+struct GenDataReader<'a> {
+    root: &'a Path,
+    check: OutputCheck,
+    frame: Arc<Frame>,
+    generators: HashMap<String, Arc<OwnProgram>>,
+    listing: TestListing,
+    /// How the current testset's tests are named, and how many it has of its own.
+    prefix: String,
+    own_tests: usize,
+}
+
+/// A task with a `gen/data.py` makes its `gen/data` from that, so the script is the one to go by.
+pub(super) fn read(root: &Path, scripts: &dyn ScriptRunner, check: OutputCheck) -> Result<TestListing> {
+    let script = root.join("gen/data.py");
+    let (path, text, source) = if script.is_file() {
+        (script.clone(), scripts.printed_by(&script)?, format!("the output of {}", shown(&script)))
+    } else {
+        let path = root.join("gen/data");
+        (path.clone(), read_text(&path, LARGEST_FILE_MIB)?, shown(&path))
+    };
+    let optional = |name: &str| {
+        let path = root.join("gen").join(name);
+        if path.exists() { read_at_most(&path, 1) } else { Ok(Vec::new()) }
+    };
+    let mut reader = GenDataReader {
+        root,
+        check,
+        frame: Arc::new(Frame { header: optional("input.header")?, footer: optional("input.footer")? }),
+        generators: HashMap::new(),
+        listing: TestListing { path, tests: Vec::new(), testsets: Vec::new() },
+        prefix: String::new(),
+        own_tests: 0,
+    };
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        if !line.is_empty() && !line.starts_with('#') {
+            reader.read_line(line).map_err(|cause| anyhow!("{source}: line {number}: {cause:#}"))?;
+        }
+    }
+    Ok(reader.listing)
+}
+
+impl GenDataReader<'_> {
+    fn read_line(&mut self, line: &str) -> Result<()> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        match words[..] {
+            [command @ ("@subtask" | "@testset"), name, ..] => {
+                self.start_testset(name, command == "@subtask")
+            }
+            ["@subtask" | "@testset"] => bail!("the name is missing"),
+            ["@include", ref names @ ..] => names.iter().try_for_each(|name| self.include(name)),
+            [command, ..] if command.starts_with('@') => bail!("`{}` is not a command", snippet(command, 40)),
+            _ => self.add_test(line),
+        }
+    }
+
+    /// As in TPS, a subtask's tests are named by its number, and a testset's by its name.
+    fn start_testset(&mut self, name: &str, is_subtask: bool) -> Result<()> {
+        let (name, testsets) =
+            (cms::plain_name(name).map_err(|why| anyhow!(why))?, &mut self.listing.testsets);
+        ensure!(testsets.iter().all(|known| known.name != name), "`{name}` is defined twice");
+        ensure!(testsets.len() < MOST_SUBTASKS, "there are more than {MOST_SUBTASKS} subtasks and testsets");
+        let number = testsets.iter().filter(|known| known.is_subtask).count();
+        ensure!(is_subtask || name.parse::<usize>().is_err(), "a testset cannot be named by a number");
+        (self.prefix, self.own_tests) = (if is_subtask { number.to_string() } else { name.clone() }, 0);
+        testsets.push(Testset { name, is_subtask, tests: BTreeSet::new() });
+        Ok(())
+    }
+
+    fn current(&mut self) -> Result<&mut Testset> {
+        self.listing
+            .testsets
+            .last_mut()
+            .ok_or_else(|| anyhow!("an `@subtask` or an `@testset` must come first"))
+    }
+
+    fn include(&mut self, name: &str) -> Result<()> {
+        let Some(included) = self.listing.testsets.iter().find(|known| known.name == name) else {
+            bail!("no earlier subtask or testset is called `{}`", snippet(name, 60));
+        };
+        let tests = included.tests.clone();
+        self.current()?.tests.extend(tests);
+        Ok(())
+    }
+
+    fn add_test(&mut self, line: &str) -> Result<()> {
+        let place = self.listing.tests.len();
+        ensure!(place < MOST_TESTS, "there are more than {MOST_TESTS} tests");
+        self.current()?.tests.insert(place);
+        self.own_tests += 1;
+        let mut test = cms::blank_test(format!("{}-{:02}", self.prefix, self.own_tests), self.check);
+        test.making.input.push(Origin::Framed(self.origin(line)?.into(), self.frame.clone()));
+        self.listing.tests.push(test);
+        Ok(())
+    }
+
+    fn origin(&mut self, line: &str) -> Result<Origin> {
+        let words = split_command(line).ok_or_else(|| anyhow!("the quotes do not pair up"))?;
+        let Some((command, arguments)) = words.split_first() else { bail!("the generator is missing") };
+        let file = match (command.as_str(), arguments) {
+            ("manual", [name]) => format!("manual/{name}"),
+            ("copy", [name]) => name.clone(),
+            ("manual" | "copy", _) => bail!("`{command}` takes one file"),
+            _ => {
+                return Ok(Origin::Printed(
+                    GeneratorCall::new(self.generator(command)?, arguments.into()).into(),
+                ));
+            }
+        };
+        let path = self.in_gen_folder(&file)?;
+        ensure!(path.is_file(), "{} is missing", shown(&path));
+        Ok(Origin::UnixText(path))
+    }
+
+    fn in_gen_folder(&self, stated: &str) -> Result<PathBuf> {
+        let path = path_in_package(self.root, &Path::new("gen").join(stated).to_string_lossy());
+        path.ok_or_else(|| anyhow!("`{}` leads out of the task", snippet(stated, 100)))
+    }
+
+    fn generator(&mut self, name: &str) -> Result<Arc<OwnProgram>> {
+        if let Some(known) = self.generators.get(name) {
+            return Ok(known.clone());
+        }
+        let place = self.in_gen_folder(name)?;
+        // TPS takes a script before a program that its Makefile builds.
+        let mut sources = ["sh", "py", "cpp"].into_iter().map(|extension| format!("gen/{name}.{extension}"));
+        let mut found = sources.find_map(|source| Some(self.root.join(source)).filter(|path| path.is_file()));
+        if found.is_none() {
+            found = cms::find_program(&[place.with_file_name("")], &[&name_of(&place)])?;
+        }
+        let Some(path) = found else {
+            bail!("gen/ holds no generator `{}`", snippet(name, 60));
+        };
+        Ok(self.generators.entry(name.into()).or_insert(OwnProgram::new(path).into()).clone())
+    }
+}

@@ -1,0 +1,179 @@
+//! What `tps export CMS` writes, which is how the IOI publishes a task together with its tests.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use orak_files::{extension_of, shown};
+use orak_model::scoring::Objective;
+
+use super::graders::GraderSearch;
+use super::type_parameters::TypeParameters;
+use super::{ROUNDING, SETTINGS, existing_program, has_manager, judges, read_json, solutions};
+use crate::cms::{self, MOST_POINTS, MemoryUnit, OutputCheck, Subtask, SubtaskShare};
+use crate::yaml::Yaml;
+use crate::{Communication, Supplied, Task, TaskKind, Test, package_words, path_in_package};
+
+pub(crate) fn is_package(folder: &Path) -> bool {
+    let settings = folder.join(SETTINGS);
+    let names_a_type = || Yaml::text_of(&settings).is_ok_and(|text| text.contains("\"task_type\""));
+    settings.is_file()
+        && folder.join("tests").is_dir()
+        && (folder.join("subtasks").is_dir() || names_a_type())
+}
+
+pub(crate) fn load(given_root: &Path, supplied: Supplied) -> Result<Task> {
+    let root = &std::path::absolute(given_root)?;
+    let settings = read_json(&root.join(SETTINGS))?;
+    let name = cms::stated_name(cms::required(&settings, &["code"])?)?;
+    let has_manager = has_manager(&settings)?;
+    let parameters =
+        TypeParameters::read(&root.join(SETTINGS), settings.get("task_type_params")?, has_manager)?;
+    let search = GraderSearch {
+        folder: root.join("graders"),
+        has_folder_per_language: false,
+        stem: "grader",
+        is_needed: parameters.has_grader()?,
+        has_manager,
+    };
+    let (included, mut harness) = search.find(&name)?;
+    harness.files = parameters.files()?;
+    let manager = has_manager.then(|| existing_program(&search.folder, "manager")).transpose()?;
+    let checker = match parameters.has_checker()? {
+        Some(true) => Some(existing_program(&root.join("checker"), "checker")?),
+        Some(false) => None,
+        None => cms::find_program(&[root.join("checker")], &["checker"])?,
+    };
+    let mut guesses = Vec::new();
+    let kind = if let Some(manager) = &manager {
+        let processes = parameters.processes_of_export(supplied, manager, &mut guesses)?;
+        TaskKind::Communication(Communication { processes, wiring: parameters.wiring(supplied)? })
+    } else {
+        supplied.refuse()?;
+        TaskKind::Batch
+    };
+    let (validator, checker) = judges(manager, checker);
+    let mut exported = ExportedTests {
+        root,
+        check: if validator.is_some() { OutputCheck::Program } else { OutputCheck::Lines },
+        needs_answers: !has_manager || checker.is_some(),
+        tests: Vec::new(),
+        places: BTreeMap::new(),
+    };
+    let mut subtasks = exported.read_subtasks()?;
+    let mut share = SubtaskShare::Lowest;
+    if subtasks.is_empty() {
+        subtasks.push(exported.all_as_one_subtask()?);
+        share = SubtaskShare::Average;
+    }
+    let warnings = exported.warnings(&subtasks)?;
+    let tests = cms::arrange(&subtasks, exported.tests, share, ROUNDING.changed_by(&settings)?, root)?;
+    let terms = cms::terms(&settings, MemoryUnit::Bytes, included, harness)?;
+    Ok(Task {
+        objective: Some(Objective::Max),
+        validator,
+        checker,
+        examples: Some(solutions::in_verdict_folders(&given_root.join("solutions"), &subtasks)),
+        warnings,
+        guesses,
+        ..Task::new(name, package_words(given_root), terms, kind, tests)
+    })
+}
+
+/// The tests of `tests/` that the subtasks have named so far.
+struct ExportedTests<'a> {
+    root: &'a Path,
+    check: OutputCheck,
+    needs_answers: bool,
+    tests: Vec<Test>,
+    /// Where each is among `tests`, by its name.
+    places: BTreeMap<String, usize>,
+}
+
+impl ExportedTests<'_> {
+    /// Each file of `subtasks/` is one subtask, and is called like `02-small.json`.
+    fn read_subtasks(&mut self) -> Result<Vec<Subtask>> {
+        let mut subtasks: Vec<Subtask> = Vec::new();
+        for path in
+            cms::files_in(&self.root.join("subtasks"))?.iter().filter(|path| extension_of(path) == "json")
+        {
+            let stated = read_json(path)?;
+            let stem = cms::stem_of(path);
+            let name = stem.split_once('-').map_or(&*stem, |(_, name)| name);
+            let name = cms::subtask_name(name).map_err(|why| anyhow!("{}: {why}", shown(path)))?;
+            ensure!(
+                subtasks.iter().all(|other| other.name != name),
+                "{}: two subtasks are called `{name}`",
+                shown(path)
+            );
+            ensure!(
+                subtasks.len() < cms::MOST_SUBTASKS,
+                "{}: there are more than {} subtasks",
+                shown(path),
+                cms::MOST_SUBTASKS
+            );
+            let points = cms::number_within(cms::required(&stated, &["score"])?, 0.0, MOST_POINTS)?;
+            let mut tests = Vec::new();
+            for test in cms::required(&stated, &["testcases"])?.items() {
+                tests.push(self.place_of(test.text()?).map_err(|cause| test.error(cause))?);
+            }
+            subtasks.push(Subtask { name, points, tests });
+        }
+        Ok(subtasks)
+    }
+
+    /// With no subtasks, CMS shares 100 points among all tests.
+    fn all_as_one_subtask(&mut self) -> Result<Subtask> {
+        let mut tests = Vec::new();
+        for name in self.names_in_folder()? {
+            tests.push(self.place_of(&name).map_err(|cause| anyhow!("{}: {cause}", shown(self.root)))?);
+        }
+        Ok(Subtask { name: "all".into(), points: 100.0, tests })
+    }
+
+    fn names_in_folder(&self) -> Result<Vec<String>> {
+        let files = cms::files_in(&self.root.join("tests"))?;
+        Ok(files.iter().filter(|path| extension_of(path) == "in").map(|path| cms::stem_of(path)).collect())
+    }
+
+    /// Adds the test if it is new.
+    fn place_of(&mut self, name: &str) -> Result<usize> {
+        if let Some(&place) = self.places.get(name) {
+            return Ok(place);
+        }
+        let place = self.tests.len();
+        ensure!(place < cms::MOST_TESTS, "there are more than {} tests", cms::MOST_TESTS);
+        let name = cms::plain_name(name).map_err(|why| anyhow!(why))?;
+        let file = |extension: &str| {
+            let relative = format!("tests/{name}.{extension}");
+            let path = path_in_package(self.root, &relative).filter(|path| path.is_file());
+            path.ok_or_else(|| anyhow!("the task has no `{relative}`"))
+        };
+        let input = Some(file("in")?);
+        let answer = self.needs_answers.then(|| file("out")).transpose()?;
+        self.tests.push(Test { input, answer, ..cms::blank_test(name.clone(), self.check) });
+        self.places.insert(name, place);
+        Ok(place)
+    }
+
+    fn warnings(&self, subtasks: &[Subtask]) -> Result<Vec<String>> {
+        let mut unplayed = self.names_in_folder()?;
+        unplayed.retain(|name| !self.places.contains_key(name));
+        let unplayed = cms::unplayed_tests(&unplayed, &self.root.join("tests"));
+        Ok(unplayed.into_iter().chain(subtasks.iter().find_map(|own| self.misread_by_cms(own))).collect())
+    }
+
+    /// CMS takes a subtask's list for the beginnings of names, so that `1-1` brings in `1-10` too.
+    fn misread_by_cms(&self, subtask: &Subtask) -> Option<String> {
+        let listed: BTreeSet<&str> = subtask.tests.iter().map(|&place| &*self.tests[place].name).collect();
+        let starts_as_listed = |name: &str| name.char_indices().any(|(end, _)| listed.contains(&name[..end]));
+        let other =
+            self.places.keys().find(|name| !listed.contains(name.as_str()) && starts_as_listed(name))?;
+        Some(format!(
+            "{}: CMS would count the test `{other}` in the subtask `{}`, as its name starts like one that is \
+             listed there; orak goes by the list",
+            shown(&self.root.join("subtasks")),
+            subtask.name
+        ))
+    }
+}

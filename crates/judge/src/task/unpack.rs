@@ -1,0 +1,148 @@
+//! Unpacks each zip into the cache once, so that a loader only ever sees a folder.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use orak_build::{Builder, CacheEntry};
+use orak_exec::interrupt;
+use orak_files::{entries, fingerprint, name_of, sha256_of_file, show_as, shown};
+use orak_formats::archive::{LONGEST_PATH, Zip, inner_path, open};
+use orak_formats::path_in_package;
+use orak_model::MIB;
+use orak_model::text::snippet;
+
+/// Of all files together, once they are unpacked.
+const MOST_GIB: u64 = 4;
+const MOST_BYTES: u64 = MOST_GIB * 1024 * MIB;
+/// macOS puts its own notes about the files there.
+const MAC_FOLDER: &str = "__MACOSX";
+
+/// The contents of a zip.
+pub struct Unpacked {
+    /// It is named after the zip. If the zip holds only one folder, this is that folder.
+    pub folder: PathBuf,
+    /// The files stay in the cache for as long as this is held.
+    pub entry: CacheEntry,
+}
+
+impl Unpacked {
+    /// Unpacks the zip, or finds it in the cache. From now on, its files are shown as `NAME.zip/FILE`.
+    pub fn of(path: &Path, builder: &Builder) -> Result<Self> {
+        let stem = name_of(&path.with_extension(""));
+        let name = if stem.starts_with('.') { "package" } else { &stem };
+        let entry =
+            unpack_once(path, name, builder).with_context(|| format!("cannot unpack {}", shown(path)))?;
+        let mut folder = entry.path().join(name);
+        show_as(&folder, path);
+        while let [only] = &entries(&folder)?[..]
+            && only.is_dir()
+            && !only.is_symlink()
+        {
+            folder.clone_from(only);
+        }
+        Ok(Self { folder, entry })
+    }
+}
+
+fn unpack_once(path: &Path, name: &str, builder: &Builder) -> Result<CacheEntry> {
+    let mut zip = open(path)?;
+    let members = survey(&mut zip)?;
+    let (cache, key) = (builder.cache()?, fingerprint(["zip", name, &sha256_of_file(path)?]));
+    if let Some(entry) = cache.find(&key) {
+        return Ok(entry);
+    }
+    let draft = cache.draft(&key)?;
+    extract(&mut zip, &members, &draft.path().join(name))?;
+    cache.store(&key, draft, &[])
+}
+
+/// An entry that has been found harmless.
+struct ZipMember {
+    index: usize,
+    path: PathBuf,
+    kind: MemberKind,
+    bytes: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum MemberKind {
+    Folder,
+    File { mode: u32 },
+    Link,
+}
+
+impl ZipMember {
+    fn quoted(&self) -> String {
+        format!("`{}`", snippet(self.path.as_os_str().as_encoded_bytes(), 200))
+    }
+}
+
+/// Checks all that the zip says about its entries, before anything is written.
+fn survey(zip: &mut Zip) -> Result<Vec<ZipMember>> {
+    let (mut members, mut total) = (Vec::new(), 0_u64);
+    for index in 0..zip.len() {
+        let entry = zip.by_index_raw(index)?;
+        let (path, bytes) = (inner_path(&entry.name()?)?, entry.size());
+        total = total.saturating_add(bytes);
+        ensure!(total <= MOST_BYTES, "its files take more than the limit of {MOST_GIB} GiB");
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+        let kind = if entry.is_symlink() {
+            MemberKind::Link
+        } else if entry.is_dir() {
+            MemberKind::Folder
+        } else {
+            MemberKind::File { mode: if is_executable { 0o755 } else { 0o644 } }
+        };
+        if !path.starts_with(MAC_FOLDER) {
+            members.push(ZipMember { index, path, kind, bytes });
+        }
+    }
+    Ok(members)
+}
+
+/// Links come last, when every folder is there, so that nothing is ever written through one.
+fn extract(zip: &mut Zip, members: &[ZipMember], root: &Path) -> Result<()> {
+    fs::create_dir(root)?;
+    for member in members {
+        interrupt::check()?;
+        write_member(zip, member, &root.join(&member.path)).with_context(|| member.quoted())?;
+    }
+    let links: Vec<&ZipMember> = members.iter().filter(|member| member.kind == MemberKind::Link).collect();
+    for link in &links {
+        let mut target = String::new();
+        zip.by_index(link.index)?
+            .take(LONGEST_PATH as u64)
+            .read_to_string(&mut target)
+            .with_context(|| link.quoted())?;
+        symlink(target, root.join(&link.path)).with_context(|| link.quoted())?;
+    }
+    for link in links {
+        ensure!(leads_inside(&link.path, root)?, "the link {} leads out of it", link.quoted());
+    }
+    Ok(())
+}
+
+fn write_member(zip: &mut Zip, member: &ZipMember, place: &Path) -> Result<()> {
+    let folder = if member.kind == MemberKind::Folder { place } else { place.parent().unwrap_or(place) };
+    fs::create_dir_all(folder)?;
+    if let MemberKind::File { mode } = member.kind {
+        let mut file = File::options().write(true).create_new(true).mode(mode).open(place)?;
+        if io::copy(&mut zip.by_index(member.index)?.take(member.bytes + 1), &mut file)? > member.bytes {
+            bail!("it is larger than the zip says");
+        }
+    }
+    Ok(())
+}
+
+/// Whether a link stays below `root`, on paper and as far as it can be followed. It may lead to nothing.
+fn leads_inside(link: &Path, root: &Path) -> Result<bool> {
+    let target = link.with_file_name(fs::read_link(root.join(link))?);
+    if target.to_str().and_then(|target| path_in_package(root, target)).is_none() {
+        return Ok(false);
+    }
+    let reached = root.join(target).ancestors().find_map(|start| start.canonicalize().ok());
+    Ok(reached.is_some_and(|real| real.starts_with(root)))
+}

@@ -1,0 +1,184 @@
+//! Text from outside: reading it as people saved it, and showing it without harm.
+
+use std::ffi::OsStr;
+use std::fmt::Write;
+
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The encoding that shows at a text's start: by a byte-order mark, or by the zeros of UTF-16.
+pub fn encoding_of(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = &bytes[..bytes.len().min(256)];
+    let mostly_zero =
+        |parity| head.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count() * 4 > head.len();
+    match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => Some(encoding),
+        None if mostly_zero(1) && !mostly_zero(0) => Some(UTF_16LE),
+        None if mostly_zero(0) && !mostly_zero(1) => Some(UTF_16BE),
+        None => None,
+    }
+}
+
+/// Decodes UTF-8, UTF-16, CP949 or, failing those, Latin-1. Every line ending becomes `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let encoding = match encoding_of(bytes) {
+        Some(encoding) => encoding,
+        None if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        // The web's EUC-KR is CP949.
+        None if EUC_KR.decode_without_bom_handling_and_without_replacement(bytes).is_some() => EUC_KR,
+        None => WINDOWS_1252,
+    };
+    let text = encoding.decode(bytes).0;
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+}
+
+/// Turns each CRLF, and each lone CR, into LF.
+pub fn with_unix_newlines(bytes: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(bytes.len());
+    for (index, &byte) in bytes.iter().enumerate() {
+        if byte != b'\r' {
+            plain.push(byte);
+        } else if bytes.get(index + 1) != Some(&b'\n') {
+            plain.push(b'\n');
+        }
+    }
+    plain
+}
+
+/// A text file as programs expect it: no byte-order mark, and LF after every line. Binary data stays as it is.
+pub fn as_clean_text(bytes: &[u8]) -> Vec<u8> {
+    let unmarked = match Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == UTF_8 => bytes[length..].to_vec(),
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes(),
+        None => bytes.to_vec(),
+    };
+    if unmarked.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
+        return bytes.to_vec();
+    }
+    let mut text = with_unix_newlines(&unmarked);
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.push(b'\n');
+    }
+    text
+}
+
+/// Escapes whatever a terminal, a browser or an XML parser would not show as plain text.
+/// Newlines and tabs stay. Doing it twice changes nothing more.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            let _ = match letter {
+                '\n' | '\t' | ' '..='~' => text.write_char(letter),
+                '\0'..='\x7F' => write!(text, "\\x{:02X}", letter as u32),
+                '\u{80}'..='\u{A0}'
+                | '\u{200B}'..='\u{200F}'
+                | '\u{2028}'..='\u{202E}'
+                | '\u{2066}'..='\u{2069}'
+                | '\u{FEFF}'
+                | '\u{FFFE}'
+                | '\u{FFFF}' => write!(text, "{}", letter.escape_unicode()),
+                _ => text.write_char(letter),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+/// Printable text on one line, cut to `most` characters.
+pub fn snippet(bytes: impl AsRef<[u8]>, most: usize) -> String {
+    let bytes = bytes.as_ref();
+    let text = printable(&bytes[..bytes.len().min(most.saturating_mul(4).saturating_add(4))])
+        .replace('\n', "\\n")
+        .replace('\t', " ");
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// A program's words as quoted lines of a message, with at most `head` and `tail` lines from its two ends.
+pub fn excerpt(text: &str, head: usize, tail: usize) -> String {
+    let mut lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    if lines.len() > head + tail + 1 {
+        lines.splice(head..lines.len() - tail, ["..."]);
+    }
+    lines.iter().map(|line| format!("| {}", snippet(line.trim_end(), 200))).collect::<Vec<_>>().join("\n")
+}
+
+/// Text of about `most` bytes at most: its two ends, and between them a line that marks the cut.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.into();
+    }
+    let (mut head, mut tail) = (most / 2, text.len() - most / 2);
+    while !text.is_char_boundary(head) {
+        head -= 1;
+    }
+    while !text.is_char_boundary(tail) {
+        tail += 1;
+    }
+    format!("{}\n[... {} bytes cut ...]\n{}", &text[..head], tail - head, &text[tail..])
+}
+
+/// One word of a command that can be pasted into a shell.
+pub fn shell_word(word: impl AsRef<OsStr>) -> String {
+    let bytes = word.as_ref().as_encoded_bytes();
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-+=./:,@%".contains(letter);
+    match std::str::from_utf8(bytes) {
+        Ok(text) if !text.is_empty() && text.chars().all(is_plain) => text.into(),
+        Ok(text) if snippet(text, usize::MAX) == text => format!("'{}'", text.replace('\'', r"'\''")),
+        _ => {
+            let spell = |&byte: &u8| {
+                if (b' '..=b'~').contains(&byte) && !b"'\\".contains(&byte) {
+                    char::from(byte).into()
+                } else {
+                    format!("\\x{byte:02X}")
+                }
+            };
+            format!("$'{}'", bytes.iter().map(spell).collect::<String>())
+        }
+    }
+}
+
+/// "1 game", "2 games", "3 queries".
+pub fn counted(count: usize, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_reads_alike() {
+        let text = "# 똠방각하\nprint(1)\n";
+        let utf16 = |to_bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
+        for bytes in [
+            text.replace('\n', "\r\n").into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
+            format!("\u{FEFF}{text}").into_bytes(),
+            EUC_KR.encode(text).0.into_owned(),
+            [vec![0xFF, 0xFE], utf16(u16::to_le_bytes)].concat(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(&bytes), text);
+        }
+    }
+
+    #[test]
+    fn hostile_bytes_become_text() {
+        let shown = printable(b"\xFF\0\x1B[2J\r\xE2\x80\xAE\xEA\xB0\x80");
+        assert_eq!(shown, r"\xFF\x00\x1B[2J\x0D\u{202e}가");
+        assert_eq!(printable(&shown), shown);
+        assert_eq!(shell_word("it's 김.py"), r"'it'\''s 김.py'");
+        assert_eq!(shell_word("a\nb"), r"$'a\x0Ab'");
+    }
+}
