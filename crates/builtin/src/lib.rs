@@ -12,7 +12,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use orak_formats::{CommandWords, Terms};
+use orak_formats::Terms;
 use orak_games::stones::StoneGame;
 use orak_judge::problem::{Played, Problem};
 use orak_model::Limits;
@@ -109,10 +109,6 @@ impl Builtin {
             Rules::Eggs => Arc::new(EggProblem { terms }),
             Rules::Stones(game) => Arc::new(StoneProblem { builtin: self, game, terms }),
         }
-    }
-
-    fn command_words(self) -> CommandWords {
-        CommandWords { for_run: vec![self.id().into()], for_replay: Vec::new() }
     }
 
     /// One line of a list.

@@ -193,10 +193,6 @@ impl Catalog for AllProblems {
             supplied(options),
             facilities,
         )?;
-        let mut command_words = orak_formats::package_words(root);
-        for words in [&mut command_words.for_run, &mut command_words.for_replay] {
-            words.extend(options.package_words());
-        }
-        runnable(Task { command_words, ..task }, facilities)
+        runnable(Task { package: Some(root.into()), ..task }, facilities)
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::CommandFactory;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use orak_builtin::eggs::Adjustment;
 use orak_builtin::{Builtin, PackageFormat, StandaloneReferee};
 use orak_formats::Convention;
@@ -23,13 +23,13 @@ use crate::viewing::Viewing;
 
 const JUDGE_ERROR: u8 = 3;
 
-pub(crate) fn execute(command: Command) -> Result<u8> {
-    match command {
-        Command::Run(arguments) => run(*arguments),
-        Command::Explore(arguments) => explore(*arguments),
-        Command::Replay(arguments) => replay(*arguments),
+pub(crate) fn execute(given: &ArgMatches) -> Result<u8> {
+    match Cli::from_arg_matches(given)?.command {
+        Command::Run(arguments) => run(*arguments, given),
+        Command::Explore(arguments) => explore(*arguments, given),
+        Command::Replay(arguments) => replay(*arguments, given),
         Command::Debug(arguments) => crate::debug::debug(*arguments),
-        Command::Check(arguments) => check(*arguments),
+        Command::Check(arguments) => check(*arguments, given),
         Command::Merge { reports, output } => {
             let outputs = Outputs::prepare(output, &[])?;
             let named =
@@ -128,10 +128,13 @@ pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<O
     })
 }
 
-fn run(Run { targets, command, cases, suite, running, interactor, output }: Run) -> Result<u8> {
+fn run(
+    Run { targets, command, cases, suite, running, interactor, output }: Run,
+    given: &ArgMatches,
+) -> Result<u8> {
     let named = targets.first().map(|first| ProblemChoice::recognise(first)).transpose()?.flatten();
     let paths = &targets[usize::from(named.is_some())..];
-    let mut options = running.options();
+    let mut options = running.options(given);
     interactor.apply(&mut options);
     let problem = interactor.problem(named)?;
     let contestants = contestants(paths, command)?.unwrap_or(Contestants::Reference);
@@ -142,23 +145,27 @@ fn run(Run { targets, command, cases, suite, running, interactor, output }: Run)
     judge(options, &targets, inputs, output, move |judge| judge.run(problem.as_ref(), &contestants))
 }
 
-fn explore(Explore { targets, judge: script, command, max_n, running, output }: Explore) -> Result<u8> {
+fn explore(
+    Explore { targets, judge: script, command, max_n, running, output }: Explore,
+    given: &ArgMatches,
+) -> Result<u8> {
     let (problem, submissions) = match (script, targets.split_first()) {
         (Some(script), _) => (ProblemChoice::Judge(script), &targets[..]),
         (None, Some((id, rest))) => (ProblemChoice::Builtin(id.to_string_lossy().parse()?), rest),
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.options(), submissions, problem.places(), output, move |judge| {
+    judge(running.options(given), submissions, problem.places(), output, move |judge| {
         judge.explore(&problem, &contestants, max_n)
     })
 }
 
 fn replay(
     Replay { transcripts, against, command, problem, running, interactor, output }: Replay,
+    given: &ArgMatches,
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
-    let mut options = running.options();
+    let mut options = running.options(given);
     interactor.apply(&mut options);
     let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let contestants = contestants(&against, command)?;
@@ -168,8 +175,8 @@ fn replay(
     })
 }
 
-fn check(Check { dir, suite, running, output }: Check) -> Result<u8> {
-    let mut options = running.options();
+fn check(Check { dir, suite, running, output }: Check, given: &ArgMatches) -> Result<u8> {
+    let mut options = running.options(given);
     suite.apply(&mut options);
     let strangers = [dir.clone()];
     judge(options, &strangers, Vec::new(), output, move |judge| judge.check(&dir))

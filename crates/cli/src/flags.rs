@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
+use clap::{ArgMatches, Args, ValueEnum};
 use orak_build::PythonVersion;
 use orak_formats::{BareInteractor, Convention, PlainTests, TesterCall, VerdictFlags};
 use orak_judge::problem::{Options, Selection, Statements};
 use orak_model::results::Shard;
 
 use crate::catalog::ProblemChoice;
+use crate::offers::Offers;
 use crate::output::LiveDialogue;
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -192,8 +193,11 @@ pub(crate) struct RunFlags {
 }
 
 impl RunFlags {
-    pub(crate) fn options(self) -> Options {
+    /// `given` is the whole command line, whose flags the commands for a failure repeat.
+    pub(crate) fn options(self, given: &ArgMatches) -> Options {
+        let offers = Offers { given: given.clone(), seed: self.seed };
         let mut options = Options {
+            commands: Some(Box::new(move |failure| offers.for_failure(failure))),
             seed: self.seed,
             jobs: if self.verbose { Some(1) } else { self.jobs },
             keep_going: self.keep_going,

@@ -6,6 +6,7 @@ mod commands;
 mod debug;
 mod flags;
 mod judge;
+mod offers;
 mod output;
 mod play;
 mod replacing;
@@ -17,7 +18,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use clap::CommandFactory;
 
 const USAGE_ERROR: u8 = 2;
 
@@ -43,7 +44,7 @@ fn main() -> ExitCode {
             commands::solve(&id.to_string_lossy())
         }
         _ => refuse_files_as_options(&words)
-            .and_then(|()| commands::execute(args::Cli::parse_from(words).command)),
+            .and_then(|()| commands::execute(&args::Cli::command().get_matches_from(words))),
     };
     ExitCode::from(result.unwrap_or_else(|error| {
         output::complain(&error);

@@ -4,16 +4,15 @@ use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{name_of, path_word, shown};
+use orak_files::{name_of, shown};
 use orak_model::scoring::Objective;
-use orak_model::text::{shell_word, snippet};
+use orak_model::text::snippet;
 use orak_model::{Limits, Wiring};
 
 use super::own_judge::{TESTERS, VerdictFlags};
 use super::test_folder::TestFolder;
 use crate::{
-    CommandWords, Communication, Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, Terms, ValidatorSource,
-    test_set_group,
+    Communication, Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, Terms, ValidatorSource, test_set_group,
 };
 
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
@@ -39,23 +38,6 @@ pub struct BareInteractor {
 }
 
 impl BareInteractor {
-    fn words(&self) -> Vec<String> {
-        let paths = [
-            ("--interactor", Some(&self.interactor)),
-            ("--tests", self.tests.as_ref()),
-            ("--checker", self.checker.as_ref()),
-        ];
-        let mut words: Vec<String> = paths
-            .into_iter()
-            .filter_map(|(flag, path)| Some(format!("{flag} {}", path_word(path?))))
-            .collect();
-        words.extend(self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))));
-        words.extend(self.verdicts.words());
-        words.extend(self.language.iter().map(|name| format!("--interactor-lang {}", shell_word(name))));
-        words.extend(self.passes.map(|passes| format!("--passes {passes}")));
-        words
-    }
-
     /// The conventions that it may follow, given the user's flags, and the one to take if it shows none.
     fn candidates(&self) -> (Vec<Convention>, Option<Convention>) {
         let code_jam = (vec![Convention::ResultFile, Convention::CodeJam], Some(Convention::CodeJam));
@@ -132,14 +114,13 @@ impl BareInteractor {
             checker.accept_if = interactor.accept_if.take();
         }
         let name = snippet(name_of(&self.interactor), 100);
-        let words = CommandWords { for_run: self.words(), for_replay: self.words() };
         Ok(Task {
             most_passes: self.most_passes(),
             objective: Some(Objective::Unstated),
             validator: Some(interactor),
             checker,
             warnings,
-            ..Task::new(name, words, Terms::plain(LIMITS), kind, all_tests)
+            ..Task::new(name, Terms::plain(LIMITS), kind, all_tests)
         })
     }
 }

@@ -8,7 +8,6 @@ use orak_files::{entries, name_of, read_text, shown, walk};
 use orak_model::Limits;
 use orak_model::text::snippet;
 
-use super::package_words;
 use super::yaml::Yaml;
 use crate::{
     Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, Terms, Trial, ValidatorSource, guessed_sets,
@@ -67,7 +66,7 @@ pub(super) fn load_interactive(root: &Path, test_sets: &[String]) -> Result<Task
             ..ValidatorSource::new(only_judge(root)?, Convention::CodeJam)
         }),
         guesses,
-        ..Task::new(name, package_words(root), terms, TaskKind::Interactive, tests)
+        ..Task::new(name, terms, TaskKind::Interactive, tests)
     })
 }
 

@@ -25,7 +25,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use orak_files::fence::{self, Access};
-use orak_files::{entries, normalised, path_word, shown};
+use orak_files::{entries, normalised, shown};
 use orak_model::Wiring;
 
 pub use self::archive::is_zip;
@@ -37,10 +37,10 @@ pub use self::foreign::unknown_layout;
 pub use self::own_judge::VerdictFlags;
 pub use self::plain::PlainTests;
 pub use self::task::{
-    CommandWords, Communication, Constants, DIALOGUE_LIMIT_MIB, Example, FolderScript, Frame, GeneratorCall,
-    Group, Harness, IncludedFile, InputChecks, InputValidatorCall, Making, Member, Origin, OwnProgram,
-    Reseeding, Task, TaskKind, Terms, Test, TimeDerivation, TimeLimit, TimeMargins, Trial,
-    ValidatorArguments, ValidatorSource, guessed_sets, test_set_group,
+    Communication, Constants, DIALOGUE_LIMIT_MIB, Example, FolderScript, Frame, GeneratorCall, Group,
+    Harness, IncludedFile, InputChecks, InputValidatorCall, Making, Member, Origin, OwnProgram, Reseeding,
+    Task, TaskKind, Terms, Test, TimeDerivation, TimeLimit, TimeMargins, Trial, ValidatorArguments,
+    ValidatorSource, guessed_sets, test_set_group,
 };
 
 /// A zip in a suite is taken for a problem if one of these files is at its top, or in a folder there.
@@ -145,16 +145,6 @@ fn package_in(root: &Path) -> Result<PathBuf> {
         level = next;
     }
     Ok(root.into())
-}
-
-/// How a command line names the package at `root`.
-pub fn package_words(root: &Path) -> CommandWords {
-    let mut word = path_word(root);
-    // A bare number may be taken for the id of a built-in problem.
-    if word.bytes().all(|byte| byte.is_ascii_digit()) {
-        word = format!("./{word}");
-    }
-    CommandWords { for_replay: vec!["--problem".into(), word.clone()], for_run: vec![word] }
 }
 
 /// Where a path that a package states leads. `None` if that is outside it. The file need not exist.

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use orak_files::shown;
-use orak_model::text::shell_word;
 use regex_lite::RegexBuilder;
 
 use crate::{Convention, TesterCall, Trial, ValidatorSource};
@@ -28,16 +27,6 @@ pub struct VerdictFlags {
 }
 
 impl VerdictFlags {
-    pub(super) fn words(&self) -> Vec<String> {
-        let mut words = Vec::new();
-        words.extend(self.convention.map(|convention| format!("--protocol {}", convention.name())));
-        words.extend(self.accept_if.iter().map(|pattern| format!("--accept-if={}", shell_word(pattern))));
-        if self.no_controls {
-            words.push("--no-controls".into());
-        }
-        words
-    }
-
     /// The judge at `path`, which follows one of `candidates`, or else `fallback`.
     pub(super) fn judge_at(
         &self,

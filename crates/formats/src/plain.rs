@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use orak_files::{name_of, path_word, shown};
+use orak_files::{name_of, shown};
 use orak_model::Limits;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 
 use super::own_judge::VerdictFlags;
 use super::test_folder::TestFolder;
-use crate::{CommandWords, Convention, Task, TaskKind, Terms, ValidatorSource};
+use crate::{Convention, Task, TaskKind, Terms, ValidatorSource};
 
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: 64 };
 
@@ -45,7 +45,7 @@ impl PlainTests {
             objective: checker.is_some().then_some(Objective::Unstated),
             validator: checker,
             warnings: warning.into_iter().collect(),
-            ..Task::new(name, self.words(), Terms::plain(LIMITS), TaskKind::Batch, tests)
+            ..Task::new(name, Terms::plain(LIMITS), TaskKind::Batch, tests)
         })
     }
 
@@ -59,12 +59,5 @@ impl PlainTests {
             }
             Some(stated) => self.verdicts.judge_at(path, vec![stated], None),
         }
-    }
-
-    fn words(&self) -> CommandWords {
-        let mut words = vec![format!("--tests {}", path_word(&self.folder))];
-        words.extend(self.checker.as_ref().map(|path| format!("--checker {}", path_word(path))));
-        words.extend(self.verdicts.words());
-        CommandWords { for_run: words.clone(), for_replay: words }
     }
 }

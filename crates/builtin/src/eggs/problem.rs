@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 use orak_build::reference_solver;
 use orak_exec::Invocation;
 use orak_files::shown;
-use orak_formats::{CommandWords, Terms};
+use orak_formats::Terms;
 use orak_games::eggs::Position;
-use orak_judge::problem::{Attempt, Case, Exploration, Plan, Planned, Played, Problem, Selection};
+use orak_judge::problem::{
+    Attempt, Case, Exploration, Plan, Planned, Played, Problem, ProblemSource, Selection,
+};
 use orak_model::transcript::Transcript;
 use orak_opponents::{Strategy, repeated, seeded_suite, selection, stress_game};
 
@@ -33,12 +35,8 @@ impl Problem for EggProblem {
         &self.terms
     }
 
-    fn command_words(&self) -> CommandWords {
-        Builtin::Eggs.command_words()
-    }
-
-    fn is_external(&self) -> bool {
-        false
+    fn source(&self) -> ProblemSource<'_> {
+        ProblemSource::Builtin
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

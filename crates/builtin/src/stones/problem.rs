@@ -7,9 +7,9 @@ use anyhow::Result;
 use orak_build::reference_solver;
 use orak_exec::Invocation;
 use orak_files::shown;
-use orak_formats::{CommandWords, Terms};
+use orak_formats::Terms;
 use orak_games::stones::StoneGame;
-use orak_judge::problem::{Attempt, Case, Clues, Plan, Planned, Played, Problem, Selection};
+use orak_judge::problem::{Attempt, Case, Clues, Plan, Planned, Played, Problem, ProblemSource, Selection};
 use orak_model::transcript::Transcript;
 
 use super::{StoneCase, read_input};
@@ -30,12 +30,8 @@ impl Problem for StoneProblem {
         &self.terms
     }
 
-    fn command_words(&self) -> CommandWords {
-        self.builtin.command_words()
-    }
-
-    fn is_external(&self) -> bool {
-        false
+    fn source(&self) -> ProblemSource<'_> {
+        ProblemSource::Builtin
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

@@ -28,7 +28,7 @@ use orak_model::text::{counted, snippet};
 use self::config::PackageConfig;
 use self::data::DataReader;
 use self::groups::{GradingStyle, GroupBuilder};
-use super::{ScriptRunner, package_words};
+use super::ScriptRunner;
 use crate::{CompareFlags, InputChecks, Task, Terms};
 
 const MOST_WARNINGS: usize = 40;
@@ -59,7 +59,7 @@ pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
     }
     Ok(Task {
         name: snippet(name_of(&root.canonicalize()?), 100),
-        command_words: package_words(root),
+        package: None,
         terms: Terms {
             constants: config.constants.clone(),
             included: programs::included_files(root)?,

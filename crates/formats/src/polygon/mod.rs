@@ -16,7 +16,6 @@ use roxmltree::Document;
 use self::programs::{asks_for_group, existing_program_of, program_of};
 use self::testset::FULL_TESTSET;
 use self::xml::{DESCRIPTOR, XmlElement};
-use super::package_words;
 use crate::{Convention, DIALOGUE_LIMIT_MIB, InputChecks, Task, TaskKind, Terms, ValidatorSource};
 
 const LARGEST_DESCRIPTOR_MIB: u64 = 16;
@@ -52,7 +51,7 @@ pub(super) fn load(root: &Path) -> Result<Task> {
     let folder_name = name_of(&root.canonicalize()?);
     Ok(Task {
         name: snippet(problem.attribute("short-name").unwrap_or(&folder_name), 100),
-        command_words: package_words(root),
+        package: None,
         terms: Terms {
             has_allowances: false,
             included: programs::graders(problem)?,

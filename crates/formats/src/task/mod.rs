@@ -28,7 +28,8 @@ pub const DIALOGUE_LIMIT_MIB: u64 = 256;
 
 pub struct Task {
     pub name: String,
-    pub command_words: CommandWords,
+    /// Its folder or zip as the user named it, which a loader does not know.
+    pub package: Option<PathBuf>,
     pub terms: Terms,
     pub kind: TaskKind,
     /// How often the validator may have the contestant run on one test. Above 1 for a multi-pass problem.
@@ -53,16 +54,10 @@ pub struct Task {
 
 impl Task {
     /// A pass-fail problem of one pass, with the default validator and nothing but its tests.
-    pub fn new(
-        name: String,
-        command_words: CommandWords,
-        terms: Terms,
-        kind: TaskKind,
-        tests: Group,
-    ) -> Self {
+    pub fn new(name: String, terms: Terms, kind: TaskKind, tests: Group) -> Self {
         Self {
             name,
-            command_words,
+            package: None,
             terms,
             kind,
             most_passes: 1,
@@ -236,14 +231,6 @@ pub fn guessed_sets(problem: &str, count: usize, evidence: &str) -> Guess {
         evidence: evidence.into(),
         flag: "--test-set 0,1".into(),
     }
-}
-
-/// Words of a shell command, already quoted.
-#[derive(Clone, Debug, Default)]
-pub struct CommandWords {
-    pub for_run: Vec<String>,
-    /// Empty if a transcript is enough to tell the problem.
-    pub for_replay: Vec<String>,
 }
 
 impl Test {

@@ -17,7 +17,6 @@ use orak_model::{NamedFiles, Wiring};
 
 use self::listing::CaseListing;
 use super::cms::{self, MOST_POINTS, OutputCheck, Rounding};
-use super::package_words;
 use super::yaml::{RepeatedKeys, Yaml};
 use crate::{Communication, Harness, Origin, Task, TaskKind, Test};
 
@@ -80,7 +79,7 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
     }
     Ok(Task {
         name,
-        command_words: package_words(given_root),
+        package: None,
         terms: cms::terms(&settings, cms::MemoryUnit::Mib, included, harness)?,
         kind,
         most_passes: 1,

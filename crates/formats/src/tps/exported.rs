@@ -12,7 +12,7 @@ use super::type_parameters::TypeParameters;
 use super::{ROUNDING, SETTINGS, existing_program, has_manager, judges, read_json, solutions};
 use crate::cms::{self, MOST_POINTS, MemoryUnit, OutputCheck, Subtask, SubtaskShare};
 use crate::yaml::Yaml;
-use crate::{Communication, Supplied, Task, TaskKind, Test, package_words, path_in_package};
+use crate::{Communication, Supplied, Task, TaskKind, Test, path_in_package};
 
 pub(crate) fn is_package(folder: &Path) -> bool {
     let settings = folder.join(SETTINGS);
@@ -76,7 +76,7 @@ pub(crate) fn load(given_root: &Path, supplied: Supplied) -> Result<Task> {
         examples: Some(solutions::in_verdict_folders(&given_root.join("solutions"), &subtasks)),
         warnings,
         guesses,
-        ..Task::new(name, package_words(given_root), terms, kind, tests)
+        ..Task::new(name, terms, kind, tests)
     })
 }
 

@@ -19,7 +19,7 @@ use self::solutions::Solutions;
 use self::type_parameters::TypeParameters;
 use super::cms::{self, MemoryUnit, OutputCheck, Rounding, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
-use super::{ScriptRunner, Supplied, package_words};
+use super::{ScriptRunner, Supplied};
 use crate::{Communication, Convention, Origin, Task, TaskKind, ValidatorSource};
 
 const SETTINGS: &str = "problem.json";
@@ -76,7 +76,7 @@ pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRu
     let tests = cms::arrange(&subtasks, listing.tests, SubtaskShare::Lowest, rounding, &listing.path)?;
     Ok(Task {
         name,
-        command_words: package_words(given_root),
+        package: None,
         terms: cms::terms(&settings, MemoryUnit::Mib, included, harness)?,
         kind,
         most_passes: 1,

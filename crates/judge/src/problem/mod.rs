@@ -4,6 +4,7 @@ mod audit;
 mod case;
 mod exploration;
 mod facilities;
+mod failure;
 mod fitting;
 mod options;
 mod selection;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use orak_exec::{Invocation, Worker};
-use orak_formats::{CommandWords, Example, Terms};
+use orak_formats::{Example, Terms};
 use orak_model::scoring::{Grade, Mark, Scheme};
 use orak_model::transcript::Transcript;
 
@@ -24,12 +25,32 @@ pub use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
 pub use self::exploration::{Coverage, Exploration, Player};
 pub(crate) use self::facilities::Trust;
 pub use self::facilities::{Facilities, Notices};
+pub use self::failure::{FailedCase, Failure};
 pub(crate) use self::fitting::{adapt_own, include_in};
-pub use self::options::{Contestants, Options};
+pub use self::options::{Contestant, Contestants, Options};
 pub use self::selection::{Plan, Planned, Selection};
 pub(crate) use self::shrinking::LossAnalysis;
 pub use self::shrinking::{Shrinkable, Shrunk, StepCheck};
 pub use self::statements::Statements;
+
+/// Where a problem comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ProblemSource<'a> {
+    Builtin,
+    /// A package, or a typed dialogue that is played as it is written.
+    Package(&'a Path),
+    /// A short judge.
+    Judge(&'a Path),
+    /// Loose programs and tests, which the user named one by one.
+    Flags,
+}
+
+impl ProblemSource<'_> {
+    /// Whether the user brought it. A transcript of such a problem replays only if they name it again.
+    pub fn is_external(self) -> bool {
+        self != Self::Builtin
+    }
+}
 
 /// A problem that is ready to be judged.
 pub trait Problem: Send + Sync {
@@ -38,11 +59,7 @@ pub trait Problem: Send + Sync {
 
     fn terms(&self) -> &Terms;
 
-    /// How a command line names it, for the commands that a failure's report offers.
-    fn command_words(&self) -> CommandWords;
-
-    /// Whether the user brought it. A transcript of such a problem replays only if they name it again.
-    fn is_external(&self) -> bool;
+    fn source(&self) -> ProblemSource<'_>;
 
     /// The cases that `selection` asks for. The caller applies `--case` to them.
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned>;

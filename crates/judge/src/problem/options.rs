@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use orak_files::{path_word, shown};
-use orak_model::results::Shard;
-use orak_model::text::shell_word;
+use orak_files::shown;
+use orak_model::results::{Commands, Shard};
 use orak_model::transcript::Listen;
 
-use super::{Selection, Statements};
+use super::{Failure, Selection, Statements};
 
 /// How to judge. Most fields stand for a flag of `orak run`, and the default is that flag's absence.
 #[derive(Default)]
@@ -63,6 +62,18 @@ pub struct Options {
     pub warm_up: bool,
     /// Is told each dialogue as it happens.
     pub listener: Option<Box<dyn Listen>>,
+    /// Makes the commands that a report offers for a failure.
+    pub commands: Option<Box<CommandMaker>>,
+}
+
+type CommandMaker = dyn Fn(&Failure<'_>) -> Commands + Send + Sync;
+
+/// One of the [`Contestants`].
+#[derive(Clone)]
+pub enum Contestant {
+    Reference,
+    File(PathBuf),
+    Command(Vec<OsString>),
 }
 
 /// Who is to be judged.
@@ -84,37 +95,5 @@ impl Contestants {
             path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         }
         Ok(())
-    }
-}
-
-impl Options {
-    /// The flags that supply what a package omits, which a command that names the package needs too.
-    pub fn package_words(&self) -> Vec<String> {
-        let mut words: Vec<String> =
-            self.test_sets.iter().map(|set| format!("--test-set {}", shell_word(set))).collect();
-        words.extend(self.processes.map(|count| format!("--processes {count}")));
-        if let Some(uses_pipes) = self.uses_named_pipes {
-            words.push(format!("--user-io {}", if uses_pipes { "fifo_io" } else { "std_io" }));
-        }
-        words
-    }
-
-    /// The flags that change how a program is run, which a command that repeats a failure needs too.
-    pub(crate) fn running_words(&self) -> Vec<String> {
-        let words = [
-            self.time_limit.map(|time| format!("--time-limit {}", time.as_secs_f64())),
-            self.memory_limit_mib.map(|mib| format!("--memory-limit {mib}")),
-            self.interactor_time_limit.map(|time| format!("--interactor-time-limit {}", time.as_secs_f64())),
-            self.language.as_ref().map(|name| format!("--lang {}", shell_word(name))),
-            self.config.as_ref().map(|path| format!("--config {}", path_word(path))),
-            self.no_sandbox.then(|| "--sandbox off".into()),
-        ];
-        words
-            .into_iter()
-            .flatten()
-            .chain(self.statements.words())
-            .chain(self.allow_read.iter().map(|path| format!("--allow-read {}", path_word(path))))
-            .chain(self.trust_link.iter().map(|path| format!("--trust-link {}", path_word(path))))
-            .collect()
     }
 }

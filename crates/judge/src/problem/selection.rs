@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use orak_files::path_word;
 use orak_model::results::Shard;
-use orak_model::text::shell_word;
 
 use super::{Case, CaseList, Exploration};
 
@@ -100,22 +98,5 @@ impl Selection {
     pub(crate) fn refuse_stress(&self, problem: &str) -> Option<Planned> {
         let reason = format!("--stress needs a problem that can make fresh cases, which {problem} cannot");
         self.stress.map(|_| Planned::Misfit(reason))
-    }
-
-    /// The flags that make the same cases again, apart from `--case`.
-    pub fn words(&self) -> Vec<String> {
-        let list = |flag: &str, items: Vec<String>| {
-            (!items.is_empty()).then(|| format!("{flag} {}", shell_word(items.join(","))))
-        };
-        let words = [
-            list("--n", self.sizes.iter().map(usize::to_string).collect()),
-            list("--opponent", self.opponents.clone()),
-            list("--moves", self.moves.clone().unwrap_or_default()),
-            self.games.map(|games| format!("--games {games}")),
-            self.input.as_ref().map(|input| format!("--input {}", path_word(input))),
-            self.stress.map(|time| format!("--stress {}", time.as_secs_f64())),
-            self.uniform.then(|| "--uniform".into()),
-        ];
-        words.into_iter().flatten().collect()
     }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use orak_build::PythonVersion;
 use orak_files::{extension_of, walk};
-use orak_model::text::shell_word;
 
 /// The flags that settle a guess. `docs/guesses.md` lists them.
 #[derive(Clone, Debug, Default)]
@@ -21,21 +20,6 @@ pub struct Statements {
 }
 
 impl Statements {
-    /// As flags.
-    pub fn words(&self) -> Vec<String> {
-        let python = self.problems_python.map(|version| match version {
-            PythonVersion::Two => "--problem-python 2".into(),
-            PythonVersion::Three => "--problem-python 3".into(),
-        });
-        let words = [
-            self.standard.as_ref().map(|name| format!("--std {}", shell_word(name))),
-            self.main_class.as_ref().map(|name| format!("--main-class {}", shell_word(name))),
-            python,
-            self.ignores_crash_reports.then(|| "--no-crash-reports".into()),
-        ];
-        words.into_iter().flatten().collect()
-    }
-
     /// Refuses what is stated about the problem's programs, if none of `places` can hold such a one.
     pub fn check_against(&self, places: &[&Path]) -> Result<()> {
         if self.problems_python.is_none() {

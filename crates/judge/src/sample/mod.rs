@@ -3,19 +3,21 @@
 
 mod reciter;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use orak_exec::{InProcessJudge, play_in_process};
-use orak_files::{extension_of, fingerprint, path_word, shown};
-use orak_formats::{CommandWords, DIALOGUE_LIMIT_MIB, Terms};
+use orak_files::{extension_of, fingerprint, shown};
+use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
 use orak_model::results::FailedLine;
 use orak_model::transcript::{Header, Pass, Side, Transcript};
 use orak_model::{Limits, Ruling};
 
 use self::reciter::Reciter;
-use crate::problem::{Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, Selection};
+use crate::problem::{
+    Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, ProblemSource, Selection,
+};
 
 /// As for a bare interactor.
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
@@ -29,7 +31,7 @@ pub fn is_sample(path: &Path) -> bool {
 #[derive(Clone)]
 pub struct WrittenSample {
     file: String,
-    file_word: String,
+    path: PathBuf,
     case: Arc<str>,
     terms: Terms,
     passes: Arc<[Pass]>,
@@ -45,7 +47,7 @@ impl WrittenSample {
     pub fn new(dialogue: &Transcript, path: &Path) -> Self {
         Self {
             file: shown(path),
-            file_word: path_word(path),
+            path: path.into(),
             case: "sample".into(),
             terms: Terms::plain(LIMITS),
             passes: dialogue.passes.as_slice().into(),
@@ -99,13 +101,8 @@ impl Problem for WrittenSample {
         &self.terms
     }
 
-    fn command_words(&self) -> CommandWords {
-        let word = self.file_word.clone();
-        CommandWords { for_replay: vec!["--problem".into(), word.clone()], for_run: vec![word] }
-    }
-
-    fn is_external(&self) -> bool {
-        true
+    fn source(&self) -> ProblemSource<'_> {
+        ProblemSource::Package(&self.path)
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use orak_build::{BuildError, Program};
 use orak_exec::{Worker, run_batch};
-use orak_files::{fingerprint_of_contents, path_word, shown};
-use orak_formats::{CommandWords, Example, Task, Terms};
+use orak_files::{fingerprint_of_contents, shown};
+use orak_formats::{Example, Task, Terms};
 use orak_model::text::excerpt;
 use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
 use orak_model::{ProcessEnd, Role, Ruling, Verdict};
@@ -19,7 +19,9 @@ use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
-use crate::problem::{Attempt, Case, Clues, Facilities, Notices, Plan, Planned, Played, Problem, Selection};
+use crate::problem::{
+    Attempt, Case, Clues, Facilities, Notices, Plan, Planned, Played, Problem, ProblemSource, Selection,
+};
 use crate::task::{FreshTest, FreshTests};
 
 const TRIAL_TESTS: u64 = 3;
@@ -181,16 +183,8 @@ impl Problem for GeneratedTask {
         self.tests.runner.terms()
     }
 
-    fn command_words(&self) -> CommandWords {
-        let mut words = self.tests.runner.command_words();
-        for list in [&mut words.for_run, &mut words.for_replay] {
-            list.push(format!("--generator {}", path_word(&self.path)));
-        }
-        words
-    }
-
-    fn is_external(&self) -> bool {
-        true
+    fn source(&self) -> ProblemSource<'_> {
+        self.tests.runner.source()
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

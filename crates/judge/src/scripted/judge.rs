@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::BuildError;
 use orak_exec::Contender;
-use orak_files::{entries, fingerprint_of_contents, is_named_like_a_transcript, name_of, path_word, shown};
-use orak_formats::{CommandWords, DIALOGUE_LIMIT_MIB, Terms};
+use orak_files::{entries, fingerprint_of_contents, is_named_like_a_transcript, name_of, shown};
+use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
 use orak_model::results::Expected;
 use orak_model::transcript::Transcript;
 use orak_model::{Limits, Ruling, Verdict};
@@ -18,7 +18,7 @@ use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::problem::{
-    Attempt, Case, Exploration, Facilities, Plan, Planned, Played, Problem, Selection, Trust,
+    Attempt, Case, Exploration, Facilities, Plan, Planned, Played, Problem, ProblemSource, Selection, Trust,
 };
 
 /// As for a bare interactor.
@@ -84,13 +84,8 @@ impl Problem for ScriptedJudge {
         &self.terms
     }
 
-    fn command_words(&self) -> CommandWords {
-        let words = vec![format!("--judge {}", path_word(&self.path))];
-        CommandWords { for_run: words.clone(), for_replay: words }
-    }
-
-    fn is_external(&self) -> bool {
-        true
+    fn source(&self) -> ProblemSource<'_> {
+        ProblemSource::Judge(&self.path)
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

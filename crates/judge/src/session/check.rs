@@ -10,10 +10,10 @@ use orak_model::Verdict;
 use orak_model::results::{CommandKind, Expectation, Expected, Report, Skipped, VERDICT_FOLDERS};
 
 use super::replay::{KnownProblems, SavedTranscript};
-use super::submission::{Contestant, Submission};
+use super::submission::Submission;
 use super::time_limit::TimedProblem;
 use super::{Session, WorkItem};
-use crate::problem::{Planned, Problem};
+use crate::problem::{Contestant, Planned, Problem};
 
 /// The extensions of files that may lie beside the submissions.
 const NOT_SOURCES: [&str; 11] = ["", "md", "txt", "json", "toml", "yaml", "h", "hpp", "in", "ans", "out"];
@@ -60,10 +60,10 @@ impl Session {
         let (root, mut suite) = (folder.canonicalize()?, Suite::default());
         self.survey(&folder, self.builtin_named_like(&root).as_deref(), &mut suite, &mut report)?;
         self.refuse_strays(&folder, &suite)?;
+        let is_for_package = self.options().processes.is_some() || self.options().uses_named_pipes.is_some();
         ensure!(
-            !suite.packages.is_empty() || self.options().package_words().is_empty(),
-            "{} is for a package, and {} has none",
-            self.options().package_words().join(" "),
+            !is_for_package || !suite.packages.is_empty(),
+            "--processes or --user-io is for a package, and {} has none",
             shown(&folder)
         );
 

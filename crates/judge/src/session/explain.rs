@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use orak_exec::Worker;
-use orak_files::{path_word, shown};
+use orak_files::shown;
+use orak_model::Verdict;
 use orak_model::results::{CaseResult, Commands, Counterexample, Explanation};
-use orak_model::text::shell_word;
-use orak_model::{Verdict, globs};
 
 use super::evidence::deciding_evidence;
 use super::play::{PlayedCase, SubmissionRun};
-use super::submission::Purpose;
-use crate::problem::{Attempt, Case, LossAnalysis, Plan, Played};
+use super::submission::{Purpose, Submission};
+use crate::problem::{Attempt, Case, FailedCase, Failure, LossAnalysis, Plan, Played};
 
 impl Played {
     /// The case's verdict, message, cause and game.
@@ -62,10 +61,7 @@ impl SubmissionRun<'_> {
             replays,
             uniform,
         });
-        told.commands = Some(match &transcript {
-            Some(path) => self.commands_for_transcript(&path_word(path)),
-            None => Commands { show: None, replay: None, repeat: self.command_to_run_again(&*case) },
-        });
+        told.commands = self.commands(&*case, transcript.as_deref());
         Ok(told)
     }
 
@@ -90,48 +86,19 @@ impl SubmissionRun<'_> {
         LossAnalysis::of(case, failed, !options.no_shrink, &mut attempt)
     }
 
-    fn commands_for_transcript(&self, file: &str) -> Commands {
-        let (problem, running) = (&self.submission.problem, self.running_words());
-        let replay = [vec![format!("replay {file}")], problem.command_words().for_replay].concat();
-        // Refereeing again runs a program only if the problem brings one.
-        let validator_words = if problem.is_external() { running.clone() } else { Vec::new() };
-        Commands {
-            show: Some(format!("orak show {file}")),
-            repeat: command_line(&[replay.clone(), running, self.submission.words(Some("--against"))]),
-            replay: Some(command_line(&[replay, validator_words])),
-        }
-    }
-
-    fn running_words(&self) -> Vec<String> {
-        let mut words = self.session.options().running_words();
-        if self.session.options().sanitize {
-            words.push("--sanitize".into());
-        }
-        words
-    }
-
-    /// For a failure whose transcript could not be saved.
-    fn command_to_run_again(&self, case: &dyn Case) -> String {
-        let options = self.session.options();
-        let mut cases = options.selection.words();
-        cases.push(format!("--seed {}", options.seed));
-        match self.submission.plan {
-            Plan::Explore(_) => cases.extend(case.selecting_flags()),
-            Plan::Cases(_) if self.submission.purpose != Purpose::Replaying => {
-                cases.push(format!("--case {}", shell_word(globs::escape(case.name()))));
+    fn commands(&self, case: &dyn Case, transcript: Option<&Path>) -> Option<Commands> {
+        let Submission { problem, contestant, plan, purpose, .. } = self.submission;
+        let case = match (transcript, plan) {
+            (Some(path), _) => FailedCase::Saved(path),
+            (None, Plan::Cases(_)) if *purpose != Purpose::Replaying => FailedCase::Named(case.name()),
+            (None, Plan::Explore(_)) => {
+                case.selecting_flags().map_or(FailedCase::Unnamed, FailedCase::Selected)
             }
-            Plan::Cases(_) | Plan::Stress(..) => {}
-        }
-        command_line(&[
-            vec!["run".into()],
-            self.submission.problem.command_words().for_run,
-            cases,
-            self.running_words(),
-            self.submission.words(None),
-        ])
+            (None, _) => FailedCase::Unnamed,
+        };
+        let options = self.session.options();
+        let language = if options.language.is_some() { None } else { self.submission.stated_language() };
+        let make = options.commands.as_ref()?;
+        Some(make(&Failure { problem: &**problem, contestant, language, case }))
     }
-}
-
-fn command_line(parts: &[Vec<String>]) -> String {
-    format!("orak {}", parts.concat().join(" "))
 }

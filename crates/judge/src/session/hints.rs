@@ -7,8 +7,8 @@ use orak_model::{Ruling, Verdict};
 
 use super::Session;
 use super::play::SubmissionRun;
-use super::submission::{Contestant, Purpose, Submission};
-use crate::problem::{Attempt, Case, Played};
+use super::submission::{Purpose, Submission};
+use crate::problem::{Attempt, Case, Contestant, Played};
 
 impl Session {
     /// Names what to allow, if `complaint` is about a file that the program was kept from.

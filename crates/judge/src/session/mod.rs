@@ -39,8 +39,8 @@ use orak_model::text::printable;
 
 pub use self::debug::Debugger;
 use self::replay::SavedTranscript;
-use self::submission::{Contestant, Submission};
-use crate::problem::{Catalog, Contestants, Facilities, Options, Plan, Trust};
+use self::submission::Submission;
+use crate::problem::{Catalog, Contestant, Contestants, Facilities, Options, Plan, Trust};
 
 pub struct Session {
     pub facilities: Facilities,
@@ -201,7 +201,7 @@ impl Session {
             options.interactor_time_limit,
             &options.language,
             options.no_shrink,
-            (options.no_sandbox, options.statements.words(), self.options().sanitize),
+            (options.no_sandbox, &options.statements, options.sanitize),
         );
         let items = items.iter().map(|item| match item {
             WorkItem::Live(submission) => format!(

@@ -162,7 +162,7 @@ impl RepeatedCase {
     fn of(problem: &Arc<dyn Problem>, transcript: Transcript, path: &Path) -> Result<Self> {
         Ok(Self {
             recorded: transcript.passes.clone().into(),
-            judge_may_differ: problem.is_external(),
+            judge_may_differ: problem.source().is_external(),
             recorded_source: transcript.header.source_sha256.clone(),
             ..Self::plain(problem.clone().recorded_case(transcript, path)?)
         })

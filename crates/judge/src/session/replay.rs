@@ -97,7 +97,7 @@ impl Session {
                 KnownProblems::Named(problem) => Some(problem),
                 KnownProblems::Listed(problems) => problems.iter().find(|own| own.name() == header.problem),
             };
-            return problem.filter(|problem| problem.is_external()).cloned().with_context(|| {
+            return problem.filter(|problem| problem.source().is_external()).cloned().with_context(|| {
                 format!(
                     "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor or --judge",
                     snippet(&header.problem, 100)

@@ -12,10 +12,10 @@ use orak_model::results::{CommandKind, Expected, Report};
 use orak_model::text::counted;
 
 use super::discover::FoundSource;
-use super::submission::{Contestant, Submission};
+use super::submission::Submission;
 use super::time_limit::TimedProblem;
 use super::{Contestants, Session, WorkItem};
-use crate::problem::{Plan, Planned, Problem};
+use crate::problem::{Contestant, Plan, Planned, Problem};
 
 impl Session {
     pub fn run(&self, problem: Option<Arc<dyn Problem>>, contestants: &Contestants) -> Result<Report> {

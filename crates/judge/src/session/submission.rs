@@ -1,14 +1,13 @@
 //! One submission to one problem: from its source to its outcome.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use orak_build::{BuildError, BuildKind, Program, Recipe, Source};
 use orak_exec::interrupt::Interrupted;
 use orak_exec::{CannotRun, Worker};
-use orak_files::{fingerprint, fingerprint_of_contents, name_of, path_word, read_at_most, shown, walk};
+use orak_files::{fingerprint, fingerprint_of_contents, name_of, read_at_most, shown, walk};
 use orak_formats::Example;
 use orak_model::results::{Assignment, Expectation, Findings, Outcome, Rule};
 use orak_model::text::{printable, shell_word};
@@ -17,17 +16,10 @@ use orak_model::{LARGEST_SOURCE_MIB, Limits, MIB, Verdict, millis};
 use super::Session;
 use super::play::SubmissionRun;
 use super::time_limit::{MEASURING_LIMIT, TimedProblem};
-use crate::problem::{Options, Plan, Problem, Statements, adapt_own, include_in};
+use crate::problem::{Contestant, Options, Plan, Problem, Statements, adapt_own, include_in};
 
 /// The stack that contest programs may count on.
 const USUAL_STACK: u64 = 128 * MIB;
-
-#[derive(Clone)]
-pub(super) enum Contestant {
-    Reference,
-    File(PathBuf),
-    Command(Vec<OsString>),
-}
 
 /// Why a submission is being played.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,19 +118,6 @@ impl Submission {
             Contestant::Reference => self.name.clone(),
             Contestant::File(path) => name_of(path),
             Contestant::Command(_) => "command".into(),
-        }
-    }
-
-    /// The end of a command line that names it. `flag` comes before a file.
-    pub(super) fn words(&self, flag: Option<&str>) -> Vec<String> {
-        match &self.contestant {
-            Contestant::Reference if flag.is_some() => vec![format!("-- orak solve {}", self.problem.name())],
-            Contestant::Reference => Vec::new(),
-            Contestant::File(path) => {
-                let language = self.stated_language().map(|name| format!("--lang {}", shell_word(name)));
-                [language, flag.map(Into::into), Some(path_word(path))].into_iter().flatten().collect()
-            }
-            Contestant::Command(_) => vec!["--".into(), self.name.clone()],
         }
     }
 }

@@ -8,9 +8,7 @@ use orak_build::{BuildError, Builder};
 use orak_exec::{Invocation, Worker};
 use orak_files::{name_of, shown};
 use orak_formats::convention::JudgeRole;
-use orak_formats::{
-    CommandWords, Convention, Example, OwnProgram, Task, TaskKind, Terms, Test, ValidatorSource,
-};
+use orak_formats::{Convention, Example, OwnProgram, Task, TaskKind, Terms, Test, ValidatorSource};
 use orak_model::scoring::{Grade, Mark, Scheme};
 use orak_model::text::snippet;
 use orak_model::transcript::Transcript;
@@ -24,7 +22,8 @@ use super::test_files::TestFiles;
 use super::test_files::{fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
-    Attempt, Audit, Case, Clues, Facilities, FileFlaw, Plan, Planned, Played, Problem, Selection, Trust,
+    Attempt, Audit, Case, Clues, Facilities, FileFlaw, Plan, Planned, Played, Problem, ProblemSource,
+    Selection, Trust,
 };
 use crate::task::making::build_own;
 
@@ -164,12 +163,8 @@ impl Problem for TaskRunner {
         &self.task.terms
     }
 
-    fn command_words(&self) -> CommandWords {
-        self.task.command_words.clone()
-    }
-
-    fn is_external(&self) -> bool {
-        true
+    fn source(&self) -> ProblemSource<'_> {
+        self.task.package.as_deref().map_or(ProblemSource::Flags, ProblemSource::Package)
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {
