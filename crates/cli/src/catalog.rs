@@ -69,7 +69,7 @@ impl ProblemChoice {
                 programs.extend([&bare.interactor].into_iter().chain(&bare.checker));
             }
             Self::PlainTests(plain) => {
-                places.push(plain.folder.clone());
+                places.extend(plain.folder.clone());
                 programs.extend(&plain.checker);
             }
         }
@@ -111,7 +111,9 @@ impl ProblemChoice {
                 runnable(bare.load(tests.as_deref(), &is_source)?, facilities)
             }
             Self::PlainTests(plain) => {
-                runnable(plain.load(&unpacked(&plain.folder, facilities)?, &is_source)?, facilities)
+                let folder =
+                    plain.folder.as_deref().map(|folder| unpacked(folder, facilities)).transpose()?;
+                runnable(plain.load(folder.as_deref(), &is_source)?, facilities)
             }
         }
     }

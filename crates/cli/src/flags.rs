@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgMatches, Args, ValueEnum};
 use orak_build::PythonVersion;
@@ -15,6 +15,7 @@ use orak_model::results::Shard;
 use crate::catalog::ProblemChoice;
 use crate::offers::Offers;
 use crate::output::LiveDialogue;
+use crate::plain_flags::PlainFlags;
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
@@ -330,6 +331,8 @@ pub(crate) struct InteractorFlags {
     /// Run the submission up to N times on each test, as a multi-pass problem does
     #[arg(long, value_name = "N")]
     passes: Option<NonZeroU8>,
+    #[command(flatten)]
+    plain: PlainFlags,
 }
 
 impl InteractorFlags {
@@ -366,12 +369,22 @@ impl InteractorFlags {
 
     /// The problem that the command line names, by `named` or by these flags.
     pub(crate) fn problem(self, named: Option<ProblemChoice>) -> Result<Option<ProblemChoice>> {
+        let rules = self.plain.rules();
         let own = self.own_problem()?;
         ensure!(
             named.is_none() || own.is_none(),
             "--judge, --interactor or --tests stands in place of PROBLEM; give only one of them"
         );
-        Ok(named.or(own))
+        let mut problem = named.or(own);
+        if let Some(ProblemChoice::PlainTests(plain)) = &mut problem {
+            if let Some(flag) = rules.comparison_words().first() {
+                ensure!(plain.checker.is_none(), "{flag} does not apply here: the checker compares");
+            }
+            plain.rules = rules.or(plain.rules.clone());
+        } else if let Some(flag) = rules.words().first() {
+            bail!("{flag} does not apply here: it goes with plain tests");
+        }
+        Ok(problem)
     }
 
     fn own_problem(self) -> Result<Option<ProblemChoice>> {
@@ -385,7 +398,12 @@ impl InteractorFlags {
             no_controls: self.no_controls,
         };
         let Some(interactor) = self.interactor else {
-            let plain = |folder| PlainTests { folder, checker: self.checker, verdicts };
+            let plain = |folder| PlainTests {
+                folder: Some(folder),
+                checker: self.checker,
+                verdicts,
+                ..PlainTests::default()
+            };
             return Ok(self.tests.map(plain).map(ProblemChoice::PlainTests));
         };
         Ok(Some(ProblemChoice::Interactor(BareInteractor {

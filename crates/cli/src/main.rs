@@ -8,6 +8,7 @@ mod flags;
 mod judge;
 mod offers;
 mod output;
+mod plain_flags;
 mod play;
 mod replacing;
 mod supervise;

@@ -2,8 +2,12 @@
 
 use anyhow::{Context, Result, bail};
 use orak_model::Ruling;
-use orak_model::text::snippet;
+use orak_model::text::{counted, snippet};
 use orak_model::words::is_space;
+
+/// A message quotes this many characters of a word.
+const QUOTED: usize = 40;
+const FEW_WORDS: usize = 8;
 
 /// Which of the white space in an output must be as in the answer.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -14,6 +18,8 @@ enum Spacing {
     Lines,
     /// The same, where blank lines do not count.
     FilledLines,
+    /// All but the white space at the end of a line, or of the output.
+    TrimmedLines,
     Exact,
 }
 
@@ -46,6 +52,20 @@ struct Piece<'a> {
     line: usize,
     /// The line breaks that count between the piece before it and this one.
     breaks_before: usize,
+    /// The white space that counts before it on its line.
+    gap: &'a [u8],
+    /// Which word of its line it is, from 1.
+    place: usize,
+}
+
+impl Piece<'_> {
+    /// Its line and, where that is too long to be searched by eye, its place there.
+    fn position(&self) -> String {
+        if self.place > FEW_WORDS {
+            return format!("word {} in line {}", self.place, self.line);
+        }
+        format!("line {}", self.line)
+    }
 }
 
 /// The first place where an output is not the answer. `None` stands for the end of either.
@@ -58,6 +78,7 @@ impl CompareFlags {
     /// Flags of orak's own, beside those of the ICPC format.
     pub(crate) const BY_LINES: &str = "line_change_sensitive";
     pub(crate) const BY_FILLED_LINES: &str = "filled_line_change_sensitive";
+    pub(crate) const BY_TRIMMED_LINES: &str = "trimmed_line_change_sensitive";
 
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let (mut flags, mut words) = (Self::default(), arguments.iter());
@@ -72,6 +93,7 @@ impl CompareFlags {
                 "space_change_sensitive" => flags.spacing = Spacing::Exact,
                 Self::BY_LINES => flags.spacing = Spacing::Lines,
                 Self::BY_FILLED_LINES => flags.spacing = Spacing::FilledLines,
+                Self::BY_TRIMMED_LINES => flags.spacing = Spacing::TrimmedLines,
                 "float_absolute_tolerance" => flags.absolute = tolerance()?,
                 "float_relative_tolerance" => flags.relative = tolerance()?,
                 "float_tolerance" => {
@@ -102,18 +124,25 @@ impl CompareFlags {
         let mut end = 0;
         let mut line = 1;
         let mut line_of_last = None;
+        let mut gap: &[u8] = &[];
+        let mut place = 0;
         text.chunk_by(|&one, &other| is_space(one) == is_space(other)).filter_map(move |text| {
-            let mut piece = Piece { text, offset: end, line, breaks_before: 0 };
+            let mut piece = Piece { text, offset: end, line, breaks_before: 0, gap, place };
             end += text.len();
             if is_space(text[0]) {
                 line += text.iter().filter(|&&byte| byte == b'\n').count();
+                if spacing == Spacing::TrimmedLines {
+                    gap = text.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+                }
                 return (spacing == Spacing::Exact).then_some(piece);
             }
             piece.breaks_before = match spacing {
                 Spacing::Words | Spacing::Exact => 0,
-                Spacing::Lines => line - line_of_last.unwrap_or(1),
+                Spacing::Lines | Spacing::TrimmedLines => line - line_of_last.unwrap_or(1),
                 Spacing::FilledLines => usize::from(line_of_last.is_some_and(|last| last < line)),
             };
+            place = if line_of_last == Some(line) { place + 1 } else { 1 };
+            piece.place = place;
             line_of_last = Some(line);
             Some(piece)
         })
@@ -124,13 +153,19 @@ impl CompareFlags {
         for expected in self.pieces(answer) {
             let given = printed.next();
             let is_right = given.is_some_and(|given| {
-                given.breaks_before == expected.breaks_before && self.accepts(expected.text, given.text)
+                given.breaks_before == expected.breaks_before
+                    && given.gap == expected.gap
+                    && self.accepts(expected.text, given.text)
             });
             if !is_right {
                 return Some(Mismatch { expected: Some(expected), given });
             }
         }
         printed.next().map(|extra| Mismatch { expected: None, given: Some(extra) })
+    }
+
+    pub(crate) fn accepts_output(&self, answer: &[u8], output: &[u8]) -> bool {
+        self.mismatch(answer, output).is_none()
     }
 
     /// The offset of the first word of `output` that is not the answer's. `None` if it only ends too soon.
@@ -142,20 +177,60 @@ impl CompareFlags {
         let Some(Mismatch { expected, given }) = self.mismatch(answer, output) else {
             return Ruling::accepted();
         };
-        let printed = snippet(given.map_or(&[][..], |given| given.text), 40);
+        let printed = given.map_or(&[][..], |given| given.text);
         let Some(expected) = expected else {
-            return Ruling::wrong("", format!("you printed `{printed}` after the whole answer"));
+            return Ruling::wrong(
+                "",
+                format!("you printed `{}` after the whole answer", snippet(printed, QUOTED)),
+            );
         };
+        let wanted = snippet(expected.text, QUOTED);
         let instead = match given {
             None => "your output had ended".into(),
-            Some(given) if self.accepts(expected.text, given.text) => {
+            Some(_) if !self.accepts(expected.text, printed) => return self.wrong_word(expected, printed),
+            Some(given) if given.breaks_before != expected.breaks_before => {
                 format!("you printed it on line {}, and line breaks count", given.line)
             }
-            Some(_) => format!("you printed `{printed}`"),
+            Some(given) => {
+                format!(
+                    "you printed it after {} in place of {}",
+                    gap_in_words(given.gap),
+                    gap_in_words(expected.gap)
+                )
+            }
         };
-        let wanted = snippet(expected.text, 40);
-        Ruling::wrong("", format!("line {} of the answer: expected `{wanted}`, but {instead}", expected.line))
+        Ruling::wrong(
+            "",
+            format!("{} of the answer: expected `{wanted}`, but {instead}", expected.position()),
+        )
     }
+
+    /// Two long words are quoted from shortly before their first difference.
+    fn wrong_word(&self, expected: Piece<'_>, printed: &[u8]) -> Ruling {
+        let is_same = |(one, other): &(char, char)| {
+            one == other || (!self.case_sensitive && one.eq_ignore_ascii_case(other))
+        };
+        let texts = [expected.text, printed].map(String::from_utf8_lossy);
+        let alike = texts[0].chars().zip(texts[1].chars()).take_while(is_same).count();
+        let mut position = format!("{} of the answer", expected.position());
+        let mut quotes = [expected.text, printed].map(|word| snippet(word, QUOTED));
+        if alike >= QUOTED - 1 {
+            position += &format!(", at character {} of the word", alike + 1);
+            quotes = texts.map(|text| {
+                let rest: String = text.chars().skip(alike - QUOTED / 4).take(QUOTED + 1).collect();
+                format!("…{}", snippet(rest, QUOTED))
+            });
+        }
+        let [wanted, printed] = quotes;
+        Ruling::wrong("", format!("{position}: expected `{wanted}`, but you printed `{printed}`"))
+    }
+}
+
+fn gap_in_words(gap: &[u8]) -> String {
+    if gap.iter().all(|&byte| byte == b' ') {
+        return counted(gap.len(), "space");
+    }
+    format!("\"{}\"", snippet(gap.escape_ascii().to_string(), QUOTED))
 }
 
 #[cfg(test)]
@@ -183,6 +258,13 @@ mod tests {
             ("line_change_sensitive", "1\n2\n", "1\r2\r", false),
             ("filled_line_change_sensitive", "1\n\n2\n", "\n1\n2\n", true),
             ("filled_line_change_sensitive", "1\n\n2\n", "1 2\n", false),
+            ("trimmed_line_change_sensitive", " *\n**\n", " * \t\r\n**\n\n \n", true),
+            ("trimmed_line_change_sensitive", "1 \n \n2\n\n", "1\n\n2", true),
+            ("trimmed_line_change_sensitive", " *\n**\n", "*\n**\n", false),
+            ("trimmed_line_change_sensitive", "*\n**\n", "* **\n", false),
+            ("trimmed_line_change_sensitive", "1 2\n", "1  2\n", false),
+            ("trimmed_line_change_sensitive", "1 2\n", "1\t2\n", false),
+            ("trimmed_line_change_sensitive", "1\n", "\n1\n", false),
             ("float_absolute_tolerance 0.1", "1000 x", "1.00005e3 X", true),
             ("float_absolute_tolerance 0.1", "1000", "1001", false),
             ("float_relative_tolerance 0.1", "1000", "1099", true),
@@ -203,5 +285,20 @@ mod tests {
             );
         }
         assert!(CompareFlags::parse(&["float_tolerance".into()]).is_err());
+    }
+
+    #[test]
+    fn a_message_points_into_a_long_line_and_a_long_word() {
+        let message = |answer: String, output: String| {
+            CompareFlags::default().compare(answer.as_bytes(), output.as_bytes()).message
+        };
+        let many = "1 ".repeat(500);
+        assert!(message(format!("0\n{many}2"), format!("0\n{many}3")).starts_with("word 501 in line 2 of"));
+        let long = "가".repeat(500);
+        assert_eq!(
+            message(format!("{long}각"), format!("{long}간")),
+            "line 1 of the answer, at character 501 of the word: \
+             expected `…가가가가가가가가가가각`, but you printed `…가가가가가가가가가가간`"
+        );
     }
 }

@@ -14,6 +14,7 @@ mod icpc;
 mod ioi_tests;
 mod own_judge;
 mod plain;
+mod plain_rules;
 mod polygon;
 mod task;
 mod task_maker;
@@ -36,6 +37,7 @@ use self::foreign::ForeignFormat;
 pub use self::foreign::unknown_layout;
 pub use self::own_judge::VerdictFlags;
 pub use self::plain::PlainTests;
+pub use self::plain_rules::{Layout, PlainRules};
 pub use self::task::{
     Communication, Constants, DIALOGUE_LIMIT_MIB, Example, FolderScript, Frame, GeneratorCall, Group,
     Harness, IncludedFile, InputChecks, InputValidatorCall, Making, Member, Origin, OwnProgram, Reseeding,

@@ -3,50 +3,55 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use orak_files::{name_of, shown};
+use orak_files::name_of;
 use orak_model::Limits;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 
 use super::own_judge::VerdictFlags;
 use super::test_folder::TestFolder;
-use crate::{Convention, Task, TaskKind, Terms, ValidatorSource};
+use crate::{Convention, Group, PlainRules, Task, TaskKind, Terms, ValidatorSource};
 
 const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: 64 };
 
-/// A folder of inputs and answers.
-#[derive(Clone, Debug)]
+/// Inputs and answers, and what the user says about them.
+#[derive(Clone, Debug, Default)]
 pub struct PlainTests {
-    /// As the user named it, which may be a zip.
-    pub folder: PathBuf,
+    /// As the user named it, which may be a zip. `None` if a generator or `--input` gives the tests.
+    pub folder: Option<PathBuf>,
     /// Judges each output, in place of a comparison with the answer.
     pub checker: Option<PathBuf>,
     /// How to read the checker's verdict.
     pub verdicts: VerdictFlags,
+    pub rules: PlainRules,
 }
 
 impl PlainTests {
     /// `folder` is where the tests really are.
-    pub fn load(&self, folder: &Path, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+    pub fn load(&self, folder: Option<&Path>, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+        self.rules.check()?;
         let checker = self.checker.as_deref().map(|path| self.checker_at(path)).transpose()?;
-        // Words are compared, and their case matters.
-        let arguments = if checker.is_some() { Vec::new() } else { vec!["case_sensitive".to_owned()] };
-        let TestFolder { tests, warning } = TestFolder::read(folder, &arguments, is_source)?;
-        for test in tests.all_tests() {
-            ensure!(
-                test.answer.is_some() || checker.is_some(),
-                "{}: the test `{}` has no .out or .ans file; add one, or give --checker or --interactor",
-                shown(&self.folder),
-                test.name
-            );
-        }
-        let name = snippet(name_of(&self.folder.canonicalize()?), 100);
-        Ok(Task {
+        let arguments = if checker.is_some() { Vec::new() } else { self.rules.validator_arguments() };
+        let mut task = Task {
             objective: checker.is_some().then_some(Objective::Unstated),
             validator: checker,
-            warnings: warning.into_iter().collect(),
-            ..Task::new(name, Terms::plain(LIMITS), TaskKind::Batch, tests)
-        })
+            ..Task::new("tests".into(), Terms::plain(LIMITS), TaskKind::Batch, Group::default())
+        };
+        task.terms.plain_rules = Some(self.rules.clone());
+        if let Some((folder, named)) = folder.zip(self.folder.as_deref()) {
+            let TestFolder { tests, warning } = TestFolder::read(folder, &arguments, is_source)?;
+            for test in tests.all_tests() {
+                ensure!(
+                    test.answer.is_some() || task.validator.is_some(),
+                    "the test `{}` has no .out or .ans file; add one, or give --checker or --interactor",
+                    test.name
+                );
+            }
+            task.name = snippet(name_of(&named.canonicalize()?), 100);
+            task.tests = tests;
+            task.warnings.extend(warning);
+        }
+        Ok(task)
     }
 
     /// testlib and online-judge-tools call a checker alike: `input output answer`, where 0 accepts.

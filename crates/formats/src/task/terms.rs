@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use orak_model::{Limits, NamedFiles};
 
 use super::Constants;
+use crate::PlainRules;
 
 #[derive(Clone, Debug)]
 pub struct Terms {
@@ -33,6 +34,8 @@ pub struct Terms {
     pub included: Vec<IncludedFile>,
     /// For an IOI-style task.
     pub harness: Option<Harness>,
+    /// Set for plain tests, whose rules it is for the user to state.
+    pub plain_rules: Option<PlainRules>,
 }
 
 impl Terms {
@@ -53,13 +56,18 @@ impl Terms {
             counts_as_present: |_| true,
             included: Vec::new(),
             harness: None,
+            plain_rules: None,
             margins: None,
         }
     }
 
     /// The files that a batch submission uses in place of stdin and stdout.
     pub fn named_files(&self) -> NamedFiles {
-        self.harness.as_ref().map(|harness| harness.files.clone()).unwrap_or_default()
+        match (&self.plain_rules, &self.harness) {
+            (Some(rules), _) => rules.files.clone(),
+            (None, Some(harness)) => harness.files.clone(),
+            (None, None) => NamedFiles::default(),
+        }
     }
 
     pub fn limits_with_time(&self, time_ms: u64) -> Limits {
