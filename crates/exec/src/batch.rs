@@ -24,7 +24,8 @@ pub fn run_batch(
 ) -> Result<ProcessEnd> {
     let NamedFiles { input, output } = &invocation.files;
     if input.is_none() && output.is_none() {
-        return watch(Launch::prepare(launcher, invocation, role, limits)?, limits, stdin, stdout);
+        let streams = Streams { stdin, stdout, stderr: invocation.joins_stderr.then_some(stdout) };
+        return watch(Launch::prepare(launcher, invocation, role, limits)?, limits, streams);
     }
     let scratch = launcher.scratch().ours().to_path_buf();
     let launch = Launch::prepare(launcher, invocation, role, limits)?;
@@ -34,7 +35,8 @@ pub fn run_batch(
     // A contestant that uses the stream where it should use the file must fail here too.
     let nothing = null_file()?;
     let own_stdin = if input.is_some() && role == Role::Contestant { &nothing } else { stdin };
-    let end = watch(launch, limits, own_stdin, if output.is_some() { &nothing } else { stdout })?;
+    let own_stdout = if output.is_some() { &nothing } else { stdout };
+    let end = watch(launch, limits, Streams { stdin: own_stdin, stdout: own_stdout, stderr: None })?;
     if let Some(name) = output {
         copy_out(&scratch.join(name), stdout)?;
     }
@@ -56,9 +58,9 @@ fn copy_out(place: &Path, mut stdout: &File) -> io::Result<()> {
     Ok(())
 }
 
-fn watch(launch: Launch<'_>, limits: Limits, stdin: &File, stdout: &File) -> Result<ProcessEnd> {
+fn watch(launch: Launch<'_>, limits: Limits, streams: Streams<'_>) -> Result<ProcessEnd> {
     let (_ticker, started) = (Ticker::start()?, Instant::now());
-    let streams = Streams { stdin, stdout, stderr: None };
+    let stdout = streams.stdout;
     let mut program = launch.start(streams)?;
     let too_long = || stdout.metadata().is_ok_and(|file| file.len() > limits.output_bytes());
     let (mut meter, mut stop) = (Meter::default(), None);

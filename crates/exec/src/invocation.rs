@@ -51,6 +51,8 @@ pub struct Invocation {
     pub ignores_crash_reports: bool,
     /// For a batch run.
     pub files: NamedFiles,
+    /// For a batch run: its stderr goes where its stdout does, so that all of it is kept.
+    pub joins_stderr: bool,
     /// For Python: modules of ours beside the script, which can be imported once for many starts.
     pub preload: Vec<String>,
     /// For Python: whether it must not be forked from a started interpreter.
@@ -144,7 +146,7 @@ impl Invocation {
 }
 
 /// Replaces a file name where it stands alone, and not where it is part of another name or path.
-fn replace_file_name(text: &str, old: &str, new: &str) -> String {
+pub fn replace_file_name(text: &str, old: &str, new: &str) -> String {
     let continues = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut result, mut copied) = (String::new(), 0);
     for (start, _) in text.match_indices(old) {

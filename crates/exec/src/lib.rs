@@ -28,7 +28,7 @@ pub use self::batch::run_batch;
 pub use self::dialogue::{OpinionOf, Overheard};
 pub use self::host::{host_limit_behind_build, host_limit_in_force};
 pub use self::in_process::{GameState, InProcessJudge, play_in_process};
-pub use self::invocation::Invocation;
+pub use self::invocation::{Invocation, replace_file_name};
 pub use self::out_of_memory::{Heap, jvm_mark_option};
 pub use self::pipes::{BLOCK, FifoPaths};
 pub use self::relay::{Contender, FifoLayout, MOST_STARTS, Relay, Relayed};

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use orak_model::results::SandboxStatus;
@@ -12,9 +13,16 @@ use orak_sandbox::{Backend, Launcher, Opening, Protections};
 use super::pipes::FifoPaths;
 use crate::interrupt;
 
+/// How often a worker looks whether other work has crowded its core. A look costs about 0.1 ms.
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+/// A move costs new sandboxes and fork servers, so on a machine that is busy all over it must be rare.
+const STAY_AFTER_MOVE: Duration = Duration::from_secs(2);
+
 /// A launcher runs one program at a time, in a sandbox that it shares with no other.
 pub struct Worker {
     core: usize,
+    /// When to look for a freer core.
+    next_look: Instant,
     backend: Arc<dyn Backend>,
     /// Started ahead of need.
     spare: Option<Opening>,
@@ -95,6 +103,13 @@ impl Worker {
         })
     }
 
+    /// Its sandboxes are pinned to the old core, so they go.
+    fn move_to(&mut self, core: usize) {
+        self.core = core;
+        self.spare = None;
+        self.launchers.clear();
+    }
+
     /// After a failure of ours, so that it cannot spread to the next submission.
     pub fn reset(&mut self) {
         self.launchers.clear();
@@ -103,6 +118,8 @@ impl Worker {
 
 pub struct WorkerPool {
     idle: Mutex<Vec<Worker>>,
+    /// The cores beyond `--jobs`.
+    unused_cores: Mutex<Vec<usize>>,
 }
 
 /// A sandbox takes a millisecond or two to go, so all of them go at once.
@@ -126,10 +143,17 @@ impl WorkerPool {
     pub fn new(jobs: Option<usize>, backend: Arc<dyn Backend>) -> Result<Self> {
         let cores = backend.cores().context("cannot list the cores")?;
         let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, Into::into));
-        let worker = |&core| Worker { core, backend: backend.clone(), spare: None, launchers: Vec::new() };
+        let worker = |&core| Worker {
+            core,
+            next_look: Instant::now(),
+            backend: backend.clone(),
+            spare: None,
+            launchers: Vec::new(),
+        };
         let mut idle: Vec<Worker> = cores.iter().cycle().take(jobs).map(worker).collect();
         idle.reverse();
-        Ok(Self { idle: Mutex::new(idle) })
+        let unused_cores = cores.into_iter().skip(jobs).collect();
+        Ok(Self { idle: Mutex::new(idle), unused_cores: Mutex::new(unused_cores) })
     }
 
     /// Lets the first worker's sandbox set itself up while we read recipes and plan cases.
@@ -152,7 +176,10 @@ impl WorkerPool {
         let next = AtomicUsize::new(0);
         let drain = |worker: &mut Worker| {
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            indices.take_while(|&index| index < count).for_each(|index| job(index, worker));
+            for index in indices.take_while(|&index| index < count) {
+                self.leave_crowded_core(worker);
+                job(index, worker);
+            }
             Ok(())
         };
         let workers: Vec<Worker> = (0..count).map_while(|_| locked(&self.idle).pop()).collect();
@@ -176,6 +203,33 @@ impl WorkerPool {
         result
     }
 
+    /// Between two jobs, trades the worker's core for a free one if other work has crowded it. Programs stay
+    /// pinned, since a dialogue is several times slower when its sides are on different cores.
+    fn leave_crowded_core(&self, worker: &mut Worker) {
+        if Instant::now() < worker.next_look {
+            return;
+        }
+        worker.next_look = Instant::now() + LOOK_EVERY;
+        let mut idle = locked(&self.idle);
+        let mut unused = locked(&self.unused_cores);
+        let others: Vec<usize> = idle.iter().map(|other| other.core).chain(unused.iter().copied()).collect();
+        if others.is_empty() {
+            return;
+        }
+        // If the host refuses, the run is only slower.
+        let Ok(Some(core)) = worker.backend.freer_core(worker.core, &others) else { return };
+        if worker.backend.pin_to(core).is_err() {
+            return;
+        }
+        if let Some(place) = unused.iter_mut().find(|other| **other == core) {
+            *place = worker.core;
+        } else if let Some(other) = idle.iter_mut().find(|other| other.core == core) {
+            other.move_to(worker.core);
+        }
+        worker.move_to(core);
+        worker.next_look = Instant::now() + STAY_AFTER_MOVE;
+    }
+
     /// Starts jobs `0..count` in order, at `own` and at every worker that is or becomes free.
     pub fn spread(
         &self,
@@ -189,6 +243,7 @@ impl WorkerPool {
             if index >= end.load(Relaxed) {
                 return Ok(false);
             }
+            self.leave_crowded_core(worker);
             let outcome = interrupt::check().map_err(Into::into).and_then(|()| job(index, worker));
             if !matches!(outcome, Ok(Next::Go)) {
                 end.fetch_min(index, Relaxed);

@@ -14,7 +14,8 @@ impl Console<'_> {
     /// Writes each failure in full, then the scoreboard and a closing sentence.
     pub fn report(&mut self, report: &Report) -> io::Result<()> {
         for outcome in &report.results {
-            let has_more_to_say = report.command != "check" && outcome.message.contains('\n');
+            let has_more_to_say = report.command != "check"
+                && (outcome.message.contains('\n') || !outcome.compiler_warnings.is_empty());
             if !report.passes(outcome) || has_more_to_say || !outcome.exploration.is_empty() {
                 self.details(outcome)?;
             }

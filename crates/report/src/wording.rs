@@ -55,7 +55,8 @@ fn effort(outcome: &Outcome) -> String {
 /// The whole message, after how the result differs from what was expected.
 pub(crate) fn message(outcome: &Outcome) -> String {
     let lines = outcome.mismatch.iter().chain([&outcome.message]).cloned();
-    lines.chain(outcome.counterexample.iter().flat_map(odds)).collect::<Vec<_>>().join("\n")
+    let lines = lines.chain(outcome.counterexample.iter().flat_map(odds));
+    lines.chain(outcome.compiler_warnings.iter().cloned()).collect::<Vec<_>>().join("\n")
 }
 
 /// How much of a failure may be luck, a line for each finding.

@@ -18,6 +18,11 @@ pub trait Backend: Send + Sync {
         Ok(())
     }
 
+    /// One of `others` that is free, if other work crowds this thread's core, `own`. The thread stays on `own`.
+    fn freer_core(&self, _own: usize, _others: &[usize]) -> io::Result<Option<usize>> {
+        Ok(None)
+    }
+
     /// Begins to set up a sandbox on a core. It does not wait, so that the caller can get on meanwhile.
     fn open(&self, core: usize) -> io::Result<Opening>;
 }

@@ -17,6 +17,7 @@ pub struct Assignment {
     pub expected: Option<String>,
     pub rules: Vec<Rule>,
     pub language: Option<String>,
+    pub compiler_warnings: Vec<String>,
     pub limits: Option<Limits>,
     /// Over all shards.
     pub planned_cases: usize,
@@ -182,6 +183,7 @@ impl Outcome {
             rules: assignment.rules,
             mismatch: None,
             language: assignment.language,
+            compiler_warnings: assignment.compiler_warnings,
             limits: assignment.limits,
             cpu_ms: peaks.cpu_ms,
             memory_kib: peaks.memory_kib,
@@ -212,6 +214,7 @@ impl Outcome {
             expected,
             rules,
             language,
+            compiler_warnings: self.compiler_warnings,
             limits,
             planned_cases,
             keep_going,

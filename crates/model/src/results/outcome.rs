@@ -59,6 +59,9 @@ pub struct Outcome {
     /// The recipe whose allowance it got.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
+    /// Those of its compiler's warnings that mean a bug.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compiler_warnings: Vec<String>,
     /// The limits that it ran under.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<Limits>,

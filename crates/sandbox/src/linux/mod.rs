@@ -20,6 +20,7 @@ mod messages;
 mod warden;
 
 use std::io;
+use std::time::Duration;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
@@ -28,6 +29,9 @@ pub(crate) use self::warden::SYSTEM_FOLDERS;
 use self::warden::WardenMode;
 pub use self::warden::serve_if_warden;
 use crate::{Backend, Opening, Scratch};
+
+/// A core counts as crowded if it is taken this many times in a row. Once may be chance.
+const PROBES: usize = 3;
 
 pub(crate) struct Linux {
     /// Whether to set up every protection that the host allows, or none.
@@ -47,6 +51,23 @@ impl Backend for Linux {
 
     fn pin_to(&self, core: usize) -> io::Result<()> {
         pin_to(core)
+    }
+
+    /// Asks the kernel's scheduler, which wakes a thread on the core where it slept unless that one is taken.
+    fn freer_core(&self, own: usize, others: &[usize]) -> io::Result<Option<usize>> {
+        let mut choice = CpuSet::new();
+        others.iter().chain([&own]).for_each(|&core| choice.set(core));
+        let mut woken_on = own;
+        for _ in 0..PROBES {
+            sched_setaffinity(None, &choice)?;
+            std::thread::sleep(Duration::from_micros(50));
+            woken_on = sched_getcpu();
+            pin_to(own)?;
+            if woken_on == own {
+                return Ok(None);
+            }
+        }
+        Ok(Some(woken_on))
     }
 
     fn open(&self, core: usize) -> io::Result<Opening> {
