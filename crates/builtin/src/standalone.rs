@@ -88,7 +88,7 @@ impl StandaloneReferee {
         };
         match (protocol, &self.arguments[..]) {
             (Convention::Kattis, [_, _, feedback, ..]) => {
-                write(&feedback.join("judgemessage.txt"), format!("{}\n", ruling.message))?
+                write(&feedback.join("judgemessage.txt"), format!("{}\n", ruling.message()))?
             }
             (Convention::Testlib, [_, tout, ..])
                 if self.problem == Builtin::Eggs && ruling.verdict != Verdict::Je =>
@@ -97,7 +97,7 @@ impl StandaloneReferee {
             }
             _ => {}
         }
-        let _ = writeln!(io::stderr(), "{}", format!("{label} {}", ruling.message).trim_end());
+        let _ = writeln!(io::stderr(), "{}", format!("{label} {}", ruling.message()).trim_end());
         Ok(code)
     }
 

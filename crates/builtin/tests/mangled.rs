@@ -10,7 +10,7 @@ fn every_changed_byte_gives_a_ruling_or_a_line() {
     let mut whole = Vec::new();
     let typed = Transcript::read(GAME.as_bytes()).unwrap();
     let played = Builtin::Eggs.review(typed).unwrap();
-    let recorded = Some((played.ruling.verdict, played.ruling.message));
+    let recorded = Some((played.ruling.verdict, played.ruling.message()));
     Transcript { recorded, ..played.transcript }.write_jsonl(&mut whole).unwrap();
     for place in 0..whole.len() {
         for byte in *b"0129-\"\\\n {x\0\xFF" {

@@ -40,7 +40,7 @@ impl Viewing {
             });
         };
         let played = problem.review(transcript).with_context(|| shown(path))?;
-        ruling.get_or_insert((played.ruling.verdict, played.ruling.message));
+        ruling.get_or_insert((played.ruling.verdict, played.ruling.message()));
         let view = TranscriptView {
             transcript: played.transcript,
             problem: problem.id().into(),

@@ -49,8 +49,6 @@ pub struct Relayed<T = Pass> {
     pub opinion: Opinion,
     /// The contestant's own failure, if that is what decides. Otherwise the interactor's opinion does.
     pub contestant_failure: Option<Ruling>,
-    /// The place of the pass whose failure that is.
-    pub culprit: Option<usize>,
 }
 
 impl Relay<'_> {
@@ -60,9 +58,9 @@ impl Relay<'_> {
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
         let (speaker, pipes) = Participant::on_stdio(launch)?;
         let channel = self.channel(contestants.remove(0), contender, Wiring::Stdio)?.joined_to(pipes);
-        let Relayed { mut pass, interactor, opinion, contestant_failure, culprit } =
+        let Relayed { mut pass, interactor, opinion, contestant_failure } =
             self.conclude(self.driver(speaker, vec![channel])?.run()?)?;
-        Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure, culprit })
+        Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure })
     }
 
     /// Joins the interactor to each of `contenders` by named pipes.
@@ -148,17 +146,13 @@ impl Relay<'_> {
         let (interactor, opinion) = judge.context("the interactor has not ended")?;
         let contestant_failure = match decider {
             Decider::Judge => None,
-            Decider::Contestant(index) => self.failure_of(&passes[index]).map(|failure| match passes.len() {
-                1 => failure,
-                _ => failure.and(format!("this was process {index}")),
+            Decider::Contestant(index) => self.failure_of(&passes[index]).map(|mut failure| {
+                failure.culprit = Some(earlier.len() + index);
+                if passes.len() > 1 { failure.and(format!("this was process {index}")) } else { failure }
             }),
         };
-        let culprit = match decider {
-            Decider::Contestant(index) if contestant_failure.is_some() => Some(earlier.len() + index),
-            _ => None,
-        };
         earlier.extend(passes);
-        Ok(Relayed { pass: earlier, interactor, opinion, contestant_failure, culprit })
+        Ok(Relayed { pass: earlier, interactor, opinion, contestant_failure })
     }
 
     /// The contestant's failure, with what only the dialogue can tell about it.

@@ -156,7 +156,7 @@ impl ProcessEnd {
                 let seconds = limits.time().as_secs_f64();
                 format!("it did not finish within its own {seconds} s (--interactor-time-limit)")
             }
-            _ => self.passed_limit(limits)?.message,
+            _ => self.passed_limit(limits)?.message(),
         })
     }
 

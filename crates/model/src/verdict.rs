@@ -69,8 +69,14 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// With the verdict, what shrinking must keep the same.
     pub kind: &'static str,
-    /// Its first line stands alone in a scoreboard. It holds no measurement, so runs compare equal.
-    pub message: String,
+    /// Which of a solution's passes failed by itself, where the driver could tell.
+    pub culprit: Option<usize>,
+    /// One line, which stands alone in a scoreboard. Like the notes, it holds no measurement, so runs compare equal.
+    pub reason: String,
+    /// What else happened.
+    pub notes: Vec<String>,
+    /// What the user can do about it.
+    pub help: Vec<String>,
     /// The score that the judge gave, if any.
     pub award: Option<Award>,
 }
@@ -79,16 +85,27 @@ impl Ruling {
     /// The kind of an ILE whose last word was flushed, but never ended.
     pub const NO_NEWLINE: &str = "no newline";
 
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, kind: "", message: message.into(), award: None }
+    /// `said` may be another program's words. Any lines after its first are a note.
+    pub fn new(verdict: Verdict, said: impl AsRef<str>) -> Self {
+        let mut parts = said.as_ref().splitn(2, '\n').map(String::from);
+        let reason = parts.next().unwrap_or_default();
+        Self {
+            verdict,
+            kind: "",
+            culprit: None,
+            reason,
+            notes: parts.collect(),
+            help: Vec::new(),
+            award: None,
+        }
     }
 
     pub fn accepted() -> Self {
         Self::new(Verdict::Ac, "")
     }
 
-    pub fn wrong(kind: &'static str, message: impl Into<String>) -> Self {
-        Self { kind, ..Self::new(Verdict::Wa, message) }
+    pub fn wrong(kind: &'static str, said: impl AsRef<str>) -> Self {
+        Self { kind, ..Self::new(Verdict::Wa, said) }
     }
 
     pub fn fails(&self) -> bool {
@@ -99,13 +116,18 @@ impl Ruling {
         (self.verdict, self.kind) == (other.verdict, other.kind)
     }
 
-    /// Adds lines to the message.
-    pub fn and(mut self, more: impl AsRef<str>) -> Self {
-        if !self.message.is_empty() && !more.as_ref().is_empty() {
-            self.message.push('\n');
+    /// Adds a note, unless it is empty.
+    pub fn and(mut self, note: impl AsRef<str>) -> Self {
+        if !note.as_ref().is_empty() {
+            self.notes.push(note.as_ref().into());
         }
-        self.message.push_str(more.as_ref());
         self
+    }
+
+    /// The reason, the notes and the help, as reports and transcripts store them.
+    pub fn message(&self) -> String {
+        let parts = [&self.reason].into_iter().chain(&self.notes).chain(&self.help);
+        parts.skip_while(|part| part.is_empty()).map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 }
 

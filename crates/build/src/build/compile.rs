@@ -111,7 +111,7 @@ impl BuildJob<'_> {
             return Err(BuildError::Toolchain(format!("the build failed, and {limit} may be the cause")));
         }
         if let Some(limit) = end.passed_limit(self.limits) {
-            return Err(BuildError::Source(format!("the build was stopped: {}", limit.message)));
+            return Err(BuildError::Source(format!("the build was stopped: {}", limit.message())));
         }
         let text = end.stderr + &compiler.as_its_author_knows_it(&printed, &scratch);
         // A source can make the compiler say anything, so the disk itself must agree.

@@ -40,7 +40,7 @@ impl Builder {
             )
         };
         match run()?.failure(SAMPLE_LIMITS) {
-            Some(failure) => Err(broken(recipe, "run", &failure.message)),
+            Some(failure) => Err(broken(recipe, "run", &failure.message())),
             None => Ok(()),
         }
     }

@@ -136,7 +136,7 @@ impl Table {
             }
             (Turn::Won, Some(failure)) => Ruling {
                 kind: "after winning",
-                message: format!("your program won the game, but then {}", failure.message),
+                reason: format!("your program won the game, but then {}", failure.reason),
                 ..failure
             },
             (_, Some(failure)) if failure.verdict == Verdict::Ile => self.explain_idleness(end, failure),
@@ -154,17 +154,20 @@ impl Table {
     fn explain_idleness(&self, end: &ProcessEnd, failure: Ruling) -> Ruling {
         if let Some(word) = self.words.pending() {
             let word = snippet(word, LONGEST_QUOTE);
-            let message = format!(
+            let reason = format!(
                 "you printed `{word}` with no newline after it, so Jooyoung cannot tell that \
                  the word is complete"
             );
-            return Ruling { kind: Ruling::NO_NEWLINE, message, ..failure };
+            return Ruling { kind: Ruling::NO_NEWLINE, reason, notes: Vec::new(), ..failure };
         }
         if !end.was_reading || end.unflushed.is_some() {
             return failure.and(self.whose_turn());
         }
-        let failure =
-            Ruling { message: format!("you waited for input, but {}", self.whose_turn()), ..failure };
+        let failure = Ruling {
+            reason: format!("you waited for input, but {}", self.whose_turn()),
+            notes: Vec::new(),
+            ..failure
+        };
         match (self.referee.turn(), self.referee.hyeonje_moves(), self.referee.hyeonje_started()) {
             (Turn::Hyeonje, [], false) => {
                 failure.and("after `late`, egg 1 is in basket 1 and nothing is sent about it")

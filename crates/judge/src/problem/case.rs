@@ -237,10 +237,11 @@ fn with_side_notes(mut ruling: Ruling, pass: &Pass) -> Ruling {
         ruling = ruling.and(pass.end.quoted_stderr());
     }
     let judges = pass.judge_end.as_ref().map_or("", |end| end.stderr.trim());
-    match judges.lines().next_back() {
-        Some(last) if !ruling.message.contains(snippet(last.trim(), 60).trim_end_matches('…')) => {
-            ruling.and(format!("the judge's stderr:\n{}", excerpt(judges, 2, 8)))
-        }
-        _ => ruling,
+    let Some(last) = judges.lines().next_back() else { return ruling };
+    let start = snippet(last.trim(), 60);
+    if ruling.notes.iter().chain([&ruling.reason]).any(|quote| quote.contains(start.trim_end_matches('…')))
+    {
+        return ruling;
     }
+    ruling.and(format!("the judge's stderr:\n{}", excerpt(judges, 2, 8)))
 }

@@ -38,7 +38,7 @@ impl Session {
                 let transcript = Transcript { passes: vec![pass], ..Transcript::default() };
                 write_whole(path, |out| transcript.write_interaction(out))?;
             }
-            Ok(failure.map(|ruling| (ruling.verdict, ruling.message)))
+            Ok(failure.map(|ruling| (ruling.verdict, ruling.message())))
         })
     }
 

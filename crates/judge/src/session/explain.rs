@@ -24,7 +24,7 @@ impl Played {
             _ if self.ruling.kind.is_empty() => None,
             _ => Some(self.ruling.kind.into()),
         };
-        Explanation { cause, game, ..Explanation::new(self.ruling.verdict, self.ruling.message.clone()) }
+        Explanation { cause, game, ..Explanation::new(self.ruling.verdict, self.ruling.message()) }
     }
 }
 
@@ -44,20 +44,20 @@ impl SubmissionRun<'_> {
             }
             None => result.transcript.as_deref().map(PathBuf::from),
         };
-        let smallest = shrunk.as_ref().unwrap_or(&played);
-        let mut told = self.describe(smallest, worker);
-        if let Some(advice) = case.advice(told.verdict) {
-            told.message = format!("{}\n{advice}", told.message);
+        let is_shrunk = shrunk.is_some();
+        let mut smallest = shrunk.unwrap_or(played);
+        let ruling = &mut smallest.ruling;
+        ruling.help.extend(self.final_help(&*case, ruling.verdict, worker));
+        if let Some(path) = &transcript
+            && smallest.detail.as_ref().is_some_and(|detail| !detail.files().is_empty())
+        {
+            ruling.help.push(format!("the input is saved as {}", shown(&path.with_extension("in"))));
         }
-        self.add_notes(&*case, &mut told, worker);
-        let has_input = smallest.detail.as_ref().is_some_and(|detail| !detail.files().is_empty());
-        if let Some(path) = transcript.as_ref().filter(|_| has_input) {
-            told.message += &format!("\nthe input is saved as {}", shown(&path.with_extension("in")));
-        }
+        let mut told = self.describe(&smallest, worker);
         told.counterexample = Some(Counterexample {
             n: smallest.n,
             transcript: transcript.as_deref().map(shown),
-            shrunk: shrunk.is_some(),
+            shrunk: is_shrunk,
             replays,
             uniform,
         });
@@ -65,7 +65,7 @@ impl SubmissionRun<'_> {
         Ok(told)
     }
 
-    /// Like [`Explanation::of`], with the evidence.
+    /// Like [`Played::explanation`], with the evidence.
     pub(super) fn describe(&self, played: &Played, worker: &mut Worker) -> Explanation {
         let mut told = played.explanation();
         if !self.is_timing() {

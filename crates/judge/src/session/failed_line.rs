@@ -183,7 +183,7 @@ impl LineSearch<'_, '_> {
     fn complains_alike(&mut self, output: &[u8]) -> Option<bool> {
         let ruling = self.ask(output)?.ruling;
         let original = &self.played.ruling;
-        Some(ruling.is_like(original) && ruling.message.lines().next() == original.message.lines().next())
+        Some(ruling.is_like(original) && ruling.reason == original.reason)
     }
 
     /// Whether the complaint stays when another line follows, as one about an early end would not.

@@ -2,7 +2,6 @@
 
 use orak_build::{Reader, Recipe, allow_read_hint};
 use orak_exec::Worker;
-use orak_model::results::Explanation;
 use orak_model::{Ruling, Verdict};
 
 use super::Session;
@@ -20,19 +19,19 @@ impl Session {
         is_kept_out.then(|| allow_read_hint(&path))
     }
 
-    pub(super) fn with_build_hint(&self, message: String, submission: &Submission) -> String {
-        let Contestant::File(path) = &submission.contestant else { return message };
+    pub(super) fn with_build_hint(&self, complaint: String, submission: &Submission) -> String {
+        let Contestant::File(path) = &submission.contestant else { return complaint };
         let languages = &self.facilities.builder.languages;
         let named = self.language_of(submission).and_then(|name| languages.named(name).ok());
-        let hint = if message.contains("Missing parentheses in call to 'print'") {
+        let hint = if complaint.contains("Missing parentheses in call to 'print'") {
             Some("hint: if it is written in Python 2, use --lang python2".into())
         } else {
             self.allow_read_hint(
-                &message,
+                &complaint,
                 Reader::Source(path, named.or_else(|| languages.by_extension(path))),
             )
         };
-        hint.map_or(message.clone(), |hint| format!("{message}\n{hint}"))
+        hint.map_or(complaint.clone(), |hint| format!("{complaint}\n{hint}"))
     }
 }
 
@@ -65,32 +64,31 @@ impl SubmissionRun<'_> {
         };
         let finding = self.program.finding(&end.stderr).filter(|_| end.crash().is_some());
         if let Some(finding) = finding {
-            let report =
-                [Some(format!("a run-time check failed: {}", finding.headline)), finding.source_line];
-            let report = report.into_iter().flatten().collect::<Vec<_>>().join("\n");
-            let (ruling, rest) = (&mut played.ruling, end.quoted_stderr());
-            ruling.message = match ruling.verdict {
-                Verdict::Re => format!("{report}\n{rest}"),
-                _ => format!("{}\n{report}", ruling.message),
-            };
-        } else if let Some(hint) = hint {
-            played.ruling = played.ruling.clone().and(hint);
+            let ruling = &mut played.ruling;
+            let headline = format!("a run-time check failed: {}", finding.headline);
+            if ruling.verdict == Verdict::Re {
+                ruling.reason = headline;
+                ruling.notes = finding.source_line.into_iter().chain([end.quoted_stderr()]).collect();
+            } else {
+                ruling.notes.push(headline);
+                ruling.notes.extend(finding.source_line);
+            }
+        } else {
+            played.ruling.help.extend(hint);
         }
     }
 
-    /// Adds what is said once for a submission, about the case that decides its verdict.
-    pub(super) fn add_notes(&self, case: &dyn Case, told: &mut Explanation, worker: &mut Worker) {
+    /// What is said once for a submission, about the case that decides its verdict.
+    pub(super) fn final_help(&self, case: &dyn Case, verdict: Verdict, worker: &mut Worker) -> Vec<String> {
+        let mut help = Vec::from_iter(case.advice(verdict).map(String::from));
         if let Some(language) = &self.program.language
-            && told.verdict == Verdict::Tle
+            && verdict == Verdict::Tle
         {
             let advice = language.slow.as_ref().map(|advice| format!("hint: {advice}"));
-            if let Some(note) = self.try_faster_language(language, case, worker).or(advice) {
-                told.message = format!("{}\n{note}", told.message);
-            }
+            help.extend(self.try_faster_language(language, case, worker).or(advice));
         }
-        if let Some(note) = &self.program.note {
-            told.message = format!("{}\n{note}", told.message);
-        }
+        help.extend(self.program.note.clone());
+        help
     }
 
     /// A `.py` file does not say which Python it was written for, so the case is played again under

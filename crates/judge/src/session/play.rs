@@ -56,7 +56,7 @@ impl Played {
             name,
             index: index as u32,
             verdict: self.ruling.verdict,
-            message: self.ruling.message.as_str().into(),
+            message: self.ruling.message().into(),
             score: self.mark.and_then(|mark| mark.score),
             partial: self.mark.is_some_and(|mark| mark.partial),
             cpu_ms: self.transcript.cpu_ms() as f32,
@@ -162,7 +162,7 @@ impl<'a> SubmissionRun<'a> {
         transcript.header.submission = snippet(&self.submission.name, 1000);
         transcript.header.source_sha256 = self.submission.source_digest().map(Into::into);
         transcript.header.limits = Some(self.limits);
-        transcript.recorded = Some((played.ruling.verdict, played.ruling.message.clone()));
+        transcript.recorded = Some((played.ruling.verdict, played.ruling.message()));
         let facilities = &self.session.facilities;
         let notices = if is_asked_for { &facilities.errors } else { &facilities.warnings };
         let files = played.detail.as_ref().map(|detail| detail.files()).unwrap_or_default();

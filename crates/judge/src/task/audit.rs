@@ -183,7 +183,7 @@ impl TaskRunner {
         {
             Some(difference) => difference,
             None if played.ruling.fails() => {
-                format!("the sample dialogue does not pass: {}", played.ruling.message)
+                format!("the sample dialogue does not pass: {}", played.ruling.message())
             }
             None => return Ok(None),
         };

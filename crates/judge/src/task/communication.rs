@@ -65,12 +65,12 @@ impl ManagerRunner {
             listener: attempt.listener,
         };
         let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: wiring };
-        let Relayed { pass: mut passes, opinion, contestant_failure, culprit, .. } =
+        let Relayed { pass: mut passes, opinion, contestant_failure, .. } =
             relay.run_on_fifos(attempt.worker, &contenders, &layout)?;
         let mut finding = reader.finding(opinion)?;
         let mut ruling = contestant_failure.unwrap_or_else(|| manager.ruling(&finding));
         if self.0.processes > 1 {
-            put_deciding_process_last(&mut passes, culprit, &ruling);
+            put_deciding_process_last(&mut passes, &ruling);
             if matches!(ruling.verdict, Verdict::Ac | Verdict::Wa) {
                 ruling = passed_time_together(&passes, attempt.limits).unwrap_or(ruling);
             }
@@ -146,7 +146,7 @@ fn on_descriptors(program: &Invocation, pipes: &FifoPaths) -> Invocation {
 }
 
 /// That is the one that failed or, if none did, the one that spoke last. It alone keeps the manager's ending.
-fn put_deciding_process_last(passes: &mut Vec<Pass>, culprit: Option<usize>, ruling: &Ruling) {
+fn put_deciding_process_last(passes: &mut Vec<Pass>, ruling: &Ruling) {
     for (pass, process) in passes.iter_mut().zip(0..) {
         pass.process = Some(process);
     }
@@ -157,7 +157,7 @@ fn put_deciding_process_last(passes: &mut Vec<Pass>, culprit: Option<usize>, rul
             .last()
             .map(|speech| speech.micros)
     };
-    let deciding = match culprit {
+    let deciding = match ruling.culprit {
         Some(place) => Some(place),
         None if ruling.fails() => (0..passes.len()).max_by_key(|&place| last_spoke_at(&passes[place])),
         None => None,

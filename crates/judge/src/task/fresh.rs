@@ -161,14 +161,14 @@ impl FreshTests {
                 maker_limits(&self.runner.task.terms),
                 attempt.worker,
             )?;
-            return Ok(failure.map(|failure| failure.message));
+            return Ok(failure.map(|failure| failure.message()));
         }
         // The checker may well object, having no answer yet. What counts is what the interactor wrote for it.
         let mut own = Attempt { program: solution, listener: None, worker: attempt.worker, ..*attempt };
         let played = TestCase::new(self.runner.clone(), fresh.test.clone()).play(&mut own)?;
         let tout = attempt.worker.validator()?.scratch().ours().join(TOUT);
         if played.transcript.last_pass().end.failure(attempt.limits).is_some() {
-            return Ok(Some(played.ruling.message));
+            return Ok(Some(played.ruling.message()));
         }
         if tout.symlink_metadata().is_ok_and(|file| file.is_file()) {
             fs::copy(tout, fresh.answer())?;

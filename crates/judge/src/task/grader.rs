@@ -48,7 +48,7 @@ pub(super) fn grade(
     stdout.take(4096).read_to_end(&mut printed)?;
 
     let fault = match (end.failure(LIMITS), parse(&String::from_utf8_lossy(&printed))) {
-        (Some(failure), _) => failure.message.lines().next().unwrap_or_default().to_owned(),
+        (Some(failure), _) => failure.reason,
         (None, None) => {
             format!("it printed `{}`, not a verdict and a score", snippet(printed.trim_ascii(), 60))
         }

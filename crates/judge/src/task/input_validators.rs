@@ -138,7 +138,7 @@ impl InputValidators {
             let end = run_batch(launcher, &call, Role::Validator, LIMITS, &copy.open()?, &stdout)?;
             let accepting = i32::from(source.convention.codes()[0]);
             let how = match (end.passed_limit(LIMITS), end.exit_code) {
-                (Some(limit), _) => limit.message,
+                (Some(limit), _) => limit.message(),
                 (None, Some(code)) if code == accepting => continue,
                 (None, Some(code)) => format!("exit code {code}, not {accepting}"),
                 (None, None) => end.crash().unwrap_or("it was stopped".into()),

@@ -151,7 +151,7 @@ impl MakingJob<'_> {
         while let Some(failure) = self.try_generator(call, &arguments, stem, worker)? {
             match call.arguments_of_try(tries) {
                 Some(next) if failure.verdict == Verdict::Re => (arguments, tries) = (next, tries + 1),
-                _ => return Err(failed(&arguments, &format!("failed: {}", failure.message))),
+                _ => return Err(failed(&arguments, &format!("failed: {}", failure.message()))),
             }
         }
         if let Some(name) = &call.settings_file
@@ -211,8 +211,8 @@ impl MakingJob<'_> {
     }
 
     fn solution_failed(&self, solution: &Path, failure: &Ruling) -> anyhow::Error {
-        let (solution, verdict, message) = (shown(solution), failure.verdict, &failure.message);
-        CannotMake(format!("{solution}, which gives the answers, got {verdict}: {message}")).into()
+        let got = format!("{}: {}", failure.verdict, failure.message());
+        CannotMake(format!("{}, which gives the answers, got {got}", shown(solution))).into()
     }
 }
 

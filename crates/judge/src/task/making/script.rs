@@ -41,7 +41,7 @@ pub(crate) fn printed_by(script: &Path, facilities: &Facilities) -> Result<Strin
                 if let Some(failure) =
                     run_maker(&program.invocation, &File::open("/dev/null")?, &stdout, MAKER_LIMITS, worker)?
                 {
-                    bail!("{} failed: {}", shown(script), failure.message);
+                    bail!("{} failed: {}", shown(script), failure.message());
                 }
                 cache.store(&key, draft, &[])?
             }
