@@ -1,4 +1,4 @@
-//! A built contestant plays its plan. This is the scheduler's back end for real programs.
+//! A built contestant plays its plan.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ use orak_model::{Guess, Limits, Verdict};
 use super::Session;
 use super::evidence::EvidenceTaken;
 use super::groups::GroupPlayer;
-use super::scheduler::{Backend, Finished, Job, Scheduler};
+use super::scheduler::{CasePlayer, Finished, Scheduler};
 use super::submission::{Purpose, Submission};
 use crate::problem::{Attempt, Case, Plan, Played};
 
@@ -192,7 +192,7 @@ impl<'a> SubmissionRun<'a> {
             Plan::Stress(..) => MOST_FRESH_CASES,
             Plan::Explore(exploration) => return self.explore(&**exploration, worker),
         };
-        let mut scheduler = Scheduler::new(self);
+        let mut scheduler = Scheduler::new(self, &self.session.facilities.workers);
         let mut standing = None;
         let ended = match self.scored_cases() {
             Some((scheme, cases)) => {
@@ -239,13 +239,8 @@ impl<'a> SubmissionRun<'a> {
     }
 }
 
-impl Backend for SubmissionRun<'_> {
-    type Worker = Worker;
+impl CasePlayer for SubmissionRun<'_> {
     type Details = PlayedCase;
-
-    fn spread(&self, own: &mut Worker, count: usize, job: &Job<'_, Worker>) -> Result<()> {
-        self.session.facilities.workers.spread(own, count, job)
-    }
 
     fn play(&self, index: usize, worker: &mut Worker) -> Result<Option<Finished<PlayedCase>>> {
         let Some(case) = self.case_at(index) else { return Ok(None) };

@@ -11,30 +11,24 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use anyhow::Result;
-use orak_exec::Next;
+use orak_exec::{Next, Worker, WorkerPool};
 use orak_model::results::CaseResult;
 use orak_model::scoring::OnReject;
 use orak_model::sync::locked;
 use orak_model::{Award, Verdict};
 
-/// Where cases are played. They go by their index in the plan.
-pub(super) trait Backend: Sync {
-    type Worker;
+/// Plays one submission's cases, which go by their index in the plan.
+pub(super) trait CasePlayer: Sync {
     /// All of a played case that its result leaves out, such as the dialogue.
     type Details: Send;
 
-    /// Starts jobs `0..count` in order, at `own` and at other workers, until one says to stop or fails.
-    fn spread(&self, own: &mut Self::Worker, count: usize, job: &Job<'_, Self::Worker>) -> Result<()>;
-
     /// Must leave nothing behind, as the case may not count. `None` if the plan has run out.
-    fn play(&self, index: usize, worker: &mut Self::Worker) -> Result<Option<Finished<Self::Details>>>;
+    fn play(&self, index: usize, worker: &mut Worker) -> Result<Option<Finished<Self::Details>>>;
 
     /// Called once for each case that counts. Saves it if that is wanted, and leaves its details only
     /// if the report may tell of it.
     fn keep(&self, case: &mut Finished<Self::Details>);
 }
-
-pub(super) type Job<'a, Worker> = dyn Fn(usize, &mut Worker) -> Result<Next> + Sync + 'a;
 
 pub(super) struct Finished<Details> {
     pub(super) result: CaseResult,
@@ -44,9 +38,10 @@ pub(super) struct Finished<Details> {
     pub(super) details: Option<Details>,
 }
 
-pub(super) struct Scheduler<'a, B: Backend> {
-    backend: &'a B,
-    counted: Counted<B::Details>,
+pub(super) struct Scheduler<'a, P: CasePlayer> {
+    player: &'a P,
+    workers: &'a WorkerPool,
+    counted: Counted<P::Details>,
 }
 
 /// The cases that count.
@@ -112,10 +107,11 @@ impl<Details> Queue<Details> {
     }
 }
 
-impl<'a, B: Backend> Scheduler<'a, B> {
-    pub(super) fn new(backend: &'a B) -> Self {
+impl<'a, P: CasePlayer> Scheduler<'a, P> {
+    pub(super) fn new(player: &'a P, workers: &'a WorkerPool) -> Self {
         Self {
-            backend,
+            player,
+            workers,
             counted: Counted { results: BTreeMap::new(), awards: BTreeMap::new(), deciding: None },
         }
     }
@@ -127,13 +123,12 @@ impl<'a, B: Backend> Scheduler<'a, B> {
         count: usize,
         index_at: impl Fn(usize) -> usize + Sync,
         on_reject: OnReject,
-        worker: &mut B::Worker,
+        worker: &mut Worker,
     ) -> Result<()> {
         let queue = Mutex::new(Queue { on_reject, waiting: BTreeMap::new(), next: Some(0), error: None });
         let counted = Mutex::new(&mut self.counted);
-        let backend = self.backend;
-        let spread = backend.spread(worker, count, &|number, worker| {
-            let turn = match backend.play(index_at(number), worker) {
+        let spread = self.workers.spread(worker, count, &|number, worker| {
+            let turn = match self.player.play(index_at(number), worker) {
                 Ok(Some(case)) => Turn::Played(case),
                 Ok(None) => Turn::PlanRanOut,
                 Err(error) => Turn::Failed(error),
@@ -141,7 +136,7 @@ impl<'a, B: Backend> Scheduler<'a, B> {
             let next = if turn.ends_batch(on_reject) { Next::Stop } else { Next::Go };
             let ready = locked(&queue).push(number, turn);
             for mut case in ready {
-                backend.keep(&mut case);
+                self.player.keep(&mut case);
                 locked(&counted).add(case);
             }
             Ok(next)
@@ -169,7 +164,7 @@ impl<'a, B: Backend> Scheduler<'a, B> {
     }
 
     /// The results in the plan's order, and the case that the report tells of.
-    pub(super) fn finish(self) -> (Vec<CaseResult>, Option<(CaseResult, B::Details)>) {
+    pub(super) fn finish(self) -> (Vec<CaseResult>, Option<(CaseResult, P::Details)>) {
         (self.counted.results.into_values().collect(), self.counted.deciding)
     }
 }

@@ -1,46 +1,51 @@
+use std::sync::Arc;
+use std::time::Duration;
+
 use anyhow::bail;
 use orak_exec::interrupt::Interrupted;
+use orak_exec::{Invocation, run_batch};
+use orak_model::{Limits, Role};
+use orak_sandbox::{Ending, FakeBackend, Status, null_file};
 
 use super::*;
 
+const LIMITS: Limits = Limits { time_ms: 1000, memory_mib: 64, output_mib: 1 };
+
 /// Plays a script with a letter for each case: Accepted, Wrong, Judge error, Error of ours, Interrupted.
 /// The plan runs out where the script does.
-struct Fake {
-    script: &'static str,
-    jobs: usize,
-    /// Picks which of the running cases ends next.
-    seed: usize,
+struct Script {
+    workers: WorkerPool,
     saved: Mutex<Vec<u32>>,
 }
 
-impl Backend for Fake {
-    type Worker = ();
+impl Script {
+    /// Each case is a program that exits with its letter. Later cases overtake the `slow` one.
+    fn new(letters: &'static str, jobs: usize, slow: usize) -> Self {
+        let backend = FakeBackend::new(move |spec, _| {
+            let index: usize = spec.arguments[0].to_string_lossy().parse().unwrap();
+            if index == slow {
+                std::thread::sleep(Duration::from_millis(3));
+            }
+            Ok(Ending::of(Status::Exited(letters.as_bytes().get(index).map_or(0, |&letter| letter.into()))))
+        });
+        Self { workers: WorkerPool::new(Some(jobs), Arc::new(backend)).unwrap(), saved: Mutex::default() }
+    }
+}
+
+impl CasePlayer for Script {
     type Details = usize;
 
-    fn spread(&self, (): &mut (), count: usize, job: &Job<'_, ()>) -> Result<()> {
-        let mut unstarted = 0..count;
-        let mut running = Vec::new();
-        let mut state = self.seed;
-        loop {
-            running.extend(unstarted.by_ref().take(self.jobs - running.len()));
-            if running.is_empty() {
-                return Ok(());
-            }
-            state = (state * 1103 + 12345) % 65521;
-            if job(running.remove(state % running.len()), &mut ())? == Next::Stop {
-                unstarted = 0..0;
-            }
-        }
-    }
-
-    fn play(&self, index: usize, (): &mut ()) -> Result<Option<Finished<usize>>> {
-        let verdict = match self.script.as_bytes().get(index) {
-            None => return Ok(None),
-            Some(b'A') => "AC",
-            Some(b'W') => "WA",
-            Some(b'J') => "JE",
-            Some(b'I') => return Err(Interrupted.into()),
-            Some(_) => bail!("broke at {index}"),
+    fn play(&self, index: usize, worker: &mut Worker) -> Result<Option<Finished<usize>>> {
+        let program = Invocation { arguments: vec![index.to_string().into()], ..Invocation::default() };
+        let nothing = null_file()?;
+        let end = run_batch(worker.contestant()?, &program, Role::Contestant, LIMITS, &nothing, &nothing)?;
+        let verdict = match end.exit_code.unwrap() as u8 {
+            0 => return Ok(None),
+            b'A' => "AC",
+            b'W' => "WA",
+            b'J' => "JE",
+            b'I' => return Err(Interrupted.into()),
+            _ => bail!("broke at {index}"),
         };
         let result = serde_json::json!({
             "name": "", "index": index, "verdict": verdict, "message": "",
@@ -57,8 +62,10 @@ impl Backend for Fake {
     }
 }
 
-fn in_many_orders(script: &'static str) -> impl Iterator<Item = Fake> {
-    (0..200).map(move |seed| Fake { script, jobs: 1 + seed % 5, seed, saved: Mutex::default() })
+fn in_many_orders(letters: &'static str) -> impl Iterator<Item = Script> {
+    [1, 2, 5]
+        .into_iter()
+        .flat_map(move |jobs| (0..letters.len()).map(move |slow| Script::new(letters, jobs, slow)))
 }
 
 #[test]
@@ -75,8 +82,8 @@ fn what_counts_and_what_is_saved_do_not_depend_on_the_workers() {
         ("AWIAWA", Continue, 2, Some(1), Some("interrupted")),
     ] {
         for fake in in_many_orders(script) {
-            let mut scheduler = Scheduler::new(&fake);
-            let ended = scheduler.play(100, |turn| turn, on_reject, &mut ());
+            let mut scheduler = Scheduler::new(&fake, &fake.workers);
+            let ended = fake.workers.at_one(|worker| scheduler.play(100, |turn| turn, on_reject, worker));
             assert_eq!(ended.err().map(|error| error.to_string()).as_deref(), error, "{script}");
             let (results, told) = scheduler.finish();
             let indices: Vec<u32> = results.iter().map(|result| result.index).collect();
@@ -90,11 +97,13 @@ fn what_counts_and_what_is_saved_do_not_depend_on_the_workers() {
 #[test]
 fn a_search_can_choose_each_batch_from_the_results_so_far() {
     for fake in in_many_orders("AAWAAWAWAAAA") {
-        let mut scheduler = Scheduler::new(&fake);
+        let mut scheduler = Scheduler::new(&fake, &fake.workers);
         let mut start = 0;
         // Each batch starts two cases after the last one that counted.
         while start < 9 {
-            scheduler.play(4, |turn| start + turn, OnReject::Stop, &mut ()).unwrap();
+            fake.workers
+                .at_one(|worker| scheduler.play(4, |turn| start + turn, OnReject::Stop, worker))
+                .unwrap();
             start = (0..12).rfind(|&index| scheduler.result(index).is_some()).unwrap() + 2;
         }
         assert_eq!(*locked(&fake.saved), [0, 1, 2, 4, 5, 7]);
