@@ -2,12 +2,14 @@
 
 use std::num::NonZeroU8;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgMatches, Args, ValueEnum};
 use orak_build::PythonVersion;
+use orak_builtin::eggs::EggSelection;
 use orak_formats::{BareInteractor, Convention, PlainTests, TesterCall, VerdictFlags};
 use orak_judge::problem::{Options, Selection, Statements};
 use orak_model::results::Shard;
@@ -55,8 +57,9 @@ pub(crate) struct CaseFlags {
 impl CaseFlags {
     pub(crate) fn apply(self, options: &mut Options) {
         let Self { n: sizes, opponent: opponents, games, moves, input, stress, uniform } = self;
-        options.selection =
-            Selection { sizes, opponents, games, moves, input, stress, uniform, ..options.selection.clone() };
+        let eggs = EggSelection { sizes, opponents, moves };
+        let own = (eggs != EggSelection::default()).then(|| Arc::new(eggs) as _);
+        options.selection = Selection { own, games, input, stress, uniform, ..options.selection.clone() };
     }
 }
 

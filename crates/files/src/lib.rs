@@ -4,6 +4,7 @@
 //! Start at [`read_at_most`] and [`write_whole`]. [`shown`] names a path in a message.
 
 pub mod fence;
+mod kinds;
 mod store;
 mod stored;
 
@@ -21,6 +22,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
+pub use self::kinds::{is_header, is_known_as_no_source};
 pub use self::store::Store;
 pub use self::stored::{is_named_like_a_transcript, open_report, open_transcript, stated_problem};
 

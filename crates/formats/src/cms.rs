@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use orak_files::{entries, extension_of, name_of, shown};
+use orak_files::{entries, extension_of, is_known_as_no_source, name_of, shown};
 use orak_model::globs::PathPattern;
 use orak_model::results::{Demand, PackageVerdict, Rule};
 use orak_model::scoring::{Aggregate, GroupScoring, Worth};
@@ -37,12 +37,9 @@ pub(super) fn language_of(extension: &str) -> Option<&'static str> {
     LANGUAGES.iter().find(|(own, _)| *own == extension).map(|(_, language)| *language)
 }
 
-/// The extensions of notes, and of what editors and builds leave beside a program.
-const NOT_PROGRAMS: &str = "txt md tex pdf log in out json yaml yml toml bak orig old swp o d pyc class";
-
 pub(super) fn may_be_program(path: &Path) -> bool {
-    let extension = extension_of(path);
-    !is_header(path) && !extension.ends_with('~') && NOT_PROGRAMS.split(' ').all(|other| other != extension)
+    let is_build_product = ["pdf", "o", "d", "pyc", "class"].contains(&&*extension_of(path));
+    !is_build_product && !is_known_as_no_source(path)
 }
 
 /// The program of one of these names in one of these folders. A source goes before an executable, and that
@@ -86,10 +83,6 @@ pub(super) fn named_as_typed(mut examples: Vec<Example>, root: &Path, given_root
 
 pub(super) fn stem_of(path: &Path) -> String {
     name_of(&path.with_extension(""))
-}
-
-pub(super) fn is_header(path: &Path) -> bool {
-    ["h", "hh", "hpp"].contains(&&*extension_of(path))
 }
 
 pub(super) fn included(language: &str, path: &Path) -> IncludedFile {

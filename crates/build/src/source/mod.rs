@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use orak_files::{extension_of, fence, name_of, read_at_most, real_place, shown};
+use orak_files::{extension_of, fence, is_header, name_of, read_at_most, real_place, shown};
 use orak_model::text::{decode, printable};
 use orak_model::{Guess, LARGEST_SOURCE_MIB};
 use orak_sandbox::Launcher;
@@ -142,7 +142,7 @@ impl<'a> Source<'a> {
             unit = place.into();
         }
         for (path, bytes) in neighbours.into_iter().filter(|(path, _)| *path != unit && path != place) {
-            let is_code = neighbours::is_header(&path) || recipe.claims(&extension_of(&path));
+            let is_code = is_header(&path) || recipe.claims(&extension_of(&path));
             self.neighbours_bytes += bytes.len() as u64;
             self.neighbour_paths.push(path.clone());
             self.files.insert(inside(&path), if is_code { recipe.encoding.prepare(&bytes) } else { bytes });
@@ -254,8 +254,7 @@ impl<'a> Source<'a> {
         let Some(main) = self.units.first() else { return Vec::new() };
         let home = if self.own_name.is_some() { main.parent().unwrap_or(main) } else { Path::new("") };
         let is_module = |name: &Path| self.own_name.is_some() && name.extension() == main.extension();
-        let may_be_opened =
-            |name: &&PathBuf| *name != main && !neighbours::is_header(name) && !is_module(name);
+        let may_be_opened = |name: &&PathBuf| *name != main && !is_header(name) && !is_module(name);
         let top_of = |name: &PathBuf| Some(home.join(name.strip_prefix(home).ok()?.components().next()?));
         let mut tops: Vec<PathBuf> = self.files.keys().filter(may_be_opened).filter_map(top_of).collect();
         tops.dedup();

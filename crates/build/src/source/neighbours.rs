@@ -6,22 +6,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use orak_files::{entries, extension_of, name_of, normalised, read_at_most};
+use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most};
 use orak_model::MIB;
 use orak_model::text::decode;
 
 use crate::recipe::Recipe;
 
-/// Files that a compiler includes, whatever the language.
-const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc", "inl"];
 const MOST_FILES: usize = 4000;
 const MOST_MIB: u64 = 128;
 /// A set of files that a source only may mean, such as a folder, is left out if it is larger.
 const LARGEST_GUESS: (usize, u64) = (1000, 16 * MIB);
-
-pub(super) fn is_header(path: &Path) -> bool {
-    HEADERS.contains(&&*extension_of(path))
-}
 
 /// Whether the file is in the recipe's language.
 pub(super) fn is_module_file(path: &Path, recipe: &Recipe) -> bool {

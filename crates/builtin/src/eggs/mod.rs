@@ -16,5 +16,6 @@ pub use self::adjust::{Adjustment, adjust};
 pub use self::by_hand::{HandGame, Reply};
 pub(super) use self::live::EggJudge;
 pub(super) use self::problem::EggProblem;
+pub use self::problem::EggSelection;
 pub(super) use self::review::review;
 pub(super) use self::table::Table;

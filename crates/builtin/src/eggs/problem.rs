@@ -1,5 +1,6 @@
 //! The egg game as a problem: which games a selection asks for.
 
+use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use orak_files::shown;
 use orak_formats::Terms;
 use orak_games::eggs::Position;
 use orak_judge::problem::{
-    Attempt, Case, Exploration, Plan, Planned, Played, Problem, ProblemSource, Selection,
+    Attempt, Case, Exploration, OwnSelection, Plan, Planned, Played, Problem, ProblemSource, Selection,
 };
 use orak_model::transcript::Transcript;
 use orak_opponents::{Strategy, repeated, seeded_suite, selection, stress_game};
@@ -21,6 +22,22 @@ use super::exploration::EveryGame;
 use crate::Builtin;
 
 const MOST_GAMES: usize = 1_000_000;
+
+/// Which egg games to play.
+#[derive(Debug, Default, PartialEq)]
+pub struct EggSelection {
+    /// Only games with these numbers of baskets.
+    pub sizes: Vec<usize>,
+    pub opponents: Vec<String>,
+    /// One game, with these moves for Jooyoung.
+    pub moves: Option<Vec<String>>,
+}
+
+impl OwnSelection for EggSelection {
+    fn moves(&self) -> Option<&[String]> {
+        self.moves.as_deref()
+    }
+}
 
 pub(crate) struct EggProblem {
     pub(crate) terms: Terms,
@@ -67,13 +84,14 @@ impl Problem for EggProblem {
 }
 
 fn games(wanted: &Selection, seed: u64) -> Result<Plan> {
-    let sizes = wanted.sizes.clone();
-    let strategies =
-        wanted.opponents.iter().map(|name| name.parse()).collect::<Result<Vec<Strategy>, _>>()?;
+    let eggs = wanted.own.clone().and_then(|own| (own as Arc<dyn Any + Send + Sync>).downcast().ok());
+    let eggs: Arc<EggSelection> = eggs.unwrap_or_default();
+    let sizes = eggs.sizes.clone();
+    let strategies = eggs.opponents.iter().map(|name| name.parse()).collect::<Result<Vec<Strategy>, _>>()?;
     for &n in &sizes {
         Position::new(n)?;
     }
-    if let Some(moves) = &wanted.moves {
+    if let Some(moves) = &eggs.moves {
         let [n] = sizes[..] else { bail!("--moves needs one --n") };
         return Ok(Plan::of([EggCase::scripted(n, moves, seed)?]));
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use orak_files::{extension_of, name_of, shown, walk};
+use orak_files::{extension_of, is_header, name_of, shown, walk};
 use orak_model::scoring::Aggregate;
 
 use super::config::PackageConfig;
@@ -83,7 +83,7 @@ fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = present(folder)?;
     paths.retain(|path| {
         let is_note = ["README", "LICENSE", "__pycache__"].contains(&&*name_of(path));
-        !is_note && !["h", "hpp", "md", "txt"].contains(&&*extension_of(path))
+        !is_note && !is_header(path) && !["md", "txt"].contains(&&*extension_of(path))
     });
     Ok(paths)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{extension_of, read_at_most, shown};
+use orak_files::{extension_of, is_header, read_at_most, shown};
 use orak_model::globs::{PathPattern, case_matcher};
 use orak_model::results::{Expectation, Expected, PackageVerdict, Rule};
 use orak_model::text::{decode, snippet};
@@ -30,7 +30,7 @@ pub(super) fn graders(root: &Path) -> Result<(Vec<IncludedFile>, Vec<IncludedFil
     let (mut files, mut drivers) = (Vec::new(), Vec::new());
     for path in cms::files_in(&root.join("sol"))? {
         let (stem, language) = (cms::stem_of(&path), cms::language_of(&extension_of(&path)));
-        if cms::is_header(&path) {
+        if is_header(&path) {
             files.extend(["c", "cpp"].map(|language| cms::included(language, &path)));
         } else if language == Some("pascal") && stem.ends_with("lib") {
             files.push(cms::included("pascal", &path));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{extension_of, name_of, shown};
+use orak_files::{extension_of, is_header, name_of, shown};
 
 use crate::{Harness, IncludedFile, cms};
 
@@ -35,9 +35,8 @@ impl GraderSearch<'_> {
             else {
                 continue;
             };
-            let is_used = |path: &&PathBuf| {
-                *path == found || cms::is_header(path) || cms::stem_of(path).ends_with("lib")
-            };
+            let is_used =
+                |path: &&PathBuf| *path == found || is_header(path) || cms::stem_of(path).ends_with("lib");
             files.extend(own.iter().filter(is_used).map(|path| cms::included(language, path)));
             drivers.push(cms::included(language, found));
         }
@@ -60,7 +59,7 @@ impl GraderSearch<'_> {
         }
         let has_headers = ["c", "cpp"].contains(&extension);
         let mut files = cms::files_in(&self.folder)?;
-        files.retain(|path| extension_of(path) == extension || (has_headers && cms::is_header(path)));
+        files.retain(|path| extension_of(path) == extension || (has_headers && is_header(path)));
         Ok(files)
     }
 }

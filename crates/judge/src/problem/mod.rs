@@ -28,7 +28,7 @@ pub use self::facilities::{Facilities, Notices};
 pub use self::failure::{FailedCase, Failure};
 pub(crate) use self::fitting::{adapt_own, include_in};
 pub use self::options::{Contestant, Contestants, Options};
-pub use self::selection::{Plan, Planned, Selection};
+pub use self::selection::{OwnSelection, Plan, Planned, Selection};
 pub(crate) use self::shrinking::LossAnalysis;
 pub use self::shrinking::{Shrinkable, Shrunk, StepCheck};
 pub use self::statements::Statements;

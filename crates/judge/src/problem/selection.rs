@@ -1,5 +1,7 @@
 //! Which cases the user wants, and what a problem makes of that.
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,16 +11,12 @@ use orak_model::results::Shard;
 use super::{Case, CaseList, Exploration};
 
 /// Which cases to play. The default is the whole suite.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// Only games with these numbers of baskets.
-    pub sizes: Vec<usize>,
-    /// Only games against these opponents.
-    pub opponents: Vec<String>,
+    /// What only one problem understands.
+    pub own: Option<Arc<dyn OwnSelection>>,
     /// How many of each game.
     pub games: Option<usize>,
-    /// One game, with these moves for Jooyoung.
-    pub moves: Option<Vec<String>>,
     /// One batch input of the user's own.
     pub input: Option<PathBuf>,
     /// Only cases whose names match one of these patterns.
@@ -27,6 +25,12 @@ pub struct Selection {
     pub stress: Option<Duration>,
     /// A script's draws are plain random, and none is steered.
     pub uniform: bool,
+}
+
+/// The part of a [`Selection`] that one problem defines, and gets back by a downcast.
+pub trait OwnSelection: Any + Debug + Send + Sync {
+    /// The judge's moves, if the user dictates them. A case's name does not show them.
+    fn moves(&self) -> Option<&[String]>;
 }
 
 /// What a submission is to play.
@@ -62,12 +66,12 @@ pub enum Planned {
 
 impl Selection {
     pub(crate) fn is_everything(&self) -> bool {
-        *self == Self::default()
+        !self.is_narrowed() && self.games.is_none() && self.stress.is_none() && !self.uniform
     }
 
     /// Whether it picks some cases out of the suite, where `--games` and `--stress` only say how long to play.
     pub(crate) fn is_narrowed(&self) -> bool {
-        !Self { games: None, stress: None, uniform: false, ..self.clone() }.is_everything()
+        self.own.is_some() || self.input.is_some() || !self.case_globs.is_empty()
     }
 
     /// The misfit, if there is a `--uniform`.
@@ -76,17 +80,12 @@ impl Selection {
             .then(|| Planned::Misfit(format!("--uniform is for --judge and --generator, not {problem}")))
     }
 
-    /// The misfit, if there are flags that pick egg games or a script's.
+    /// The misfit, if there are flags that pick games.
     pub fn refuse_games(&self, problem: &str) -> Option<Planned> {
-        let picks_games = !self.sizes.is_empty()
-            || !self.opponents.is_empty()
-            || self.games.is_some()
-            || self.moves.is_some();
-        picks_games
-            .then(|| {
-                Planned::Misfit(format!("--n, --opponent, --games and --moves are for 28697, not {problem}"))
-            })
-            .or(self.refuse_uniform(problem))
+        if self.own.is_none() && self.games.is_none() {
+            return self.refuse_uniform(problem);
+        }
+        Some(Planned::Misfit(format!("--n, --opponent, --games and --moves are for 28697, not {problem}")))
     }
 
     /// The misfit, if there is an `--input`.

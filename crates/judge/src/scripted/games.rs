@@ -88,8 +88,7 @@ impl Games {
 
     /// The fresh games that `selection` asks for.
     pub(super) fn plan(self: Arc<Self>, problem: &str, selection: &Selection, seed: u64) -> Planned {
-        let others = Selection { games: None, uniform: false, ..selection.clone() };
-        if others.refuse_games(problem).is_some() {
+        if selection.own.is_some() {
             return Planned::Misfit(format!("--n, --opponent and --moves are for 28697, not {problem}"));
         }
         if let Some(misfit) = selection.refuse_input(problem) {

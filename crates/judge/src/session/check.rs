@@ -5,7 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_files::fence::{self, Access};
-use orak_files::{entries, extension_of, is_named_like_a_transcript, name_of, normalised, shown, walk};
+use orak_files::{
+    entries, extension_of, is_known_as_no_source, is_named_like_a_transcript, name_of, normalised, shown,
+    walk,
+};
+use orak_formats::is_zip;
 use orak_model::Verdict;
 use orak_model::results::{CommandKind, Expectation, Expected, Report, Skipped, VERDICT_FOLDERS};
 
@@ -14,9 +18,6 @@ use super::submission::Submission;
 use super::time_limit::TimedProblem;
 use super::{Session, WorkItem};
 use crate::problem::{Contestant, Planned, Problem};
-
-/// The extensions of files that may lie beside the submissions.
-const NOT_SOURCES: [&str; 11] = ["", "md", "txt", "json", "toml", "yaml", "h", "hpp", "in", "ans", "out"];
 
 fn expectation_of(folder: &Path) -> Option<Expectation> {
     Expected::of_folder(&name_of(folder)).map(Expectation::of)
@@ -51,11 +52,7 @@ impl Session {
     pub fn check(&self, folder: &Path) -> Result<Report> {
         let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options().seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
-        ensure!(
-            metadata.is_dir() || ["zip", "kpp"].contains(&&*extension_of(&folder)),
-            "{} is not a folder or a zip",
-            shown(&folder)
-        );
+        ensure!(metadata.is_dir() || is_zip(&folder), "{} is not a folder or a zip", shown(&folder));
         fence::enclose(&folder, Access::ReadingAndWriting);
         let (root, mut suite) = (folder.canonicalize()?, Suite::default());
         self.survey(&folder, self.builtin_named_like(&root).as_deref(), &mut suite, &mut report)?;
@@ -209,7 +206,7 @@ impl Session {
             }
             let is_source = self.facilities.builder.languages.by_extension(&file).is_some();
             ensure!(
-                is_source || NOT_SOURCES.contains(&&*extension_of(&file)),
+                is_source || is_known_as_no_source(&file) || extension_of(&file).is_empty(),
                 "{} would not be checked: orak has no recipe for its language; add one in orak.toml",
                 shown(&file)
             );

@@ -5,19 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use orak_files::{
-    entries, extension_of, fence, is_executable, name_of, normalised, path_word, read_head, shown,
+    entries, extension_of, fence, is_executable, is_known_as_no_source, normalised, path_word, read_head,
+    shown,
 };
 use orak_model::results::{Report, Skipped, shared_folder};
 use orak_model::text::decode;
 
 use super::Session;
-
-/// The extensions of notes, tests, configuration, headers and what builds and editors leave behind.
-const NOT_SOURCES: &str = "md markdown txt text rst tex log html htm css csv tsv svg rtf desc hint \
-    in out ans a ok sol dat data input output expected err interaction jsonl \
-    json toml yaml yml xml ini cfg conf lock mod sum properties gradle iml cmake mk sln csproj vcxproj \
-    filters user cbp dev layout depend code-workspace \
-    h hh hpp hxx inc bak orig old tmp swp";
 
 #[derive(Clone)]
 pub(super) struct FoundSource {
@@ -123,11 +117,6 @@ fn note_other_file(file: FoundSource, report: &mut Report) {
     } else {
         report.passed_over += 1;
     }
-}
-
-fn is_known_as_no_source(path: &Path) -> bool {
-    let extension = extension_of(path);
-    NOT_SOURCES.split_whitespace().any(|known| known == extension) || name_of(path).ends_with(['~', '#'])
 }
 
 fn seems_to_be_a_source(path: &Path) -> bool {

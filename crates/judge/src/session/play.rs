@@ -81,9 +81,10 @@ impl<'a> SubmissionRun<'a> {
     ) -> Self {
         // Runs that could record different games under one case name keep them apart.
         let options = session.options();
+        let moves = options.selection.own.as_ref().and_then(|own| own.moves());
         let identity = fingerprint([
             submission.identity(),
-            &format!("{:?}", (options.seed, limits, &options.selection.moves, &options.selection.input)),
+            &format!("{:?}", (options.seed, limits, moves, &options.selection.input)),
         ]);
         let store = Store::new(
             options.record.as_deref(),
