@@ -102,3 +102,14 @@ fn a_flag_with_nothing_to_apply_to_is_refused() {
         .exits(2)
         .says("--accept-if");
 }
+
+#[test]
+fn only_an_interactor_is_advised_to_take_a_checker() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.put("t/1.in", "1\n").put("t/1.out", "1\n").put("lax.py", "").put("one.py", "print(1)");
+    let run =
+        |role: &str| desk.sh(&format!("orak run --tests t {role} lax.py --protocol testlib one.py")).exits(2);
+    run("--checker").says("--accept-if").never_says("--checker FILE");
+    run("--interactor").says("--checker FILE");
+}

@@ -320,3 +320,15 @@ fn a_bad_entry_is_refused_with_its_line() {
             .says(words);
     }
 }
+
+#[test]
+fn a_generator_has_the_time_that_the_package_states() {
+    need!("python3");
+    let desk = package("data: {secret: {data: {a: {generate: spin.py, ans: '1'}}}}");
+    desk.put(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nlimits: {time_limit: 2, generator_time: 1}\n",
+    )
+    .put("p/generators/spin.py", "import time\nwhile time.process_time() < 5: pass\nprint(1)\n");
+    desk.sh("orak run p -- /bin/true").says("spin.py` failed: it used more than the time limit of 1 s");
+}

@@ -354,3 +354,28 @@ fn a_cases_file_names_generators_and_validators() {
         .says("line 7: this test breaks the constraint");
     desk.put("p/check/controller.py", "").sh("orak check p").exits(2).says("a controller is not supported");
 }
+
+#[test]
+fn the_checker_does_not_run_while_a_manager_makes_the_answer() {
+    need!("python3");
+    let desk = Desk::new();
+    let settings = r#"{"name": "t", "type": "Communication", "time_limit": 5, "memory_limit": 256,
+        "has_checker": true, "user_io": "std_io"}"#;
+    let manager = "import sys\nprint(input(), file=open(sys.argv[2], 'w'), flush=True)\n\
+                   print(int(open(sys.argv[1]).readline()))";
+    // Without an answer, it fails.
+    let checker = "import sys\nanswer, given = (int(open(path).read()) for path in sys.argv[2:])\n\
+                   print(int(answer == given))";
+    desk.put("t/problem.json", settings)
+        .put("t/subtasks.json", r#"{"subtasks": {"all": {"index": 0, "score": 100}}}"#)
+        .put("t/gen/data", "@subtask all\nmanual 1.in\n")
+        .put("t/gen/manual/1.in", "7\n")
+        .put("t/solutions.json", r#"{"right.py": {"verdict": "model_solution"}}"#)
+        .put("t/solution/right.py", "def twice(n): return 2 * n\n")
+        .put("t/grader/py/grader.py", "import t\nprint(t.twice(int(input())), flush=True)")
+        .put("t/grader/manager.py", manager)
+        .put("t/checker/checker.py", checker)
+        .put("right.py", "def twice(n): return n + n\n")
+        .put("square.py", "def twice(n): return n * n\n");
+    desk.json("run t right.py square.py").gives(&[("right.py", "AC", ""), ("square.py", "WA", "checker")]);
+}

@@ -110,3 +110,15 @@ fn any_other_exception_is_the_judges() {
         assert!(!message.contains("orak_runner"), "{message}");
     }
 }
+
+#[test]
+fn words_after_the_last_read_are_wrong_however_the_judge_ends() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.put("one.py", "print(1)").put("two.py", "print('1\\n2')");
+    for ending in ["os._exit(0)", "if not os.fork(): os._exit(0)\nos.wait()"] {
+        desk.put("judge.py", format!("import os\nassert input() == '1'\n{ending}\n"));
+        desk.json("run --judge judge.py --games 1 one.py two.py")
+            .gives(&[("one.py", "AC", ""), ("two.py", "WA", "`2` after the judge's last read")]);
+    }
+}

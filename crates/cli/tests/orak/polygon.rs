@@ -96,12 +96,19 @@ fn a_standard_package_gets_its_tests_and_answers() {
 }
 
 #[test]
-fn only_a_checker_that_asks_is_told_the_group() {
+fn a_checker_is_told_the_group_unless_it_fails_on_that() {
     need!("python3");
     let desk = package(Descriptor { tests: "<test group='big'/>", ..Descriptor::default() });
     desk.put("p/tests/01", "5\n").put("p/tests/01.a", "10\n");
-    for (call, told) in [("", "[]"), ("checker.group()", "['--testset', 'tests', '--group', 'big']")] {
-        desk.put("p/files/check.py", format!("import sys  # {call}\nprint(sys.argv[4:], file=sys.stderr)\n"));
+    for (opening, told) in [
+        ("", "['--testset', 'tests', '--group', 'big']"),
+        ("if len(sys.argv) > 4: sys.exit(3)  # checker.group()", "[]"),
+        ("_, test, output, answer = sys.argv", "[]"),
+    ] {
+        desk.put(
+            "p/files/check.py",
+            format!("import sys\n{opening}\nprint(sys.argv[4:], file=sys.stderr)\n"),
+        );
         assert_eq!(of_cases(&desk.json("run p").exits(0).result(), "judge_message"), [told]);
     }
 }

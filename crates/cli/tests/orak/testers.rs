@@ -139,3 +139,25 @@ fn scores_are_summed_and_compared_case_by_case() {
         .says("40 -> 23")
         .says("2 -> 4");
 }
+
+#[test]
+fn an_index_error_is_the_solutions_only_if_another_output_would_not_raise_it() {
+    need!("gcc", "python3");
+    let opening = "import subprocess, sys
+p = subprocess.Popen(sys.argv[1:], text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+print(input(), file=p.stdin, flush=True)
+line = p.stdout.readline()
+";
+    let desk = desk("");
+    for (rest, verdict) in [
+        ("assert [0, 1][int(line)] == 0", "WA"),
+        ("assert line.split()[1] == '0'", "WA"),
+        ("assert (line + p.stdout.read()).splitlines()[2] == '0'", "WA"),
+        ("secrets = []\nassert int(line) == secrets[0]", "JE"),
+        ("assert int(line) == 5\nprint('Correct', sys.argv[9])", "JE"),
+    ] {
+        desk.put("tester.py", format!("{opening}{rest}\n"));
+        let ran = desk.json(&format!("{RUN} --protocol tester-stdin --no-controls --case 1 five.c"));
+        assert_eq!(ran.result()["verdict"], verdict, "{rest}");
+    }
+}

@@ -102,6 +102,23 @@ impl<'a> UncaughtError<'a> {
     }
 }
 
+/// The error of the last Python traceback in a tester's stderr.
+#[derive(PartialEq)]
+pub struct PythonError {
+    /// Such as `IndexError`.
+    pub name: String,
+    /// The line of source that raised it.
+    source: String,
+}
+
+impl PythonError {
+    pub fn in_log(stderr: &str) -> Option<Self> {
+        let error = UncaughtError::in_python_log(stderr)?;
+        let name = error.line.split(':').next().unwrap_or_default();
+        Some(Self { name: name.into(), source: error.source.into() })
+    }
+}
+
 /// The line after the last one that `is_mark` accepts.
 fn after<'a>(lines: &[&'a str], is_mark: impl Fn(&str) -> bool) -> Option<&'a str> {
     lines.get(lines.iter().rposition(|line| is_mark(line))? + 1).copied()

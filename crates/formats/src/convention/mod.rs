@@ -14,6 +14,7 @@ use orak_model::{Award, InputProgress, Limits, Opinion, ProcessEnd, Stop};
 use regex_lite::Regex;
 
 pub use self::call::CallFiles;
+pub use self::crash::PythonError;
 use self::crash::UncaughtError;
 use self::words::Quotes;
 

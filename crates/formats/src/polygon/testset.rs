@@ -11,7 +11,7 @@ use orak_files::shown;
 use orak_model::text::snippet;
 
 use super::groups::ListedTest;
-use super::programs::{asks_for_group, existing_program_of, solutions};
+use super::programs::{existing_program_of, solutions};
 use super::xml::XmlElement;
 use crate::{GeneratorCall, Origin, OwnProgram, TaskKind, Test, ValidatorArguments, split_command};
 
@@ -40,7 +40,6 @@ pub(super) fn tests<'a>(
         files_by_command: files_by_command(&listed),
         calls: HashMap::new(),
         main: None,
-        tells_checker: problem.first("assets/checker").map_or(Ok(false), asks_for_group)?,
     };
     listed.into_iter().zip(1..).map(|(element, number)| reader.test(element, number)).collect()
 }
@@ -99,8 +98,6 @@ struct TestsetReader<'a> {
     files_by_command: HashMap<&'a str, Vec<String>>,
     calls: HashMap<&'a str, Arc<GeneratorCall>>,
     main: Option<Arc<OwnProgram>>,
-    /// Whether the checker gets each test's group. An older testlib would take those arguments for file names.
-    tells_checker: bool,
 }
 
 impl<'a> TestsetReader<'a> {
@@ -122,7 +119,7 @@ impl<'a> TestsetReader<'a> {
         let arguments: Vec<String> = arguments.map(Into::into).collect();
         let mut test = Test {
             name: name.into(),
-            validator_arguments: if self.tells_checker { arguments.clone() } else { Vec::new() },
+            validator_arguments: if self.kind == TaskKind::Batch { arguments.clone() } else { Vec::new() },
             input_validator_arguments: ValidatorArguments::ForAll(arguments),
             ..Test::default()
         };

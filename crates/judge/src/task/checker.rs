@@ -45,12 +45,14 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Finding, ProcessEnd)> {
-        let (finding, end) = self.run_checker(checker, output, None, folder, attempt)?;
+        let arguments = self.arguments_for(checker, folder, attempt)?;
+        let (finding, end) = self.run_checker(checker, output, None, arguments, folder, attempt)?;
         let has_tripped = finding.opinion == Opinion::Rejects && finding.basis == Basis::Crash;
         if has_tripped && let Some(answer) = &self.test.answer {
             let as_output = sealed_copy(answer)?.open()?;
             let is_empty = as_output.metadata()?.len() == 0;
-            let (_, on_answer) = self.run_checker(checker, &as_output, Some(answer), folder, attempt)?;
+            let (_, on_answer) =
+                self.run_checker(checker, &as_output, Some(answer), arguments, folder, attempt)?;
             if !is_empty && on_answer.stderr == end.stderr {
                 let fault = "it died of an exception, as it does on the test's own answer";
                 return Ok((Finding::fault(fault, Basis::Crash, &end.stderr), end));
@@ -59,12 +61,45 @@ impl PassRunner<'_> {
         Ok((finding, end))
     }
 
+    /// The test's own arguments, if they are for this checker.
+    fn arguments_for(
+        &self,
+        checker: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<&[String]> {
+        let arguments = &self.test.validator_arguments[..];
+        if checker.convention() == Convention::Kattis {
+            return Ok(arguments);
+        }
+        // Behind an interactor, they are that program's.
+        let is_alone = checker.convention().is_testlib() && self.runner.task.kind == TaskKind::Batch;
+        if !is_alone || arguments.is_empty() {
+            return Ok(&[]);
+        }
+        // They are Polygon's `--testset` and `--group`, which an older testlib takes for the names of files.
+        if checker.takes_arguments.get().is_none()
+            && let Some(answer) = &self.test.answer
+        {
+            let mut works_with = |arguments: &[String]| -> Result<bool> {
+                let output = sealed_copy(answer)?.open()?;
+                let (finding, _) =
+                    self.run_checker(checker, &output, Some(answer), arguments, folder, attempt)?;
+                Ok(!matches!(finding.opinion, Opinion::Fault(_)) && finding.basis != Basis::Crash)
+            };
+            let takes_them = works_with(arguments)? || !works_with(&[])?;
+            checker.takes_arguments.get_or_init(|| takes_them);
+        }
+        Ok(if checker.takes_arguments.get() == Some(&false) { &[] } else { arguments })
+    }
+
     /// `output_path` stands in place of `tout`.
     fn run_checker(
         &self,
         checker: &Validator,
         mut output: &File,
         output_path: Option<&Path>,
+        arguments: &[String],
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Finding, ProcessEnd)> {
@@ -76,14 +111,10 @@ impl PassRunner<'_> {
         let answer = self.test.answer.as_deref();
         let nothing = memory_file()?;
         let (call, stdin) = if checker.convention() == Convention::Kattis {
-            let arguments = &self.test.validator_arguments;
             (checker.call(self.input_for_validator(), answer, output_path, folder, arguments), output)
         } else {
             // In every pass, it gets the first one's input.
             let input = self.test.input.as_deref().context("a checker needs an input")?;
-            // Behind an interactor, the test's arguments are that program's.
-            let has_arguments = checker.convention().is_testlib() && self.runner.task.kind == TaskKind::Batch;
-            let arguments = if has_arguments { &self.test.validator_arguments[..] } else { &[] };
             (checker.call(Some(input), answer, output_path, folder, arguments), &nothing)
         };
         let call = checker.beside_submission(call, attempt)?;

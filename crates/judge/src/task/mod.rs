@@ -10,6 +10,7 @@ mod feedback;
 mod fingerprint;
 mod fresh;
 mod grader;
+mod index_error;
 mod input_validators;
 mod inputs;
 mod making;

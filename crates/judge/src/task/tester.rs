@@ -7,15 +7,16 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use orak_exec::{Contender, FifoLayout, FifoPaths, MOST_STARTS, Relay, Relayed};
-use orak_formats::convention::{Basis, Finding};
+use orak_formats::convention::{Basis, Finding, PythonError};
 use orak_formats::{Convention, TesterCall};
 use orak_model::text::shell_word;
 use orak_model::transcript::{Pass, Side};
 use orak_model::{Award, Opinion, Stop, Verdict, Wiring};
 use orak_sandbox::memory_file;
 
-use super::controls::Control;
+use super::controls::{Control, pass_of};
 use super::feedback::FeedbackFolder;
+use super::index_error::{Reaction, is_testers_own};
 use super::inputs::sealed_copy;
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
 use super::validator::Validator;
@@ -30,6 +31,50 @@ impl PassRunner<'_> {
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
     ) -> Result<ValidatedPass> {
+        let (mut judged, reaction) = self.run_tester_once(tester, folder, attempt)?;
+        let has_tripped = judged.finding.as_ref().is_some_and(|finding| finding.basis == Basis::Crash);
+        if has_tripped
+            && judged.ruling.verdict == Verdict::Wa
+            && reaction.raised("IndexError")
+            && self.has_own_index_error(tester, &judged, attempt)?
+        {
+            let fault = "it died of an IndexError, as it does with longer lines and with smaller numbers";
+            let said = judged.finding.map(|finding| finding.said).unwrap_or_default();
+            let finding = Finding::fault(fault, Basis::Crash, &said);
+            judged.ruling = tester.ruling(&finding);
+            judged.finding = Some(finding);
+        }
+        Ok(judged)
+    }
+
+    /// Plays it again with the output of the solution's last start altered.
+    fn has_own_index_error(
+        &self,
+        tester: &Validator,
+        judged: &ValidatedPass,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<bool> {
+        let mut earlier: Vec<Pass> = match self.recorded {
+            [] => judged.played.iter().map(|played| played.pass.clone()).collect(),
+            recorded => recorded.iter().take(judged.played.len()).cloned().collect(),
+        };
+        let Some(last) = earlier.pop() else { return Ok(false) };
+        let output = last.dialogue.all_of(Side::Contestant);
+        let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
+        is_testers_own(&String::from_utf8_lossy(&output), |altered| {
+            let passes = [&earlier[..], &[pass_of(altered.as_bytes())]].concat();
+            let folder = FeedbackFolder::create(unseen.worker.validator()?)?;
+            let runner = PassRunner { recorded: &passes, input: self.input.clone(), ..*self };
+            Ok(runner.run_tester_once(tester, &folder, &mut unseen)?.1)
+        })
+    }
+
+    fn run_tester_once(
+        &self,
+        tester: &Validator,
+        folder: &FeedbackFolder,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(ValidatedPass, Reaction)> {
         let input = self.test.input.as_deref().context("a tester needs an input file")?;
         let command = stand_in(tester.convention(), folder)?;
         let stdin = sealed_copy(input)?.open()?;
@@ -79,8 +124,12 @@ impl PassRunner<'_> {
                 ruling = ruling.and(format!("the tester had started it {} times", passes.len()));
             }
         }
+        let reaction = Reaction {
+            error: PythonError::in_log(&end.stderr),
+            bytes_said: passes.iter().map(|pass| pass.dialogue.all_of(Side::Judge).len()).sum(),
+        };
         let played = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
-        Ok(ValidatedPass { played, ruling, finding: Some(finding) })
+        Ok((ValidatedPass { played, ruling, finding: Some(finding) }, reaction))
     }
 }
 

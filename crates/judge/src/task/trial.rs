@@ -219,13 +219,14 @@ impl TrialRunner<'_> {
         } else {
             "cms, sio2, tlx or tester"
         };
-        text + &format!(
-            "\nOne of these may help:\n  \
-             --protocol NAME    if it follows another convention, such as {others}\n  \
-             --checker FILE     if it leaves the decision to a checker\n  \
-             --accept-if REGEX  if it gives its verdict in words of its own\n  \
-             --no-controls      if it is right to accept this"
-        )
+        text += &format!(
+            "\nOne of these may help:\n  --protocol NAME    if it follows another convention, such as {others}"
+        );
+        if role == JudgeRole::Interactor && convention.is_testlib() && self.runner.checker.is_none() {
+            text += "\n  --checker FILE     if it leaves the decision to a checker";
+        }
+        text + "\n  --accept-if REGEX  if it gives its verdict in words of its own\n  \
+                --no-controls      if it is right to accept this"
     }
 }
 

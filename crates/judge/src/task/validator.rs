@@ -32,6 +32,8 @@ pub(super) struct Validator {
     program: Invocation,
     /// What its trial has shown, in place of the source's convention.
     settled: OnceLock<Convention>,
+    /// Whether a testlib checker can be given a test's arguments, once that has been tried.
+    pub(super) takes_arguments: OnceLock<bool>,
     guesses: Guesses,
 }
 
@@ -47,7 +49,7 @@ impl Validator {
         if needs_scratch && !source.path.is_dir() {
             program.directory = None;
         }
-        Self { source, role, program, guesses, settled: OnceLock::new() }
+        Self { source, role, program, guesses, settled: OnceLock::new(), takes_arguments: OnceLock::new() }
     }
 
     /// The same program, taken to follow another convention. What it does then stays out of the report.

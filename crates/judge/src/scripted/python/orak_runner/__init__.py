@@ -63,7 +63,7 @@ def _exit(status: int) -> "NoReturn":
         sys.stderr.flush()
     finally:
         # Shutting the interpreter down would take longer than most games.
-        os._exit(status)
+        streams.exit_at_once(status)
 
 
 def _mentions_numpy_random(path: str) -> bool:

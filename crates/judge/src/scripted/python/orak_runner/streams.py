@@ -15,11 +15,11 @@ from . import channel
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, NoReturn
 
 # A judge that skips empty lines would otherwise never notice the end.
 _MOST_READS_AT_END = 1000
-_system_read, _close, _open = os.read, os.close, builtins.open
+_system_read, _close, _open, _system_exit = os.read, os.close, builtins.open, os._exit
 _read = _system_read
 
 
@@ -31,6 +31,7 @@ class Heard:
     has_tried = False
     # Whether a thread is inside a read, and so holds the stream's lock.
     is_waiting = False
+    judges_process = 0
 
 
 def flush() -> None:
@@ -153,16 +154,30 @@ def _after_flush(function: "Callable[..., Any]") -> "Callable[..., Any]":
     return flushing
 
 
+def exit_at_once(status: int) -> "NoReturn":
+    flush()
+    _system_exit(status)
+
+
+def _judges_exit(status: int) -> "NoReturn":
+    # A child that the judge has forked does not end the game.
+    if status == 0 and os.getpid() == Heard.judges_process:
+        log_unread_words()
+    exit_at_once(status)
+
+
 _REPLACEMENTS: "list[tuple[dict[str, Any], dict[str, Any]]]" = [
     (vars(builtins), {"input": _input, "open": _open_standard}),
     (vars(io), {"open": _open_standard}),
     (vars(os), {"read": lambda fd, size: _receive(size) if fd == 0 else _read(fd, size)}),
-    (vars(os), {name: _after_flush(vars(os)[name]) for name in ("write", "close", "_exit")}),
+    (vars(os), {name: _after_flush(vars(os)[name]) for name in ("write", "close")}),
+    (vars(os), {"_exit": _judges_exit}),
     (vars(time), {"sleep": _after_flush(time.sleep)}),
 ]
 
 
 def install() -> None:
+    Heard.judges_process = os.getpid()
     for names, replacements in _REPLACEMENTS:
         names.update(replacements)
     vars(sys).update(stdin=_stdin, __stdin__=_stdin, stdout=_stdout, __stdout__=_stdout, stderr=_stderr)
