@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use orak_model::results::Report;
-use orak_model::scoring::format_score;
 use orak_model::text::snippet;
 
 use crate::changes::changes;
@@ -15,7 +14,7 @@ pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# orak\n\n{}", wording::summary(report))?;
     if let Some(class) = ClassBoard::of(report) {
         writeln!(out, "\n## People\n")?;
-        write_table(class_table(&class), out)?;
+        write_table(class.table(as_code), out)?;
     }
     for board in ProblemBoard::all_of(report) {
         writeln!(out, "\n## {}\n", as_code(board.problem))?;
@@ -54,26 +53,6 @@ pub(crate) fn as_code(text: &str) -> String {
 fn write_table(mut rows: Vec<Vec<String>>, out: &mut dyn Write) -> io::Result<()> {
     rows.insert(1, vec!["---".into(); rows[0].len()]);
     rows.iter().try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))
-}
-
-fn class_table(class: &ClassBoard<'_>) -> Vec<Vec<String>> {
-    let mut headings = vec!["Person".to_owned(), "Solved".into()];
-    if class.is_scored() {
-        headings.push("Score".into());
-    }
-    headings.extend(class.problems.iter().map(|problem| as_code(problem)));
-    let mut rows = vec![headings];
-    for person in &class.people {
-        let mut cells = vec![as_code(person.name), person.solved().to_string()];
-        if class.is_scored() {
-            cells.push(person.score().map(format_score).unwrap_or_default());
-        }
-        for attempts in &person.attempts {
-            cells.push(attempts.first().map(|(_, best)| wording::result(best)).unwrap_or_default());
-        }
-        rows.push(cells);
-    }
-    rows
 }
 
 fn problem_table(board: &ProblemBoard<'_>) -> Vec<Vec<String>> {

@@ -143,7 +143,7 @@ fn class_table(class: &ClassBoard<'_>) -> Vec<Vec<String>> {
 }
 
 fn person_cells(class: &ClassBoard<'_>, person: &PersonRow<'_>) -> Vec<String> {
-    let mut cells = vec![text_cell(person.name), person.solved().to_string()];
+    let mut cells = vec![text_cell(&person.name), person.solved().to_string()];
     if class.is_scored() {
         cells.push(score_cell(person.score()));
     }

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::changes::{Trend, changes};
 use crate::console::{BAD, CAUTION, Console, FAINT, GOOD, PLAIN, STRONG, padded, verdict_style};
+use crate::scoreboard::ClassBoard;
 use crate::wording;
 
 impl Console<'_> {
@@ -37,6 +38,10 @@ impl Console<'_> {
             reason.try_for_each(|line| self.lines("  ", line))?;
         }
         self.score_tables(report)?;
+        if let Some(class) = ClassBoard::of(report) {
+            self.blank()?;
+            self.class_board(&class)?;
+        }
         wording::guesses(report).try_for_each(|guess| self.line(&[(FAINT, &guess)]))?;
         if report.baseline.is_some() {
             self.blank()?;
@@ -88,6 +93,20 @@ impl Console<'_> {
         for paragraph in wording::paragraphs(outcome) {
             self.lines("  ", &paragraph)?;
             self.blank()?;
+        }
+        Ok(())
+    }
+
+    fn class_board(&mut self, class: &ClassBoard<'_>) -> io::Result<()> {
+        let rows = class.table(str::to_owned);
+        let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0) + 2;
+        let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+        for (number, row) in rows.iter().enumerate() {
+            let cells = row
+                .iter()
+                .zip(&widths)
+                .map(|(cell, &width)| padded(if cell.is_empty() { "-" } else { cell }, width));
+            self.line(&[(if number == 0 { STRONG } else { PLAIN }, cells.collect::<String>().trim_end())])?;
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod game_view;
 mod line_reader;
 mod losses;
 mod merge;
+mod names;
 mod outcome;
 mod pairing;
 mod rule;
@@ -39,6 +40,7 @@ pub use self::game_view::{GameView, Step};
 pub use self::line_reader::FailedLine;
 pub use self::losses::Losses;
 pub use self::merge::merge;
+pub use self::names::{Named, ProblemNames, composed};
 pub use self::outcome::{
     CaseResult, Commands, Counterexample, ExplorationStatus, Explored, GameRecord, Outcome,
 };
@@ -94,6 +96,9 @@ pub struct Report {
     /// The folder that was judged: the deepest that holds all that was named. Empty for the working folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
+    /// Set by `--problems`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
     /// Each problem's tests. A submission was to run the first `planned_cases` of them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub tests: BTreeMap<String, Vec<Arc<str>>>,
@@ -107,6 +112,15 @@ pub struct Report {
     /// More of what changed since then.
     #[serde(default, skip_serializing_if = "BaselineDetails::is_empty")]
     pub baseline_details: BaselineDetails,
+}
+
+/// The frame of a class's scoreboard.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Class {
+    /// The folder whose entries name the people. Empty for the working folder.
+    pub folder: String,
+    /// All that were set, also those that nobody tried.
+    pub problems: Vec<String>,
 }
 
 /// The command that made a report.

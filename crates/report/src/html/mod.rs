@@ -79,7 +79,7 @@ impl Page<'_> {
     fn sections(&self) -> Vec<Section<'_>> {
         let mut person_of = HashMap::new();
         for (number, person) in self.class.iter().flat_map(|class| &class.people).enumerate() {
-            person_of.extend(person.all_attempts().map(|(index, _)| (index, (number, person.name))));
+            person_of.extend(person.all_attempts().map(|(index, _)| (index, (number, &*person.name))));
         }
         let mut sections = Vec::new();
         for (board_number, board) in self.boards.iter().enumerate() {

@@ -1,9 +1,12 @@
-//! A class's scoreboard: people by problem, where each person has a folder.
+//! A class's scoreboard: people by problem.
 
 use std::collections::BTreeMap;
 
 use orak_model::Verdict;
-use orak_model::results::{CommandKind, Outcome, Report, Skipped};
+use orak_model::results::{CommandKind, Outcome, ProblemNames, Report, Skipped};
+use orak_model::scoring::format_score;
+
+use crate::wording;
 
 /// Stands for the person where a path names none.
 const NOBODY: &str = "(no folder)";
@@ -17,7 +20,7 @@ pub(crate) struct ClassBoard<'a> {
 
 /// One person on a [`ClassBoard`].
 pub(crate) struct PersonRow<'a> {
-    pub(crate) name: &'a str,
+    pub(crate) name: String,
     /// For each problem, their submissions and those submissions' places in the report, best first.
     pub(crate) attempts: Vec<Vec<(usize, &'a Outcome)>>,
     pub(crate) not_judged: Vec<&'a Skipped>,
@@ -44,23 +47,31 @@ impl<'a> PersonRow<'a> {
 }
 
 impl<'a> ClassBoard<'a> {
-    /// `None` unless the report is a run of several people on several problems.
+    /// `None` unless the report is of `--problems`, or a run of several people on several problems.
     pub(crate) fn of(report: &'a Report) -> Option<Self> {
-        let mut problems: Vec<&str> = Vec::new();
+        let mut problems: Vec<&str> =
+            report.class.iter().flat_map(|class| &class.problems).map(String::as_str).collect();
         for outcome in &report.results {
             if !problems.contains(&&*outcome.problem) {
                 problems.push(&outcome.problem);
             }
         }
-        if report.kind() != CommandKind::Run || problems.len() < 2 {
+        if report.kind() != CommandKind::Run || (report.class.is_none() && problems.len() < 2) {
             return None;
         }
         let mut people = gather_people(report, &problems);
-        if people.iter().filter(|person| person.name != NOBODY).count() < 2 {
+        if report.class.is_none() && people.iter().filter(|person| person.name != NOBODY).count() < 2 {
             return None;
         }
         for attempts in people.iter_mut().flat_map(|person| &mut person.attempts) {
-            let merit = |outcome: &Outcome| (outcome.score.unwrap_or(0.0), outcome.verdict == Verdict::Ac);
+            let merit = |outcome: &Outcome| {
+                let is_accepted = outcome.verdict == Verdict::Ac;
+                match outcome.score {
+                    Some(score) if outcome.lower_is_better && is_accepted => (-score, true),
+                    Some(score) if !outcome.lower_is_better => (score, is_accepted),
+                    _ => (f64::NEG_INFINITY, is_accepted),
+                }
+            };
             attempts.sort_by(|(_, one), (_, other)| {
                 let (one, other) = (merit(one), merit(other));
                 other.0.total_cmp(&one.0).then(other.1.cmp(&one.1))
@@ -73,6 +84,27 @@ impl<'a> ClassBoard<'a> {
         Some(Self { problems, people })
     }
 
+    /// The board in words, the headings first. `spell` makes a name safe for the format.
+    pub(crate) fn table(&self, spell: fn(&str) -> String) -> Vec<Vec<String>> {
+        let mut headings = vec!["Person".to_owned(), "Solved".into()];
+        if self.is_scored() {
+            headings.push("Score".into());
+        }
+        headings.extend(self.problems.iter().map(|problem| spell(problem)));
+        let mut rows = vec![headings];
+        for person in &self.people {
+            let mut cells = vec![spell(&person.name), person.solved().to_string()];
+            if self.is_scored() {
+                cells.push(person.score().map(format_score).unwrap_or_default());
+            }
+            for attempts in &person.attempts {
+                cells.push(attempts.first().map(|(_, best)| wording::result(best)).unwrap_or_default());
+            }
+            rows.push(cells);
+        }
+        rows
+    }
+
     pub(crate) fn has_unjudged(&self) -> bool {
         self.people.iter().any(|person| !person.not_judged.is_empty())
     }
@@ -83,20 +115,30 @@ impl<'a> ClassBoard<'a> {
 }
 
 fn gather_people<'a>(report: &'a Report, problems: &[&str]) -> Vec<PersonRow<'a>> {
-    let root = shared_folder(report.results.iter().map(|outcome| &*outcome.submission));
-    let mut people: BTreeMap<&str, PersonRow<'a>> = BTreeMap::new();
-    let new_row =
-        |name| PersonRow { name, attempts: vec![Vec::new(); problems.len()], not_judged: Vec::new() };
-    for (index, outcome) in report.results.iter().enumerate() {
-        let name = person_of(&outcome.submission[root.len()..], problems);
-        let row = people.entry(name).or_insert_with(|| new_row(name));
-        if let Some(column) = problems.iter().position(|problem| *problem == outcome.problem) {
-            row.attempts[column].push((index, outcome));
+    let judged = report.results.iter().map(|outcome| &*outcome.submission);
+    let paths: Vec<&str> = judged.chain(report.skipped.iter().map(|skipped| &*skipped.submission)).collect();
+    let root = match &report.class {
+        Some(class) => &class.folder,
+        None => shared_folder(paths.iter().copied()),
+    };
+    let inner: Vec<&str> = paths.iter().map(|path| path.strip_prefix(root).unwrap_or(path)).collect();
+    let names = ProblemNames::new(problems.iter().copied()).people_of(&inner);
+
+    let mut people: BTreeMap<String, PersonRow<'a>> = BTreeMap::new();
+    for (index, name) in names.into_iter().enumerate() {
+        let row = people.entry(name.unwrap_or_else(|| NOBODY.into())).or_insert_with_key(|name| PersonRow {
+            name: name.clone(),
+            attempts: vec![Vec::new(); problems.len()],
+            not_judged: Vec::new(),
+        });
+        match report.results.get(index) {
+            Some(outcome) => {
+                if let Some(column) = problems.iter().position(|problem| *problem == outcome.problem) {
+                    row.attempts[column].push((index, outcome));
+                }
+            }
+            None => row.not_judged.push(&report.skipped[index - report.results.len()]),
         }
-    }
-    for skipped in &report.skipped {
-        let name = skipped.submission.strip_prefix(root).map_or(NOBODY, |path| person_of(path, problems));
-        people.entry(name).or_insert_with(|| new_row(name)).not_judged.push(skipped);
     }
     people.into_values().collect()
 }
@@ -113,32 +155,12 @@ fn shared_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
     folder
 }
 
-/// The top folder of `kim/9660.c`. Where the problem comes first, as in `9660/kim.c`, the next name.
-fn person_of<'a>(path: &'a str, problems: &[&str]) -> &'a str {
-    let Some((top, rest)) = path.split_once('/') else { return NOBODY };
-    let names_a_problem =
-        top.split(|letter: char| !letter.is_ascii_digit()).any(|number| problems.contains(&number));
-    if !names_a_problem {
-        return top;
-    }
-    rest.split_once('/').or(rest.rsplit_once('.')).map_or(rest, |(name, _)| name)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_path_names_its_person() {
-        for (path, person) in [
-            ("김철수/week1/9660.c", "김철수"),
-            ("2024296601/9660.c", "2024296601"),
-            ("boj9660/kim.c", "kim"),
-            ("9660/kim/main.c", "kim"),
-            ("9660.c", NOBODY),
-        ] {
-            assert_eq!(person_of(path, &["9660", "28697"]), person);
-        }
+    fn the_shared_folder_ends_at_a_slash() {
         assert_eq!(shared_folder(["/a/kim/1.c", "/a/kimi/1.c"].into_iter()), "/a/");
         assert_eq!(shared_folder(["a/1.c", "1.c"].into_iter()), "");
     }
