@@ -24,6 +24,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow};
 use orak_exec::Invocation;
 
+use self::build::PrecompiledHeaders;
 pub use self::build::{BuildError, PythonVersion};
 pub use self::cache::{Cache, CacheEntry};
 pub use self::command::reference_solver;
@@ -49,6 +50,7 @@ pub struct Builder {
     pub private: PrivatePaths,
     tools: Tools,
     jvm_archives: JvmArchives,
+    precompiled_headers: PrecompiledHeaders,
     cache: OnceLock<Result<Cache>>,
 }
 
@@ -62,6 +64,7 @@ impl Builder {
             private: PrivatePaths::default(),
             tools: Tools::default(),
             jvm_archives: JvmArchives::default(),
+            precompiled_headers: PrecompiledHeaders::default(),
             cache: OnceLock::new(),
         }
     }

@@ -53,6 +53,8 @@ pub struct Recipe {
     pub(super) build_seconds: Option<u32>,
     pub(super) standards: Vec<String>,
     pub(super) optional: Vec<String>,
+    pub(super) warnings: Vec<String>,
+    pub(super) precompile: Option<String>,
     pub(super) encoding: SourceEncoding,
     pub(super) modules: bool,
     pub(super) build_reads: BuildReads,
@@ -213,8 +215,8 @@ impl Languages {
             let stays_inside =
                 |name: &String| !name.starts_with('/') && name.split('/').all(|part| part != "..");
             ensure!(
-                recipe.file.iter().chain(&recipe.extensions).all(stays_inside),
-                "{}: [languages.{name}] has a `file` or an extension that leads out of the build's folder",
+                recipe.file.iter().chain(&recipe.extensions).chain(&recipe.precompile).all(stays_inside),
+                "{}: [languages.{name}] has a `file`, a `precompile` or an extension that leads out of the build's folder",
                 place()
             );
             recipe.name.clone_from(name);

@@ -87,7 +87,9 @@ impl BuildJob<'_> {
     fn complaint(&self, launcher: &mut Launcher) -> Result<Option<String>, BuildError> {
         match self.compile_with_any(&self.standards(), &self.key(), launcher) {
             Ok(Compiled::Built(_)) => Ok(None),
-            Ok(Compiled::Rejected { complaint }) | Err(BuildError::Source(complaint)) => Ok(Some(complaint)),
+            Ok(Compiled::Rejected { complaint, .. }) | Err(BuildError::Source(complaint)) => {
+                Ok(Some(complaint))
+            }
             Err(error) => Err(error),
         }
     }

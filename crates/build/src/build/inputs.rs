@@ -97,7 +97,7 @@ fn read_listing(listing: &Path) -> Option<Vec<PathBuf>> {
     if !fs::symlink_metadata(listing).ok()?.is_file() {
         return None;
     }
-    let paths = outside_paths(&String::from_utf8_lossy(&read_at_most(listing, 16).ok()?));
+    let paths = listed_paths(&String::from_utf8_lossy(&read_at_most(listing, 16).ok()?));
     // The compiler's version stands for its own headers, of which a C++ program includes hundreds.
     let is_compilers =
         |path: &PathBuf| is_system_path(path) && path.iter().any(|part| part == "c++" || part == "gcc");
@@ -105,7 +105,7 @@ fn read_listing(listing: &Path) -> Option<Vec<PathBuf>> {
 }
 
 /// The full paths in rules for `make`.
-fn outside_paths(rules: &str) -> Vec<PathBuf> {
+pub(super) fn listed_paths(rules: &str) -> Vec<PathBuf> {
     let rules = rules.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     let words = rules.split_ascii_whitespace().filter(|word| word.starts_with('/') && !word.ends_with(':'));
     words.map(|word| word.replace('\0', " ").into()).collect()
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_listing_keeps_the_spaces_in_its_paths() {
-        let paths = super::outside_paths("/out/main.o: main.c /my\\ lib/a\\#$$.h \\\n /b.h\n\n/b.h:\n");
+        let paths = super::listed_paths("/out/main.o: main.c /my\\ lib/a\\#$$.h \\\n /b.h\n\n/b.h:\n");
         assert_eq!(paths, ["/my lib/a#$.h", "/b.h"].map(PathBuf::from));
     }
 }

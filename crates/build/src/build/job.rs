@@ -32,14 +32,22 @@ pub(super) struct BuildJob<'a> {
 impl BuildJob<'_> {
     /// Covers the source and all settings. Files that the compiler finds for itself are the entry's inputs.
     pub(super) fn key(&self) -> String {
-        let Recipe { build, standards, optional, env, build_reads, .. } = self.recipe;
+        let Recipe { build, standards, optional, env, build_reads, warnings, .. } = self.recipe;
         let compilers = self.tools.iter().filter(|_| !build.is_empty()).map(|tool| tool.identity());
         let access = (self.is_confined, &self.builder.allow_read, self.builder.search_paths(self.recipe));
         // A script may have written the path of its folder into its files.
         let cache = self.builder.cache().ok().filter(|_| self.recipe.builds_by_script());
         let place = cache.and_then(|cache| cache.lasting_root());
-        let recipe =
-            (build, standards, optional, env, build_reads, self.limits, compilers.collect::<Vec<_>>());
+        let recipe = (
+            build,
+            standards,
+            optional,
+            env,
+            build_reads,
+            warnings,
+            self.limits,
+            compilers.collect::<Vec<_>>(),
+        );
         let settings =
             format!("{:?}", (KEY_VERSION, recipe, &self.source.units, &self.source.links, access, place));
         let files =

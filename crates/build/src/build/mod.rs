@@ -1,10 +1,13 @@
 //! From a source to a program. Compilers run in the sandbox too, and never see other builds.
 
 mod compile;
+mod diagnostics;
 mod health;
 mod inputs;
 mod job;
+mod precompiled;
 mod python2;
+mod typos;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +22,7 @@ use orak_sandbox::Launcher;
 use self::compile::{Compiled, STANDARD_FILE, WORK};
 use self::health::Support;
 use self::job::BuildJob;
+pub(super) use self::precompiled::PrecompiledHeaders;
 pub use self::python2::PythonVersion;
 use super::cache::CacheEntry;
 use super::recipe::Recipe;
@@ -163,7 +167,7 @@ impl BuildJob<'_> {
                 BuildJob { recipe: &lean, ..*self }.compile_with_any(&standards, &key, launcher)?
             } else {
                 match self.compile(standards[0], &key, launcher)? {
-                    Compiled::Built(entry) => Compiled::Built(entry),
+                    settled @ (Compiled::Built(_) | Compiled::Rejected { is_typo: true, .. }) => settled,
                     rejected => match self.find_support(launcher)? {
                         Support::AllFlags => {
                             self.compile_with_others(rejected, &standards[1..], &key, launcher)?
@@ -175,7 +179,7 @@ impl BuildJob<'_> {
             };
         match compiled {
             Compiled::Built(entry) => Ok(entry),
-            Compiled::Rejected { complaint } => Err(BuildError::Source(complaint)),
+            Compiled::Rejected { complaint, .. } => Err(BuildError::Source(complaint)),
         }
     }
 
@@ -205,7 +209,7 @@ impl BuildJob<'_> {
         key: &str,
         launcher: &mut Launcher,
     ) -> Result<Compiled, BuildError> {
-        if let Compiled::Rejected { .. } = first {
+        if let Compiled::Rejected { is_typo: false, .. } = first {
             for standard in others {
                 if let built @ Compiled::Built(_) = self.compile(standard, key, launcher)? {
                     return Ok(built);

@@ -83,6 +83,10 @@ impl Cache {
         self.stand_in.is_none().then_some(&self.root)
     }
 
+    pub(super) fn lasts_with_room_for(&self, mib: u64) -> bool {
+        self.stand_in.is_none() && self.most_bytes >= mib * MIB
+    }
+
     /// How the paths of this key's folders start.
     pub(super) fn folder_stem(&self, key: &str) -> PathBuf {
         self.root.join(format!("{}-", &key[..KEY_LENGTH]))
