@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use orak_exec::{Heap, Invocation};
-use orak_files::{entries, extension_of, name_of, read_head, read_text, setting, shown};
+use orak_files::{Root, entries, extension_of, name_of, read_head, setting, shown};
 
 use super::recipe::SHELLS;
 use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head, tool_environment};
@@ -29,11 +29,12 @@ const MOST_COMMANDS: usize = 2000;
 const LONGEST_LINE: usize = 1 << 16;
 
 impl Builder {
-    pub fn command(&self, words: &[OsString]) -> Result<Program> {
+    pub fn command(&self, words: &[OsString], root: &Root) -> Result<Program> {
         let name = words.first().context("nothing follows `--`")?;
         let here = std::env::current_dir().context("cannot find the current folder")?;
         let mut needs = Needs {
             builder: self,
+            root,
             here: &here,
             readable: Vec::new(),
             tools: Vec::new(),
@@ -81,6 +82,8 @@ impl Builder {
         let language = self.languages.all().find(|recipe| recipe.tools().iter().any(starts)).cloned();
         let users_path = std::env::split_paths(&setting("PATH").unwrap_or_default()).collect();
         let environment = self.environment(tool_environment(&needs.tools, users_path), self.languages.all());
+        // A package's own executable may have a `lib` beside it that is a link to anything.
+        needs.readable.retain(|path| root.check(path).is_ok());
         let readable =
             beyond_system(needs.readable).into_iter().chain(self.allow_read.iter().cloned()).collect();
         let directory = Some(here);
@@ -128,6 +131,7 @@ fn is_bare_script(path: &Path) -> bool {
 
 struct Needs<'a> {
     builder: &'a Builder,
+    root: &'a Root,
     here: &'a Path,
     readable: Vec<PathBuf>,
     tools: Vec<Arc<Tool>>,
@@ -198,7 +202,7 @@ impl Needs<'_> {
             } else if let Some(file) = self.script_file(word, nearby(word)) {
                 if is_shell {
                     self.script(
-                        &read_text(&file, 1).unwrap_or_default(),
+                        &self.root.read_text(&file, 1).unwrap_or_default(),
                         file.parent().unwrap_or(folder),
                         depth + 1,
                     );
@@ -295,6 +299,7 @@ mod tests {
         let builder = Builder::new(Languages::default(), Vec::new());
         let mut needs = Needs {
             builder: &builder,
+            root: &Root::default(),
             here: &here,
             readable: Vec::new(),
             tools: Vec::new(),

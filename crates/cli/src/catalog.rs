@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_builtin::Builtin;
-use orak_files::{fence, open_transcript, shown};
-use orak_formats::{BareInteractor, PlainTests, Supplied, Task};
+use orak_files::{Root, open_transcript, shown};
+use orak_formats::{BareInteractor, Loaded, PlainTests, Supplied, Task};
 use orak_judge::problem::{Catalog, Facilities, Options, Problem};
 use orak_judge::sample::{WrittenSample, is_sample};
 use orak_judge::scripted::{self, GeneratedTask, ScriptedJudge};
-use orak_judge::task::{TaskRunner, Unpacked};
+use orak_judge::task::{TaskRunner, Unpacked, run_script};
 use orak_model::Wiring;
 use orak_model::transcript::Transcript;
 
@@ -48,7 +48,7 @@ impl ProblemChoice {
     pub(crate) fn require(word: &Path) -> Result<Self> {
         match Self::recognise(word)? {
             Some(source) => Ok(source),
-            None if word.is_dir() => Err(orak_formats::unknown_layout(word)),
+            None if word.is_dir() => Err(orak_formats::unknown_layout(&Root::default().at(word))),
             None => bail!(
                 "unknown problem `{}`: give 28697, 31541, 9660, or a package as a folder or a zip",
                 shown(word)
@@ -56,25 +56,24 @@ impl ProblemChoice {
         }
     }
 
-    /// The files and folders that it may read. A program that is one file may use what lies beside it.
-    pub(crate) fn places(&self) -> Vec<PathBuf> {
-        let mut places = Vec::new();
-        let mut programs = Vec::new();
+    /// Its package, or its folder of tests.
+    pub(crate) fn folder(&self) -> Option<&PathBuf> {
         match self {
-            Self::Builtin(_) => {}
-            Self::Package(root) => places.push(root.clone()),
-            Self::Judge(script) => programs.push(script),
-            Self::Interactor(bare) => {
-                places.extend(bare.tests.clone());
-                programs.extend([&bare.interactor].into_iter().chain(&bare.checker));
-            }
-            Self::PlainTests(plain) => {
-                places.extend(plain.folder.clone());
-                programs.extend(&plain.checker);
-            }
+            Self::Builtin(_) | Self::Judge(_) => None,
+            Self::Package(root) => Some(root),
+            Self::Interactor(bare) => bare.tests.as_ref(),
+            Self::PlainTests(plain) => plain.folder.as_ref(),
         }
-        places.extend(programs.into_iter().filter_map(|program| fence::folder_of_all([program])));
-        places
+    }
+
+    /// Its programs that the user has named.
+    pub(crate) fn programs(&self) -> Vec<&PathBuf> {
+        match self {
+            Self::Builtin(_) | Self::Package(_) => Vec::new(),
+            Self::Judge(script) => vec![script],
+            Self::Interactor(bare) => [&bare.interactor].into_iter().chain(&bare.checker).collect(),
+            Self::PlainTests(plain) => plain.checker.iter().collect(),
+        }
     }
 
     /// Whether its cases are tests in files, which a generator can replace.
@@ -94,7 +93,7 @@ impl ProblemChoice {
         let is_source = |file: &Path| facilities.builder.languages.by_extension(file).is_some();
         match self {
             Self::Builtin(builtin) => Ok(builtin.problem()),
-            Self::Judge(path) => AllProblems.open_judge(path, facilities),
+            Self::Judge(path) => AllProblems.open_judge(path, &facilities.root, facilities),
             Self::Package(path) if is_sample(path) => {
                 Ok(AllProblems.as_written(&open_transcript(path)?, path))
             }
@@ -108,12 +107,15 @@ impl ProblemChoice {
                 if let Some(name) = &bare.language {
                     facilities.builder.languages.named(name).context("--interactor-lang")?;
                 }
-                runnable(bare.load(tests.as_deref(), &is_source)?, facilities)
+                runnable(bare.load(tests.unwrap_or_else(|| facilities.root.clone()), &is_source)?, facilities)
             }
             Self::PlainTests(plain) => {
                 let folder =
                     plain.folder.as_deref().map(|folder| unpacked(folder, facilities)).transpose()?;
-                runnable(plain.load(folder.as_deref(), &is_source)?, facilities)
+                runnable(
+                    plain.load(folder.unwrap_or_else(|| facilities.root.clone()), &is_source)?,
+                    facilities,
+                )
             }
         }
     }
@@ -124,23 +126,22 @@ pub(crate) fn supplied(options: &Options) -> Supplied {
     Supplied { processes: options.processes, wiring }
 }
 
-/// The path itself or, for a zip, the folder that it has been unpacked into.
-fn unpacked(path: &Path, facilities: &Facilities) -> Result<PathBuf> {
+/// The root of a folder or, for a zip, of the folder that it has been unpacked into.
+fn unpacked(path: &Path, facilities: &Facilities) -> Result<Root> {
     facilities.builder.private.add(path);
     if !orak_formats::is_zip(path) {
-        return Ok(path.into());
+        return Ok(facilities.root.at(path));
     }
-    let Unpacked { folder, entry } = Unpacked::of(path, &facilities.builder)?;
+    let Unpacked { root, entry } = Unpacked::of(path, facilities)?;
     facilities.keep_in_cache([entry]);
-    Ok(folder)
+    Ok(root)
 }
 
 fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
     if let Some(generator) = &facilities.options.generator {
         return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
     }
-    // Only a problem of the Code Jam archive comes from its loader with no test.
-    let must_find_sets = task.tests.members.is_empty();
+    let must_find_sets = task.must_find_test_sets;
     let mut runner = TaskRunner::prepare(task, facilities)?;
     if must_find_sets {
         runner.find_test_sets(facilities)?;
@@ -174,9 +175,9 @@ impl Catalog for AllProblems {
         scripted::judge_in(folder)
     }
 
-    fn open_judge(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+    fn open_judge(&self, path: &Path, suite: &Root, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         facilities.builder.private.add(path);
-        Ok(Arc::new(ScriptedJudge::open(path, facilities)?))
+        Ok(Arc::new(ScriptedJudge::open(path, suite, facilities)?))
     }
 
     fn is_package(&self, folder: &Path) -> bool {
@@ -184,17 +185,25 @@ impl Catalog for AllProblems {
     }
 
     fn unknown_layout(&self, folder: &Path) -> anyhow::Error {
-        orak_formats::unknown_layout(folder)
+        orak_formats::unknown_layout(&Root::default().at(folder))
     }
 
-    fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+    fn open_package(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         let options = &facilities.options;
-        let task = orak_formats::load_package(
-            &unpacked(root, facilities)?,
-            &options.test_sets,
-            supplied(options),
-            facilities,
-        )?;
-        runnable(Task { package: Some(root.into()), ..task }, facilities)
+        let mut root = unpacked(path, facilities)?;
+        let mut made = None;
+        loop {
+            match orak_formats::load_package(
+                &mut root,
+                &options.test_sets,
+                supplied(options),
+                made.as_deref(),
+            )? {
+                Loaded::Task(task) => {
+                    return runnable(Task { package: Some(path.into()), ..*task }, facilities);
+                }
+                Loaded::Needs(script) => made = Some(run_script(&script, &root, facilities)?),
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use orak_builtin::eggs::Adjustment;
 use orak_builtin::{Builtin, PackageFormat, StandaloneReferee};
+use orak_files::{Root, folder_of_all};
 use orak_formats::Convention;
 use orak_judge::problem::{Contestants, Options};
 use orak_model::results::Report;
@@ -31,7 +32,7 @@ pub(crate) fn execute(given: &ArgMatches) -> Result<u8> {
         Command::Debug(arguments) => crate::debug::debug(*arguments),
         Command::Check(arguments) => check(*arguments, given),
         Command::Merge { reports, output } => {
-            let outputs = Outputs::prepare(output, &[])?;
+            let outputs = Outputs::prepare(output, &[], Vec::new())?;
             let named =
                 reports.iter().map(|path| Ok((orak_files::shown(path), orak_files::open_report(path)?)));
             Ok(outputs.deliver(orak_model::results::merge(named.collect::<Result<_>>()?)?))
@@ -102,18 +103,38 @@ fn answer(
 fn judge(
     mut options: Options,
     strangers: &[PathBuf],
+    problem: Option<ProblemChoice>,
     mut inputs: Vec<PathBuf>,
     output: ReportFlags,
     work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
 ) -> Result<u8> {
     inputs.extend(strangers.iter().chain(&options.selection.input).chain(&options.generator).cloned());
-    let outputs = Outputs::prepare(output, &inputs)?;
+    let mut judged: Vec<&PathBuf> = strangers.iter().chain(&options.generator).collect();
+    if let Some(problem) = &problem {
+        judged.extend(problem.folder().into_iter().chain(problem.programs()));
+        inputs.extend(problem.folder().cloned());
+        // A program that is one file may use what lies beside it.
+        inputs.extend(problem.programs().into_iter().filter_map(|program| folder_of_all([program])));
+    }
+    let class_folder = class_folder(strangers);
+    judged.extend(&class_folder);
+    judged.retain(|path| path.is_dir());
+    let roots: Vec<Root> = judged.into_iter().map(|folder| Root::default().at(folder)).collect();
+    if let Some(folder) = &options.record {
+        roots.iter().try_for_each(|root| root.check_writing(folder))?;
+    }
+    let outputs = Outputs::prepare(output, &inputs, roots)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
     let judge = Judge::new(options, strangers)?;
-    // Only now is it known which folders are a stranger's, where no link may take a report elsewhere.
-    outputs.check_writable()?;
     supervise(judge, is_quiet, work, |report| outputs.deliver(report))
+}
+
+/// The folder that several submissions share. They may have come from `class/*`.
+fn class_folder(strangers: &[PathBuf]) -> Option<PathBuf> {
+    let is_submission = |path: &&PathBuf| path.exists() && !orak_formats::is_package(path);
+    let submissions: Vec<&PathBuf> = strangers.iter().filter(is_submission).collect();
+    if submissions.len() > 1 { folder_of_all(submissions) } else { None }
 }
 
 pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<Option<Contestants>> {
@@ -141,8 +162,9 @@ fn run(
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
-    let inputs = problem.iter().flat_map(ProblemChoice::places).collect();
-    judge(options, &targets, inputs, output, move |judge| judge.run(problem.as_ref(), &contestants))
+    judge(options, &targets, problem.clone(), Vec::new(), output, move |judge| {
+        judge.run(problem.as_ref(), &contestants)
+    })
 }
 
 fn explore(
@@ -155,7 +177,7 @@ fn explore(
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.options(given), submissions, problem.places(), output, move |judge| {
+    judge(running.options(given), submissions, Some(problem.clone()), Vec::new(), output, move |judge| {
         judge.explore(&problem, &contestants, max_n)
     })
 }
@@ -169,8 +191,7 @@ fn replay(
     interactor.apply(&mut options);
     let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let contestants = contestants(&against, command)?;
-    let inputs = problem.iter().flat_map(ProblemChoice::places).chain(transcripts.clone()).collect();
-    judge(options, &strangers, inputs, output, move |judge| {
+    judge(options, &strangers, problem.clone(), transcripts.clone(), output, move |judge| {
         judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }
@@ -179,7 +200,7 @@ fn check(Check { dir, suite, running, output }: Check, given: &ArgMatches) -> Re
     let mut options = running.options(given);
     suite.apply(&mut options);
     let strangers = [dir.clone()];
-    judge(options, &strangers, Vec::new(), output, move |judge| judge.check(&dir))
+    judge(options, &strangers, None, Vec::new(), output, move |judge| judge.check(&dir))
 }
 
 fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {

@@ -82,7 +82,7 @@ impl Judge {
         problem: Option<&ProblemChoice>,
         against: Option<&Contestants>,
     ) -> Result<Report> {
-        let transcripts = Session::find_transcripts(paths)?;
+        let transcripts = self.session.find_transcripts(paths)?;
         self.session.replay(transcripts, self.open(problem)?, against)
     }
 
@@ -129,11 +129,7 @@ impl Judge {
 /// The files and folders that may hold a problem's own programs.
 fn own_programs(problem: &ProblemChoice) -> Vec<&Path> {
     match problem {
-        ProblemChoice::Builtin(_) => Vec::new(),
-        ProblemChoice::Package(path) | ProblemChoice::Judge(path) => vec![path],
-        ProblemChoice::Interactor(bare) => {
-            [&*bare.interactor].into_iter().chain(bare.checker.as_deref()).collect()
-        }
-        ProblemChoice::PlainTests(plain) => plain.checker.as_deref().into_iter().collect(),
+        ProblemChoice::Package(path) => vec![path],
+        _ => problem.programs().into_iter().map(PathBuf::as_path).collect(),
     }
 }

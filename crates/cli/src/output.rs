@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{check_writable, write_whole};
+use orak_files::{Root, check_writable, write_whole};
 use orak_model::results::{Report, Speaker};
 use orak_model::text::printable;
 use orak_model::transcript::{Listen, Side};
@@ -69,6 +69,8 @@ pub(crate) fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Re
 pub(crate) struct Outputs {
     files: Vec<(PathBuf, Format)>,
     baseline: Option<Baseline>,
+    /// The folders where a stranger may have left a link with the name of a report.
+    roots: Vec<Root>,
 }
 
 /// What `--baseline` names.
@@ -94,7 +96,7 @@ impl Baseline {
 
 impl Outputs {
     /// `inputs` are the files and folders that the command reads.
-    pub(crate) fn prepare(flags: ReportFlags, inputs: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn prepare(flags: ReportFlags, inputs: &[PathBuf], roots: Vec<Root>) -> Result<Self> {
         let baseline = Baseline::read(&flags)?;
         let formats: [(_, Format); 5] = [
             (flags.json, |report, out| write_json(report, out)),
@@ -116,13 +118,16 @@ impl Outputs {
                 check_replaceable(path, inputs)?;
             }
         }
-        let outputs = Self { files, baseline };
-        outputs.check_writable()?;
+        let outputs = Self { files, baseline, roots };
+        for (path, _) in outputs.files.iter().filter(|(path, _)| !is_stdout(path)) {
+            outputs.check_links(path)?;
+            check_writable(path)?;
+        }
         Ok(outputs)
     }
 
-    pub(crate) fn check_writable(&self) -> Result<()> {
-        self.files.iter().filter(|(path, _)| !is_stdout(path)).try_for_each(|(path, _)| check_writable(path))
+    fn check_links(&self, path: &Path) -> Result<()> {
+        self.roots.iter().try_for_each(|root| root.check_writing(path))
     }
 
     pub(crate) fn needs_every_case(&self) -> bool {
@@ -136,8 +141,13 @@ impl Outputs {
             Some(Baseline::NotYetMade) => report.start_baseline(),
             None => {}
         }
-        let mut results: Vec<Result<()>> =
-            self.files.iter().map(|(path, format)| write_to(path, |out| format(&report, out))).collect();
+        let mut results: Vec<Result<()>> = self
+            .files
+            .iter()
+            .map(|(path, format)| {
+                self.check_links(path).and_then(|()| write_to(path, |out| format(&report, out)))
+            })
+            .collect();
         let stdout_is_taken = self.files.iter().any(|(path, _)| is_stdout(path));
         tell(|console| console.notices(&report));
         if stdout_is_taken {

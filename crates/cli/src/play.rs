@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use orak_builtin::Builtin;
 use orak_builtin::eggs::{HandGame, Reply};
+use orak_files::Root;
 use orak_judge::problem::Options;
 use orak_model::text::printable;
 use orak_model::transcript::{Listen, Side};
@@ -68,6 +69,9 @@ fn play_the_judge(arguments: PlayArguments) -> Result<u8> {
             "the dialogue would overwrite {}; give it a file of its own",
             file.display()
         );
+    }
+    if let (Some(submission), Some(file)) = (&against, &save) {
+        Root::default().at(submission).check_writing(file)?;
     }
     let contestant = contestants(against.as_slice(), command)?.context("name a submission with --against")?;
     let listener = Some(Box::new(TypedJudgeConsole { is_at_terminal: io::stdin().is_terminal() }) as _);

@@ -1,34 +1,32 @@
 //! Reading and writing files with the care that all commands share: within a size, within a stranger's
 //! folder, and whole or not at all.
 //!
-//! Start at [`read_at_most`] and [`write_whole`]. [`shown`] names a path in a message.
+//! Start at [`Root`], through which a stranger's files are read, and [`write_whole`]. The functions here that
+//! read are for the user's own files and ours. [`shown`] names a path in a message.
 
-pub mod fence;
 mod kinds;
+mod root;
 mod store;
 mod stored;
 
 use std::ffi::OsStr;
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
-use orak_model::sync::locked;
-use orak_model::{MIB, text};
+use orak_model::text;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
-use walkdir::{DirEntry, WalkDir};
 
 pub use self::kinds::{is_header, is_known_as_no_source};
+pub use self::root::{Root, folder_of_all};
 pub use self::store::Store;
 pub use self::stored::{is_named_like_a_transcript, open_report, open_transcript, stated_problem};
 
 /// A draft beside the file that `path` leads to. `None` for a device or a pipe, which must not be replaced.
 fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    fence::check_writing(path)?;
     match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() => return Ok(None),
@@ -117,21 +115,13 @@ pub(crate) fn create_real_folders(base: &Path, relative: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Opens a file to be read, unless it leads out of a stranger's folder or would make us wait for ever.
+/// Opens a file to be read, unless it would make us wait for ever.
 pub fn open(path: &Path) -> io::Result<File> {
-    fence::check_reading(path)?;
     // The pipes of a shell, as in `<(...)` and `/dev/stdin`, have a writer. They have no real path.
     if fs::metadata(path)?.file_type().is_fifo() && path.canonicalize().is_ok() {
         return Err(io::Error::other("it is a named pipe, not a regular file"));
     }
     File::open(path)
-}
-
-/// Like [`open`], for a file that another program will open, or that is read more than once.
-pub fn regular_file(path: &Path) -> io::Result<Metadata> {
-    fence::check_reading(path)?;
-    let file = fs::metadata(path)?;
-    if file.is_file() { Ok(file) } else { Err(io::Error::other("it is not a regular file")) }
 }
 
 /// The first `count` bytes of a file.
@@ -141,54 +131,20 @@ pub fn read_head(path: &Path, count: u64) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
-/// Reads a whole file, or refuses it unread if it is above `most_mib`.
 pub fn read_at_most(path: &Path, most_mib: u64) -> Result<Vec<u8>> {
-    let context = || format!("cannot read {}", shown(path));
-    let file = open(path).with_context(context)?;
-    let mut bytes = Vec::new();
-    let mut size = file.metadata().with_context(context)?.len();
-    if size <= most_mib * MIB {
-        size = file.take(most_mib * MIB + 1).read_to_end(&mut bytes).with_context(context)? as u64;
-    }
-    ensure!(size <= most_mib * MIB, "{} is larger than the limit of {most_mib} MiB", shown(path));
-    Ok(bytes)
+    Root::default().read_at_most(path, most_mib)
 }
 
 pub fn read_text(path: &Path, most_mib: u64) -> Result<String> {
-    Ok(text::decode(&read_at_most(path, most_mib)?))
+    Root::default().read_text(path, most_mib)
 }
 
-fn open_folder(folder: &Path) -> io::Result<fs::ReadDir> {
-    fence::check_reading(folder)?;
-    fs::read_dir(folder)
-}
-
-/// A folder's entries by name, without hidden ones.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let list = || open_folder(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
-    let mut paths = list().with_context(|| format!("cannot read {}", shown(folder)))?;
-    paths.retain(|path| !name_of(path).starts_with('.'));
-    paths.sort();
-    Ok(paths)
+    Root::default().entries(folder)
 }
 
-/// Everything below a folder but folders, by name. Links to folders are listed, not followed.
 pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
-    // A folder that is missing, or is a file, must be an error.
-    open_folder(folder).with_context(|| format!("cannot read {}", shown(folder)))?;
-    let is_visible = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut found = Vec::new();
-    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let entry = entry.map_err(|error| {
-            let context = format!("cannot read {}", shown(error.path().unwrap_or(folder)));
-            let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("its links form a loop"));
-            anyhow::Error::from(cause).context(context)
-        })?;
-        if !entry.file_type().is_dir() {
-            found.push(entry.into_path());
-        }
-    }
-    Ok(found)
+    Root::default().walk(folder)
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -225,24 +181,9 @@ pub fn real_place(path: &Path) -> Result<PathBuf> {
         .join(full.file_name().unwrap_or_default()))
 }
 
-/// Folders of ours that stand for something of the user's, each with the user's name for it.
-static STAND_INS: Mutex<Vec<(PathBuf, PathBuf)>> = Mutex::new(Vec::new());
-
-/// Has [`shown`] call a folder in the cache by the name that the user knows, such as that of its zip.
-pub fn show_as(folder: &Path, name: &Path) {
-    let mut stand_ins = locked(&STAND_INS);
-    stand_ins.retain(|(known, _)| known != folder);
-    stand_ins.push((folder.into(), name.into()));
-}
-
 /// A path for people and reports.
 pub fn shown(path: &Path) -> String {
-    let mut path = normalised(path);
-    let known_as = |(folder, name): &(PathBuf, PathBuf)| Some(name.join(path.strip_prefix(folder).ok()?));
-    if let Some(known) = locked(&STAND_INS).iter().find_map(known_as) {
-        path = normalised(&known);
-    }
-    text::snippet(path.as_os_str().as_encoded_bytes(), usize::MAX)
+    text::snippet(normalised(path).as_os_str().as_encoded_bytes(), usize::MAX)
 }
 
 /// A path as a word of a command, where it cannot be taken for an option.
@@ -278,18 +219,6 @@ pub fn sha256_of_file(path: &Path) -> Result<String> {
         Ok(hex(&hash.finalize()))
     };
     read().with_context(|| format!("cannot read {}", shown(path)))
-}
-
-/// A hash of a file, or of a folder's files and their names. Where it lies plays no part.
-pub fn fingerprint_of_contents(path: &Path) -> Result<String> {
-    if !path.is_dir() {
-        return sha256_of_file(path);
-    }
-    let mut parts = Vec::new();
-    for file in walk(path)?.iter().filter(|file| file.is_file()) {
-        parts.extend([shown(file.strip_prefix(path)?), sha256_of_file(file)?]);
-    }
-    Ok(fingerprint(parts))
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -9,7 +9,7 @@ use orak_model::results::Report;
 use orak_model::text::decode;
 use orak_model::transcript::{Header, LONGEST_LINE_MIB, Transcript};
 
-use crate::{extension_of, open, read_head, read_text, regular_file, shown};
+use crate::{extension_of, open, read_head, read_text, shown};
 
 const LARGEST_TRANSCRIPT_MIB: u64 = 256;
 const LARGEST_REPORT_MIB: u64 = 1024;
@@ -35,7 +35,7 @@ pub fn open_transcript(path: &Path) -> Result<Transcript> {
 /// The problem in a transcript's header, without reading the rest. `None` if it has no header that can be read.
 pub fn stated_problem(path: &Path) -> Option<String> {
     // A pipe could not be read again.
-    let file = regular_file(path).and_then(|_| open(path)).ok()?;
+    let file = path.is_file().then(|| open(path))?.ok()?;
     let mut line = Vec::new();
     BufReader::new(file).take(LONGEST_LINE_MIB * MIB).read_until(b'\n', &mut line).ok()?;
     Some(serde_json::from_slice::<Header>(&line).ok()?.problem)

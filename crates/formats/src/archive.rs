@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use orak_files::{extension_of, name_of};
+use orak_files::{Root, extension_of, name_of};
 use orak_model::text::snippet;
 use zip::ZipArchive;
 
@@ -32,7 +32,7 @@ pub(super) fn top_files(path: &Path) -> Vec<String> {
 }
 
 pub fn open(path: &Path) -> Result<Zip> {
-    let zip = ZipArchive::new(BufReader::new(orak_files::open(path)?))?;
+    let zip = ZipArchive::new(BufReader::new(Root::default().open(path)?))?;
     ensure!(zip.len() <= MOST_ENTRIES, "it has more than the limit of {MOST_ENTRIES} entries");
     Ok(zip)
 }

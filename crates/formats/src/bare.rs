@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{name_of, shown};
+use orak_files::{Root, name_of, shown};
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 use orak_model::{Limits, Wiring};
@@ -84,8 +84,8 @@ impl BareInteractor {
         Ok(())
     }
 
-    /// `tests` is the folder of its tests, unpacked if they came in a zip.
-    pub fn load(&self, tests: Option<&Path>, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+    /// `root` has the folder of its tests, if there is one, unpacked if they came in a zip.
+    pub fn load(&self, root: Root, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
         let (candidates, fallback) = self.candidates();
         self.refuse_misfits(&candidates)?;
         let mut interactor = self.verdicts.judge_at(&self.interactor, candidates, fallback)?;
@@ -97,8 +97,8 @@ impl BareInteractor {
         }
         let mut all_tests = test_set_group(&self.test_sets);
         let mut warnings = Vec::new();
-        if let Some(folder) = tests {
-            let folder = TestFolder::read(folder, &[], is_source)?;
+        if self.tests.is_some() {
+            let folder = TestFolder::read(&root, &[], is_source)?;
             all_tests.members.extend(folder.tests.members);
             warnings.extend(folder.warning);
         }
@@ -120,7 +120,7 @@ impl BareInteractor {
             validator: Some(interactor),
             checker,
             warnings,
-            ..Task::new(name, Terms::plain(LIMITS), kind, all_tests)
+            ..Task::new(name, Terms { root, ..Terms::plain(LIMITS) }, kind, all_tests)
         })
     }
 }

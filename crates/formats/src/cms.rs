@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use orak_files::{entries, extension_of, is_known_as_no_source, name_of, shown};
+use orak_files::{Root, extension_of, is_known_as_no_source, name_of};
 use orak_model::globs::PathPattern;
 use orak_model::results::{Demand, PackageVerdict, Rule};
 use orak_model::scoring::{Aggregate, GroupScoring, Worth};
@@ -44,10 +44,10 @@ pub(super) fn may_be_program(path: &Path) -> bool {
 
 /// The program of one of these names in one of these folders. A source goes before an executable, and that
 /// before a file in an unknown language, whose build then says so. Two sources leave it in doubt.
-pub(super) fn find_program(folders: &[PathBuf], stems: &[&str]) -> Result<Option<PathBuf>> {
+pub(super) fn find_program(root: &Root, folders: &[PathBuf], stems: &[&str]) -> Result<Option<PathBuf>> {
     let mut found = Vec::new();
     for folder in folders {
-        found.extend(files_in(folder)?);
+        found.extend(files_in(root, folder)?);
     }
     found.retain(|path| stems.contains(&&*stem_of(path)) && may_be_program(path));
     let is_source = |path: &&PathBuf| {
@@ -58,15 +58,20 @@ pub(super) fn find_program(folders: &[PathBuf], stems: &[&str]) -> Result<Option
     // One name may be a link to the other.
     sources.dedup_by_key(|path| path.canonicalize().ok());
     if let [one, other, ..] = sources[..] {
-        bail!("{} and {} cannot both be the task's {}: keep one", shown(one), shown(other), stems[0]);
+        bail!(
+            "{} and {} cannot both be the task's {}: keep one",
+            root.shown(one),
+            root.shown(other),
+            stems[0]
+        );
     }
     let executable = found.iter().find(|path| path.extension().is_none());
     Ok(sources.first().copied().or(executable).or(found.first()).cloned())
 }
 
 /// The files directly in a folder, which need not exist.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = if folder.is_dir() { entries(folder)? } else { Vec::new() };
+pub(super) fn files_in(root: &Root, folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = if folder.is_dir() { root.entries(folder)? } else { Vec::new() };
     files.retain(|path| !path.is_dir() && !name_of(path).starts_with('.'));
     Ok(files)
 }
@@ -121,10 +126,10 @@ pub(super) fn blank_test(name: String, check: OutputCheck) -> Test {
 }
 
 /// A warning about the tests that no subtask has, if there are any. `listing` is where they are listed.
-pub(super) fn unplayed_tests(names: &[String], listing: &Path) -> Option<String> {
+pub(super) fn unplayed_tests(names: &[String], listing: &str) -> Option<String> {
     let names = snippet(names.join(", "), 200);
     (!names.is_empty())
-        .then(|| format!("{}: these tests are in no subtask, and are not played: {names}", shown(listing)))
+        .then(|| format!("{listing}: these tests are in no subtask, and are not played: {names}"))
 }
 
 /// The value of the first of these keys that the settings have.
@@ -320,7 +325,7 @@ pub(super) fn arrange(
     tests: Vec<Test>,
     share: SubtaskShare,
     rounding: Rounding,
-    listing: &Path,
+    listing: &str,
 ) -> Result<Group> {
     let tests: Vec<Arc<Test>> = tests.into_iter().map(Arc::new).collect();
     let mut root = Group { scoring: GroupScoring::sum(Some(total_points(subtasks))), ..Group::default() };
@@ -328,7 +333,7 @@ pub(super) fn arrange(
     let decimals = rounding.of_each_subtask.then_some(rounding.decimals);
     for Subtask { name, points, tests: places } in subtasks {
         if places.is_empty() && *points > 0.0 {
-            bail!("{}: the subtask `{name}` has no test", shown(listing));
+            bail!("{listing}: the subtask `{name}` has no test");
         }
         let scoring = match share {
             SubtaskShare::Lowest => GroupScoring::weighted_min(*points),
@@ -342,7 +347,7 @@ pub(super) fn arrange(
         root.members.push(Member::Group(Group { name: name.clone(), members, scoring }));
     }
     if root.all_tests().is_empty() {
-        bail!("{} gives no test", shown(listing));
+        bail!("{listing} gives no test");
     }
     Ok(root)
 }

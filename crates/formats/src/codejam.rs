@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{entries, name_of, read_text, shown, walk};
+use orak_files::{Root, name_of};
 use orak_model::Limits;
 use orak_model::text::snippet;
 
@@ -21,35 +21,36 @@ const STATEMENT: &str = "problem_statement/problem.html";
 const JUDGES_FOLDER: &str = "output_validators/validator";
 
 /// Empty if it is not there. A damaged file is for the ICPC loader to report.
-fn setting(root: &Path, key: &str) -> String {
-    let read = || Some(Yaml::read(&root.join("problem.yaml")).ok()?.get(key).ok()??.text().ok()?.to_owned());
+fn setting(root: &Root, key: &str) -> String {
+    let read =
+        || Some(Yaml::read(root, &root.join("problem.yaml")).ok()?.get(key).ok()??.text().ok()?.to_owned());
     read().unwrap_or_default()
 }
 
-fn is_googles(root: &Path) -> bool {
+fn is_googles(root: &Root) -> bool {
     setting(root, "author") == "Google" && root.join(STATEMENT).is_file()
 }
 
 /// Whether it lacks all that a jury would use to make and try its tests.
-fn is_bare(root: &Path) -> bool {
+fn is_bare(root: &Root) -> bool {
     ["generators", "submissions"].iter().all(|name| !root.join(name).exists())
 }
 
-pub(super) fn is_interactive_problem(root: &Path) -> bool {
+pub(super) fn is_interactive_problem(root: &Root) -> bool {
     root.join("output_validators").is_dir()
         && !root.join("data").exists()
         && setting(root, "validation").contains("interactive")
         && (is_bare(root) || is_googles(root))
 }
 
-/// With no `test_sets` and no statement, the task has no tests yet: only running its judge can tell which there are.
-pub(super) fn load_interactive(root: &Path, test_sets: &[String]) -> Result<Task> {
+/// With no `test_sets` and no statement, only running its judge can tell which there are.
+pub(super) fn load_interactive(root: &Root, test_sets: &[String]) -> Result<Task> {
     let terms = Terms { has_allowances: false, ..Terms::plain(LIMITS) };
     let name = snippet(name_of(&root.canonicalize()?), 100);
     let mut sets = test_sets.to_vec();
     let mut guesses = Vec::new();
     if sets.is_empty() {
-        let count = sets_in(&read_text(&root.join(STATEMENT), 4).unwrap_or_default());
+        let count = sets_in(&root.read_text(&root.join(STATEMENT), 4).unwrap_or_default());
         sets = (0..count).map(|set| set.to_string()).collect();
         guesses
             .extend((count > 0).then(|| guessed_sets(&name, count, "its statement has a heading for each")));
@@ -66,6 +67,7 @@ pub(super) fn load_interactive(root: &Path, test_sets: &[String]) -> Result<Task
             ..ValidatorSource::new(only_judge(root)?, Convention::CodeJam)
         }),
         guesses,
+        must_find_test_sets: sets.is_empty(),
         ..Task::new(name, terms, TaskKind::Interactive, tests)
     })
 }
@@ -88,7 +90,7 @@ fn sets_in(statement: &str) -> usize {
 }
 
 /// Has the judge of a batch problem that is laid out like the archive's tried in Google's conventions too.
-pub(super) fn adapt_batch(root: &Path, mut task: Task) -> Task {
+pub(super) fn adapt_batch(root: &Root, mut task: Task) -> Task {
     let is_googles = is_googles(root);
     let has_input =
         task.tests.all_tests().first().is_some_and(|test| test.input.as_deref().is_some_and(Path::is_file));
@@ -96,7 +98,7 @@ pub(super) fn adapt_batch(root: &Path, mut task: Task) -> Task {
         && task.kind == TaskKind::Batch
         && has_input
         && (is_googles || is_bare(root))
-        && let Ok([judge]) = entries(&root.join(JUDGES_FOLDER)).as_deref()
+        && let Ok([judge]) = root.entries(&root.join(JUDGES_FOLDER)).as_deref()
     {
         let mut candidates = vec![Convention::Kattis, Convention::ResultFile];
         // Any other package's validator that exits with 0 or 1 is broken.
@@ -110,11 +112,11 @@ pub(super) fn adapt_batch(root: &Path, mut task: Task) -> Task {
     task
 }
 
-fn only_judge(root: &Path) -> Result<PathBuf> {
+fn only_judge(root: &Root) -> Result<PathBuf> {
     let folder = root.join("output_validators");
-    match (&walk(&folder)?[..], &entries(&folder)?[..]) {
+    match (&root.walk(&folder)?[..], &root.entries(&folder)?[..]) {
         ([source], _) | (_, [source]) => Ok(source.clone()),
-        _ => bail!("{}: expected one judge here", shown(&folder)),
+        _ => bail!("{}: expected one judge here", root.shown(&folder)),
     }
 }
 

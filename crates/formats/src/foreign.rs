@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use orak_files::{extension_of, path_word, read_text, shown};
+use orak_files::{Root, extension_of, path_word};
 use walkdir::WalkDir;
 
 use super::yaml::Yaml;
@@ -53,8 +53,12 @@ impl ForeignFormat {
             }
             Self::Hydro => !folder.join("data").exists() && !folder.join("generators").exists(),
             Self::Tcframe => {
-                let includes_it =
-                    || read_text(&folder.join(marks[0]), 1).is_ok_and(|text| text.contains("tcframe"));
+                let includes_it = || {
+                    Root::default()
+                        .at(folder)
+                        .read_text(&folder.join(marks[0]), 1)
+                        .is_ok_and(|text| text.contains("tcframe"))
+                };
                 folder.join("tc").is_dir() || includes_it()
             }
             _ => true,
@@ -78,7 +82,7 @@ impl ForeignFormat {
         }
     }
 
-    pub(super) fn refusal(self, folder: &Path) -> anyhow::Error {
+    pub(super) fn refusal(self, folder: &Root) -> anyhow::Error {
         let (closest, first) = match self {
             Self::Rbx => (rbx_flags(folder), " Once `rbx build` has made its tests, this"),
             Self::Dmoj => (dmoj_flags(folder), " This"),
@@ -91,20 +95,20 @@ impl ForeignFormat {
         };
         anyhow!(
             "{} is a problem in the {} format, which orak does not read.{advice}",
-            shown(folder),
+            folder.shown(folder),
             self.name()
         )
     }
 }
 
 /// The refusal of a folder or a zip in a layout that we do not know.
-pub fn unknown_layout(path: &Path) -> anyhow::Error {
-    let tests = folder_of_inputs(path).map_or("DIR".into(), |folder| path_word(&folder));
+pub fn unknown_layout(root: &Root) -> anyhow::Error {
+    let tests = folder_of_inputs(root).map_or("DIR".into(), |folder| path_word(&folder));
     anyhow!(
         "{} holds no problem in a format that orak reads: ICPC, Polygon, TPS, a CMS export or task-maker\n  \
          to judge by its tests: orak run --tests {tests} SUBMISSION\n  \
          add --checker FILE or --interactor FILE if it has one, and --time-limit SECONDS",
-        shown(path)
+        root.shown(root)
     )
 }
 
@@ -137,7 +141,7 @@ fn settings(folder: &Path, name: &str) -> Option<Yaml> {
     if !path.is_file() || path.is_symlink() {
         return None;
     }
-    Yaml::read(&path).ok()
+    Yaml::read(&Root::default(), &path).ok()
 }
 
 fn has_any(settings: &Yaml, keys: &[&str]) -> bool {

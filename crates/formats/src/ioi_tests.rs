@@ -1,28 +1,15 @@
 //! From the files of a TPS, CMS or task-maker task to its [`Task`].
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use orak_files::name_of;
+use anyhow::Result;
+use orak_files::{Root, name_of};
 use orak_model::Wiring;
 
-use super::{ScriptRunner, Supplied, load_package};
-use crate::{Communication, CompareFlags, FolderScript, Member, Task, TaskKind, ValidatorArguments};
+use super::{Loaded, Supplied, load_package};
+use crate::{Communication, CompareFlags, Member, Task, TaskKind, ValidatorArguments};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
-
-struct NoScripts;
-
-impl ScriptRunner for NoScripts {
-    fn printed_by(&self, _: &Path) -> Result<String> {
-        bail!("these tasks have no script")
-    }
-
-    fn run_among_copies(&self, _: &FolderScript) -> Result<PathBuf> {
-        bail!("these tasks have no script")
-    }
-}
 
 /// A later file replaces an earlier one of the same name.
 fn load_with(base: Files<'_>, changes: Files<'_>, supplied: Supplied) -> Result<Task> {
@@ -32,7 +19,9 @@ fn load_with(base: Files<'_>, changes: Files<'_>, supplied: Supplied) -> Result<
         fs::create_dir_all(path.parent().unwrap())?;
         fs::write(path, text)?;
     }
-    load_package(folder.path(), &[], supplied, &NoScripts)
+    let loaded = load_package(&mut Root::default().at(folder.path()), &[], supplied, None)?;
+    let Loaded::Task(task) = loaded else { panic!("it needs a script") };
+    Ok(*task)
 }
 
 fn load(base: Files<'_>, changes: Files<'_>) -> Task {

@@ -25,8 +25,7 @@ mod yaml;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use orak_files::fence::{self, Access};
-use orak_files::{entries, normalised, shown};
+use orak_files::{Root, normalised};
 use orak_model::Wiring;
 
 pub use self::archive::is_zip;
@@ -41,7 +40,7 @@ pub use self::plain_rules::{Layout, PlainRules};
 pub use self::task::{
     Communication, Constants, DIALOGUE_LIMIT_MIB, Example, FolderScript, Frame, GeneratorCall, Group,
     Harness, IncludedFile, InputChecks, InputValidatorCall, Making, Member, Origin, OwnProgram, Reseeding,
-    Task, TaskKind, Terms, Test, TimeDerivation, TimeLimit, TimeMargins, Trial, ValidatorArguments,
+    Script, Task, TaskKind, Terms, Test, TimeDerivation, TimeLimit, TimeMargins, Trial, ValidatorArguments,
     ValidatorSource, guessed_sets, test_set_group,
 };
 
@@ -65,11 +64,11 @@ pub fn is_package(path: &Path) -> bool {
         || ForeignFormat::of(path).is_some()
 }
 
-/// Runs a package's scripts in the sandbox, for a loader that needs their results.
-pub trait ScriptRunner {
-    fn printed_by(&self, script: &Path) -> Result<String>;
-    /// Gives the folder with the copies, as the script left them.
-    fn run_among_copies(&self, script: &FolderScript) -> Result<PathBuf>;
+/// How far a loader has got.
+pub enum Loaded {
+    Task(Box<Task>),
+    /// The caller is to run this, and to load the package again with what it made.
+    Needs(Script),
 }
 
 /// What the user says about a communication task whose package omits it.
@@ -91,66 +90,68 @@ impl Supplied {
     }
 }
 
-/// `test_sets` are for an interactive problem of the Code Jam archive. Without them, it may have no tests yet.
+/// `test_sets` are for an interactive problem of the Code Jam archive. `made` is what the package's script made.
+///
+/// Afterwards, `root` is the package's own, with whatever else belongs to it.
 pub fn load_package(
-    root: &Path,
+    root: &mut Root,
     test_sets: &[String],
     supplied: Supplied,
-    scripts: &dyn ScriptRunner,
-) -> Result<Task> {
-    let root = &package_in(root)?;
-    fence::enclose(root, Access::ReadingAndWriting);
+    made: Option<&Path>,
+) -> Result<Loaded> {
+    *root = root.at(&package_in(root)?);
     if !tps::is_package(root) && !tps::exported::is_package(root) {
         supplied.refuse()?;
     }
-    if codejam::is_interactive_problem(root) {
-        return codejam::load_interactive(root, test_sets);
-    }
+    let is_code_jam = codejam::is_interactive_problem(root);
     ensure!(
-        test_sets.is_empty(),
+        is_code_jam || test_sets.is_empty(),
         "--test-set is for an interactive Code Jam problem, which {} is not",
-        shown(root)
+        root.shown(root)
     );
     let foreign = ForeignFormat::of(root);
-    if icpc::is_package(root) && !foreign.is_some_and(ForeignFormat::looks_like_icpc) {
-        return Ok(codejam::adapt_batch(root, icpc::load(root, scripts)?));
+    let mut loaded = if is_code_jam {
+        Loaded::Task(codejam::load_interactive(root, test_sets)?.into())
+    } else if icpc::is_package(root) && !foreign.is_some_and(ForeignFormat::looks_like_icpc) {
+        icpc::load(root, made)?
+    } else if polygon::is_package(root) {
+        Loaded::Task(polygon::load(root)?.into())
+    } else if tps::is_package(root) {
+        tps::load(root, supplied, made)?
+    } else if tps::exported::is_package(root) {
+        Loaded::Task(tps::exported::load(root, supplied)?.into())
+    } else if task_maker::is_package(root) {
+        Loaded::Task(task_maker::load(root)?.into())
+    } else {
+        return Err(foreign.map_or_else(|| unknown_layout(root), |format| format.refusal(root)));
+    };
+    if let Loaded::Task(task) = &mut loaded {
+        task.terms.root = root.clone();
     }
-    if polygon::is_package(root) {
-        return polygon::load(root);
-    }
-    if tps::is_package(root) {
-        return tps::load(root, supplied, scripts);
-    }
-    if tps::exported::is_package(root) {
-        return tps::exported::load(root, supplied);
-    }
-    if task_maker::is_package(root) {
-        return task_maker::load(root);
-    }
-    Err(foreign.map_or_else(|| unknown_layout(root), |format| format.refusal(root)))
+    Ok(loaded)
 }
 
 /// The folder itself or, in a zip that has notes beside it, the only package further down.
-fn package_in(root: &Path) -> Result<PathBuf> {
-    let mut level = vec![root.to_owned()];
+fn package_in(root: &Root) -> Result<PathBuf> {
+    let mut level = vec![root.to_path_buf()];
     for _ in 0..=DEEPEST_PACKAGE {
         let packages: Vec<&PathBuf> = level.iter().filter(|path| is_package(path)).collect();
         match packages[..] {
             [] => {}
             [only] if only.is_dir() => return Ok(only.clone()),
-            _ => bail!("{} holds a set of problems: unpack it, and name one of them", shown(root)),
+            _ => bail!("{} holds a set of problems: unpack it, and name one of them", root.shown(root)),
         }
         let mut next = Vec::new();
         for folder in level.iter().filter(|path| path.is_dir()) {
-            next.extend(entries(folder)?.into_iter().filter(|path| !path.is_symlink()));
+            next.extend(root.entries(folder)?.into_iter().filter(|path| !path.is_symlink()));
         }
         level = next;
     }
-    Ok(root.into())
+    Ok(root.to_path_buf())
 }
 
 /// Where a path that a package states leads. `None` if that is outside it. The file need not exist.
-pub fn path_in_package(root: &Path, stated: &str) -> Option<PathBuf> {
+pub fn path_in_package(root: &Root, stated: &str) -> Option<PathBuf> {
     let mut depth = 0_usize;
     for part in Path::new(stated).components() {
         match part {
@@ -161,7 +162,7 @@ pub fn path_in_package(root: &Path, stated: &str) -> Option<PathBuf> {
         }
     }
     let place = normalised(&root.join(stated));
-    (!fence::leads_out_of(root, &place)).then_some(place)
+    (!root.is_left_by(&place)).then_some(place)
 }
 
 /// The words of a command, by a shell's rules for quotes. `None` if those do not pair up.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use orak_files::name_of;
+use orak_files::{Root, name_of};
 use orak_model::Limits;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
@@ -27,8 +27,8 @@ pub struct PlainTests {
 }
 
 impl PlainTests {
-    /// `folder` is where the tests really are.
-    pub fn load(&self, folder: Option<&Path>, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+    /// `root` is where the tests really are, if it has any.
+    pub fn load(&self, root: Root, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
         self.rules.check()?;
         let checker = self.checker.as_deref().map(|path| self.checker_at(path)).transpose()?;
         let arguments = if checker.is_some() { Vec::new() } else { self.rules.validator_arguments() };
@@ -38,8 +38,8 @@ impl PlainTests {
             ..Task::new("tests".into(), Terms::plain(LIMITS), TaskKind::Batch, Group::default())
         };
         task.terms.plain_rules = Some(self.rules.clone());
-        if let Some((folder, named)) = folder.zip(self.folder.as_deref()) {
-            let TestFolder { tests, warning } = TestFolder::read(folder, &arguments, is_source)?;
+        if let Some(named) = &self.folder {
+            let TestFolder { tests, warning } = TestFolder::read(&root, &arguments, is_source)?;
             for test in tests.all_tests() {
                 ensure!(
                     test.answer.is_some() || task.validator.is_some(),
@@ -51,6 +51,7 @@ impl PlainTests {
             task.tests = tests;
             task.warnings.extend(warning);
         }
+        task.terms.root = root;
         Ok(task)
     }
 

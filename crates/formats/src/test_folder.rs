@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
-use orak_files::fence::{self, Access};
-use orak_files::{extension_of, name_of, regular_file, shown, walk};
+use orak_files::{Root, extension_of, name_of, shown};
 use orak_model::scoring::Worth;
 
 use crate::{Group, Making, Origin, Test};
@@ -27,20 +26,23 @@ pub(super) struct TestFolder {
 impl TestFolder {
     /// The `.in` files below a folder or, if there are none, all files but answers. Inner folders are groups.
     pub(super) fn read(
-        given: &Path,
+        root: &Root,
         validator_arguments: &[String],
         is_source: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
-        fence::enclose(given, Access::ReadingAndWriting);
-        let folder = std::path::absolute(given)?;
-        let all_files = walk(&folder)?;
+        let folder = std::path::absolute(&**root)?;
+        let all_files = root.walk(&folder)?;
         let answers = Answers::among(&all_files);
         let mut unused: BTreeSet<&Path> = all_files.iter().map(PathBuf::as_path).collect();
         let mut inputs_by_stem = BTreeMap::new();
         let mut tests = Group::default();
         for (input, stem) in inputs_among(&all_files) {
             if let Some(twin) = inputs_by_stem.insert(stem.clone(), input) {
-                bail!("{} and {} are two inputs for one test; rename one", shown(twin), shown(input));
+                bail!(
+                    "{} and {} are two inputs for one test; rename one",
+                    root.shown(twin),
+                    root.shown(input)
+                );
             }
             let answer = answers.of(&stem);
             unused.remove(input);
@@ -52,8 +54,8 @@ impl TestFolder {
                 input: Some(input.into()),
                 answer: answer.map(PathBuf::from),
                 making: Making {
-                    input: cleaning(Some(input))?,
-                    answer: cleaning(answer)?,
+                    input: cleaning(root, Some(input))?,
+                    answer: cleaning(root, answer)?,
                     ..Making::default()
                 },
                 validator_arguments: validator_arguments.into(),
@@ -61,12 +63,12 @@ impl TestFolder {
                 ..Test::default()
             });
         }
-        ensure!(!inputs_by_stem.is_empty(), "there is no test in {}", shown(given));
+        ensure!(!inputs_by_stem.is_empty(), "there is no test in {}", root.shown(root));
 
         unused.retain(|file| !NOT_TESTS.contains(&&*extension_of(file)) && !is_source(file));
         let names: Vec<String> =
             unused.iter().filter_map(|file| file.strip_prefix(&folder).ok()).map(shown).collect();
-        Ok(Self { tests, warning: unused_warning(given, &names) })
+        Ok(Self { tests, warning: unused_warning(root, &names) })
     }
 }
 
@@ -123,16 +125,16 @@ impl<'a> Answers<'a> {
 }
 
 /// How a clean copy of a file is made. Empty if it needs none.
-fn cleaning(file: Option<&Path>) -> Result<Vec<Origin>> {
+fn cleaning(root: &Root, file: Option<&Path>) -> Result<Vec<Origin>> {
     let Some(file) = file else { return Ok(Vec::new()) };
-    let is_clean = is_clean_text(file).with_context(|| format!("cannot read {}", shown(file)))?;
+    let is_clean = is_clean_text(root, file).with_context(|| root.cannot_read(file))?;
     Ok(if is_clean { Vec::new() } else { vec![Origin::CleanText(file.into())] })
 }
 
 /// Whether it has no byte-order mark and no CR, and its last line is ended.
-fn is_clean_text(file: &Path) -> io::Result<bool> {
-    regular_file(file)?;
-    let mut reader = BufReader::with_capacity(1 << 16, orak_files::open(file)?);
+fn is_clean_text(root: &Root, file: &Path) -> io::Result<bool> {
+    root.regular_file(file)?;
+    let mut reader = BufReader::with_capacity(1 << 16, root.open(file)?);
     if Encoding::for_bom(reader.fill_buf()?).is_some() {
         return Ok(false);
     }
@@ -148,7 +150,7 @@ fn is_clean_text(file: &Path) -> io::Result<bool> {
     Ok(last_byte == b'\n')
 }
 
-fn unused_warning(folder: &Path, names: &[String]) -> Option<String> {
+fn unused_warning(root: &Root, names: &[String]) -> Option<String> {
     if names.is_empty() {
         return None;
     }
@@ -158,6 +160,6 @@ fn unused_warning(folder: &Path, names: &[String]) -> Option<String> {
     }
     Some(format!(
         "{}: not part of any test: {listed}; a test is NAME.in with NAME.out or NAME.ans",
-        shown(folder)
+        root.shown(root)
     ))
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
-use orak_files::{read_text, shown};
+use orak_files::Root;
 use orak_model::text::snippet;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 
@@ -49,19 +49,19 @@ pub(crate) enum RepeatedKeys {
 }
 
 impl Yaml {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &Self::text_of(path)?, RepeatedKeys::Refused)
+    pub(crate) fn read(root: &Root, path: &Path) -> Result<Self> {
+        Self::parse(&root.shown(path), &Self::text_of(root, path)?, RepeatedKeys::Refused)
     }
 
     /// The file's text, for a caller that changes it before [`Self::parse`].
-    pub(crate) fn text_of(path: &Path) -> Result<String> {
-        read_text(path, LARGEST_FILE_MIB)
+    pub(crate) fn text_of(root: &Root, path: &Path) -> Result<String> {
+        root.read_text(path, LARGEST_FILE_MIB)
     }
 
-    /// `path` is only for messages. An empty text is null.
-    pub(crate) fn parse(path: &Path, text: &str, repeated: RepeatedKeys) -> Result<Self> {
+    /// `file` is its name in messages. An empty text is null.
+    pub(crate) fn parse(file: &str, text: &str, repeated: RepeatedKeys) -> Result<Self> {
         let mut builder = TreeBuilder {
-            file: shown(path).into(),
+            file: file.into(),
             repeated,
             open: Vec::new(),
             anchors: HashMap::new(),
@@ -314,7 +314,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Yaml> {
-        Yaml::parse("f".as_ref(), text, RepeatedKeys::Refused)
+        Yaml::parse("f", text, RepeatedKeys::Refused)
     }
 
     #[test]

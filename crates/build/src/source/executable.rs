@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use orak_files::{extension_of, is_executable, read_at_most, real_place};
+use orak_files::{Root, extension_of, is_executable, real_place};
 
-use super::neighbours;
+use super::{neighbours, places_around};
 use crate::recipe::Recipe;
 use crate::{Builder, Program};
 
@@ -14,16 +14,16 @@ const LARGEST_EXECUTABLE_MIB: u64 = 32;
 impl Builder {
     /// An executable or a shell script as a command, which may read the data that it names beside it. `None` for
     /// any other file, and for a script that has modules there: that one is built as a source, to import them.
-    pub fn problems_executable(&self, path: &Path) -> Result<Option<Program>> {
+    pub fn problems_executable(&self, path: &Path, root: &Root) -> Result<Option<Program>> {
         let is_shell_script = extension_of(path) == "sh" && path.is_file();
         if !is_executable(path) && !is_shell_script {
             return Ok(None);
         }
         let place = real_place(path)?;
-        let text = strings_in(&read_at_most(path, LARGEST_EXECUTABLE_MIB).unwrap_or_default());
+        let text = strings_in(&root.read_at_most(path, LARGEST_EXECUTABLE_MIB).unwrap_or_default());
         let (language, unknown) = (self.languages.of_source(path, &text).ok(), Recipe::default());
-        let roots = self.roots_around(path)?;
-        let mut used = neighbours::used_by(&place, &text, language.unwrap_or(&unknown), &roots);
+        let places = places_around(path, root)?;
+        let mut used = neighbours::used_by(&place, &text, language.unwrap_or(&unknown), &places);
         used.remove(&place);
         if language.is_some_and(|language| used.keys().any(|file| neighbours::is_module_file(file, language)))
         {
@@ -34,7 +34,7 @@ impl Builder {
         if is_shell_script && !(is_executable(path) && text.starts_with("#!")) {
             words.insert(0, "bash".into());
         }
-        let mut program = self.command(&words)?;
+        let mut program = self.command(&words, root)?;
         if !used.is_empty() {
             program.invocation.readable.extend(used.into_keys());
             program.invocation.directory = place.parent().map(Into::into);

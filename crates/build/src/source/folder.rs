@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{fence, read_at_most, shown, walk};
+use orak_files::Root;
 use orak_model::MIB;
 use orak_model::text::decode;
 
@@ -24,19 +24,19 @@ pub(super) fn has_scripts(folder: &Path) -> bool {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn of_scripts(folder: &Path) -> Result<Self> {
+    pub(super) fn of_scripts(folder: &Path, root: &Root) -> Result<Self> {
         let mut links = BTreeMap::new();
-        for path in walk(folder)?.into_iter().filter(|path| path.is_symlink() && !path.is_file()) {
+        for path in root.walk(folder)?.into_iter().filter(|path| path.is_symlink() && !path.is_file()) {
             links.insert(path.strip_prefix(folder)?.into(), path.read_link()?);
         }
-        Ok(Self { files: folder_files(folder)?, links, ..Self::default() })
+        Ok(Self { files: folder_files(folder, root)?, links, ..Self::default() })
     }
 
     /// A source whose build is a shell command, run among copies of `folders`. Each comes after its copy's path.
-    pub fn of_command_among(command: &str, folders: &[(PathBuf, PathBuf)]) -> Result<Self> {
+    pub fn of_command_among(command: &str, folders: &[(PathBuf, PathBuf)], root: &Root) -> Result<Self> {
         let mut source = Self::default();
         for (place, folder) in folders {
-            let Self { files, links, .. } = Self::of_scripts(folder)?;
+            let Self { files, links, .. } = Self::of_scripts(folder, root)?;
             let top = Path::new(COPIES).join(place);
             source.files.extend(files.into_iter().map(|(name, bytes)| (top.join(name), bytes)));
             source.links.extend(links.into_iter().map(|(name, target)| (top.join(name), target)));
@@ -48,22 +48,23 @@ impl<'a> Source<'a> {
 
     pub(super) fn of_folder(
         folder: &Path,
+        root: &Root,
         languages: &'a Languages,
         forced: Option<&'a Recipe>,
     ) -> Result<Self> {
-        let mut files = folder_files(folder)?;
+        let mut files = folder_files(folder, root)?;
         let mut units: Vec<PathBuf> =
             files.keys().filter(|name| languages.by_extension(name).is_some()).cloned().collect();
         let language_of =
             |unit: &PathBuf| forced.map_or_else(|| languages.of_source(unit, &decode(&files[unit])), Ok);
         let found: Vec<&Recipe> =
             units.iter().map(language_of).collect::<Result<_, _>>().map_err(NoRecipe)?;
-        ensure!(!found.is_empty(), NoRecipe(format!("any file in {}", shown(folder))));
+        ensure!(!found.is_empty(), NoRecipe(format!("any file in {}", root.shown(folder))));
         let covers = |leader: &Recipe, other: &Recipe| {
             leader.name == other.name || LEADERS.contains(&(&leader.name, &other.name))
         };
         let recipe = found.iter().find(|leader| found.iter().all(|other| covers(leader, other)));
-        let recipe = *recipe.with_context(|| format!("{} mixes languages", shown(folder)))?;
+        let recipe = *recipe.with_context(|| format!("{} mixes languages", root.shown(folder)))?;
         for (_, bytes) in files.iter_mut().filter(|(name, _)| units.contains(name)) {
             *bytes = recipe.encoding.prepare(bytes);
         }
@@ -73,16 +74,16 @@ impl<'a> Source<'a> {
     }
 }
 
-fn folder_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    fence::enclose_program(folder);
+fn folder_files(folder: &Path, root: &Root) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let root = root.around(folder);
     let (mut files, mut total) = (BTreeMap::new(), 0);
-    for path in walk(folder)?.into_iter().filter(|path| path.is_file()) {
-        let bytes = read_at_most(&path, LARGEST_FOLDER_MIB)?;
+    for path in root.walk(folder)?.into_iter().filter(|path| path.is_file()) {
+        let bytes = root.read_at_most(&path, LARGEST_FOLDER_MIB)?;
         total += bytes.len() as u64;
         ensure!(
             total <= LARGEST_FOLDER_MIB * MIB,
             "{} is larger than the limit of {LARGEST_FOLDER_MIB} MiB",
-            shown(folder)
+            root.shown(folder)
         );
         files.insert(path.strip_prefix(folder).context("a file outside its folder")?.into(), bytes);
     }

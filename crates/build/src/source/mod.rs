@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use orak_files::{extension_of, fence, is_header, name_of, read_at_most, real_place, shown};
+use orak_files::{Root, extension_of, is_header, name_of, real_place};
 use orak_model::text::{decode, printable};
 use orak_model::{Guess, LARGEST_SOURCE_MIB};
 use orak_sandbox::Launcher;
@@ -62,8 +62,8 @@ pub struct Source<'a> {
 impl Builder {
     /// Reads a submission: a file, or a folder that is one program. A lone file gets what it uses
     /// from beside it only where `--allow-read` names that.
-    pub fn read_submission(&self, path: &Path, language: Option<&str>) -> Result<Source<'_>> {
-        Ok(Source { name: shown(path), ..self.read_source(path, language, &self.allow_read)? })
+    pub fn read_submission(&self, path: &Path, root: &Root, language: Option<&str>) -> Result<Source<'_>> {
+        Ok(Source { name: root.shown(path), ..self.read_source(path, root, language, &self.allow_read)? })
     }
 
     /// Reads a program that comes with the problem, such as an interactor. A folder may bring
@@ -71,35 +71,35 @@ impl Builder {
     pub fn read_problems_program(
         &self,
         path: &Path,
+        root: &Root,
         language: Option<&str>,
         launcher: &mut Launcher,
     ) -> Result<Source<'_>, BuildError> {
         self.private.add(path);
         if language.is_none() && folder::has_scripts(path) {
-            return Ok(Source::of_scripts(path)?);
+            return Ok(Source::of_scripts(path, root)?);
         }
-        let files = self.read_source(path, language, &self.roots_around(path)?)?;
+        let files = self.read_source(path, root, language, &places_around(path, root)?)?;
         files.neighbour_paths.iter().for_each(|neighbour| self.private.add(neighbour));
-        let source = Source { name: shown(path), is_problems: true, ..files };
+        let source = Source { name: root.shown(path), is_problems: true, ..files };
         if language.is_some() { Ok(source) } else { self.settle_python_version(source, launcher) }
     }
 
-    /// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.
-    fn roots_around(&self, path: &Path) -> Result<Vec<PathBuf>> {
-        let own_folder = real_place(path)?.parent().map(PathBuf::from);
-        let allowed = self.allow_read.iter().cloned().chain(fence::link_targets());
-        Ok(allowed.chain(own_folder).chain(fence::innermost_around(path)).collect())
-    }
-
-    fn read_source(&self, path: &Path, language: Option<&str>, roots: &[PathBuf]) -> Result<Source<'_>> {
+    fn read_source(
+        &self,
+        path: &Path,
+        root: &Root,
+        language: Option<&str>,
+        places: &[PathBuf],
+    ) -> Result<Source<'_>> {
         let forced = language
             .map(|name| self.languages.named(name).map_err(|_| NoRecipe(format!("the language `{name}`"))))
             .transpose()?;
         if path.is_dir() {
-            return Source::of_folder(path, &self.languages, forced);
+            return Source::of_folder(path, root, &self.languages, forced);
         }
-        ensure!(path.is_file(), "{} is not a regular file", shown(path));
-        let bytes = read_at_most(path, LARGEST_SOURCE_MIB)?;
+        ensure!(path.is_file(), "{} is not a regular file", root.shown(path));
+        let bytes = root.read_at_most(path, LARGEST_SOURCE_MIB)?;
         let text = decode(&bytes);
         let recipe = forced.map_or_else(|| self.languages.of_source(path, &text), Ok).map_err(NoRecipe)?;
         let mut source = Source::of_bytes(recipe, &extension_of(path), &bytes);
@@ -108,12 +108,18 @@ impl Builder {
         if forced.is_none() && path.extension().is_some_and(|extension| extension == "C") {
             source.second_choice = self.languages.by_extension(path);
         }
-        if !roots.is_empty() {
+        if !places.is_empty() {
             let place = real_place(path)?;
-            source.add_neighbours(&place, neighbours::used_by(&place, &text, recipe, roots), recipe);
+            source.add_neighbours(&place, neighbours::used_by(&place, &text, recipe, places), recipe);
         }
         Ok(source)
     }
+}
+
+/// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.
+fn places_around(path: &Path, root: &Root) -> Result<Vec<PathBuf>> {
+    let own_folder = real_place(path)?.parent().map(PathBuf::from);
+    Ok(root.places_for(path).into_iter().chain(own_folder).collect())
 }
 
 impl<'a> Source<'a> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orak_files::{entries, extension_of, fence, is_executable, name_of, setting};
+use orak_files::{entries, extension_of, is_executable, name_of, setting};
 use orak_sandbox::is_system_path;
 
 use super::{ask, on_path, question, resolved, script_head};
@@ -142,8 +142,6 @@ pub(crate) fn grants(program: &Path) -> Vec<PathBuf> {
 pub(crate) fn beyond_system(paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = paths
         .iter()
-        // A package's own executable may have a `lib` beside it that is a link to anything.
-        .filter(|path| fence::check_reading(path).is_ok())
         .filter_map(|path| path.canonicalize().ok())
         .filter(|path| !is_system_path(path))
         .collect();

@@ -63,6 +63,8 @@ fn no_part_of_a_package_is_read_through_a_link_that_leads_out() {
         "data/secret/1.ans",
         "data/secret/test_group.yaml",
         "output_validator/check.c",
+        "data/invalid_input/1.in",
+        "include/c/a.h",
         "submissions/accepted/a.c",
         "submissions/accepted/folder/a.c",
     ];
@@ -78,6 +80,9 @@ fn no_part_of_a_package_is_read_through_a_link_that_leads_out() {
         .sh("mv p/data/secret tests; ln -s ../../tests p/data/secret; ln -s ../private p/README")
         .exits(0);
     desk.sh("orak run p ok.c").exits(2).says("--trust-link");
+    desk.sh("mkdir suite; ln -s ../private suite/a.jsonl; orak check suite")
+        .exits(2)
+        .says("leads out of its");
     desk.sh("orak run p ok.c --allow-read tests").exits(0);
     desk.sh("cd p; orak run . ../ok.c --allow-read ../tests").exits(0);
 }

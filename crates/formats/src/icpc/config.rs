@@ -1,8 +1,9 @@
 //! `problem.yaml`, in the legacy format and in 2023-07-draft and 2025-09.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use orak_files::Root;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 
@@ -30,6 +31,7 @@ pub(super) enum Version {
 
 #[derive(Debug)]
 pub(super) struct PackageConfig {
+    pub(super) root: Root,
     pub(super) version: Version,
     pub(super) kind: TaskKind,
     pub(super) is_multi_pass: bool,
@@ -52,13 +54,13 @@ pub(super) struct PackageConfig {
 
 impl PackageConfig {
     /// Adds to `warnings` what the package asks for that we leave out, though it changes no verdict of ours.
-    pub(super) fn read(root: &Path, warnings: &mut Vec<String>) -> Result<Self> {
+    pub(super) fn read(root: &Root, warnings: &mut Vec<String>) -> Result<Self> {
         let path = root.join("problem.yaml");
         let is_domjudge_only = !path.exists() && root.join(domjudge::SETTINGS_FILE).is_file();
         let yaml = if is_domjudge_only {
-            Yaml::parse(&path, "", RepeatedKeys::Refused)?
+            Yaml::parse(&root.shown(&path), "", RepeatedKeys::Refused)?
         } else {
-            Yaml::read(&path)?
+            Yaml::read(root, &path)?
         };
         let version = yaml.read_key("problem_format_version", version)?.unwrap_or(Version::Legacy);
         let kinds = keywords(&yaml, "type", &["pass-fail", "scoring", "interactive", "multi-pass"])?;
@@ -74,6 +76,7 @@ impl PackageConfig {
         let grading = yaml.get("grading")?.or(yaml.get("scoring")?).filter(|_| says("scoring"));
         note_left_out(&yaml, warnings)?;
         Ok(Self {
+            root: root.clone(),
             version,
             kind: if says("interactive") { TaskKind::Interactive } else { TaskKind::Batch },
             is_multi_pass: says("multi-pass"),

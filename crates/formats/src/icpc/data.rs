@@ -98,16 +98,24 @@ impl<'a> DataReader<'a> {
     /// `None` if there is no test in it.
     pub(super) fn folder(&mut self, folder: &Path, inherited: &GroupSettings) -> Result<Option<DataFolder>> {
         let name = folder.strip_prefix(&self.data)?.to_owned();
-        ensure!(name.components().count() < DEEPEST_FOLDER, "{}: the groups nest without end", shown(folder));
+        ensure!(
+            name.components().count() < DEEPEST_FOLDER,
+            "{}: the groups nest without end",
+            self.config.root.shown(folder)
+        );
         let settings = inherited.of_folder(folder, self.config, self.warnings)?;
         let is_input = |path: &Path| extension_of(path) == "in";
-        let mut paths = present_noting(folder, |path| is_input(path) || path.is_dir(), self.warnings)?;
+        let mut paths =
+            present_noting(&self.config.root, folder, |path| is_input(path) || path.is_dir(), self.warnings)?;
         paths.sort_by_cached_key(|path| self.sort_key(path));
         let mut items = Vec::new();
         for path in paths {
             if path.is_dir() {
                 if extension_of(&path) == "files" {
-                    bail!("{}: files for the submission to read are not supported", shown(&path));
+                    bail!(
+                        "{}: files for the submission to read are not supported",
+                        self.config.root.shown(&path)
+                    );
                 }
                 items.extend(self.folder(&path, &settings)?.map(DataItem::Folder));
             } else if is_input(&path) {
@@ -116,8 +124,10 @@ impl<'a> DataReader<'a> {
                 && extension_of(&path) == "ans"
                 && !path.with_extension("in").exists()
             {
-                self.warnings
-                    .push(format!("{} is left out, because it has no .in file beside it", shown(&path)));
+                self.warnings.push(format!(
+                    "{} is left out, because it has no .in file beside it",
+                    self.config.root.shown(&path)
+                ));
             }
         }
         Ok((!items.is_empty()).then(|| DataFolder { name: shown(&name), settings, items }))
@@ -139,9 +149,13 @@ impl<'a> DataReader<'a> {
         let name: Arc<str> = shown(&input.strip_prefix(&self.data)?.with_extension("")).into();
         let beside = |extension| Some(input.with_extension(extension)).filter(|path| path.is_file());
         let answer = beside("ans");
-        ensure!(input.is_file(), "{} is not a readable file", shown(input));
+        ensure!(input.is_file(), "{} is not a readable file", self.config.root.shown(input));
         let needs_answer = !self.config.needs_validator() && !name.starts_with("invalid_input");
-        ensure!(answer.is_some() || !needs_answer, "{} has no .ans file beside it", shown(input));
+        ensure!(
+            answer.is_some() || !needs_answer,
+            "{} has no .ans file beside it",
+            self.config.root.shown(input)
+        );
         let settings = inherited.of_test(input, self.config, self.warnings)?;
         let sample_dialogue = if name.starts_with("sample/") { beside("interaction") } else { None };
         let files = Test { name, input: Some(input.into()), answer, sample_dialogue, ..Test::default() };

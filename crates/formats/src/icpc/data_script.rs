@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use orak_files::fence::{self, Access};
-use orak_files::{extension_of, name_of, show_as, shown, walk};
+use anyhow::Result;
+use orak_files::{Root, extension_of, name_of};
 
 use super::names::present;
-use crate::{FolderScript, ScriptRunner};
+use crate::FolderScript;
 
 const SCRIPT_NAMES: [&str; 2] = ["generator", "generator.sh"];
 /// The folder of shell functions that a contest's scripts share, and a file that it always has.
@@ -16,30 +15,32 @@ const TOOLS_MAIN: &str = "gen.sh";
 /// How many folders above the package that folder may lie.
 const FARTHEST_TOOLS: usize = 3;
 
-/// The package's `data` folder or, if a script has to fill that, a filled copy of it.
-pub(super) fn data_folder(root: &Path, scripts: &dyn ScriptRunner) -> Result<PathBuf> {
+/// The script that has to fill the package's `data` folder, if there is one.
+pub(super) fn find(root: &Root) -> Result<Option<FolderScript>> {
     let data = root.join("data");
     let is_script = |path: &PathBuf| path.is_file() && SCRIPT_NAMES.contains(&&*name_of(path));
-    let Some(script) = present(&data)?.into_iter().find(is_script) else { return Ok(data) };
+    let Some(script) = present(root, &data)?.into_iter().find(is_script) else { return Ok(None) };
     let secret = data.join("secret");
-    if secret.is_dir() && walk(&secret)?.iter().any(|path| extension_of(path) == "in") {
-        return Ok(data);
+    if secret.is_dir() && root.walk(&secret)?.iter().any(|path| extension_of(path) == "in") {
+        return Ok(None);
     }
     // The script finds the tools by a relative path, so the copies must lie as the originals do.
     let package = root.canonicalize()?;
     let contest = package.ancestors().skip(1).take(FARTHEST_TOOLS).find(|folder| has_tools(folder));
     let place = package.strip_prefix(contest.or(package.parent()).unwrap_or(&package))?;
-    let mut folders = vec![(place.to_owned(), root.to_owned())];
+    let mut folders = vec![(place.to_owned(), root.to_path_buf())];
     folders.extend(contest.map(|contest| (TOOLS.into(), contest.join(TOOLS))));
-    let job = FolderScript { folders, script: place.join("data").join(name_of(&script)) };
-    let copies = scripts
-        .run_among_copies(&job)
-        .with_context(|| format!("cannot make the tests with {}", shown(&script)))?;
-    let made = copies.join(place).join("data");
+    let copy = place.join("data").join(name_of(&script));
+    Ok(Some(FolderScript { original: script, folders, script: copy }))
+}
+
+/// The `data` folder among the copies that the script has run in. It becomes part of `root`.
+pub(super) fn filled_folder(root: &mut Root, script: &FolderScript, copies: &Path) -> PathBuf {
+    let filled = copies.join(script.script.with_file_name(""));
     // The script may have left links anywhere, even in place of a folder on the way.
-    fence::enclose(&copies, Access::ReadingAndWriting);
-    show_as(&made, &data);
-    Ok(made)
+    root.add_stand_in(&filled, &root.join("data"));
+    root.trust(copies.into());
+    filled
 }
 
 /// A link could give the script any folder of the user's to read.

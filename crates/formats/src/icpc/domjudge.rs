@@ -1,9 +1,7 @@
 //! What DOMjudge adds to the format: a time limit in a file of its own, and expected results in a source.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
-use orak_files::{read_text, shown};
+use orak_files::Root;
 use orak_model::results::PackageVerdict;
 use orak_model::text::snippet;
 
@@ -12,18 +10,18 @@ use super::limits::valid_limit;
 pub(super) const SETTINGS_FILE: &str = "domjudge-problem.ini";
 
 /// In seconds. As in DOMjudge, the settings file wins over `.timelimit`.
-pub(super) fn time_limit(root: &Path) -> Result<Option<f64>> {
+pub(super) fn time_limit(root: &Root) -> Result<Option<f64>> {
     for (name, key) in [(SETTINGS_FILE, Some("timelimit")), (".timelimit", None)] {
         let path = root.join(name);
         if !path.is_file() {
             continue;
         }
-        for (line, number) in read_text(&path, 1)?.lines().zip(1..) {
+        for (line, number) in root.read_text(&path, 1)?.lines().zip(1..) {
             let value = key.map_or(Some(line.trim()), |key| setting(line, key));
             if let Some(value) = value.filter(|value| !value.is_empty()) {
                 let seconds = value.parse().ok().filter(|&seconds| valid_limit(seconds));
                 return seconds.map(Some).with_context(|| {
-                    format!("{}: line {number}: the time limit is not a number of seconds", shown(&path))
+                    format!("{}: line {number}: the time limit is not a number of seconds", root.shown(&path))
                 });
             }
         }
@@ -32,8 +30,8 @@ pub(super) fn time_limit(root: &Path) -> Result<Option<f64>> {
 }
 
 /// The settings that name programs which only the DOMjudge server has.
-pub(super) fn server_programs(root: &Path) -> Vec<&'static str> {
-    let text = read_text(&root.join(SETTINGS_FILE), 1).unwrap_or_default();
+pub(super) fn server_programs(root: &Root) -> Vec<&'static str> {
+    let text = root.read_text(&root.join(SETTINGS_FILE), 1).unwrap_or_default();
     let is_set =
         |key: &&str| text.lines().filter_map(|line| setting(line, key)).any(|value| !value.is_empty());
     ["special_run", "special_compare"].into_iter().filter(is_set).collect()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use orak_files::{name_of, shown};
+use orak_files::{Root, name_of};
 use orak_model::Verdict;
 use orak_model::results::{Expectation, Expected, Rule};
 use orak_model::text::snippet;
@@ -16,7 +16,7 @@ use super::requirements::{self, StatedRequirements};
 use crate::{Example, Group};
 
 pub(super) fn read(
-    root: &Path,
+    root: &Root,
     config: &PackageConfig,
     style: GradingStyle,
     tests: &Group,
@@ -25,12 +25,12 @@ pub(super) fn read(
     let submissions = root.join("submissions");
     let yaml = submissions.join("submissions.yaml");
     let has_yaml = yaml.is_file() && config.version == Version::Current;
-    let stated = if has_yaml { requirements::read(&yaml, style)? } else { Vec::new() };
+    let stated = if has_yaml { requirements::read(root, &yaml, style)? } else { Vec::new() };
     let reader = ExampleReader { stated, folders: FolderRules { config, style, tests } };
     let (mut examples, mut names) = (Vec::new(), Vec::new());
-    for folder in present(&submissions)?.iter().filter(|folder| folder.is_dir()) {
+    for folder in present(root, &submissions)?.iter().filter(|folder| folder.is_dir()) {
         let is_backup = |path: &Path| name_of(path).ends_with(['~', '#']);
-        for path in present_noting(folder, |path| !is_backup(path), warnings)? {
+        for path in present_noting(root, folder, |path| !is_backup(path), warnings)? {
             names.push(format!("{}/{}", name_of(folder), name_of(&path)));
             examples.push(reader.example(folder, &path, warnings)?);
         }
@@ -74,7 +74,7 @@ impl ExampleReader<'_> {
             let expected = Expected::of_folder(&folder_name).unwrap_or(Expected::Named(folder_name));
             example.expectation = Some(Expectation { expected, rules });
         } else if let Some(meant) = STANDARD_FOLDERS.into_iter().find(is_near) {
-            bail!("{}: no such verdict; did you mean `{meant}`?", shown(folder));
+            bail!("{}: no such verdict; did you mean `{meant}`?", self.folders.config.root.shown(folder));
         }
         Ok(example)
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use orak_files::{read_text, shown, walk};
+use orak_files::Root;
 use orak_model::Award;
 use orak_model::globs::PathPattern;
 use orak_model::results::PackageVerdict::{self, Ac, Rte, Tle, Wa};
@@ -89,7 +89,7 @@ impl FolderRules<'_> {
 
     /// What the tags in a submission's sources ask, or else one of DOMjudge's names for its folder.
     pub(super) fn of_tags(&self, folder: &str, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Rule>> {
-        let (text, mut rules) = (sources_of(path), Vec::new());
+        let (text, mut rules) = (sources_of(&self.config.root, path), Vec::new());
         let score_tag = tag(&text, "@EXPECTED_SCORE@");
         // Older DOMjudge has a list of results under that tag too.
         let score = score_tag.and_then(|rest| Award::number(rest.split_whitespace().next()?));
@@ -97,7 +97,7 @@ impl FolderRules<'_> {
         if !STANDARD_FOLDERS[..4].contains(&folder) {
             let listed = match results {
                 Some(list) => NamedResult::parse_list(list).map_err(|word| {
-                    anyhow!("{}: `{word}` is not a result that can be expected", shown(path))
+                    anyhow!("{}: `{word}` is not a result that can be expected", self.config.root.shown(path))
                 })?,
                 None => NamedResult::parse(folder).into_iter().collect(),
             };
@@ -122,7 +122,7 @@ impl FolderRules<'_> {
         if grades.len() != groups.len() {
             warnings.push(format!(
                 "{}: @EXPECTED_GRADES@ is not checked: it lists {} grades, and the package has {} groups",
-                shown(path),
+                self.config.root.shown(path),
                 grades.len(),
                 groups.len()
             ));
@@ -156,10 +156,10 @@ fn one_of(results: &[NamedResult]) -> Option<Rule> {
 }
 
 /// The text of a submission's first few files. One that cannot be read is reported when it is built.
-fn sources_of(path: &Path) -> String {
-    let files = if path.is_dir() { walk(path).unwrap_or_default() } else { vec![path.into()] };
+fn sources_of(root: &Root, path: &Path) -> String {
+    let files = if path.is_dir() { root.walk(path).unwrap_or_default() } else { vec![path.into()] };
     let texts =
-        files.iter().filter(|file| file.is_file()).take(20).filter_map(|file| read_text(file, 1).ok());
+        files.iter().filter(|file| file.is_file()).take(20).filter_map(|file| root.read_text(file, 1).ok());
     texts.collect::<Vec<_>>().join("\n")
 }
 

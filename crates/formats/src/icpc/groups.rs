@@ -1,9 +1,7 @@
 //! From the folders of tests to the tree of groups, by the kind of problem and the style of its settings.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail, ensure};
-use orak_files::shown;
+use orak_files::Root;
 use orak_model::scoring::{Aggregate, GroupScoring, OnReject, Worth, format_score};
 use orak_model::text::snippet;
 
@@ -37,7 +35,7 @@ fn has_legacy_keys(folder: &DataFolder) -> bool {
 }
 
 pub(super) struct GroupBuilder<'a> {
-    pub(super) root: &'a Path,
+    pub(super) root: &'a Root,
     pub(super) config: &'a PackageConfig,
     pub(super) warnings: &'a mut Vec<String>,
 }
@@ -147,7 +145,7 @@ impl GroupBuilder<'_> {
     }
 
     fn place(&self, name: &str) -> String {
-        shown(&self.root.join("data").join(name))
+        self.root.shown(&self.root.join("data").join(name))
     }
 }
 

@@ -1,10 +1,11 @@
 //! The `limits` of `problem.yaml`, with the format's defaults.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use orak_files::Root;
 use orak_model::text::snippet;
 use orak_model::{Limits, millis};
 
@@ -37,7 +38,7 @@ pub(super) struct StatedLimits {
 }
 
 impl StatedLimits {
-    pub(super) fn read(root: &Path, map: Option<&Yaml>, version: Version) -> Result<Self> {
+    pub(super) fn read(root: &Root, map: Option<&Yaml>, version: Version) -> Result<Self> {
         let mut limits = Self { values: HashMap::new(), version };
         if let Some(map) = map {
             limits.take(map, KEYS)?;
@@ -79,7 +80,7 @@ impl StatedLimits {
     }
 
     /// The terms that follow from the limits alone.
-    pub(super) fn terms(&self, root: &Path, kind: TaskKind) -> Terms {
+    pub(super) fn terms(&self, root: &Root, kind: TaskKind) -> Terms {
         let usual_output_mib = if kind == TaskKind::Interactive { DIALOGUE_LIMIT_MIB } else { 8 };
         let limits = Limits {
             time_ms: 0,
@@ -110,13 +111,13 @@ impl StatedLimits {
         }
     }
 
-    fn time_limit(&self, root: &Path) -> TimeLimit {
+    fn time_limit(&self, root: &Root) -> TimeLimit {
         match self.get("time_limit") {
             Some(seconds) => TimeLimit::Stated { ms: millis(seconds) },
             None => TimeLimit::Derived(TimeDerivation {
                 multiplier: self.margins().fast,
                 step_ms: self.get("time_resolution").map_or(1000, millis),
-                root: root.into(),
+                root: root.to_path_buf(),
             }),
         }
     }

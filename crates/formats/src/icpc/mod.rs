@@ -22,14 +22,13 @@ mod tests;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{name_of, shown};
+use orak_files::{Root, name_of};
 use orak_model::text::{counted, snippet};
 
 use self::config::PackageConfig;
 use self::data::DataReader;
 use self::groups::{GradingStyle, GroupBuilder};
-use super::ScriptRunner;
-use crate::{CompareFlags, InputChecks, Task, Terms};
+use crate::{CompareFlags, InputChecks, Loaded, Script, Task, Terms};
 
 const MOST_WARNINGS: usize = 40;
 
@@ -37,29 +36,38 @@ pub(super) fn is_package(folder: &Path) -> bool {
     folder.join("problem.yaml").exists() || folder.join(domjudge::SETTINGS_FILE).exists()
 }
 
-pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
+pub(super) fn load(root: &mut Root, made: Option<&Path>) -> Result<Loaded> {
+    let script = if generators::is_in(root) { None } else { data_script::find(root)? };
+    let data_folder = match (&script, made) {
+        (Some(script), Some(copies)) => data_script::filled_folder(root, script, copies),
+        _ => root.join("data"),
+    };
     let mut warnings = Vec::new();
     let config = PackageConfig::read(root, &mut warnings)?;
     left_out::note_files(root, &config, &mut warnings)?;
+    if let (Some(script), None) = (script, made) {
+        return Ok(Loaded::Needs(Script::AmongCopies(script)));
+    }
     let (data, invalid_inputs) = if generators::is_in(root) {
         generators::read(root, &config, &mut warnings)?
     } else {
-        let mut reader = DataReader::new(&data_script::data_folder(root, scripts)?, &config, &mut warnings)?;
+        let mut reader = DataReader::new(&data_folder, &config, &mut warnings)?;
         (reader.judged()?, reader.invalid_inputs()?)
     };
-    ensure!(!data.items.is_empty(), "{}: there is no test in data/sample or data/secret", shown(root));
+    ensure!(!data.items.is_empty(), "{}: there is no test in data/sample or data/secret", root.shown(root));
     let style = GradingStyle::of(&config, &data);
     let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;
     let validator = programs::output_validator(root, &config)?;
     if validator.is_none() {
         for test in tests.all_tests() {
             CompareFlags::parse(&test.validator_arguments)
-                .with_context(|| format!("{}: {}", shown(root), test.name))?;
+                .with_context(|| format!("{}: {}", root.shown(root), test.name))?;
         }
     }
-    Ok(Task {
+    let task = Task {
         name: snippet(name_of(&root.canonicalize()?), 100),
         package: None,
+        must_find_test_sets: false,
         terms: Terms {
             constants: config.constants.clone(),
             included: programs::included_files(root)?,
@@ -79,15 +87,16 @@ pub(super) fn load(root: &Path, scripts: &dyn ScriptRunner) -> Result<Task> {
         tests,
         warnings: abridged(warnings, root),
         guesses: Vec::new(),
-    })
+    };
+    Ok(Loaded::Task(crate::codejam::adapt_batch(root, task).into()))
 }
 
 /// One slip in a template can be in each of thousands of files.
-fn abridged(mut warnings: Vec<String>, root: &Path) -> Vec<String> {
+fn abridged(mut warnings: Vec<String>, root: &Root) -> Vec<String> {
     if warnings.len() > MOST_WARNINGS {
         let more = counted(warnings.len() - MOST_WARNINGS, "more warning");
         warnings.truncate(MOST_WARNINGS);
-        warnings.push(format!("{} has {more}", shown(root)));
+        warnings.push(format!("{} has {more}", root.shown(root)));
     }
     warnings
 }

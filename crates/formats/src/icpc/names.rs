@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use orak_files::{entries, name_of, shown};
+use orak_files::{Root, name_of};
 
 /// So many are named one by one. A folder of thousands must not bury the report.
 const MOST_NAMED: usize = 5;
@@ -19,12 +19,13 @@ fn is_allowed_name(name: &str) -> bool {
 }
 
 /// A folder's entries that count. A folder that does not exist has none.
-pub(super) fn present(folder: &Path) -> Result<Vec<PathBuf>> {
-    present_noting(folder, |_| false, &mut Vec::new())
+pub(super) fn present(root: &Root, folder: &Path) -> Result<Vec<PathBuf>> {
+    present_noting(root, folder, |_| false, &mut Vec::new())
 }
 
 /// As [`present`], with a warning for each ignored entry that seems `meant` to count.
 pub(super) fn present_noting(
+    root: &Root,
     folder: &Path,
     meant: impl Fn(&Path) -> bool,
     warnings: &mut Vec<String>,
@@ -33,13 +34,13 @@ pub(super) fn present_noting(
         return Ok(Vec::new());
     }
     let (present, mut ignored): (Vec<_>, Vec<_>) =
-        entries(folder)?.into_iter().partition(|path| is_allowed_name(&name_of(path)));
+        root.entries(folder)?.into_iter().partition(|path| is_allowed_name(&name_of(path)));
     ignored.retain(|path| meant(path));
     let rule = "the format allows only a-z, A-Z, 0-9, `_`, `.` and `-` in a name, and no `-` at its start";
     if ignored.len() > MOST_NAMED {
-        warnings.push(format!("{}: {} entries are ignored: {rule}", shown(folder), ignored.len()));
+        warnings.push(format!("{}: {} entries are ignored: {rule}", root.shown(folder), ignored.len()));
     } else {
-        warnings.extend(ignored.iter().map(|path| format!("{} is ignored: {rule}", shown(path))));
+        warnings.extend(ignored.iter().map(|path| format!("{} is ignored: {rule}", root.shown(path))));
     }
     Ok(present)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use orak_files::extension_of;
+use orak_files::{Root, extension_of};
 use orak_model::globs::PathPattern;
 use orak_model::results::{Demand, PackageVerdict, Rule};
 use orak_model::text::snippet;
@@ -100,8 +100,8 @@ pub(super) struct StatedRequirements {
     pub(super) requirements: Requirements,
 }
 
-pub(super) fn read(path: &Path, style: GradingStyle) -> Result<Vec<StatedRequirements>> {
-    let (yaml, mut reader) = (Yaml::read(path)?, RequirementsReader { style, patterns: 0 });
+pub(super) fn read(root: &Root, path: &Path, style: GradingStyle) -> Result<Vec<StatedRequirements>> {
+    let (yaml, mut reader) = (Yaml::read(root, path)?, RequirementsReader { style, patterns: 0 });
     let entry = |(key, value): &(Yaml, Yaml)| {
         let (submissions, requirements) = (reader.pattern(key)?, reader.requirements(value, None)?);
         Ok(StatedRequirements { submissions, place: key.place(), requirements })

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use orak_files::shown;
 
 use super::config::{PackageConfig, Version, note_unknown_keys};
 use crate::yaml::{RepeatedKeys, Yaml};
@@ -102,8 +101,11 @@ impl GroupSettings {
     ) -> Result<Self> {
         let mut settings = Self { files: self.files.clone(), inherited: self.files.len() };
         for path in paths.iter().map(AsRef::as_ref).filter(|path| path.is_file()) {
-            let text = config.constants.expand(&Yaml::text_of(path)?).with_context(|| shown(path))?;
-            let file = Yaml::parse(path, &text, RepeatedKeys::LastWins)?;
+            let text = config
+                .constants
+                .expand(&Yaml::text_of(&config.root, path)?)
+                .with_context(|| config.root.shown(path))?;
+            let file = Yaml::parse(&config.root.shown(path), &text, RepeatedKeys::LastWins)?;
             note_unknown_keys(&file, KNOWN_KEYS, warnings)?;
             settings.files.push(file);
         }

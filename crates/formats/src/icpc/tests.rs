@@ -1,25 +1,12 @@
 //! From a package's files to its [`Task`], with nothing run.
 
 use std::fs;
-use std::path::PathBuf;
 
 use super::*;
-use crate::{FolderScript, Origin};
+use crate::Origin;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 const GENERATORS: &str = "generators/generators.yaml";
-
-struct NoScripts;
-
-impl ScriptRunner for NoScripts {
-    fn printed_by(&self, _: &Path) -> Result<String> {
-        unreachable!("these packages have no scripts")
-    }
-
-    fn run_among_copies(&self, _: &FolderScript) -> Result<PathBuf> {
-        unreachable!("these packages have no scripts")
-    }
-}
 
 /// Loads a package with the test `sample/1`, the generator `g.py`, and these files.
 fn loaded(problem_yaml: &str, files: &[(&str, &str)]) -> Result<Task> {
@@ -36,7 +23,8 @@ fn loaded(problem_yaml: &str, files: &[(&str, &str)]) -> Result<Task> {
         fs::create_dir_all(path.parent().unwrap())?;
         fs::write(path, text)?;
     }
-    load(&root, &NoScripts)
+    let Loaded::Task(task) = load(&mut Root::default().at(&root), None)? else { panic!("it needs a script") };
+    Ok(*task)
 }
 
 /// The arguments that `g.py` gets from this entry of `generators.yaml`.

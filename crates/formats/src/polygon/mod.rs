@@ -8,7 +8,7 @@ mod xml;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use orak_files::{name_of, read_text, shown};
+use orak_files::{Root, name_of};
 use orak_model::text::snippet;
 use orak_model::{Limits, MIB};
 use roxmltree::Document;
@@ -27,11 +27,11 @@ pub(super) fn is_package(folder: &Path) -> bool {
     folder.join(DESCRIPTOR).is_file()
 }
 
-pub(super) fn load(root: &Path) -> Result<Task> {
+pub(super) fn load(root: &Root) -> Result<Task> {
     let path = root.join(DESCRIPTOR);
-    let text = read_text(&path, LARGEST_DESCRIPTOR_MIB)?;
+    let text = root.read_text(&path, LARGEST_DESCRIPTOR_MIB)?;
     let document = Document::parse(&text).map_err(|error| {
-        anyhow!("{}: line {}: {}", shown(&path), error.pos().row, snippet(error.to_string(), 200))
+        anyhow!("{}: line {}: {}", root.shown(&path), error.pos().row, snippet(error.to_string(), 200))
     })?;
     let problem = XmlElement::top(&document, root);
     let judging = problem.required("judging")?;
@@ -52,6 +52,7 @@ pub(super) fn load(root: &Path) -> Result<Task> {
     Ok(Task {
         name: snippet(problem.attribute("short-name").unwrap_or(&folder_name), 100),
         package: None,
+        must_find_test_sets: false,
         terms: Terms {
             has_allowances: false,
             included: programs::graders(problem)?,

@@ -1,7 +1,7 @@
 //! The programs that a Polygon package lists, and what its solutions' tags demand.
 
 use anyhow::Result;
-use orak_files::{name_of, read_text};
+use orak_files::name_of;
 use orak_model::Verdict;
 use orak_model::results::PackageVerdict::{Ac, Rte, Tle, Wa};
 use orak_model::results::{Demand, Expectation, Expected, PackageVerdict, Rule};
@@ -58,7 +58,7 @@ pub(super) fn existing_program_of(element: XmlElement<'_>) -> Result<OwnProgram>
 /// Whether a testlib program's source asks which testset or group its test is in.
 pub(super) fn asks_for_group(element: XmlElement<'_>) -> Result<bool> {
     // A source that cannot be read is reported when it is built.
-    let text = read_text(&program_of(element)?.path, 1).unwrap_or_default();
+    let text = element.root.read_text(&program_of(element)?.path, 1).unwrap_or_default();
     Ok(["checker.group(", "checker.testset(", "getGroup(", "getTestset("]
         .iter()
         .any(|call| text.contains(call)))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use orak_files::shown;
+use orak_files::Root;
 use orak_model::text::snippet;
 
 use super::groups::ListedTest;
@@ -126,7 +126,7 @@ impl<'a> TestsetReader<'a> {
         let input = self.inputs.path(number)?;
         if !input.is_file() {
             test.making.input = self.generated(element, &input)?;
-        } else if has_crlf(&input)? {
+        } else if has_crlf(self.problem.root, &input)? {
             test.making.input = vec![Origin::UnixText(input)];
         } else {
             test.input = Some(input);
@@ -134,7 +134,9 @@ impl<'a> TestsetReader<'a> {
         let answer = self.answers.as_ref().map(|answers| answers.path(number)).transpose()?;
         match answer.filter(|answer| answer.is_file()) {
             None => test.making.answer = vec![self.main_solution(element)?],
-            Some(answer) if has_crlf(&answer)? => test.making.answer = vec![Origin::UnixText(answer)],
+            Some(answer) if has_crlf(self.problem.root, &answer)? => {
+                test.making.answer = vec![Origin::UnixText(answer)]
+            }
             Some(answer) => test.answer = Some(answer),
         }
         Ok(ListedTest { test, group, points: element.points()?.unwrap_or(0.0) })
@@ -142,7 +144,10 @@ impl<'a> TestsetReader<'a> {
 
     fn generated(&mut self, test: XmlElement<'a>, missing: &Path) -> Result<Vec<Origin>> {
         let Some(command) = test.attribute("cmd") else {
-            return Err(test.error(format!("the test has no `cmd`, and there is no file {}", shown(missing))));
+            return Err(test.error(format!(
+                "the test has no `cmd`, and there is no file {}",
+                self.problem.root.shown(missing)
+            )));
         };
         if !self.calls.contains_key(command) {
             self.calls.insert(command, self.call(test, command)?.into());
@@ -205,12 +210,12 @@ impl<'a> TestsetReader<'a> {
 }
 
 /// Polygon gives all lines of a file the same ending, so a look at its two ends is enough.
-fn has_crlf(path: &Path) -> Result<bool> {
+fn has_crlf(root: &Root, path: &Path) -> Result<bool> {
     let look = || -> std::io::Result<bool> {
-        let (file, mut start, mut end) = (orak_files::open(path)?, Vec::new(), [0; 2]);
+        let (file, mut start, mut end) = (root.open(path)?, Vec::new(), [0; 2]);
         (&file).take(4096).read_to_end(&mut start)?;
         file.read_at(&mut end, file.metadata()?.len().saturating_sub(2))?;
         Ok(start.windows(2).chain([&end[..]]).any(|pair| pair == b"\r\n"))
     };
-    look().with_context(|| format!("cannot read {}", shown(path)))
+    look().with_context(|| root.cannot_read(path))
 }

@@ -1,11 +1,11 @@
 //! The elements of `problem.xml`, each of which can name its line and find files in the package.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Error, Result, anyhow};
-use orak_files::shown;
+use orak_files::Root;
 use orak_model::text::snippet;
 use roxmltree::{Document, Node};
 
@@ -16,18 +16,17 @@ pub(super) const DESCRIPTOR: &str = "problem.xml";
 #[derive(Clone, Copy)]
 pub(super) struct XmlElement<'a> {
     node: Node<'a, 'a>,
-    root: &'a Path,
+    pub(super) root: &'a Root,
 }
 
 impl<'a> XmlElement<'a> {
-    /// `root` is the package's folder.
-    pub(super) fn top(document: &'a Document<'a>, root: &'a Path) -> Self {
+    pub(super) fn top(document: &'a Document<'a>, root: &'a Root) -> Self {
         Self { node: document.root_element(), root }
     }
 
     pub(super) fn error(self, cause: impl Display) -> Error {
         let line = self.node.document().text_pos_at(self.node.range().start).row;
-        anyhow!("{}: line {line}: {cause}", shown(&self.root.join(DESCRIPTOR)))
+        anyhow!("{}: line {line}: {cause}", self.root.shown(&self.root.join(DESCRIPTOR)))
     }
 
     pub(super) fn name(self) -> &'a str {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use orak_files::{fingerprint, fingerprint_of_contents};
+use orak_files::{Root, fingerprint};
 
 /// Where the missing files of a test come from. Each list holds alternatives, and the first that
 /// yields a file is taken. It is empty if the file exists already, or if the test needs none.
@@ -22,8 +22,8 @@ impl Making {
     }
 
     /// What tells its input and its answer from others without making them. It is equal on every machine.
-    pub fn fingerprints(&self) -> Result<Vec<String>> {
-        self.input.iter().chain(&self.answer).map(Origin::fingerprint).collect()
+    pub fn fingerprints(&self, root: &Root) -> Result<Vec<String>> {
+        self.input.iter().chain(&self.answer).map(|origin| origin.fingerprint(root)).collect()
     }
 }
 
@@ -55,20 +55,20 @@ pub struct Frame {
 }
 
 impl Origin {
-    pub fn fingerprint(&self) -> Result<String> {
+    fn fingerprint(&self, root: &Root) -> Result<String> {
         let mut parts = vec![match self {
             Self::Given(bytes) => fingerprint([bytes]),
-            Self::UnixText(path) | Self::CleanText(path) => fingerprint_of_contents(path)?,
+            Self::UnixText(path) | Self::CleanText(path) => root.fingerprint_of_contents(path)?,
             Self::Printed(call) => format!("{:?}", (&call.arguments, &call.retries)),
             Self::Written(call, name) => format!("{:?}", (&call.arguments, &call.retries, name)),
             Self::Solved(_) | Self::Tout(_) => String::new(),
             Self::Framed(inner, frame) => {
-                return Ok(fingerprint([inner.fingerprint()?, format!("{frame:?}")]));
+                return Ok(fingerprint([inner.fingerprint(root)?, format!("{frame:?}")]));
             }
         }];
         if let Some(program) = self.program() {
             for path in program.companions.iter().chain([&program.path]) {
-                parts.push(fingerprint_of_contents(path)?);
+                parts.push(root.fingerprint_of_contents(path)?);
             }
         }
         Ok(fingerprint(parts))
@@ -153,8 +153,18 @@ impl OwnProgram {
     }
 }
 
+/// A script of a package, which must run before the package can be loaded.
+pub enum Script {
+    /// It prints the list of the tests. What it makes is a file with that text.
+    Printing(PathBuf),
+    /// What it makes is the folder with the copies.
+    AmongCopies(FolderScript),
+}
+
 /// A script that makes a problem's tests by writing into the package.
 pub struct FolderScript {
+    /// In the package.
+    pub original: PathBuf,
     /// The folders that it needs, each after the relative path of its copy.
     pub folders: Vec<(PathBuf, PathBuf)>,
     /// Its own path among the copies. It starts in its folder.

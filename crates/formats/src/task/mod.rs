@@ -19,7 +19,7 @@ use orak_model::{Guess, Wiring};
 pub use self::constants::Constants;
 pub use self::example::Example;
 pub use self::input_checks::{InputChecks, InputValidatorCall, ValidatorArguments};
-pub use self::making::{FolderScript, Frame, GeneratorCall, Making, Origin, OwnProgram, Reseeding};
+pub use self::making::{FolderScript, Frame, GeneratorCall, Making, Origin, OwnProgram, Reseeding, Script};
 pub use self::terms::{Harness, IncludedFile, Terms, TimeDerivation, TimeLimit, TimeMargins};
 use crate::Convention;
 
@@ -35,6 +35,8 @@ pub struct Task {
     /// How often the validator may have the contestant run on one test. Above 1 for a multi-pass problem.
     pub most_passes: usize,
     pub tests: Group,
+    /// Its tests are Code Jam's sets, and only running its judge can tell how many there are.
+    pub must_find_test_sets: bool,
     /// `None` for a pass-fail problem, where the groups' scoring plays no part.
     pub objective: Option<Objective>,
     /// The program that scores the groups whose aggregate is custom.
@@ -62,6 +64,7 @@ impl Task {
             kind,
             most_passes: 1,
             tests,
+            must_find_test_sets: false,
             objective: None,
             grader: None,
             validator: None,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use orak_files::Root;
 use orak_model::{Limits, NamedFiles};
 
 use super::Constants;
@@ -9,6 +10,8 @@ use crate::PlainRules;
 
 #[derive(Clone, Debug)]
 pub struct Terms {
+    /// The problem's files are read and named through this.
+    pub root: Root,
     pub time: TimeLimit,
     pub margins: Option<TimeMargins>,
     pub memory_mib: u64,
@@ -42,6 +45,7 @@ impl Terms {
     /// These limits, plus each language's allowance, and nothing else.
     pub fn plain(limits: Limits) -> Self {
         Self {
+            root: Root::default(),
             time: TimeLimit::Stated { ms: limits.time_ms },
             memory_mib: limits.memory_mib,
             output_mib: limits.output_mib,

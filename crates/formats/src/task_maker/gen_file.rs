@@ -1,9 +1,10 @@
 //! `gen/GEN`: a line of arguments for each test, and comments that start subtasks or copy files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use orak_files::Root;
 
 use super::listing::{CaseListing, ListedInput, VALIDATED_FILE};
 use crate::{InputValidatorCall, OwnProgram, cms};
@@ -15,12 +16,12 @@ pub(super) struct GenReader {
 }
 
 impl GenReader {
-    pub(super) fn new(root: &Path) -> Result<Self> {
+    pub(super) fn new(root: &Root) -> Result<Self> {
         let folders = [root.join("gen")];
-        let generator = cms::find_program(&folders, &["generator", "generatore"])?;
+        let generator = cms::find_program(root, &folders, &["generator", "generatore"])?;
         Ok(Self {
             generator: generator.map(|path| OwnProgram::new(path).into()),
-            validator: cms::find_program(&folders, &["validator", "valida"])?,
+            validator: cms::find_program(root, &folders, &["validator", "valida"])?,
         })
     }
 

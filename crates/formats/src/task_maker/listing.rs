@@ -1,11 +1,11 @@
 //! A task's tests and subtasks, from whichever of `gen/cases.gen`, `gen/GEN` and `input/` it has.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{extension_of, name_of, read_text, shown};
+use orak_files::{Root, extension_of, name_of};
 use orak_model::text::snippet;
 
 use super::cases_file::CasesReader;
@@ -20,7 +20,7 @@ pub(super) const VALIDATED_FILE: &str = "tm_validation_file";
 const LARGEST_FILE_MIB: u64 = 16;
 
 pub(super) struct CaseListing {
-    root: PathBuf,
+    pub(super) root: Root,
     check: OutputCheck,
     /// The file or the folder that lists the tests.
     pub(super) path: PathBuf,
@@ -47,11 +47,11 @@ pub(super) enum ListedInput {
 }
 
 impl CaseListing {
-    pub(super) fn read(root: &Path, check: OutputCheck, total_value: f64) -> Result<Self> {
+    pub(super) fn read(root: &Root, check: OutputCheck, total_value: f64) -> Result<Self> {
         let [cases, plain, folder] = ["gen/cases.gen", "gen/GEN", "input"].map(|name| root.join(name));
         let path = [&cases, &plain].into_iter().find(|path| path.is_file()).unwrap_or(&folder).clone();
         let mut listing = Self {
-            root: root.into(),
+            root: root.clone(),
             check,
             path,
             tests: Vec::new(),
@@ -63,7 +63,7 @@ impl CaseListing {
             listing.read_stored_inputs()?;
             return Ok(listing);
         }
-        let text = read_text(&listing.path, LARGEST_FILE_MIB)?;
+        let text = root.read_text(&listing.path, LARGEST_FILE_MIB)?;
         if listing.path == cases {
             let mut reader = CasesReader::default();
             listing.read_lines(&text, |line, listing| reader.read_line(line, listing))?;
@@ -82,7 +82,7 @@ impl CaseListing {
     ) -> Result<()> {
         for (line, number) in text.lines().zip(1..) {
             read_line(line.trim(), self)
-                .map_err(|cause| anyhow!("{}: line {number}: {cause:#}", shown(&self.path)))?;
+                .map_err(|cause| anyhow!("{}: line {number}: {cause:#}", self.root.shown(&self.path)))?;
         }
         Ok(())
     }
@@ -93,12 +93,12 @@ impl CaseListing {
             reader.add_test(ListedInput::File(input), self)?;
         }
         let count = self.tests.len();
-        let mut files = cms::files_in(&self.path)?;
+        let mut files = cms::files_in(&self.root, &self.path)?;
         files.retain(|path| name_of(path).starts_with("input") && extension_of(path) == "txt");
         if files.len() > count {
             self.warnings.push(format!(
                 "{}: there is no input{count}.txt, so no later test is played",
-                shown(&self.path)
+                self.root.shown(&self.path)
             ));
         }
         Ok(())
@@ -114,7 +114,7 @@ impl CaseListing {
         let Some(path) = path_in_package(&self.root, stated) else {
             bail!("`{}` leads out of the task", snippet(stated, 100));
         };
-        ensure!(path.is_file(), "{} is missing", shown(&path));
+        ensure!(path.is_file(), "{} is missing", self.root.shown(&path));
         Ok(path)
     }
 
@@ -245,7 +245,7 @@ impl CaseListing {
                 None if name == "*" => places.extend(0..self.listed.len()),
                 None => bail!(
                     "{}: `{}` depends on `{}`, and there is no such subtask",
-                    shown(&self.path),
+                    self.root.shown(&self.path),
                     self.listed[own].name,
                     snippet(name, 60)
                 ),

@@ -10,7 +10,7 @@ mod solutions;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{name_of, shown};
+use orak_files::{Root, name_of};
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 use orak_model::{NamedFiles, Wiring};
@@ -32,12 +32,12 @@ pub(super) fn is_package(folder: &Path) -> bool {
     has_parts && [SETTINGS, ORIGINAL_SETTINGS, TOML_SETTINGS].iter().any(|name| folder.join(name).is_file())
 }
 
-pub(super) fn load(given_root: &Path) -> Result<Task> {
-    let root = &std::path::absolute(given_root)?;
+pub(super) fn load(given_root: &Root) -> Result<Task> {
+    let root = &given_root.absolute()?;
     let is_original = root.join(ORIGINAL_SETTINGS).is_file();
     let path = root.join(if is_original { ORIGINAL_SETTINGS } else { SETTINGS });
     refuse_other_layouts(root, &path)?;
-    let settings = Yaml::parse(&path, &Yaml::text_of(&path)?, RepeatedKeys::LastWins)?;
+    let settings = Yaml::parse(&root.shown(&path), &Yaml::text_of(root, &path)?, RepeatedKeys::LastWins)?;
     refuse_output_only(&settings)?;
     let name = match cms::setting(&settings, &["name", "nome_breve"])?.filter(|_| !is_original) {
         Some(name) => cms::stated_name(name)?,
@@ -71,8 +71,13 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
     let (subtasks, share) = score_type::subtasks(&settings, is_original, &mut listing)?;
     let examples = solutions::examples(root, &included, &subtasks, &listing.tests)
         .map(|found| cms::named_as_typed(found, root, given_root));
-    let tests =
-        cms::arrange(&subtasks, listing.tests, share, ROUNDING.changed_by(&settings)?, &listing.path)?;
+    let tests = cms::arrange(
+        &subtasks,
+        listing.tests,
+        share,
+        ROUNDING.changed_by(&settings)?,
+        &root.shown(&listing.path),
+    )?;
     let mut input_checks = cms::input_checks(&tests);
     for validator in &mut input_checks.validators {
         validator.input_file = Some(listing::VALIDATED_FILE.into());
@@ -80,6 +85,7 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
     Ok(Task {
         name,
         package: None,
+        must_find_test_sets: false,
         terms: cms::terms(&settings, cms::MemoryUnit::Mib, included, harness)?,
         kind,
         most_passes: 1,
@@ -95,15 +101,18 @@ pub(super) fn load(given_root: &Path) -> Result<Task> {
     })
 }
 
-fn refuse_other_layouts(root: &Path, settings: &Path) -> Result<()> {
+fn refuse_other_layouts(root: &Root, settings: &Path) -> Result<()> {
     if root.join(TOML_SETTINGS).is_file() && !root.join(ORIGINAL_SETTINGS).is_file() {
-        bail!("{}: task-maker's TOML layout is not supported", shown(&root.join(TOML_SETTINGS)));
+        bail!("{}: task-maker's TOML layout is not supported", root.shown(&root.join(TOML_SETTINGS)));
     }
     if root.join("managers").is_dir() {
-        bail!("{}: task-maker's Terry format is not supported", shown(settings));
+        bail!("{}: task-maker's Terry format is not supported", root.shown(settings));
     }
     if let Some(controller) = judge_program(root, &["controller"])? {
-        bail!("{}: a task with a controller is not supported, only one with a manager", shown(&controller));
+        bail!(
+            "{}: a task with a controller is not supported, only one with a manager",
+            root.shown(&controller)
+        );
     }
     Ok(())
 }
@@ -120,8 +129,8 @@ fn refuse_output_only(settings: &Yaml) -> Result<()> {
     Ok(())
 }
 
-fn judge_program(root: &Path, stems: &[&str]) -> Result<Option<PathBuf>> {
-    cms::find_program(&[root.join("check"), root.join("cor")], stems)
+fn judge_program(root: &Root, stems: &[&str]) -> Result<Option<PathBuf>> {
+    cms::find_program(root, &[root.join("check"), root.join("cor")], stems)
 }
 
 /// The file that stands in for stdin or stdout.
@@ -139,14 +148,16 @@ fn communication(settings: &Yaml, has_older_stubs: bool) -> Result<Communication
 }
 
 /// They come from the official solution or, if there is none, from `output/`.
-fn add_answers(root: &Path, tests: &mut [Test]) -> Result<()> {
+fn add_answers(root: &Root, tests: &mut [Test]) -> Result<()> {
     let official = solutions::official(root)?.map(cms::model_solution);
     for (number, test) in tests.iter_mut().enumerate() {
         let file = root.join(format!("output/output{number}.txt"));
         match &official {
             Some(solution) => test.making.answer.push(Origin::Solved(solution.clone())),
             None if file.is_file() => test.answer = Some(file),
-            None => bail!("{} is missing, and there is no sol/solution.* to give the answers", shown(&file)),
+            None => {
+                bail!("{} is missing, and there is no sol/solution.* to give the answers", root.shown(&file))
+            }
         }
     }
     Ok(())

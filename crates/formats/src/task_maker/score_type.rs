@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use orak_files::shown;
 use orak_model::text::snippet;
 use regex_lite::Regex;
 
@@ -67,7 +66,8 @@ fn test_count(n_input: &Yaml, listing: &mut CaseListing) -> Result<usize> {
     if stated == found {
         return Ok(found);
     }
-    let mismatch = n_input.error(format!("`n_input` is {stated}, and {} has {found}", shown(&listing.path)));
+    let mismatch = n_input
+        .error(format!("`n_input` is {stated}, and {} has {found}", listing.root.shown(&listing.path)));
     // task-maker goes by its list, but a folder with too few inputs has lost some.
     if stated > found && listing.path.is_dir() {
         return Err(mismatch);
@@ -150,5 +150,5 @@ fn rename_tests(subtasks: &[Subtask], listing: &mut CaseListing) {
             None => unplayed.push(format!("{place:03}")),
         }
     }
-    listing.warnings.extend(cms::unplayed_tests(&unplayed, &listing.path));
+    listing.warnings.extend(cms::unplayed_tests(&unplayed, &listing.root.shown(&listing.path)));
 }

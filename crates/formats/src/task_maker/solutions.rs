@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{extension_of, is_header, read_at_most, shown};
+use orak_files::{Root, extension_of, is_header};
 use orak_model::globs::{PathPattern, case_matcher};
 use orak_model::results::{Expectation, Expected, PackageVerdict, Rule};
-use orak_model::text::{decode, snippet};
+use orak_model::text::snippet;
 use orak_model::{LARGEST_SOURCE_MIB, Verdict};
 
 use crate::cms::{self, Subtask, SubtaskResult};
@@ -26,9 +26,9 @@ const RESULTS: [(&str, SubtaskResult); 8] = [
 ];
 
 /// All that submissions are built with, and the drivers among that.
-pub(super) fn graders(root: &Path) -> Result<(Vec<IncludedFile>, Vec<IncludedFile>)> {
+pub(super) fn graders(root: &Root) -> Result<(Vec<IncludedFile>, Vec<IncludedFile>)> {
     let (mut files, mut drivers) = (Vec::new(), Vec::new());
-    for path in cms::files_in(&root.join("sol"))? {
+    for path in cms::files_in(root, &root.join("sol"))? {
         let (stem, language) = (cms::stem_of(&path), cms::language_of(&extension_of(&path)));
         if is_header(&path) {
             files.extend(["c", "cpp"].map(|language| cms::included(language, &path)));
@@ -42,22 +42,22 @@ pub(super) fn graders(root: &Path) -> Result<(Vec<IncludedFile>, Vec<IncludedFil
     Ok((files, drivers))
 }
 
-pub(super) fn official(root: &Path) -> Result<Option<PathBuf>> {
-    cms::find_program(&[root.join("sol")], &OFFICIAL)
+pub(super) fn official(root: &Root) -> Result<Option<PathBuf>> {
+    cms::find_program(root, &[root.join("sol")], &OFFICIAL)
 }
 
 pub(super) fn examples(
-    root: &Path,
+    root: &Root,
     included: &[IncludedFile],
     subtasks: &[Subtask],
     tests: &[Test],
 ) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
-    for path in cms::files_in(&root.join("sol"))? {
+    for path in cms::files_in(root, &root.join("sol"))? {
         let is_source = path.extension().is_some() && cms::may_be_program(&path);
         if is_source && included.iter().all(|file| file.path != path) {
             examples.push(Example {
-                expectation: Some(expectation(&path, subtasks, tests)?),
+                expectation: Some(expectation(root, &path, subtasks, tests)?),
                 ..Example::new(path)
             });
         }
@@ -65,12 +65,12 @@ pub(super) fn examples(
     Ok(examples)
 }
 
-fn expectation(path: &Path, subtasks: &[Subtask], tests: &[Test]) -> Result<Expectation> {
+fn expectation(root: &Root, path: &Path, subtasks: &[Subtask], tests: &[Test]) -> Result<Expectation> {
     let (mut rules, mut failure) = (Vec::new(), None);
-    for (line, number) in decode(&read_at_most(path, LARGEST_SOURCE_MIB)?).lines().zip(1..) {
+    for (line, number) in root.read_text(path, LARGEST_SOURCE_MIB)?.lines().zip(1..) {
         let Some((_, comment)) = line.split_once("@check-") else { continue };
         let (word, result, named) = read_check(comment, subtasks)
-            .map_err(|cause| anyhow!("{}: line {number}: {cause}", shown(path)))?;
+            .map_err(|cause| anyhow!("{}: line {number}: {cause}", root.shown(path)))?;
         if result != SubtaskResult::Full && !named.is_empty() {
             failure.get_or_insert(Expected::Named(word.into()));
         }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{name_of, read_at_most, read_text, shown};
+use orak_files::{Root, name_of};
 use orak_model::text::snippet;
 
 use crate::cms::{self, MOST_SUBTASKS, MOST_TESTS, OutputCheck};
-use crate::{Frame, GeneratorCall, Origin, OwnProgram, ScriptRunner, Test, path_in_package, split_command};
+use crate::{Frame, GeneratorCall, Origin, OwnProgram, Test, path_in_package, split_command};
 
+/// A task that has this makes its `gen/data` from it, so the script is the one to go by.
+pub(super) const SCRIPT: &str = "gen/data.py";
 const LARGEST_FILE_MIB: u64 = 16;
 
 pub(super) struct TestListing {
@@ -29,7 +31,7 @@ pub(super) struct Testset {
 }
 
 struct GenDataReader<'a> {
-    root: &'a Path,
+    root: &'a Root,
     check: OutputCheck,
     frame: Arc<Frame>,
     generators: HashMap<String, Arc<OwnProgram>>,
@@ -39,18 +41,15 @@ struct GenDataReader<'a> {
     own_tests: usize,
 }
 
-/// A task with a `gen/data.py` makes its `gen/data` from that, so the script is the one to go by.
-pub(super) fn read(root: &Path, scripts: &dyn ScriptRunner, check: OutputCheck) -> Result<TestListing> {
-    let script = root.join("gen/data.py");
-    let (path, text, source) = if script.is_file() {
-        (script.clone(), scripts.printed_by(&script)?, format!("the output of {}", shown(&script)))
-    } else {
-        let path = root.join("gen/data");
-        (path.clone(), read_text(&path, LARGEST_FILE_MIB)?, shown(&path))
-    };
+/// `printed` is the file with the output of the task's script, if it has one.
+pub(super) fn read(root: &Root, printed: Option<&Path>, check: OutputCheck) -> Result<TestListing> {
+    let path = root.join(if printed.is_some() { SCRIPT } else { "gen/data" });
+    let text = root.read_text(printed.unwrap_or(&path), LARGEST_FILE_MIB)?;
+    let source =
+        if printed.is_some() { format!("the output of {}", root.shown(&path)) } else { root.shown(&path) };
     let optional = |name: &str| {
         let path = root.join("gen").join(name);
-        if path.exists() { read_at_most(&path, 1) } else { Ok(Vec::new()) }
+        if path.exists() { root.read_at_most(&path, 1) } else { Ok(Vec::new()) }
     };
     let mut reader = GenDataReader {
         root,
@@ -137,7 +136,7 @@ impl GenDataReader<'_> {
             }
         };
         let path = self.in_gen_folder(&file)?;
-        ensure!(path.is_file(), "{} is missing", shown(&path));
+        ensure!(path.is_file(), "{} is missing", self.root.shown(&path));
         Ok(Origin::UnixText(path))
     }
 
@@ -155,7 +154,7 @@ impl GenDataReader<'_> {
         let mut sources = ["sh", "py", "cpp"].into_iter().map(|extension| format!("gen/{name}.{extension}"));
         let mut found = sources.find_map(|source| Some(self.root.join(source)).filter(|path| path.is_file()));
         if found.is_none() {
-            found = cms::find_program(&[place.with_file_name("")], &[&name_of(&place)])?;
+            found = cms::find_program(self.root, &[place.with_file_name("")], &[&name_of(&place)])?;
         }
         let Some(path) = found else {
             bail!("gen/ holds no generator `{}`", snippet(name, 60));

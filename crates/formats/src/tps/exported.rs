@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use orak_files::{extension_of, shown};
+use orak_files::{Root, extension_of};
 use orak_model::scoring::Objective;
 
 use super::graders::GraderSearch;
@@ -16,20 +16,25 @@ use crate::{Communication, Supplied, Task, TaskKind, Test, path_in_package};
 
 pub(crate) fn is_package(folder: &Path) -> bool {
     let settings = folder.join(SETTINGS);
-    let names_a_type = || Yaml::text_of(&settings).is_ok_and(|text| text.contains("\"task_type\""));
+    let names_a_type =
+        || Yaml::text_of(&Root::default(), &settings).is_ok_and(|text| text.contains("\"task_type\""));
     settings.is_file()
         && folder.join("tests").is_dir()
         && (folder.join("subtasks").is_dir() || names_a_type())
 }
 
-pub(crate) fn load(given_root: &Path, supplied: Supplied) -> Result<Task> {
-    let root = &std::path::absolute(given_root)?;
-    let settings = read_json(&root.join(SETTINGS))?;
+pub(crate) fn load(given_root: &Root, supplied: Supplied) -> Result<Task> {
+    let root = &given_root.absolute()?;
+    let settings = read_json(root, &root.join(SETTINGS))?;
     let name = cms::stated_name(cms::required(&settings, &["code"])?)?;
     let has_manager = has_manager(&settings)?;
-    let parameters =
-        TypeParameters::read(&root.join(SETTINGS), settings.get("task_type_params")?, has_manager)?;
+    let parameters = TypeParameters::read(
+        &root.shown(&root.join(SETTINGS)),
+        settings.get("task_type_params")?,
+        has_manager,
+    )?;
     let search = GraderSearch {
+        root,
         folder: root.join("graders"),
         has_folder_per_language: false,
         stem: "grader",
@@ -38,15 +43,15 @@ pub(crate) fn load(given_root: &Path, supplied: Supplied) -> Result<Task> {
     };
     let (included, mut harness) = search.find(&name)?;
     harness.files = parameters.files()?;
-    let manager = has_manager.then(|| existing_program(&search.folder, "manager")).transpose()?;
+    let manager = has_manager.then(|| existing_program(root, &search.folder, "manager")).transpose()?;
     let checker = match parameters.has_checker()? {
-        Some(true) => Some(existing_program(&root.join("checker"), "checker")?),
+        Some(true) => Some(existing_program(root, &root.join("checker"), "checker")?),
         Some(false) => None,
-        None => cms::find_program(&[root.join("checker")], &["checker"])?,
+        None => cms::find_program(root, &[root.join("checker")], &["checker"])?,
     };
     let mut guesses = Vec::new();
     let kind = if let Some(manager) = &manager {
-        let processes = parameters.processes_of_export(supplied, manager, &mut guesses)?;
+        let processes = parameters.processes_of_export(supplied, root, manager, &mut guesses)?;
         TaskKind::Communication(Communication { processes, wiring: parameters.wiring(supplied)? })
     } else {
         supplied.refuse()?;
@@ -67,13 +72,14 @@ pub(crate) fn load(given_root: &Path, supplied: Supplied) -> Result<Task> {
         share = SubtaskShare::Average;
     }
     let warnings = exported.warnings(&subtasks)?;
-    let tests = cms::arrange(&subtasks, exported.tests, share, ROUNDING.changed_by(&settings)?, root)?;
+    let tests =
+        cms::arrange(&subtasks, exported.tests, share, ROUNDING.changed_by(&settings)?, &root.shown(root))?;
     let terms = cms::terms(&settings, MemoryUnit::Bytes, included, harness)?;
     Ok(Task {
         objective: Some(Objective::Max),
         validator,
         checker,
-        examples: Some(solutions::in_verdict_folders(&given_root.join("solutions"), &subtasks)),
+        examples: Some(solutions::in_verdict_folders(given_root, &subtasks)),
         warnings,
         guesses,
         ..Task::new(name, terms, kind, tests)
@@ -82,7 +88,7 @@ pub(crate) fn load(given_root: &Path, supplied: Supplied) -> Result<Task> {
 
 /// The tests of `tests/` that the subtasks have named so far.
 struct ExportedTests<'a> {
-    root: &'a Path,
+    root: &'a Root,
     check: OutputCheck,
     needs_answers: bool,
     tests: Vec<Test>,
@@ -94,22 +100,23 @@ impl ExportedTests<'_> {
     /// Each file of `subtasks/` is one subtask, and is called like `02-small.json`.
     fn read_subtasks(&mut self) -> Result<Vec<Subtask>> {
         let mut subtasks: Vec<Subtask> = Vec::new();
-        for path in
-            cms::files_in(&self.root.join("subtasks"))?.iter().filter(|path| extension_of(path) == "json")
+        for path in cms::files_in(self.root, &self.root.join("subtasks"))?
+            .iter()
+            .filter(|path| extension_of(path) == "json")
         {
-            let stated = read_json(path)?;
+            let stated = read_json(self.root, path)?;
             let stem = cms::stem_of(path);
             let name = stem.split_once('-').map_or(&*stem, |(_, name)| name);
-            let name = cms::subtask_name(name).map_err(|why| anyhow!("{}: {why}", shown(path)))?;
+            let name = cms::subtask_name(name).map_err(|why| anyhow!("{}: {why}", self.root.shown(path)))?;
             ensure!(
                 subtasks.iter().all(|other| other.name != name),
                 "{}: two subtasks are called `{name}`",
-                shown(path)
+                self.root.shown(path)
             );
             ensure!(
                 subtasks.len() < cms::MOST_SUBTASKS,
                 "{}: there are more than {} subtasks",
-                shown(path),
+                self.root.shown(path),
                 cms::MOST_SUBTASKS
             );
             let points = cms::number_within(cms::required(&stated, &["score"])?, 0.0, MOST_POINTS)?;
@@ -126,13 +133,15 @@ impl ExportedTests<'_> {
     fn all_as_one_subtask(&mut self) -> Result<Subtask> {
         let mut tests = Vec::new();
         for name in self.names_in_folder()? {
-            tests.push(self.place_of(&name).map_err(|cause| anyhow!("{}: {cause}", shown(self.root)))?);
+            tests.push(
+                self.place_of(&name).map_err(|cause| anyhow!("{}: {cause}", self.root.shown(self.root)))?,
+            );
         }
         Ok(Subtask { name: "all".into(), points: 100.0, tests })
     }
 
     fn names_in_folder(&self) -> Result<Vec<String>> {
-        let files = cms::files_in(&self.root.join("tests"))?;
+        let files = cms::files_in(self.root, &self.root.join("tests"))?;
         Ok(files.iter().filter(|path| extension_of(path) == "in").map(|path| cms::stem_of(path)).collect())
     }
 
@@ -159,7 +168,7 @@ impl ExportedTests<'_> {
     fn warnings(&self, subtasks: &[Subtask]) -> Result<Vec<String>> {
         let mut unplayed = self.names_in_folder()?;
         unplayed.retain(|name| !self.places.contains_key(name));
-        let unplayed = cms::unplayed_tests(&unplayed, &self.root.join("tests"));
+        let unplayed = cms::unplayed_tests(&unplayed, &self.root.shown(&self.root.join("tests")));
         Ok(unplayed.into_iter().chain(subtasks.iter().find_map(|own| self.misread_by_cms(own))).collect())
     }
 
@@ -172,7 +181,7 @@ impl ExportedTests<'_> {
         Some(format!(
             "{}: CMS would count the test `{other}` in the subtask `{}`, as its name starts like one that is \
              listed there; orak goes by the list",
-            shown(&self.root.join("subtasks")),
+            self.root.shown(&self.root.join("subtasks")),
             subtask.name
         ))
     }

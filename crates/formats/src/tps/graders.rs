@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{extension_of, is_header, name_of, shown};
+use orak_files::{Root, extension_of, is_header, name_of};
 
 use crate::{Harness, IncludedFile, cms};
 
@@ -12,6 +12,7 @@ const LANGUAGES: [(&str, &str); 6] =
     [("cpp", "cpp"), ("c", "c"), ("java", "java"), ("pas", "pas"), ("py", "py"), ("py2", "py")];
 
 pub(super) struct GraderSearch<'a> {
+    pub(super) root: &'a Root,
     pub(super) folder: PathBuf,
     pub(super) has_folder_per_language: bool,
     /// What a grader is called, without its extension.
@@ -46,7 +47,7 @@ impl GraderSearch<'_> {
             } else {
                 ""
             };
-            bail!("{} holds no `{}` for any language{advice}", shown(&self.folder), self.stem);
+            bail!("{} holds no `{}` for any language{advice}", self.root.shown(&self.folder), self.stem);
         }
         let harness =
             Harness { module: module.into(), drivers, needs_driver: self.is_needed, ..Harness::default() };
@@ -55,10 +56,10 @@ impl GraderSearch<'_> {
 
     fn files_of(&self, language_folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
         if self.has_folder_per_language {
-            return cms::files_in(&self.folder.join(language_folder));
+            return cms::files_in(self.root, &self.folder.join(language_folder));
         }
         let has_headers = ["c", "cpp"].contains(&extension);
-        let mut files = cms::files_in(&self.folder)?;
+        let mut files = cms::files_in(self.root, &self.folder)?;
         files.retain(|path| extension_of(path) == extension || (has_headers && is_header(path)));
         Ok(files)
     }

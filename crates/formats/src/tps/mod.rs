@@ -11,7 +11,7 @@ mod type_parameters;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use orak_files::{fence, name_of, shown};
+use orak_files::{Root, name_of};
 use orak_model::scoring::Objective;
 
 use self::graders::GraderSearch;
@@ -19,8 +19,7 @@ use self::solutions::Solutions;
 use self::type_parameters::TypeParameters;
 use super::cms::{self, MemoryUnit, OutputCheck, Rounding, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
-use super::{ScriptRunner, Supplied};
-use crate::{Communication, Convention, Origin, Task, TaskKind, ValidatorSource};
+use crate::{Communication, Convention, Loaded, Origin, Script, Supplied, Task, TaskKind, ValidatorSource};
 
 const SETTINGS: &str = "problem.json";
 const TESTLIB: &str = "testlib.h";
@@ -32,13 +31,14 @@ pub(super) fn is_package(folder: &Path) -> bool {
         && ["subtasks.json", "solutions.json", "gen"].iter().any(|mark| folder.join(mark).exists())
 }
 
-pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRunner) -> Result<Task> {
-    let root = &std::path::absolute(given_root)?;
-    let settings = read_json(&root.join(SETTINGS))?;
+pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&Path>) -> Result<Loaded> {
+    allow_shared_testlib(given_root)?;
+    let root = &given_root.absolute()?;
+    let settings = read_json(root, &root.join(SETTINGS))?;
     let name = cms::stated_name(cms::required(&settings, &["name"])?)?;
     let has_manager = has_manager(&settings)?;
-    allow_shared_testlib(root)?;
     let search = GraderSearch {
+        root,
         folder: root.join("grader"),
         has_folder_per_language: true,
         stem: settings.get("grader_name")?.map_or(Ok("grader"), Yaml::text)?,
@@ -49,7 +49,7 @@ pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRu
     let mut warnings = own_scripts::hook_warnings(root);
     let checker = checker(root, &settings, has_manager, &mut warnings)?;
     let has_checker = checker.is_some();
-    let manager = has_manager.then(|| existing_program(&search.folder, "manager")).transpose()?;
+    let manager = has_manager.then(|| existing_program(root, &search.folder, "manager")).transpose()?;
     let (validator, checker) = judges(manager, checker);
     let parameters = type_parameters(root, &settings, has_manager, &mut warnings)?;
     let kind = if has_manager {
@@ -67,16 +67,21 @@ pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRu
         (true, false) => None,
     };
     let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::Lines };
-    let mut listing = data::read(root, scripts, check)?;
+    if printed.is_none() && root.join(data::SCRIPT).is_file() {
+        return Ok(Loaded::Needs(Script::Printing(root.join(data::SCRIPT))));
+    }
+    let mut listing = data::read(root, printed, check)?;
     for test in &mut listing.tests {
         test.making.answer.extend(answer.clone());
     }
     let subtasks = subtasks::read(root, &mut listing, &mut warnings)?;
     let rounding = ROUNDING.changed_by(&settings)?;
-    let tests = cms::arrange(&subtasks, listing.tests, SubtaskShare::Lowest, rounding, &listing.path)?;
-    Ok(Task {
+    let tests =
+        cms::arrange(&subtasks, listing.tests, SubtaskShare::Lowest, rounding, &root.shown(&listing.path))?;
+    let task = Task {
         name,
         package: None,
+        must_find_test_sets: false,
         terms: cms::terms(&settings, MemoryUnit::Mib, included, harness)?,
         kind,
         most_passes: 1,
@@ -91,18 +96,19 @@ pub(super) fn load(given_root: &Path, supplied: Supplied, scripts: &dyn ScriptRu
         ),
         warnings,
         guesses: Vec::new(),
-    })
+    };
+    Ok(Loaded::Task(task.into()))
 }
 
 /// JSON is read as YAML, whose values know their lines.
-fn read_json(path: &Path) -> Result<Yaml> {
-    let text = Yaml::text_of(path)?;
+fn read_json(root: &Root, path: &Path) -> Result<Yaml> {
+    let text = Yaml::text_of(root, path)?;
     if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(&text) {
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        bail!("{}: line {}: {cause}", shown(path), error.line().max(1));
+        bail!("{}: line {}: {cause}", root.shown(path), error.line().max(1));
     }
-    Yaml::parse(path, &text.replace('\t', " "), RepeatedKeys::LastWins)
+    Yaml::parse(&root.shown(path), &text.replace('\t', " "), RepeatedKeys::LastWins)
 }
 
 /// Refuses every type but Batch and Communication.
@@ -127,13 +133,13 @@ fn has_manager(settings: &Yaml) -> Result<bool> {
 
 /// The keys that TPS itself reads go before the parameters that it only hands on to CMS.
 fn type_parameters(
-    root: &Path,
+    root: &Root,
     settings: &Yaml,
     has_manager: bool,
     warnings: &mut Vec<String>,
 ) -> Result<TypeParameters> {
     let stated = cms::setting(settings, &["task_type_parameters", "type_params"])?;
-    let mut parameters = TypeParameters::read(&root.join(SETTINGS), stated, has_manager)?;
+    let mut parameters = TypeParameters::read(&root.shown(&root.join(SETTINGS)), stated, has_manager)?;
     parameters.processes = settings.get("num_processes")?.cloned().or(parameters.processes);
     parameters.user_io = settings.get("user_io")?.cloned().or(parameters.user_io);
     let files = parameters.files()?;
@@ -147,7 +153,7 @@ fn type_parameters(
 }
 
 /// A contest keeps one `testlib.h` beside its tasks, and they link to it. No other link may lead out of a task.
-fn allow_shared_testlib(root: &Path) -> Result<()> {
+fn allow_shared_testlib(root: &mut Root) -> Result<()> {
     let real_root = root.canonicalize()?;
     let contest = real_root.parent().unwrap_or(&real_root);
     for folder in ["gen", "validator", "checker", "grader"] {
@@ -156,25 +162,25 @@ fn allow_shared_testlib(root: &Path) -> Result<()> {
         let Ok(real) = link.canonicalize() else {
             bail!(
                 "{} is a link to {}, which is missing; in a clone, `git submodule update --init` may fetch it",
-                shown(&link),
-                shown(&target)
+                root.shown(&link),
+                root.shown(&target)
             );
         };
         if real.starts_with(contest) && name_of(&real) == TESTLIB && real.is_file() {
-            fence::share_header(real);
+            root.trust(real);
         }
-        fence::check_reading(&link).with_context(|| format!("cannot read {}", shown(&link)))?;
+        root.check(&link).with_context(|| root.cannot_read(&link))?;
     }
     Ok(())
 }
 
-fn existing_program(folder: &Path, stem: &str) -> Result<PathBuf> {
-    cms::find_program(&[folder.into()], &[stem])?
-        .ok_or_else(|| anyhow!("{} is missing", shown(&folder.join(format!("{stem}.cpp")))))
+fn existing_program(root: &Root, folder: &Path, stem: &str) -> Result<PathBuf> {
+    cms::find_program(root, &[folder.into()], &[stem])?
+        .ok_or_else(|| anyhow!("{} is missing", root.shown(&folder.join(format!("{stem}.cpp")))))
 }
 
 fn checker(
-    root: &Path,
+    root: &Root,
     settings: &Yaml,
     has_manager: bool,
     warnings: &mut Vec<String>,
@@ -185,12 +191,12 @@ fn checker(
         return Ok(None);
     }
     if stated == Some(true) || !has_manager || own_scripts::always_run_a_checker(root) {
-        return existing_program(&folder, "checker").map(Some);
+        return existing_program(root, &folder, "checker").map(Some);
     }
-    if let Some(unused) = cms::find_program(&[folder], &["checker"])? {
+    if let Some(unused) = cms::find_program(root, &[folder], &["checker"])? {
         warnings.push(format!(
             "{} is not run: in a Communication task without `has_checker`, the manager gives the score",
-            shown(&unused)
+            root.shown(&unused)
         ));
     }
     Ok(None)

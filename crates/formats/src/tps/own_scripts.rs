@@ -1,8 +1,6 @@
 //! A task's copy of TPS's scripts. They are never run, but they tell how TPS would treat the task.
 
-use std::path::Path;
-
-use orak_files::{read_text, sha256, shown};
+use orak_files::{Root, sha256};
 
 /// The [`digest`] of each `check_test.sh` that TPS has shipped.
 #[rustfmt::skip]
@@ -15,8 +13,8 @@ const STOCK_MAKEFILES: [&str; 6] =
     ["1500f75de6", "72e88dbff9", "88800f0675", "b16a7a68c0", "b647e077b4", "ebcaa75e57"];
 
 /// Before there was a `has_checker`, TPS ran a checker behind a manager too.
-pub(super) fn always_run_a_checker(root: &Path) -> bool {
-    read_text(&root.join("scripts/internal/problem_data.sh"), 1)
+pub(super) fn always_run_a_checker(root: &Root) -> bool {
+    root.read_text(&root.join("scripts/internal/problem_data.sh"), 1)
         .is_ok_and(|text| !text.contains("has_checker"))
 }
 
@@ -31,12 +29,12 @@ fn digest(script: &str) -> String {
 }
 
 /// One for each script with which the task changes how programs are built, or how outputs are checked.
-pub(super) fn hook_warnings(root: &Path) -> Vec<String> {
+pub(super) fn hook_warnings(root: &Root) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut warn_if_changed = |name: &str, stock: &[&str], instead: &str| {
         let path = root.join(name);
-        if read_text(&path, 1).is_ok_and(|text| !stock.contains(&&*digest(&text))) {
-            warnings.push(format!("{} is not as TPS ships it, and is not run: {instead}", shown(&path)));
+        if root.read_text(&path, 1).is_ok_and(|text| !stock.contains(&&*digest(&text))) {
+            warnings.push(format!("{} is not as TPS ships it, and is not run: {instead}", root.shown(&path)));
         }
     };
     warn_if_changed(
@@ -50,11 +48,11 @@ pub(super) fn hook_warnings(root: &Path) -> Vec<String> {
     }
     for name in ["pre_compile.sh", "post_compile.sh"] {
         let path = root.join("scripts/templates").join(name);
-        let text = read_text(&path, 1).unwrap_or_default();
+        let text = root.read_text(&path, 1).unwrap_or_default();
         let is_command = |line: &str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("set ");
         // Older tasks build their manager there, which orak does anyway.
         if text.lines().map(str::trim).any(is_command) && !text.contains("manager.exe") {
-            warnings.push(format!("{} is not run, so solutions are built without it", shown(&path)));
+            warnings.push(format!("{} is not run, so solutions are built without it", root.shown(&path)));
         }
     }
     warnings

@@ -1,10 +1,10 @@
 //! `solutions.json`: the jury's solutions, and what each should get on each subtask.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use orak_files::{entries, name_of, shown};
+use orak_files::{Root, name_of};
 use orak_model::Verdict;
 use orak_model::results::{Expectation, Expected, PackageVerdict, Rule};
 use orak_model::text::snippet;
@@ -30,17 +30,17 @@ const RESULTS: [(&str, SubtaskResult); 11] = [
 ];
 
 pub(super) struct Solutions {
-    root: PathBuf,
+    root: Root,
     path: PathBuf,
     /// Each file's name, and what is said about it.
     entries: Vec<(Yaml, Yaml)>,
 }
 
 impl Solutions {
-    pub(super) fn read(root: &Path) -> Result<Self> {
+    pub(super) fn read(root: &Root) -> Result<Self> {
         let path = root.join("solutions.json");
-        let entries = if path.exists() { read_json(&path)?.entries()?.into() } else { Vec::new() };
-        Ok(Self { root: root.into(), path, entries })
+        let entries = if path.exists() { read_json(root, &path)?.entries()?.into() } else { Vec::new() };
+        Ok(Self { root: root.clone(), path, entries })
     }
 
     fn file(&self, name: &Yaml) -> Result<PathBuf> {
@@ -56,7 +56,7 @@ impl Solutions {
                 return Ok(cms::model_solution(self.file(name)?));
             }
         }
-        bail!("{} names no `{MODEL}`, and only that can give the answers", shown(&self.path))
+        bail!("{} names no `{MODEL}`, and only that can give the answers", self.root.shown(&self.path))
     }
 
     /// A file of `solution/` that is not listed is an example too, with nothing expected of it.
@@ -68,7 +68,7 @@ impl Solutions {
                 ..Example::new(self.file(name)?)
             });
         }
-        let mut others = cms::files_in(&self.root.join("solution"))?;
+        let mut others = cms::files_in(&self.root, &self.root.join("solution"))?;
         others.retain(|path| {
             cms::may_be_program(path) && examples.iter().all(|listed| name_of(&listed.path) != name_of(path))
         });
@@ -105,9 +105,10 @@ fn expectation(stated: &Yaml, subtasks: &[Subtask]) -> Result<Expectation> {
 
 /// The solutions of an exported task, which has a folder for each verdict and no list of exceptions. Nothing is
 /// expected of those in a folder of another name.
-pub(super) fn in_verdict_folders(folder: &Path, subtasks: &[Subtask]) -> Result<Vec<Example>> {
-    let has_model = !cms::files_in(&folder.join(MODEL))?.is_empty();
-    let mut inner = if folder.is_dir() { entries(folder)? } else { Vec::new() };
+pub(super) fn in_verdict_folders(root: &Root, subtasks: &[Subtask]) -> Result<Vec<Example>> {
+    let folder = &root.join("solutions");
+    let has_model = !cms::files_in(root, &folder.join(MODEL))?.is_empty();
+    let mut inner = if folder.is_dir() { root.entries(folder)? } else { Vec::new() };
     inner.retain(|path| path.is_dir());
     inner.sort_by_key(|path| name_of(path) != MODEL);
     let mut examples = Vec::new();
@@ -123,7 +124,8 @@ pub(super) fn in_verdict_folders(folder: &Path, subtasks: &[Subtask]) -> Result<
                 rules: rules_as_a_whole(result, subtasks),
             })
         };
-        for path in cms::files_in(&verdict_folder)?.into_iter().filter(|path| cms::may_be_program(path)) {
+        for path in cms::files_in(root, &verdict_folder)?.into_iter().filter(|path| cms::may_be_program(path))
+        {
             examples.push(Example { expectation: expectation.clone(), ..Example::new(path) });
         }
     }

@@ -1,9 +1,7 @@
 //! `subtasks.json`: each subtask's points, and the validators that its tests must pass.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
-use orak_files::shown;
+use orak_files::Root;
 use orak_model::text::snippet;
 
 use super::data::TestListing;
@@ -14,12 +12,12 @@ use crate::{InputValidatorCall, ValidatorArguments, path_in_package, split_comma
 
 /// The subtasks in their order. Gives the listed tests their validators.
 pub(super) fn read(
-    root: &Path,
+    root: &Root,
     listing: &mut TestListing,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Subtask>> {
     let path = root.join("subtasks.json");
-    let settings = read_json(&path)?;
+    let settings = read_json(root, &path)?;
     let mut indexed = Vec::new();
     let mut calls: Vec<Vec<InputValidatorCall>> = vec![Vec::new(); listing.tests.len()];
     for (key, own) in cms::required(&settings, &["subtasks"])?.entries()? {
@@ -28,7 +26,7 @@ pub(super) fn read(
         else {
             return Err(key.error(format!(
                 "{} has no `@subtask {}`",
-                shown(&listing.path),
+                root.shown(&listing.path),
                 snippet(name, 60)
             )));
         };
@@ -55,14 +53,19 @@ pub(super) fn read(
     let subtasks: Vec<Subtask> = indexed.into_iter().map(|(_, subtask)| subtask).collect();
     for testset in &listing.testsets {
         if testset.is_subtask && subtasks.iter().all(|subtask| subtask.name != testset.name) {
-            bail!("{} lacks the subtask `{}` of {}", shown(&path), testset.name, shown(&listing.path));
+            bail!(
+                "{} lacks the subtask `{}` of {}",
+                root.shown(&path),
+                testset.name,
+                root.shown(&listing.path)
+            );
         }
         let is_used =
             |place: &usize| subtasks.iter().any(|subtask| subtask.tests.binary_search(place).is_ok());
         if !testset.tests.iter().all(is_used) {
             warnings.push(format!(
                 "{}: the testset `{}` is in no subtask, and is not played",
-                shown(&listing.path),
+                root.shown(&listing.path),
                 testset.name
             ));
         }
@@ -75,7 +78,7 @@ pub(super) fn read(
 
 /// `None`, with a warning, for a command that starts with no file of `validator/`.
 fn validator_call(
-    root: &Path,
+    root: &Root,
     command: &Yaml,
     warnings: &mut Vec<String>,
 ) -> Result<Option<InputValidatorCall>> {

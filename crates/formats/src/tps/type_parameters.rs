@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use orak_files::{read_at_most, shown};
+use orak_files::Root;
 use orak_model::text::snippet;
 use orak_model::{Guess, NamedFiles, Wiring};
 
@@ -22,8 +22,8 @@ pub(super) struct TypeParameters {
 
 impl TypeParameters {
     /// They are a map in the first version of the format, where an export has it inside a string, and a list
-    /// in the second. `path` is the file that states them.
-    pub(super) fn read(path: &Path, stated: Option<&Yaml>, has_manager: bool) -> Result<Self> {
+    /// in the second. `file` names the file that states them.
+    pub(super) fn read(file: &str, stated: Option<&Yaml>, has_manager: bool) -> Result<Self> {
         let Some(stated) = stated else { return Ok(Self::default()) };
         if stated.is_list() {
             return Ok(Self::of_list(stated.items(), has_manager));
@@ -31,7 +31,7 @@ impl TypeParameters {
         if stated.is_map() {
             return Self::of_map(stated, stated);
         }
-        match Yaml::parse(path, stated.text()?, RepeatedKeys::LastWins) {
+        match Yaml::parse(file, stated.text()?, RepeatedKeys::LastWins) {
             Ok(inner) if inner.is_map() || inner.is_null() => Self::of_map(&inner, stated),
             _ => Err(stated.error("`task_type_params` must be a list, or JSON in a string")),
         }
@@ -104,6 +104,7 @@ impl TypeParameters {
     pub(super) fn processes_of_export(
         &self,
         supplied: Supplied,
+        root: &Root,
         manager: &Path,
         guesses: &mut Vec<Guess>,
     ) -> Result<usize> {
@@ -115,13 +116,13 @@ impl TypeParameters {
             (None, Some(count)) => Ok(count),
             (None, None) => {
                 ensure!(
-                    opens_one_pair_of_pipes(&String::from_utf8_lossy(&read_at_most(manager, 64)?)),
+                    opens_one_pair_of_pipes(&String::from_utf8_lossy(&root.read_at_most(manager, 64)?)),
                     "this export does not say how many processes of a solution talk to {}: give --processes N. \
                      A manager takes two pipes for each",
-                    shown(manager)
+                    root.shown(manager)
                 );
                 guesses.push(Guess {
-                    about: shown(manager),
+                    about: root.shown(manager),
                     guess: "it talks to one process".into(),
                     evidence: "its code picks only one pair of pipes from its arguments".into(),
                     flag: "--processes".into(),

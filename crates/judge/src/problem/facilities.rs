@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Result, ensure};
 use orak_build::{Builder, CacheEntry, Guesses, Program};
 use orak_exec::{Worker, WorkerPool};
+use orak_files::Root;
 use orak_model::results::SandboxStatus;
 use orak_model::sync::locked;
 use orak_model::text::printable;
@@ -24,6 +25,8 @@ pub(crate) enum Trust {
 pub struct Facilities {
     pub builder: Arc<Builder>,
     pub options: Options,
+    /// It has no folder, and trusts what the user does. Every other root is made from it.
+    pub root: Root,
     pub workers: WorkerPool,
     pub progress: CaseCounter,
     /// What the user is told while the command runs. No report holds them.
@@ -37,11 +40,12 @@ pub struct Facilities {
 }
 
 impl Facilities {
-    pub fn new(options: Options, builder: Builder, workers: WorkerPool) -> Self {
+    pub fn new(options: Options, root: Root, builder: Builder, workers: WorkerPool) -> Self {
         Self {
             guesses: builder.guesses.clone(),
             builder: builder.into(),
             options,
+            root,
             workers,
             progress: CaseCounter::default(),
             announcements: Notices::default(),

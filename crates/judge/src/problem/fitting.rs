@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::Source;
-use orak_files::{read_at_most, shown};
 use orak_formats::{Harness, Terms};
 use orak_model::MIB;
 
@@ -22,8 +21,10 @@ pub(crate) fn include_in(terms: &Terms, source: &mut Source<'_>) -> Result<()> {
     for file in
         terms.included.iter().filter(|file| file.language.as_ref().is_none_or(|name| source.is_in(name)))
     {
-        let bytes = match String::from_utf8(read_at_most(&file.path, MOST_INCLUDED_MIB)?) {
-            Ok(text) => terms.constants.expand(&text).with_context(|| shown(&file.path))?.into_bytes(),
+        let bytes = match String::from_utf8(terms.root.read_at_most(&file.path, MOST_INCLUDED_MIB)?) {
+            Ok(text) => {
+                terms.constants.expand(&text).with_context(|| terms.root.shown(&file.path))?.into_bytes()
+            }
             Err(binary) => binary.into_bytes(),
         };
         total += bytes.len() as u64;

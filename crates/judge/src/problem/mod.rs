@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use orak_exec::{Invocation, Worker};
+use orak_files::Root;
 use orak_formats::{Example, Terms};
 use orak_model::scoring::{Grade, Mark, Scheme};
 use orak_model::transcript::Transcript;
@@ -149,7 +150,7 @@ pub trait Catalog: Send + Sync {
     /// The short judge of a suite's folder, if it has one.
     fn judge_in(&self, folder: &Path) -> Option<PathBuf>;
 
-    fn open_judge(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
+    fn open_judge(&self, path: &Path, suite: &Root, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
 
     fn is_package(&self, folder: &Path) -> bool;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use orak_build::{BuildError, Program};
 use orak_exec::{Worker, run_batch};
-use orak_files::{fingerprint_of_contents, shown};
+use orak_files::shown;
 use orak_formats::{Example, Task, Terms};
 use orak_model::text::excerpt;
 use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
@@ -54,7 +54,12 @@ impl GeneratedTask {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let (tests, name) =
             (Arc::new(FreshTests::prepare(task, facilities)?), format!("the generator {}", shown(path)));
-        let build = |worker: &mut Worker| match DrawingScript::build(path, &facilities.builder, worker) {
+        let build = |worker: &mut Worker| match DrawingScript::build(
+            path,
+            &tests.runner.terms().root,
+            &facilities.builder,
+            worker,
+        ) {
             Ok(script) => Ok(Ok(script)),
             Err(BuildError::Source(complaint)) => Ok(Err(format!("{name} does not build: {complaint}"))),
             Err(error) => Err(error.into_anyhow().context(name.clone())),
@@ -233,7 +238,7 @@ impl Problem for GeneratedTask {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        Ok(self.tests.runner.fingerprint()? + &fingerprint_of_contents(&self.path)?)
+        Ok(self.tests.runner.fingerprint()? + &self.terms().root.fingerprint_of_contents(&self.path)?)
     }
 
     fn keep_tests_from(&self, submission: &Path) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::BuildError;
 use orak_exec::Contender;
-use orak_files::{entries, fingerprint_of_contents, is_named_like_a_transcript, name_of, shown};
+use orak_files::{Root, entries, is_named_like_a_transcript, name_of, shown};
 use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
 use orak_model::results::Expected;
 use orak_model::transcript::Transcript;
@@ -58,11 +58,11 @@ fn name_for(path: &Path) -> String {
 
 impl ScriptedJudge {
     /// Builds the judge. One that does not build is no error here, but the problem's defect.
-    pub fn open(path: &Path, facilities: &Facilities) -> Result<Self> {
+    pub fn open(path: &Path, root: &Root, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let built = facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
-            match DrawingScript::build(path, &facilities.builder, worker) {
+            match DrawingScript::build(path, root, &facilities.builder, worker) {
                 Ok(script) => Ok(Ok(Arc::new(ScriptReferee::new(script, facilities.warnings.clone())))),
                 Err(BuildError::Source(complaint)) => {
                     Ok(Err(format!("the judge {} does not build: {complaint}", shown(path))))
@@ -71,7 +71,12 @@ impl ScriptedJudge {
             }
         })?;
         let built = built.map(|referee| (referee.clone(), Games::new(referee)));
-        Ok(Self { name: name_for(path), path: path.into(), terms: Terms::plain(LIMITS), built })
+        Ok(Self {
+            name: name_for(path),
+            path: path.into(),
+            terms: Terms { root: root.clone(), ..Terms::plain(LIMITS) },
+            built,
+        })
     }
 }
 
@@ -136,7 +141,7 @@ impl Problem for ScriptedJudge {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        fingerprint_of_contents(&self.path)
+        self.terms.root.fingerprint_of_contents(&self.path)
     }
 
     fn defect(&self) -> Option<&str> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use orak_build::{BuildError, Builder, Source};
 use orak_exec::{Invocation, Worker};
-use orak_files::{is_executable, name_of, read_at_most, read_head, shown};
+use orak_files::{Root, is_executable, name_of, read_at_most, read_head, shown};
 use orak_model::text::decode;
 use orak_sandbox::Launcher;
 use orak_search::{DrawLog, DrawPlan};
@@ -57,7 +57,12 @@ pub(super) struct DrawingScript {
 }
 
 impl DrawingScript {
-    pub(super) fn build(path: &Path, builder: &Builder, worker: &mut Worker) -> Result<Self, BuildError> {
+    pub(super) fn build(
+        path: &Path,
+        root: &Root,
+        builder: &Builder,
+        worker: &mut Worker,
+    ) -> Result<Self, BuildError> {
         let mut script = Self {
             path: path.into(),
             invocation: Invocation::default(),
@@ -65,10 +70,10 @@ impl DrawingScript {
             other_randomness: None,
         };
         if builder.languages.by_extension(path).is_none() && is_executable(path) && !is_python_script(path) {
-            script.invocation = builder.command(&[std::path::absolute(path)?.into()])?.invocation;
+            script.invocation = builder.command(&[std::path::absolute(path)?.into()], root)?.invocation;
             return Ok(script);
         }
-        let mut source = builder.read_problems_program(path, None, worker.contestant()?)?;
+        let mut source = builder.read_problems_program(path, root, None, worker.contestant()?)?;
         let text = if path.is_file() { decode(&read_at_most(path, 1)?) } else { String::new() };
         match source.language() {
             Some("python" | "pypy") if path.is_file() => {

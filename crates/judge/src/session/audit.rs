@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 use orak_exec::Worker;
 use orak_exec::interrupt::unless_interrupted;
-use orak_files::shown;
 use orak_formats::TimeLimit;
 use orak_model::results::{Assignment, Findings, Outcome, Report, Rule};
 use orak_model::text::{counted, printable};
@@ -39,7 +38,7 @@ impl Session {
                 .add(format!("{name} has {more} at fault, besides the {MOST_FLAWS} listed"));
         }
         for FileFlaw { path, message } in flaws.into_iter().take(MOST_FLAWS) {
-            let file = Assignment::new(name, &shown(from_here(&path)), None);
+            let file = Assignment::new(name, &timed.problem.terms().root.shown(from_here(&path)), None);
             report.results.push(Outcome::new(file, Findings::unplayed(Verdict::Je, printable(message))));
         }
         Ok(())

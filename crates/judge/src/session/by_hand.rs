@@ -10,7 +10,7 @@ use orak_model::transcript::Transcript;
 use orak_model::{Limits, Verdict};
 
 use super::{Contestants, Session};
-use crate::problem::Trust;
+use crate::problem::{Facilities, Trust};
 
 /// There is no problem to state any, so these only end a program that has run away.
 const LIMITS: Limits = Limits { time_ms: 10_000, memory_mib: 1024, output_mib: 16 };
@@ -43,12 +43,12 @@ impl Session {
     }
 
     fn build_alone(&self, contestant: &Contestants, worker: &mut Worker) -> Result<Program, BuildError> {
-        let builder = &self.facilities.builder;
+        let Facilities { builder, root, .. } = &self.facilities;
         match contestant {
-            Contestants::Command(words) => Ok(builder.command(words)?),
+            Contestants::Command(words) => Ok(builder.command(words, root)?),
             Contestants::Paths(paths) if paths.len() == 1 => {
                 contestant.check_readable()?;
-                let source = builder.read_submission(&paths[0], self.options().language.as_deref())?;
+                let source = builder.read_submission(&paths[0], root, self.options().language.as_deref())?;
                 builder.build(&source, None, worker.contestant()?)
             }
             _ => Err(anyhow!("name one submission to play against").into()),

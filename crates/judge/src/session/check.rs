@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use orak_files::fence::{self, Access};
 use orak_files::{
-    entries, extension_of, is_known_as_no_source, is_named_like_a_transcript, name_of, normalised, shown,
-    walk,
+    Root, entries, extension_of, is_known_as_no_source, is_named_like_a_transcript, name_of, normalised,
+    shown, walk,
 };
 use orak_formats::is_zip;
 use orak_model::Verdict;
@@ -32,6 +31,7 @@ fn near_miss(folder: &Path) -> Option<&'static str> {
 /// What a suite's folder holds.
 #[derive(Default)]
 struct Suite {
+    root: Root,
     packages: Vec<PathBuf>,
     verdict_folders: Vec<VerdictFolder>,
     transcripts: Vec<PathBuf>,
@@ -53,9 +53,10 @@ impl Session {
         let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options().seed));
         let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
         ensure!(metadata.is_dir() || is_zip(&folder), "{} is not a folder or a zip", shown(&folder));
-        fence::enclose(&folder, Access::ReadingAndWriting);
-        let (root, mut suite) = (folder.canonicalize()?, Suite::default());
-        self.survey(&folder, self.builtin_named_like(&root).as_deref(), &mut suite, &mut report)?;
+        let root = self.facilities.root.at(&folder);
+        let mut suite = Suite { root: root.clone(), ..Suite::default() };
+        let problem = self.builtin_named_like(&folder.canonicalize()?);
+        self.survey(&folder, problem.as_deref(), &mut suite, &mut report)?;
         self.refuse_strays(&folder, &suite)?;
         let is_for_package = self.options().processes.is_some() || self.options().uses_named_pipes.is_some();
         ensure!(
@@ -88,7 +89,7 @@ impl Session {
                 report.passed_over = report.passed_over.saturating_sub(1);
             }
             let fallback = in_folder.or(Some(Expectation::of(Verdict::Ac)));
-            items.push(WorkItem::Recorded(SavedTranscript { path, known, fallback }));
+            items.push(WorkItem::Recorded(SavedTranscript { path, root: root.clone(), known, fallback }));
         }
         ensure!(
             !items.is_empty() || !report.results.is_empty(),
@@ -144,7 +145,8 @@ impl Session {
 
     /// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
     fn survey_judge(&self, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
-        let (judge, mut own) = (self.catalog.open_judge(script, &self.facilities)?, Suite::default());
+        let (judge, mut own) =
+            (self.catalog.open_judge(script, &suite.root, &self.facilities)?, Suite::default());
         for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
             if !path.is_dir() {
                 own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));
@@ -218,7 +220,7 @@ impl Session {
         &self,
         problem: Arc<dyn Problem>,
         suite: &Suite,
-        root: &Path,
+        root: &Root,
         items: &mut Vec<WorkItem>,
         report: &mut Report,
     ) -> Result<()> {
@@ -252,8 +254,9 @@ impl Session {
         let timed = self.with_time_limit(problem)?;
         for example in timed.problem.examples()?.unwrap_or_default() {
             if example.expectation.is_none() {
+                let submission = timed.problem.terms().root.shown(&example.path);
                 let reason = "its package does not say what verdict it should get".into();
-                report.skipped.push(Skipped { submission: shown(&example.path), reason, is_error: false });
+                report.skipped.push(Skipped { submission, reason, is_error: false });
                 continue;
             }
             let mut submission = Submission::of_example(&timed, example, &plan);

@@ -9,7 +9,7 @@ use anyhow::Result;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 use orak_build::Languages;
-use orak_files::fence;
+use orak_files::Root;
 
 use crate::problem::Options;
 
@@ -23,7 +23,7 @@ pub(super) struct Configuration {
 
 /// Reads the user's own file, and then the one that they named or else the working folder's.
 /// `strangers` are the paths that hold other people's files.
-pub(super) fn load(options: &Options, strangers: &[PathBuf]) -> Result<Configuration> {
+pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Result<Configuration> {
     let users = Xdg::new().map(|folders| folders.config_dir().join("orak").join(CONFIG));
     let mut own: Vec<PathBuf> = users.into_iter().filter(|file| file.is_file()).collect();
     own.extend(options.config.clone());
@@ -34,7 +34,7 @@ pub(super) fn load(options: &Options, strangers: &[PathBuf]) -> Result<Configura
     if options.config.is_some() || !found.is_file() || is_own {
         return Ok(Configuration { languages, warning: None });
     }
-    let fate = if is_among_submissions(found, strangers) {
+    let fate = if is_among_submissions(found, root, strangers) {
         "lies among the submissions, so it was not read"
     } else if options.no_sandbox {
         "was not read, because the sandbox is off"
@@ -47,8 +47,8 @@ pub(super) fn load(options: &Options, strangers: &[PathBuf]) -> Result<Configura
 }
 
 /// A link counts too, because an error message would quote the file that it leads to.
-fn is_among_submissions(found: &Path, strangers: &[PathBuf]) -> bool {
+fn is_among_submissions(found: &Path, root: &Root, strangers: &[PathBuf]) -> bool {
     let here = Path::new(".").canonicalize().unwrap_or_default();
     let holds_it = |path: &PathBuf| path.canonicalize().is_ok_and(|folder| here.starts_with(folder));
-    strangers.iter().any(holds_it) || fence::leads_out_of(&here, found)
+    strangers.iter().any(holds_it) || root.at(&here).is_left_by(found)
 }

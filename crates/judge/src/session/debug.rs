@@ -107,7 +107,8 @@ impl Session {
 
     fn build_for_debugging(&self, submission: &Path) -> Result<Program> {
         let builder = &self.facilities.builder;
-        let mut source = builder.read_submission(submission, self.options().language.as_deref())?;
+        let mut source =
+            builder.read_submission(submission, &self.facilities.root, self.options().language.as_deref())?;
         ensure!(
             source.language().is_some_and(|name| builder.languages.trusts_recipe(name)),
             "a debugger is not confined, and ./orak.toml changes the recipe of this language; \

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use orak_files::{
-    entries, extension_of, fence, is_executable, is_known_as_no_source, normalised, path_word, read_head,
-    shown,
+    Root, entries, extension_of, folder_of_all, is_executable, is_known_as_no_source, normalised, path_word,
+    read_head, shown,
 };
 use orak_model::results::{Report, Skipped, shared_folder};
 use orak_model::text::decode;
@@ -38,13 +38,13 @@ impl Session {
         report.folder = Some(judged_folder(paths));
         let mut found = Vec::new();
         // Several paths may have come from `class/*`, links and notes included. One alone was meant.
-        let class_folder = fence::folder_of_all(paths).filter(|_| paths.len() > 1);
+        let class_folder = folder_of_all(paths).filter(|_| paths.len() > 1);
         for path in paths.iter().map(|path| normalised(path)) {
             let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?;
-            if class_folder.as_ref().is_some_and(|folder| fence::leads_out_of(folder, &path)) {
+            if class_folder.as_ref().is_some_and(|folder| self.facilities.root.at(folder).is_left_by(&path)) {
                 self.refuse_link(&path, report);
             } else if metadata.is_dir() {
-                self.scan(&path, &path, &mut found, report);
+                self.scan(&path, &self.facilities.root.at(&path), &mut found, report);
             } else if self.options().language.is_some() || self.has_recipe(&path) {
                 found.push(FoundSource { path, is_named: true });
             } else if paths.len() > 1 {
@@ -68,7 +68,7 @@ impl Session {
     }
 
     /// Adds the sources below `folder`. No link may lead out of `root`.
-    pub(super) fn scan(&self, folder: &Path, root: &Path, found: &mut Vec<FoundSource>, report: &mut Report) {
+    pub(super) fn scan(&self, folder: &Path, root: &Root, found: &mut Vec<FoundSource>, report: &mut Report) {
         let paths = match entries(folder) {
             Ok(paths) => paths,
             Err(error) => {
@@ -81,7 +81,7 @@ impl Session {
                 self.scan(&path, root, found, report);
             } else if !path.is_file() {
                 report.passed_over += 1;
-            } else if path.is_symlink() && fence::leads_out_of(root, &path) {
+            } else if path.is_symlink() && root.is_left_by(&path) {
                 self.refuse_link(&path, report);
             } else if self.has_recipe(&path) {
                 found.push(FoundSource { path, is_named: false });

@@ -32,8 +32,7 @@ use anyhow::{Context, Result};
 use orak_build::{Builder, NoRecipe};
 use orak_exec::interrupt::{self, Interrupted};
 use orak_exec::{Worker, WorkerPool};
-use orak_files::fence::{self, Access};
-use orak_files::{check_writable, fingerprint, sha256_of_file, shown};
+use orak_files::{Root, check_writable, fingerprint, sha256_of_file, shown};
 use orak_model::results::{Outcome, Report, ShardBasis, Skipped};
 use orak_model::text::printable;
 
@@ -90,26 +89,23 @@ impl Session {
         let readable =
             |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", shown(path)));
         let allow_read: Vec<PathBuf> = options.allow_read.iter().map(readable).collect::<Result<_>>()?;
-        let trusted =
-            |path: &PathBuf| path.canonicalize().with_context(|| format!("--trust-link {}", shown(path)));
-        let link_targets: Vec<PathBuf> = options.trust_link.iter().map(trusted).collect::<Result<_>>()?;
-        fence::reset(allow_read.clone(), link_targets);
-        let is_submission = |path: &&PathBuf| path.exists() && !catalog.is_package(path);
-        let submissions: Vec<&PathBuf> = strangers.iter().filter(is_submission).collect();
-        let configuration = config::load(&options, strangers)?;
+        let mut root = Root::default();
+        allow_read.iter().for_each(|path| root.trust(path.clone()));
+        for path in &options.trust_link {
+            root.trust(path.canonicalize().with_context(|| format!("--trust-link {}", shown(path)))?);
+        }
+        let configuration = config::load(&options, &root, strangers)?;
         if let Some(name) = &options.language {
             configuration.languages.named(name)?;
         }
         let mut builder = Builder::new(configuration.languages, allow_read);
         builder.problems_python = options.statements.problems_python;
         options.trust_link.iter().chain(&options.record).for_each(|path| builder.private.add(path));
-        keep_writes_inside(strangers, &submissions);
         if let Some(folder) = &options.record {
-            fence::check_writing(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             std::fs::create_dir_all(folder).with_context(|| format!("cannot write {}", shown(folder)))?;
             check_writable(&folder.join("transcript.jsonl"))?;
         }
-        let facilities = Facilities::new(options, builder, workers);
+        let facilities = Facilities::new(options, root, builder, workers);
         if let Some(warning) = configuration.warning {
             facilities.warnings.add(warning);
         }
@@ -226,7 +222,7 @@ impl Session {
                 }
                 WorkItem::Live(_) => {}
                 // One that cannot be read is reported when it is refereed.
-                WorkItem::Recorded(saved) => tests.extend(sha256_of_file(&saved.path)),
+                WorkItem::Recorded(saved) => tests.extend(saved.root.fingerprint_of_contents(&saved.path)),
             }
         }
         for input in self.options().selection.input.iter().filter(|input| input.is_file()) {
@@ -242,14 +238,6 @@ impl Session {
             self.catalog.builtins().iter().map(|problem| problem.name().into()).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
-    }
-}
-
-/// A report may be asked for where a stranger has left a link of that name.
-fn keep_writes_inside(strangers: &[PathBuf], submissions: &[&PathBuf]) {
-    let class_folder = fence::folder_of_all(submissions.iter().copied()).filter(|_| submissions.len() > 1);
-    for folder in strangers.iter().filter(|path| path.is_dir()).chain(&class_folder) {
-        fence::enclose(folder, Access::Writing);
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use orak_build::Program;
 use orak_exec::Worker;
 use orak_files::{
-    fence, is_named_like_a_transcript, normalised, open_transcript, shown, stated_problem, walk,
+    Root, is_named_like_a_transcript, normalised, open_transcript, shown, stated_problem, walk,
 };
 use orak_model::results::{
     Assignment, CaseResult, CommandKind, Counterexample, Evidence, Expectation, Explanation, Findings,
@@ -25,9 +25,18 @@ use crate::problem::{Attempt, Played, Problem};
 /// A transcript to referee again, with no contestant process.
 pub(super) struct SavedTranscript {
     pub(super) path: PathBuf,
+    /// Its suite's.
+    pub(super) root: Root,
     pub(super) known: KnownProblems,
     /// For a typed dialogue, which records no verdict.
     pub(super) fallback: Option<Expectation>,
+}
+
+impl SavedTranscript {
+    pub(super) fn open(&self) -> Result<Transcript> {
+        self.root.check(&self.path).with_context(|| shown(&self.path))?;
+        open_transcript(&self.path)
+    }
 }
 
 /// The problems that a transcript may be about, beside the built-in ones. It can pick among them,
@@ -42,13 +51,13 @@ pub(super) enum KnownProblems {
 
 impl Session {
     /// The named files, and the transcripts in the named folders, each once.
-    pub fn find_transcripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    pub fn find_transcripts(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for path in paths.iter().map(|path| normalised(path)) {
             if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
                 for file in walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)) {
                     ensure!(
-                        !file.is_symlink() || !fence::leads_out_of(&path, &file),
+                        !file.is_symlink() || !self.facilities.root.at(&path).is_left_by(&file),
                         "{} is a link that leads out of the folder; to replay it, name it alone",
                         shown(&file)
                     );
@@ -78,7 +87,12 @@ impl Session {
         let items = match against {
             Some(contestants) => self.live_replays(&files, &known, contestants, &mut report)?,
             None => {
-                let saved = |path| SavedTranscript { path, known: known.clone(), fallback: None };
+                let saved = |path| SavedTranscript {
+                    path,
+                    root: Root::default(),
+                    known: known.clone(),
+                    fallback: None,
+                };
                 files.into_iter().map(saved).map(WorkItem::Recorded).collect()
             }
         };
@@ -120,7 +134,7 @@ impl Session {
     }
 
     pub(super) fn review(&self, saved: &SavedTranscript, worker: &mut Worker) -> Result<Outcome> {
-        let (mut transcript, name) = (open_transcript(&saved.path)?, shown(&saved.path));
+        let (mut transcript, name) = (saved.open()?, shown(&saved.path));
         let problem = self.problem_of(&transcript, &saved.path, &saved.known).context(name.clone())?;
         let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
         let recorded_limits = transcript.header.limits;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use orak_files::{open_transcript, shown};
+use orak_files::shown;
 use orak_model::Verdict;
 use orak_model::results::{Expectation, Expected};
 
@@ -85,7 +85,7 @@ impl Session {
 
     /// The problem's name and the case, or `None` if the transcript is of no failure.
     fn saved_failure(&self, saved: &SavedTranscript, suite: &Path) -> Result<Option<(String, SavedFailure)>> {
-        let transcript = open_transcript(&saved.path)?;
+        let transcript = saved.open()?;
         let was_accepted = match &transcript.recorded {
             Some((verdict, _)) => *verdict == Verdict::Ac,
             None => expects_acceptance(saved.fallback.as_ref()),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use orak_build::{BuildError, BuildKind, Program, Recipe, Source};
 use orak_exec::interrupt::Interrupted;
 use orak_exec::{CannotRun, Worker};
-use orak_files::{fingerprint, fingerprint_of_contents, name_of, read_at_most, shown, walk};
+use orak_files::{fingerprint, name_of};
 use orak_formats::Example;
 use orak_model::results::{Assignment, Expectation, Findings, Outcome, Rule};
 use orak_model::text::{printable, shell_word};
@@ -52,7 +52,7 @@ impl Submission {
     pub(super) fn new(timed: &TimedProblem, contestant: Contestant, plan: &Plan) -> Self {
         let name = match &contestant {
             Contestant::Reference => "reference".into(),
-            Contestant::File(path) => shown(path),
+            Contestant::File(path) => timed.problem.terms().root.shown(path),
             Contestant::Command(words) => words.iter().map(shell_word).collect::<Vec<_>>().join(" "),
         };
         Self {
@@ -90,15 +90,16 @@ impl Submission {
     /// A hash of its name and its source.
     pub(super) fn identity(&self) -> &str {
         self.identity.get_or_init(|| {
+            let root = &self.problem.terms().root;
             let files = match &self.contestant {
-                Contestant::File(path) if path.is_dir() => walk(path).unwrap_or_default(),
+                Contestant::File(path) if path.is_dir() => root.walk(path).unwrap_or_default(),
                 Contestant::File(path) => vec![path.clone()],
                 _ => Vec::new(),
             };
             let contents = files
                 .iter()
                 .filter(|file| file.is_file())
-                .filter_map(|file| read_at_most(file, LARGEST_SOURCE_MIB).ok());
+                .filter_map(|file| root.read_at_most(file, LARGEST_SOURCE_MIB).ok());
             fingerprint(contents.chain([self.name.clone().into_bytes()]))
         })
     }
@@ -106,7 +107,9 @@ impl Submission {
     /// A hash of its source alone. `None` for a contestant whose source we do not see.
     pub(super) fn source_digest(&self) -> Option<&str> {
         let digest = self.source_digest.get_or_init(|| match &self.contestant {
-            Contestant::File(path) if path.is_file() || path.is_dir() => fingerprint_of_contents(path).ok(),
+            Contestant::File(path) if path.is_file() || path.is_dir() => {
+                self.problem.terms().root.fingerprint_of_contents(path).ok()
+            }
             _ => None,
         });
         digest.as_deref()
@@ -218,7 +221,9 @@ impl Session {
             Contestant::File(path) => {
                 Unbuilt::Source(self.read_source(submission, path, self.language_of(submission))?)
             }
-            Contestant::Command(words) => Unbuilt::Command(self.facilities.builder.command(words)?.into()),
+            Contestant::Command(words) => Unbuilt::Command(
+                self.facilities.builder.command(words, &submission.problem.terms().root)?.into(),
+            ),
         })
     }
 
@@ -229,7 +234,8 @@ impl Session {
         language: Option<&str>,
     ) -> Result<Source<'_>> {
         submission.problem.keep_tests_from(path)?;
-        let mut source = self.facilities.builder.read_submission(path, language)?;
+        let mut source =
+            self.facilities.builder.read_submission(path, &submission.problem.terms().root, language)?;
         if let Some(example) = &submission.example {
             if submission.problem.terms().prefers_pypy && language.is_none() {
                 self.facilities.builder.prefer_pypy(&mut source);

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use orak_build::Program;
 use orak_exec::Worker;
 use orak_exec::interrupt::{self, Interrupted};
-use orak_files::{open_transcript, shown};
+use orak_files::open_transcript;
 use orak_formats::{Origin, TaskKind, Test};
 use orak_model::text::snippet;
 use orak_model::transcript::{JudgeDifference, Pass, Replayer};
@@ -166,6 +166,8 @@ impl TaskRunner {
         audit: &Audit<'_>,
         worker: &mut Worker,
     ) -> Result<Option<String>> {
+        let root = &self.task.terms.root;
+        root.check(file).with_context(|| root.shown(file))?;
         let (sample, case) = (open_transcript(file)?, TestCase::new(self.clone(), test.clone()));
         let mut attempt = Attempt {
             worker,
@@ -191,8 +193,10 @@ impl TaskRunner {
         std::thread::sleep(Duration::from_secs(1));
         let again = case.judge(&mut attempt, Some(&sample.passes))?;
         if first_difference(replies, &again.transcript.passes).is_some() {
-            let warning =
-                format!("{} cannot be checked: the interactor answers differently each time", shown(file));
+            let warning = format!(
+                "{} cannot be checked: the interactor answers differently each time",
+                root.shown(file)
+            );
             audit.facilities.warnings.add(warning);
             return Ok(None);
         }

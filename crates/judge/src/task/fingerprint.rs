@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use orak_files::{fingerprint, fingerprint_of_contents};
+use orak_files::fingerprint;
 
 use super::TaskRunner;
 use crate::problem::Problem;
@@ -11,6 +11,7 @@ use crate::problem::Problem;
 impl TaskRunner {
     pub(super) fn hash_of_contents(&self) -> Result<String> {
         let task = &self.task;
+        let root = &task.terms.root;
         let constants: BTreeMap<_, _> = task.terms.constants.0.iter().collect();
         let mut parts = vec![format!("{:?}", (task.kind, task.most_passes, self.scheme(), constants))];
         for validator in task.validator.iter().chain(&task.checker) {
@@ -18,20 +19,20 @@ impl TaskRunner {
                 "{:?}",
                 (validator.convention, &validator.accept_if, validator.time, validator.memory_mib)
             ));
-            parts.push(fingerprint_of_contents(&validator.path)?);
+            parts.push(root.fingerprint_of_contents(&validator.path)?);
         }
         parts.extend(
             task.terms.harness.as_ref().map(|harness| format!("{:?}", (&harness.module, &harness.files))),
         );
         for path in task.grader.iter().chain(task.terms.included.iter().map(|file| &file.path)) {
-            parts.push(fingerprint_of_contents(path)?);
+            parts.push(root.fingerprint_of_contents(path)?);
         }
         for test in task.tests.all_tests() {
             let arguments = (&test.validator_arguments, &test.contestant_arguments);
             parts.push(format!("{:?}", (&test.name, arguments, test.worth)));
-            parts.extend(test.making.fingerprints()?);
+            parts.extend(test.making.fingerprints(root)?);
             for path in [&test.input, &test.answer].into_iter().flatten() {
-                parts.push(fingerprint_of_contents(path)?);
+                parts.push(root.fingerprint_of_contents(path)?);
             }
         }
         Ok(fingerprint(parts))

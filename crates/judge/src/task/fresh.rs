@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use orak_build::Program;
 use orak_exec::{Worker, interrupt};
-use orak_files::{extension_of, read_at_most, shown};
+use orak_files::{extension_of, read_at_most};
 use orak_formats::{Making, Origin, OwnProgram, Task, TaskKind, Test};
 use orak_model::Verdict;
 use orak_model::results::Expected;
@@ -100,7 +100,11 @@ impl FreshTests {
         let validators =
             facilities.workers.at_one(|worker| InputValidators::build(&runner.task, facilities, worker))?;
         if let Some(flaw) = validators.flaws.first() {
-            runner.defect.get_or_insert(format!("{}: {}", shown(&flaw.path), flaw.message));
+            runner.defect.get_or_insert(format!(
+                "{}: {}",
+                runner.task.terms.root.shown(&flaw.path),
+                flaw.message
+            ));
         }
         let runner = Arc::new(runner);
         runner.try_judge(facilities)?;
@@ -138,8 +142,12 @@ impl FreshTests {
             AnswerSource::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
             AnswerSource::Solved(path, solution) => {
                 let failure = self.solve(fresh, solution, attempt)?;
-                return Ok(failure
-                    .map(|why| format!("{}, which gives the answers, failed on it: {why}", shown(path))));
+                return Ok(failure.map(|why| {
+                    format!(
+                        "{}, which gives the answers, failed on it: {why}",
+                        self.runner.task.terms.root.shown(path)
+                    )
+                }));
             }
         }
         Ok(None)

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use orak_build::{BuildError, NoRecipe};
 use orak_exec::{Invocation, Worker, run_batch};
-use orak_files::{extension_of, fence, name_of, shown};
+use orak_files::{Root, extension_of, name_of};
 use orak_formats::{Convention, Task, Test, ValidatorSource};
 use orak_model::text::{excerpt, printable, snippet};
 use orak_model::{Limits, Role};
@@ -66,7 +66,9 @@ impl InputValidators {
         for source in sources {
             let path = &source.path;
             let leave_out = |why: String| {
-                facilities.warnings.add(format!("the {role} {} is not run: {why}", shown(path)))
+                facilities
+                    .warnings
+                    .add(format!("the {role} {} is not run: {why}", task.terms.root.shown(path)))
             };
             if let Some((_, name)) = DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path))
             {
@@ -84,11 +86,11 @@ impl InputValidators {
                 Err(BuildError::Toolchain(reason)) => leave_out(reason),
                 Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),
                 // Contests often link a header that all their problems share. No verdict depends on it.
-                Err(BuildError::Other(error)) if fence::has_stopped(&error) => {
-                    leave_out(format!("{error:#}"))
-                }
+                Err(BuildError::Other(error)) if Root::has_refused(&error) => leave_out(format!("{error:#}")),
                 Err(error) => {
-                    return Err(error.into_anyhow().context(format!("the {role} {}", shown(path))));
+                    return Err(error
+                        .into_anyhow()
+                        .context(format!("the {role} {}", task.terms.root.shown(path))));
                 }
             }
         }

@@ -27,5 +27,6 @@ mod unpack;
 mod validator;
 
 pub(crate) use self::fresh::{FreshTest, FreshTests};
+pub use self::making::run_script;
 pub use self::runner::TaskRunner;
 pub use self::unpack::Unpacked;

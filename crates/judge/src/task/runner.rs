@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use orak_build::{BuildError, Builder};
 use orak_exec::{Invocation, Worker};
-use orak_files::{name_of, shown};
+use orak_files::name_of;
 use orak_formats::convention::JudgeRole;
 use orak_formats::{Convention, Example, OwnProgram, Task, TaskKind, Terms, Test, ValidatorSource};
 use orak_model::scoring::{Grade, Mark, Scheme};
@@ -107,7 +107,8 @@ impl TaskRunner {
             invocation = invocation.in_own_folder();
         }
         invocation.ignores_crash_reports = facilities.options.statements.ignores_crash_reports;
-        Ok(Some(Validator::new(source, role, invocation, facilities.guesses.clone())))
+        let name = self.task.terms.root.shown(&source.path);
+        Ok(Some(Validator::new(name, source, role, invocation, facilities.guesses.clone())))
     }
 
     /// `None` if it does not build, which is then noted as the defect.
@@ -118,7 +119,7 @@ impl TaskRunner {
         builder: &Builder,
         worker: &mut Worker,
     ) -> Result<Option<Invocation>> {
-        let name = format!("the {role} {}", shown(&program.path));
+        let name = format!("the {role} {}", self.task.terms.root.shown(&program.path));
         match build_own(program, &self.task.terms, builder, worker) {
             Ok(built) => Ok(Some(built.invocation)),
             Err(BuildError::Source(complaint)) => {
@@ -204,7 +205,7 @@ impl Problem for TaskRunner {
     }
 
     fn keep_tests_from(&self, submission: &Path) -> Result<()> {
-        self.test_files.keep_out_of(submission)
+        self.test_files.keep_out_of(submission, &self.task.terms.root)
     }
 
     fn examples(&self) -> Result<Option<&[Example]>> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use orak_files::{normalised, regular_file, shown, walk};
+use orak_files::{Root, normalised};
 use orak_formats::{Task, TaskKind, Test};
 use orak_model::MIB;
 
@@ -17,23 +17,27 @@ impl TestFiles {
     /// Fails if one is no regular file or leads out of its package. Validators open them by
     /// themselves, so this is the only look that orak may get.
     pub(super) fn check(task: &Task) -> Result<Self> {
+        let root = &task.terms.root;
         let mut by_identity = HashMap::new();
         for test in task.tests.all_tests() {
             for path in [&test.input, &test.answer].into_iter().flatten() {
-                let file = regular_file(path).with_context(|| format!("cannot read {}", shown(path)))?;
+                let file = root.regular_file(path).with_context(|| root.cannot_read(path))?;
                 if file.len() > 0 {
                     by_identity.insert((file.dev(), file.ino()), path.clone());
                 }
             }
         }
+        for path in task.input_checks.invalid_inputs.iter().filter_map(|test| test.input.as_ref()) {
+            root.regular_file(path).with_context(|| root.cannot_read(path))?;
+        }
         let files = Self(by_identity);
-        task.terms.included.iter().try_for_each(|included| files.keep_out_of(&included.path))?;
+        task.terms.included.iter().try_for_each(|included| files.keep_out_of(&included.path, root))?;
         Ok(files)
     }
 
     /// Fails if a submission's file, or a file of its folder, is a test under another name.
-    pub(super) fn keep_out_of(&self, submission: &Path) -> Result<()> {
-        let files = if submission.is_dir() { walk(submission)? } else { vec![submission.into()] };
+    pub(super) fn keep_out_of(&self, submission: &Path, root: &Root) -> Result<()> {
+        let files = if submission.is_dir() { root.walk(submission)? } else { vec![submission.into()] };
         for file in files {
             let test = file.metadata().ok().and_then(|own| self.0.get(&(own.dev(), own.ino())));
             // A plain folder of tests may hold the submission too, which is then one of them.
@@ -42,8 +46,8 @@ impl TestFiles {
             {
                 bail!(
                     "{} is a link to {}, and a submission may not see the tests",
-                    shown(&file),
-                    shown(test)
+                    root.shown(&file),
+                    root.shown(test)
                 );
             }
         }
@@ -58,7 +62,10 @@ pub(super) fn warning_of_open_tests(task: &Task, allow_read: &[PathBuf]) -> Opti
         allowed.iter().any(|folder| file.canonicalize().is_ok_and(|real| real.starts_with(folder)))
     };
     let mut files = task.tests.all_tests().into_iter().flat_map(|test| [&test.answer, &test.input]).flatten();
-    Some(format!("--allow-read lets submissions read the tests, such as {}", shown(files.find(is_open)?)))
+    Some(format!(
+        "--allow-read lets submissions read the tests, such as {}",
+        task.terms.root.shown(files.find(is_open)?)
+    ))
 }
 
 /// Gives the output limit room for twice the largest answer. A limit that the problem states

@@ -124,7 +124,7 @@ impl TrialRunner<'_> {
             None => bail!(
                 "cannot tell which convention {} follows: set --protocol to testlib, kattis, codejam, cms, sio2, \
                  tlx or tester{}",
-                shown(&self.judge.source().path),
+                self.judge.name,
                 quoted("Called as by testlib, it printed", &last_words)
             ),
         }
@@ -159,7 +159,7 @@ impl TrialRunner<'_> {
     fn guessed(&self, convention: Convention, evidence: &str, trial: &Trial) -> Convention {
         if trial.fallback != Some(convention) {
             self.facilities.guesses.add(Guess {
-                about: shown(&self.judge.source().path),
+                about: self.judge.name.clone(),
                 guess: format!("its protocol is {}", convention.name()),
                 evidence: evidence.into(),
                 flag: "--protocol".into(),
@@ -205,7 +205,7 @@ impl TrialRunner<'_> {
             "no verdict: the {} {} does not reject a contestant that {} (test `{}`, {} protocol), so its exit \
              code of 0 proves nothing",
             role.name(),
-            shown(&self.judge.source().path),
+            self.judge.name,
             control.conduct(),
             test.name,
             convention.name()

@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::{Builder, CacheEntry};
 use orak_exec::interrupt;
-use orak_files::{entries, fingerprint, name_of, sha256_of_file, show_as, shown};
+use orak_files::{Root, entries, fingerprint, name_of, sha256_of_file, shown};
 use orak_formats::archive::{LONGEST_PATH, Zip, inner_path, open};
 use orak_formats::path_in_package;
 use orak_model::MIB;
 use orak_model::text::snippet;
+
+use crate::problem::Facilities;
 
 /// Of all files together, once they are unpacked.
 const MOST_GIB: u64 = 4;
@@ -22,28 +24,29 @@ const MAC_FOLDER: &str = "__MACOSX";
 
 /// The contents of a zip.
 pub struct Unpacked {
-    /// It is named after the zip. If the zip holds only one folder, this is that folder.
-    pub folder: PathBuf,
+    /// Its folder is named after the zip. If the zip holds only one folder, it is that folder.
+    pub root: Root,
     /// The files stay in the cache for as long as this is held.
     pub entry: CacheEntry,
 }
 
 impl Unpacked {
-    /// Unpacks the zip, or finds it in the cache. From now on, its files are shown as `NAME.zip/FILE`.
-    pub fn of(path: &Path, builder: &Builder) -> Result<Self> {
+    /// Unpacks the zip, or finds it in the cache.
+    pub fn of(path: &Path, facilities: &Facilities) -> Result<Self> {
         let stem = name_of(&path.with_extension(""));
         let name = if stem.starts_with('.') { "package" } else { &stem };
-        let entry =
-            unpack_once(path, name, builder).with_context(|| format!("cannot unpack {}", shown(path)))?;
+        let entry = unpack_once(path, name, &facilities.builder)
+            .with_context(|| format!("cannot unpack {}", shown(path)))?;
         let mut folder = entry.path().join(name);
-        show_as(&folder, path);
+        let mut root = facilities.root.clone();
+        root.add_stand_in(&folder, path);
         while let [only] = &entries(&folder)?[..]
             && only.is_dir()
             && !only.is_symlink()
         {
             folder.clone_from(only);
         }
-        Ok(Self { folder, entry })
+        Ok(Self { root: root.at(&folder), entry })
     }
 }
 
@@ -140,7 +143,7 @@ fn write_member(zip: &mut Zip, member: &ZipMember, place: &Path) -> Result<()> {
 /// Whether a link stays below `root`, on paper and as far as it can be followed. It may lead to nothing.
 fn leads_inside(link: &Path, root: &Path) -> Result<bool> {
     let target = link.with_file_name(fs::read_link(root.join(link))?);
-    if target.to_str().and_then(|target| path_in_package(root, target)).is_none() {
+    if target.to_str().and_then(|target| path_in_package(&Root::default().at(root), target)).is_none() {
         return Ok(false);
     }
     let reached = root.join(target).ancestors().find_map(|start| start.canonicalize().ok());

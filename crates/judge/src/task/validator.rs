@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use orak_build::Guesses;
 use orak_exec::{Invocation, Overheard};
-use orak_files::{entries, shown};
+use orak_files::entries;
 use orak_formats::convention::{Basis, CallFiles, Ending, Finding, JudgeRole};
 use orak_formats::{Convention, ValidatorSource};
 use orak_model::scoring::Worth;
@@ -27,6 +27,8 @@ const USUAL_MEMORY_MIB: u64 = 2048;
 const LONG_STDERR: usize = 6 << 10;
 
 pub(super) struct Validator {
+    /// Its path, for messages.
+    pub(super) name: String,
     source: ValidatorSource,
     role: JudgeRole,
     program: Invocation,
@@ -39,6 +41,7 @@ pub(super) struct Validator {
 
 impl Validator {
     pub(super) fn new(
+        name: String,
         source: ValidatorSource,
         role: JudgeRole,
         mut program: Invocation,
@@ -49,12 +52,21 @@ impl Validator {
         if needs_scratch && !source.path.is_dir() {
             program.directory = None;
         }
-        Self { source, role, program, guesses, settled: OnceLock::new(), takes_arguments: OnceLock::new() }
+        Self {
+            name,
+            source,
+            role,
+            program,
+            guesses,
+            settled: OnceLock::new(),
+            takes_arguments: OnceLock::new(),
+        }
     }
 
     /// The same program, taken to follow another convention. What it does then stays out of the report.
     pub(super) fn as_if(&self, convention: Convention) -> Self {
         Self::new(
+            self.name.clone(),
             ValidatorSource { convention, ..self.source.clone() },
             self.role,
             self.program.clone(),
@@ -174,7 +186,7 @@ impl Validator {
         let is_fault = finding.basis == Basis::Crash && matches!(finding.opinion, Opinion::Fault(_));
         if is_fault && process.exit_code.is_some() && self.convention() != Convention::Kattis {
             self.guesses.add(Guess {
-                about: shown(&self.source.path),
+                about: self.name.clone(),
                 guess: "it crashed, and did not reject".into(),
                 evidence: "it ended with its runtime's report of an uncaught error".into(),
                 flag: "--no-crash-reports".into(),
@@ -229,7 +241,7 @@ impl Validator {
     }
 
     pub(super) fn failure(&self, fault: &str, said: &str) -> Ruling {
-        let headline = format!("the {} {} failed: {fault}", self.role.name(), shown(&self.source.path));
+        let headline = format!("the {} {} failed: {fault}", self.role.name(), self.name);
         Ruling::new(Verdict::Je, headline).and(excerpt(said, 2, 8))
     }
 }

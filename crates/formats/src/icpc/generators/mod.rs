@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use orak_files::{extension_of, shown, walk};
+use orak_files::{Root, extension_of};
 
 use self::rule::RuleReader;
 use self::tree::{PlannedFolder, PlannedTest, TreeReader};
@@ -24,18 +24,18 @@ use crate::yaml::Yaml;
 
 const FILE: &str = "generators/generators.yaml";
 
-pub(super) fn is_in(root: &Path) -> bool {
+pub(super) fn is_in(root: &Root) -> bool {
     root.join(FILE).is_file()
 }
 
 /// The tests that submissions are judged on, and the inputs that the input validators must reject.
 pub(super) fn read(
-    root: &Path,
+    root: &Root,
     config: &PackageConfig,
     warnings: &mut Vec<String>,
 ) -> Result<(DataFolder, Vec<Test>)> {
-    let yaml = Yaml::read(&root.join(FILE))?;
-    let root = &std::path::absolute(root)?;
+    let yaml = Yaml::read(root, &root.join(FILE))?;
+    let root = &root.absolute()?;
     let plan = TreeReader::read(&yaml, RuleReader::new(root, config, &yaml)?, warnings)?;
     let mut builder = DataBuilder { data: root.join("data"), config, warnings, originals: HashMap::new() };
     let settings = builder.settings_of(&plan, &GroupSettings::default())?;
@@ -86,16 +86,17 @@ impl DataBuilder<'_> {
     fn note_unlisted(&mut self, place: &Path, planned: &PlannedFolder) -> Result<()> {
         let listed: HashSet<PathBuf> =
             planned.all_tests().iter().map(|test| self.data.join(format!("{}.in", test.name))).collect();
-        let mut unlisted = walk(place)?;
+        let mut unlisted = self.config.root.walk(place)?;
         unlisted.retain(|path| extension_of(path) == "in" && !listed.contains(path));
         match &unlisted[..] {
             [] => {}
-            [only] => {
-                self.warnings.push(format!("{} is left out, because {FILE} does not list it", shown(only)))
-            }
+            [only] => self.warnings.push(format!(
+                "{} is left out, because {FILE} does not list it",
+                self.config.root.shown(only)
+            )),
             [first, others @ ..] => self.warnings.push(format!(
                 "{} and {} more are left out, because {FILE} does not list them",
-                shown(first),
+                self.config.root.shown(first),
                 others.len()
             )),
         }

@@ -1,10 +1,10 @@
 //! What one entry says about a test: a command, files to copy, or the contents themselves.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use orak_files::shown;
+use orak_files::Root;
 use orak_model::text::snippet;
 
 use super::super::config::{PackageConfig, note_unknown_keys};
@@ -78,7 +78,7 @@ impl TestRule {
 }
 
 pub(super) struct RuleReader<'a> {
-    root: &'a Path,
+    root: &'a Root,
     config: &'a PackageConfig,
     /// The generators that are made of several files.
     composed: Option<&'a Yaml>,
@@ -86,7 +86,7 @@ pub(super) struct RuleReader<'a> {
 }
 
 impl<'a> RuleReader<'a> {
-    pub(super) fn new(root: &'a Path, config: &'a PackageConfig, top: &'a Yaml) -> Result<Self> {
+    pub(super) fn new(root: &'a Root, config: &'a PackageConfig, top: &'a Yaml) -> Result<Self> {
         Ok(Self { root, config, composed: top.get("generators")?, solutions: Solutions::read(root) })
     }
 
@@ -204,11 +204,11 @@ impl<'a> RuleReader<'a> {
             }
         }
         if let Some(path) = file("yaml")? {
-            (rule.settings, has_any) = (Some(Yaml::read(&path)?), true);
+            (rule.settings, has_any) = (Some(Yaml::read(self.root, &path)?), true);
         }
         if !has_any && !rule.has_input() {
             let input = self.place(&format!("generators/{stem}.in"), stated_at)?;
-            return Err(stated_at.error(format!("there is no file {}", shown(&input))));
+            return Err(stated_at.error(format!("there is no file {}", self.root.shown(&input))));
         }
         Ok(())
     }
@@ -237,7 +237,7 @@ impl<'a> RuleReader<'a> {
         let path = match inherited.solution {
             Some(stated) if stated.is_null() => None,
             Some(stated) => Some(self.existing(stated.text()?.trim().trim_start_matches('/'), stated)?),
-            None => self.solutions.usual()?,
+            None => self.solutions.usual(self.root)?,
         };
         Ok(path.map(|path| self.solutions.program_at(&path).into()))
     }
@@ -259,11 +259,8 @@ fn take_given(entry: &Yaml, rule: &mut TestRule) -> Result<()> {
     match entry.get("yaml")? {
         Some(map) if map.is_map() => rule.settings = Some(map.clone()),
         Some(text) => {
-            rule.settings = Some(Yaml::parse(
-                format!("{}: `yaml`", text.place()).as_ref(),
-                text.text()?,
-                RepeatedKeys::LastWins,
-            )?)
+            rule.settings =
+                Some(Yaml::parse(&format!("{}: `yaml`", text.place()), text.text()?, RepeatedKeys::LastWins)?)
         }
         None => {}
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use orak_files::extension_of;
+use orak_files::{Root, extension_of};
 
 use super::super::groups::GradingStyle;
 use super::super::names::present;
@@ -16,10 +16,10 @@ pub(super) struct Solutions {
 }
 
 impl Solutions {
-    pub(super) fn read(root: &Path) -> Self {
+    pub(super) fn read(root: &Root) -> Self {
         let folder = root.join("submissions");
         // The file may be absent. A fault in it is reported with the package's submissions.
-        let stated = requirements::read(&folder.join("submissions.yaml"), GradingStyle::Current);
+        let stated = requirements::read(root, &folder.join("submissions.yaml"), GradingStyle::Current);
         Self { folder, stated: stated.unwrap_or_default() }
     }
 
@@ -30,8 +30,8 @@ impl Solutions {
     }
 
     /// BAPCtools picks any accepted one, and a model solution if there is one. C++ is likely to be the quickest.
-    pub(super) fn usual(&self) -> Result<Option<PathBuf>> {
-        let accepted = present(&self.folder.join("accepted"))?;
+    pub(super) fn usual(&self, root: &Root) -> Result<Option<PathBuf>> {
+        let accepted = present(root, &self.folder.join("accepted"))?;
         Ok(accepted.into_iter().min_by_key(|path| {
             let is_model = self.stated_for(path).any(|stated| stated.is_model_solution);
             (!is_model, !["cpp", "cc"].contains(&&*extension_of(path)))

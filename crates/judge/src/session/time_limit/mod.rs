@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, bail};
 use orak_build::NoRecipe;
 use orak_exec::interrupt;
-use orak_files::{fingerprint, shown, stamp, walk};
+use orak_files::{fingerprint, stamp, walk};
 use orak_formats::{Example, TimeDerivation, TimeLimit};
 use orak_model::results::CaseResult;
 use orak_model::sync::locked;
@@ -104,7 +104,7 @@ impl Session {
                 format!(
                     "{} states no time limit and has no accepted submission that runs here to derive one from; \
                      pass --time-limit",
-                    shown(&derivation.root)
+                    timed.problem.terms().root.shown(&derivation.root)
                 )
             });
         };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use orak_build::{BuildError, COPIES, Source};
-use orak_files::name_of;
+use orak_files::{Root, name_of};
 use orak_formats::FolderScript;
 use orak_model::Limits;
 use orak_model::text::shell_word;
@@ -16,10 +16,14 @@ use crate::problem::{Facilities, Trust};
 const LIMITS: Limits = Limits { time_ms: 600_000, ..MAKER_LIMITS };
 
 /// Runs the script confined, unless the cache has its work. Returns the folder with the copies as it left them.
-pub(crate) fn run_among_copies(script: &FolderScript, facilities: &Facilities) -> Result<PathBuf> {
+pub(super) fn run_among_copies(
+    script: &FolderScript,
+    root: &Root,
+    facilities: &Facilities,
+) -> Result<PathBuf> {
     let folder = Path::new(".").join(script.script.parent().context("the script has no folder")?);
     let command = format!("cd {} && ./{}", shell_word(folder), shell_word(name_of(&script.script)));
-    let source = Source::of_command_among(&command, &script.folders)?;
+    let source = Source::of_command_among(&command, &script.folders, root)?;
     let built = facilities.workers.at_one(|worker| {
         facilities.enter_sandbox(worker, Trust::Strangers)?;
         facilities.builder.build(&source, Some(LIMITS), worker.contestant()?).map_err(BuildError::into_anyhow)

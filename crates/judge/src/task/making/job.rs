@@ -212,7 +212,8 @@ impl MakingJob<'_> {
 
     fn solution_failed(&self, solution: &Path, failure: &Ruling) -> anyhow::Error {
         let got = format!("{}: {}", failure.verdict, failure.message());
-        CannotMake(format!("{}, which gives the answers, got {got}", shown(solution))).into()
+        let solution = self.runner.task.terms.root.shown(solution);
+        CannotMake(format!("{solution}, which gives the answers, got {got}")).into()
     }
 }
 

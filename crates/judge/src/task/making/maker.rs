@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use orak_build::{BuildError, Builder, CacheEntry, Program};
 use orak_exec::Worker;
-use orak_files::shown;
 use orak_formats::{Making, Origin, OwnProgram, Test};
 use orak_model::sync::locked;
 use orak_model::text::snippet;
@@ -155,7 +154,7 @@ impl TaskRunner {
             None => Ok(None),
             Some(Origin::Written(call, name)) => Err(CannotMake(format!(
                 "{} wrote no file `{}`",
-                shown(&call.program.path),
+                self.task.terms.root.shown(&call.program.path),
                 snippet(name, 100)
             ))
             .into()),
@@ -169,7 +168,7 @@ impl TaskRunner {
         if let Some(built) = &*known {
             return Ok(built.clone()?);
         }
-        let path = shown(&program.path);
+        let path = self.task.terms.root.shown(&program.path);
         let built = match build_own(program, &self.task.terms, &self.maker.builder, worker) {
             Ok(built) => Ok(Arc::new(built)),
             Err(BuildError::Source(complaint)) => {

@@ -9,22 +9,22 @@ mod program;
 mod script;
 mod store;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
-use orak_formats::{FolderScript, ScriptRunner};
+use anyhow::{Context, Result};
+use orak_files::Root;
+use orak_formats::Script;
 
 pub(super) use self::maker::{CannotMake, TestMaker};
 pub(super) use self::program::maker_limits;
 pub(crate) use self::program::{build_own, run_maker};
 use crate::problem::Facilities;
 
-impl ScriptRunner for Facilities {
-    fn printed_by(&self, script: &Path) -> Result<String> {
-        script::printed_by(script, self)
-    }
-
-    fn run_among_copies(&self, script: &FolderScript) -> Result<PathBuf> {
-        folder_script::run_among_copies(script, self)
+/// Runs a script that a loader needs, and returns the file or the folder that it made.
+pub fn run_script(script: &Script, root: &Root, facilities: &Facilities) -> Result<PathBuf> {
+    match script {
+        Script::Printing(path) => script::printed_by(path, root, facilities),
+        Script::AmongCopies(script) => folder_script::run_among_copies(script, root, facilities)
+            .with_context(|| format!("cannot make the tests with {}", root.shown(&script.original))),
     }
 }

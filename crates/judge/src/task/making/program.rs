@@ -5,7 +5,7 @@ use std::fs::File;
 use anyhow::{Context, Result};
 use orak_build::{BuildError, Builder, Program, Reader, allow_read_hint};
 use orak_exec::{Invocation, Worker, run_batch};
-use orak_files::{fence, name_of, read_at_most, shown};
+use orak_files::name_of;
 use orak_formats::{OwnProgram, Terms};
 use orak_model::{Limits, Role, Ruling};
 
@@ -31,13 +31,14 @@ pub(crate) fn build_own(
     builder: &Builder,
     worker: &mut Worker,
 ) -> Result<Program, BuildError> {
-    fence::check_reading(&own.path).with_context(|| format!("cannot read {}", shown(&own.path)))?;
+    let root = &terms.root;
+    root.check(&own.path).with_context(|| root.cannot_read(&own.path))?;
     let is_source = own.language.is_some() || builder.languages.by_extension(&own.path).is_some();
-    if !is_source && let Some(program) = builder.problems_executable(&own.path)? {
+    if !is_source && let Some(program) = builder.problems_executable(&own.path, root)? {
         return Ok(program);
     }
     let mut source =
-        builder.read_problems_program(&own.path, own.language.as_deref(), worker.contestant()?)?;
+        builder.read_problems_program(&own.path, root, own.language.as_deref(), worker.contestant()?)?;
     if terms.prefers_pypy && own.language.is_none() {
         builder.prefer_pypy(&mut source);
     }
@@ -46,7 +47,7 @@ pub(crate) fn build_own(
     }
     let mut companions = Vec::new();
     for path in &own.companions {
-        companions.push((name_of(path).into(), read_at_most(path, LARGEST_COMPANION_MIB)?));
+        companions.push((name_of(path).into(), root.read_at_most(path, LARGEST_COMPANION_MIB)?));
     }
     source.include(companions);
     adapt_own(terms, &mut source)?;

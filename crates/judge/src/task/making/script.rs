@@ -1,11 +1,11 @@
 //! A script that prints a part of its problem's description, such as the list of the tests.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use orak_build::BuildError;
-use orak_files::{fingerprint, read_text, shown};
+use orak_files::{Root, fingerprint};
 use orak_formats::{OwnProgram, Terms};
 
 use super::build_own;
@@ -15,21 +15,21 @@ use super::run_maker;
 use crate::problem::{Facilities, Trust};
 
 const OUTPUT: &str = "output";
-const LARGEST_OUTPUT_MIB: u64 = 16;
 
-/// Runs it confined. The text is kept in the cache, so that a script which draws at random gives the same tests again.
-pub(crate) fn printed_by(script: &Path, facilities: &Facilities) -> Result<String> {
+/// Runs it confined, and returns the file with its output. That is kept in the cache, so that a script which
+/// draws at random gives the same tests again.
+pub(super) fn printed_by(script: &Path, root: &Root, facilities: &Facilities) -> Result<PathBuf> {
     facilities.workers.at_one(|worker| {
         facilities.enter_sandbox(worker, Trust::Strangers)?;
         let program = match build_own(
             &OwnProgram::new(script.into()),
-            &Terms::plain(MAKER_LIMITS),
+            &Terms { root: root.clone(), ..Terms::plain(MAKER_LIMITS) },
             &facilities.builder,
             worker,
         ) {
             Ok(program) => program,
-            Err(BuildError::Source(complaint)) => bail!("{} does not build: {complaint}", shown(script)),
-            Err(error) => return Err(error.into_anyhow().context(shown(script))),
+            Err(BuildError::Source(complaint)) => bail!("{} does not build: {complaint}", root.shown(script)),
+            Err(error) => return Err(error.into_anyhow().context(root.shown(script))),
         };
         let (cache, key) =
             (facilities.builder.cache()?, fingerprint(["printed", &identity(&program.invocation)]));
@@ -41,11 +41,13 @@ pub(crate) fn printed_by(script: &Path, facilities: &Facilities) -> Result<Strin
                 if let Some(failure) =
                     run_maker(&program.invocation, &File::open("/dev/null")?, &stdout, MAKER_LIMITS, worker)?
                 {
-                    bail!("{} failed: {}", shown(script), failure.message());
+                    bail!("{} failed: {}", root.shown(script), failure.message());
                 }
                 cache.store(&key, draft, &[])?
             }
         };
-        read_text(&entry.path().join(OUTPUT), LARGEST_OUTPUT_MIB)
+        let output = entry.path().join(OUTPUT);
+        facilities.keep_in_cache([entry]);
+        Ok(output)
     })
 }
