@@ -1,15 +1,18 @@
 //! Where transcripts go. Each submission has a folder of its own, where no transcript is ever replaced.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use orak_model::Verdict;
 use orak_model::transcript::{Pass, Side, Transcript};
 
-use crate::{create_real_folders, fingerprint, open_transcript, replace_whole, write_new};
+use crate::{
+    create_real_folders, extension_of, fingerprint, open_transcript, replace_whole, walk, write_new,
+};
 
 const OWN_FOLDER: &str = ".orak";
 
@@ -18,6 +21,10 @@ pub struct Store {
     record: Option<PathBuf>,
     /// Relative to that, or else to the working folder.
     folder: PathBuf,
+}
+
+fn failures_folder() -> PathBuf {
+    Path::new(OWN_FOLDER).join("failures")
 }
 
 /// A name that needs no quoting. It gets a hash wherever that lost something that could tell two apart.
@@ -32,7 +39,7 @@ fn tame(name: &str) -> String {
 impl Store {
     /// `identity` tells apart submissions, and versions of one, that share a file name.
     pub fn new(record: Option<&Path>, problem: &str, file_name: &str, identity: &str) -> Self {
-        let root = if record.is_some() { PathBuf::new() } else { Path::new(OWN_FOLDER).join("failures") };
+        let root = if record.is_some() { PathBuf::new() } else { failures_folder() };
         let plain: String = file_name
             .chars()
             .filter(|letter| letter.is_ascii_alphanumeric() || "._".contains(*letter))
@@ -42,6 +49,24 @@ impl Store {
             .join(tame(problem))
             .join(format!("{}-{}", plain.trim_start_matches('.'), &identity[..12]).trim_start_matches('-'));
         Self { record: record.map(Into::into), folder }
+    }
+
+    /// The transcripts of a problem's failures in the working folder, the newest first.
+    pub fn latest_failures(problem: &str) -> Vec<PathBuf> {
+        let mut files = walk(&failures_folder().join(tame(problem))).unwrap_or_default();
+        files.retain(|file| extension_of(file) == "jsonl" && !file.is_symlink());
+        // Where the clock cannot tell them apart, `NAME_shrunk` comes before `NAME`.
+        files.sort_by_cached_key(|file| {
+            Reverse((file.metadata().and_then(|own| own.modified()).ok(), file.clone()))
+        });
+        files
+    }
+
+    /// Writes all that the contestant printed beside a saved transcript, as `NAME.out`.
+    pub fn save_output(path: &Path, transcript: &Transcript) -> Result<()> {
+        let dialogue = &transcript.last_pass().dialogue;
+        ensure!(!dialogue.truncated, "the output is too long to be kept");
+        replace_whole(&path.with_extension("out"), |out| out.write_all(&dialogue.all_of(Side::Contestant)))
     }
 
     /// Saves a transcript as `NAME.jsonl` or, if another game has that name, as `NAME.HASH.jsonl`.

@@ -99,6 +99,13 @@ pub fn snippet(bytes: impl AsRef<[u8]>, most: usize) -> String {
     }
 }
 
+/// The texts between two quotation marks on one line of a source. No language is parsed, so this errs both ways.
+pub fn string_literals(source: &str) -> impl Iterator<Item = &str> {
+    source
+        .lines()
+        .flat_map(|line| ['"', '\'', '`'].into_iter().flat_map(|mark| line.split(mark).skip(1).step_by(2)))
+}
+
 /// A program's words as quoted lines of a message, with at most `head` and `tail` lines from its two ends.
 pub fn excerpt(text: &str, head: usize, tail: usize) -> String {
     let mut lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();

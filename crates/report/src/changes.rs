@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use orak_model::results::{Change, Report, ScoreChange};
+use orak_model::results::{Change, RelativeScore, Report, ScoreChange};
 use orak_model::scoring::format_score;
 use orak_model::text::counted;
 
@@ -71,7 +71,34 @@ pub(crate) fn changes(report: &Report) -> Vec<ChangeLine> {
         }
     }
     lines.extend(details.scores.iter().flat_map(score_lines));
-    if lines.is_empty() { vec![Trend::Same.line("nothing changed".into())] } else { lines }
+    if lines.is_empty() {
+        lines.push(Trend::Same.line("nothing changed".into()));
+    }
+    lines.extend(details.relative.iter().flat_map(relative_lines));
+    lines
+}
+
+/// A line for the mean, and under it the cases that are not at their best, the weakest first.
+fn relative_lines(RelativeScore { problem, submission, mean, cases }: &RelativeScore) -> Vec<ChangeLine> {
+    let line = |relative: f64, before: String, after: String| {
+        let trend = if relative == 1.0 { Trend::Same } else { Trend::of_score(relative < 1.0) };
+        trend.line(format!("{before}: {:.1}%{after}", 100.0 * relative))
+    };
+    let over = format!(" of the best, as the mean of {}", counted(cases.len(), "case"));
+    let mut lines = vec![line(*mean, format!("{submission} on {problem}"), over)];
+    let mut others: Vec<_> = cases.iter().filter(|case| case.relative != 1.0).collect();
+    others.sort_by(|one, other| one.relative.total_cmp(&other.relative));
+    for case in others.iter().take(MOST_CASES_LISTED) {
+        lines.push(line(
+            case.relative,
+            format!("  {}", case.name),
+            format!(" (best {})", format_score(case.best)),
+        ));
+    }
+    if others.len() > MOST_CASES_LISTED {
+        lines.push(Trend::Same.line(format!("  and {} more", others.len() - MOST_CASES_LISTED)));
+    }
+    lines
 }
 
 /// A line for the total, and under it the cases that changed most.

@@ -2,6 +2,7 @@
 
 use orak_model::Verdict;
 use orak_model::results::{CommandKind, Counterexample, Losses, Outcome, Report};
+use orak_model::scoring::format_score;
 use orak_model::text::{counted, snippet};
 
 use crate::excerpt;
@@ -20,7 +21,11 @@ pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
 /// The reason in a line.
 pub(crate) fn reason(outcome: &Outcome) -> String {
     let close = if outcome.close_to_limit { " (close to the time limit)" } else { "" };
-    let reason = format!("{}{}{close}{}", score(outcome), outcome.headline(), effort(outcome));
+    let mean = match outcome.mean_score {
+        Some(mean) if outcome.planned_cases > 1 => format!("; mean score {}", format_score(mean)),
+        _ => String::new(),
+    };
+    let reason = format!("{}{}{close}{mean}{}", score(outcome), outcome.headline(), effort(outcome));
     match &outcome.mismatch {
         Some(mismatch) => format!("{mismatch}; {reason}"),
         None => reason,

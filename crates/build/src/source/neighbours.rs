@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most};
 use orak_model::MIB;
-use orak_model::text::decode;
+use orak_model::text::{decode, string_literals};
 
 use crate::recipe::Recipe;
 
@@ -196,11 +196,7 @@ pub(crate) struct Names<'a> {
 impl<'a> Names<'a> {
     pub(crate) fn in_text(text: &'a str) -> Self {
         let mut names = Self::default();
-        for line in text.lines() {
-            for mark in ['"', '\'', '`'] {
-                names.quoted.extend(line.split(mark).skip(1).step_by(2).filter(|quoted| quoted.len() < 256));
-            }
-        }
+        names.quoted.extend(string_literals(text).filter(|quoted| quoted.len() < 256));
         for (start, ending) in names.quoted.iter().filter_map(|quoted| quoted.rsplit_once('.')) {
             if !ending.is_empty() && (start.is_empty() || start.contains(['%', '{', '*'])) {
                 names.endings.insert(ending);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::pairing::pair;
-use super::{CaseResult, Outcome, Report, ScoreChange};
+use super::{CaseResult, Outcome, RelativeScore, Report, ScoreChange};
 use crate::Verdict;
 use crate::text::snippet;
 
@@ -53,11 +53,17 @@ pub struct BaselineDetails {
     pub failing_differently: Vec<Change>,
     /// The submissions whose scores have changed.
     pub scores: Vec<ScoreChange>,
+    /// The submissions with unbounded scores, against the best scores there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub relative: Vec<RelativeScore>,
 }
 
 impl BaselineDetails {
     pub(super) fn is_empty(&self) -> bool {
-        !self.is_first_run && self.failing_differently.is_empty() && self.scores.is_empty()
+        !self.is_first_run
+            && self.failing_differently.is_empty()
+            && self.scores.is_empty()
+            && self.relative.is_empty()
     }
 }
 
@@ -144,6 +150,7 @@ impl Report {
                 (_, true) => comparison.slower.extend(slowdown(then, now)),
             }
         }
+        details.relative = self.results.iter().filter_map(|now| RelativeScore::of(now, earlier)).collect();
         let paired: HashSet<usize> = pairs.into_iter().flatten().collect();
         let gone = earlier.results.iter().enumerate().filter(|(place, _)| !paired.contains(place));
         comparison.gone = gone.map(|(_, then)| change(then, verdict(then), None)).collect();

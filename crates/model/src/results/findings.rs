@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     CaseResult, Commands, Counterexample, Evidence, Expectation, Explored, GameRecord, Outcome, Rule,
 };
-use crate::scoring::{Objective, Scheme, Standing};
+use crate::scoring::{Scheme, Standing};
 use crate::text::counted;
 use crate::{Limits, Verdict};
 
@@ -171,7 +171,8 @@ impl Outcome {
             complete,
             score: standing.total.map(|(_, score)| score),
             max_score: standing.max_score,
-            lower_is_better: scheme.as_ref().is_some_and(|scheme| scheme.objective == Objective::Min),
+            mean_score: standing.mean_score,
+            lower_is_better: scheme.as_ref().is_some_and(|scheme| scheme.objective.is_lowest()),
             groups: standing.groups,
             graded_verdict: standing.total.map(|(verdict, _)| verdict),
             scheme: if assignment.is_shard {

@@ -15,6 +15,7 @@ mod merge;
 mod names;
 mod outcome;
 mod pairing;
+mod relative_score;
 mod rule;
 mod score;
 mod score_change;
@@ -45,6 +46,7 @@ pub use self::outcome::{
     CaseResult, Commands, Counterexample, ExplorationStatus, Explored, GameRecord, Outcome,
 };
 pub use self::pairing::shared_folder;
+pub use self::relative_score::{RelativeCase, RelativeScore};
 pub use self::rule::{Demand, PackageVerdict, Rule};
 pub use self::score_change::{CaseScoreChange, ScoreChange};
 pub use self::transcript_view::TranscriptView;

@@ -36,6 +36,9 @@ pub struct Outcome {
     /// `None` where the score is unbounded, or where a lower one is better.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_score: Option<f64>,
+    /// The score per case, where it is the sum of a judge's unbounded scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean_score: Option<f64>,
     /// The problem asks for the lowest score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lower_is_better: bool,

@@ -54,7 +54,12 @@ fn is_worse(now: &Outcome, before: f64, after: f64) -> bool {
 fn shared_cases(then: &Outcome, now: &Outcome) -> Vec<CaseScoreChange> {
     let earlier: HashMap<&str, &CaseResult> = then.cases.iter().map(|case| (&*case.name, case)).collect();
     let compare = |case: &CaseResult| {
-        let (before, after) = (earlier.get(&*case.name)?.score?, case.score?);
+        let old = earlier.get(&*case.name)?;
+        // The 0 of a failure is no low score.
+        if now.lower_is_better && (old.mark().fails() || case.mark().fails()) {
+            return None;
+        }
+        let (before, after) = (old.score?, case.score?);
         Some(CaseScoreChange {
             name: case.name.clone(),
             before,

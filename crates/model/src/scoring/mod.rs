@@ -36,6 +36,18 @@ pub enum Objective {
     Min,
     /// The highest score if the judge turns out to give any. Until it does, the first failure ends the run.
     Unstated,
+    /// The same, for the lowest score.
+    UnstatedMin,
+}
+
+impl Objective {
+    pub fn is_unstated(self) -> bool {
+        matches!(self, Self::Unstated | Self::UnstatedMin)
+    }
+
+    pub(crate) fn is_lowest(self) -> bool {
+        matches!(self, Self::Min | Self::UnstatedMin)
+    }
 }
 
 /// A node of the tree.

@@ -31,6 +31,8 @@ pub struct Standing {
     /// The verdict by the format's rules, and the score. `None` while any result is missing.
     pub total: Option<(Verdict, f64)>,
     pub max_score: Option<f64>,
+    /// Of the cases, where the total is the sum of a judge's unbounded scores.
+    pub mean_score: Option<f64>,
     /// The groups that are decided, each before its subgroups, without the root.
     pub groups: Vec<GroupResult>,
     /// The cases that the format has played. The others come after a failure that ends their group.
@@ -42,7 +44,7 @@ pub struct Standing {
 impl Scheme {
     /// `None` if the problem turns out to have no scores.
     pub fn score(&self, marks: &mut dyn Marks) -> Option<Standing> {
-        if self.objective == Objective::Unstated {
+        if self.objective.is_unstated() {
             return self.score_unstated(marks);
         }
         let mut walk = ScoreWalk {
@@ -76,6 +78,10 @@ impl Scheme {
         let all: Option<Vec<Mark>> = marks.cases(&names, OnReject::Continue).into_iter().collect();
         let mut standing = Standing { reached: names.into_iter().collect(), ..Standing::default() };
         let Some(mut all) = all else { return Some(standing) };
+        // Counted as 0, a failure would make the sum better.
+        if self.objective.is_lowest() && all.iter().any(|mark| mark.fails()) {
+            return Some(standing);
+        }
         // Beside percentages, a plain acceptance is 100. Beside points it is 1, as in an ICPC package.
         let in_percent = all.iter().any(|mark| mark.partial);
         for mark in all.iter_mut().filter(|mark| !mark.fails()) {
@@ -84,7 +90,11 @@ impl Scheme {
         let total = self.root.scoring.combine(&all, false);
         standing.fault = self.root.scoring.objection(total);
         standing.total = total.score.filter(|score| score.is_finite()).map(|score| (total.verdict, score));
-        standing.max_score = in_percent.then_some(100.0 * all.len() as f64);
+        if in_percent && !self.objective.is_lowest() {
+            standing.max_score = Some(100.0 * all.len() as f64);
+        } else {
+            standing.mean_score = standing.total.map(|(_, sum)| sum / all.len() as f64);
+        }
         Some(standing)
     }
 }
