@@ -53,6 +53,11 @@ impl<'a> UncaughtError<'a> {
         Some(Self { line, source: "", is_in_library: false })
     }
 
+    /// The error that a runtime has reported, whether or not the program died of it.
+    pub(super) fn in_log(stderr: &'a str) -> Option<Self> {
+        Self::of(1, stderr)
+    }
+
     /// The error of the last Python traceback in a text, whether or not the program died of it.
     pub(super) fn in_python_log(text: &'a str) -> Option<Self> {
         in_python(&text.lines().collect::<Vec<_>>())

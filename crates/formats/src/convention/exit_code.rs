@@ -49,7 +49,7 @@ pub(super) fn code_jam(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
         Some(code) if owns_up && (code == 0 || !quotes.has(JUDGE_ERROR)) => {
             Finding::own_failure(ending.stderr)
         }
-        Some(0) => clean_exit(ending, quotes),
+        Some(0) => clean_exit(Convention::CodeJam, ending, quotes),
         Some(126 | 127) => Finding::fault("it could not start a command", Basis::Nothing, ending.stderr),
         Some(_) => Finding::rejection(&ending.printed()),
         None => ending.unknown(Convention::CodeJam),
@@ -80,7 +80,7 @@ fn field(result: &str, name: &str) -> Option<String> {
     Some(unquoted.unwrap_or(value).replace("\\'", "'").replace("\\\"", "\""))
 }
 
-pub(super) fn script(ending: &Ending<'_>, rejects_with_1: bool) -> Finding {
+pub(super) fn script(ending: &Ending<'_>, quotes: &Quotes<'_>, rejects_with_1: bool) -> Finding {
     let Ending { process, files, stderr, .. } = *ending;
     let rejects = files.has_rejection || (rejects_with_1 && process.exit_code == Some(1));
     if rejects && process.stopped.is_none() {
@@ -88,7 +88,7 @@ pub(super) fn script(ending: &Ending<'_>, rejects_with_1: bool) -> Finding {
     } else if let Some(crash) = &files.crash {
         Finding::fault(crash, Basis::Crash, stderr)
     } else if process.exit_code == Some(0) && !rejects {
-        Finding::new(Opinion::Accepts, Basis::CleanExit, stderr)
+        clean_exit(Convention::Script { rejects_with_1 }, ending, quotes)
     } else {
         Finding::fault(process.crash().unwrap_or("it was stopped".into()), Basis::Crash, stderr)
     }

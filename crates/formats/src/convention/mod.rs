@@ -225,7 +225,7 @@ impl Convention {
             Self::Tlx => printed::tlx(ending, &quotes),
             Self::Scorer => tester::scorer(ending, &quotes),
             Self::Tester { gives_score, .. } => tester::read(ending, &quotes, gives_score),
-            Self::Script { rejects_with_1 } => exit_code::script(ending, rejects_with_1),
+            Self::Script { rejects_with_1 } => exit_code::script(ending, &quotes, rejects_with_1),
         };
         // A tester that has found a fault may wait for the solution to exit, until we stop it.
         let has_waited = self.is_tester() && ending.process.stopped == Some(Stop::Idle);

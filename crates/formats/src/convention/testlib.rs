@@ -23,7 +23,7 @@ pub(super) fn read(ending: &Ending<'_>, quotes: &Quotes<'_>, unit: fn(f64) -> Aw
         return crash;
     }
     match code {
-        0 => clean_exit(ending, quotes),
+        0 => clean_exit(Convention::Testlib, ending, quotes),
         1 | 2 | 4 | 8 => Finding::rejection(&ending.printed()),
         3 => Finding::fault("it reported a failure of its own (exit code 3)", Basis::Nothing, said),
         POINTS_CODE => match points(said, quotes) {

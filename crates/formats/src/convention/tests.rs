@@ -73,6 +73,8 @@ fn each_convention_gives_its_verdicts() {
         (Testlib, 1, "", "got:\npartially correct (1)", "partially correct (1)", "WA"),
         (Testlib, 0, "", "partially correct (0) no", "partially correct", "WA"),
         (Testlib, 0, "", "ok no wrong answers", "", "AC"), (Testlib, 0, "", "10 wrong answers", "", "JE"),
+        (Testlib, 0, "", "Too many queries", "", "JE"), (Testlib, 0, "", "Verdict: TLE", "", "JE"),
+        (Testlib, 0, "NO", "", "", "JE"), (Testlib, 0, "NO", "", "NO", "AC"), (Testlib, 0, "0\nnot 14", "", "", "JE"),
         (Testlib, 7, "", "no score", "", "JE"),
         (CodeJam, 0, "", "", "", "AC"), (CodeJam, 9, "", "", "", "WA"), (CodeJam, 127, "", "", "", "JE"),
         (CodeJam, 1, "", "JUDGE_ERROR! x", "", "JE"), (CodeJam, 1, "", "got\nJUDGE_ERROR", "JUDGE_ERROR", "WA"),
@@ -144,6 +146,28 @@ fn tripping_over_the_output_rejects_and_a_bug_is_a_fault() {
     }
     let forged = traceback("anwser", "NameError: no");
     assert_eq!(verdict(&read(Convention::Testlib, &sample(1, "", &forged, &forged))), "WA");
+}
+
+#[test]
+fn an_error_beside_the_main_thread_is_no_acceptance() {
+    let script = Convention::Script { rejects_with_1: false };
+    let failed_assert = traceback("assert good", "AssertionError");
+    let bug = traceback("anwser", "NameError: no");
+    for (convention, stderr, heard, expected) in [
+        (script, &*failed_assert, "", "WA"),
+        (script, &bug, "", "JE"),
+        (script, &bug, &*bug, "AC"),
+        (script, "WA", "", "JE"),
+        (script, "failed twice before it was right", "", "AC"),
+        (Convention::Testlib, &failed_assert, "", "JE"),
+        (Convention::CodeJam, "Exception in thread \"a\" java.lang.Error\n\tat Main", "", "JE"),
+    ] {
+        assert_eq!(
+            verdict(&read(convention, &sample(0, "", stderr, heard))),
+            expected,
+            "{convention:?} {stderr}"
+        );
+    }
 }
 
 #[test]

@@ -7,12 +7,20 @@ use orak_model::text::{printable, snippet};
 use orak_model::{Award, Opinion};
 use regex_lite::Regex;
 
-use super::{Basis, Ending, Finding};
+use super::crash::UncaughtError;
+use super::{Basis, Convention, Ending, Finding};
 
 /// Anywhere in a line, these are a verdict.
 const VERDICT_PHRASES: [&str; 2] = ["wrong answer", "wrong_answer"];
 /// As all of a line, or before a colon, these are a verdict.
-const VERDICT_WORDS: [&str; 6] = ["wa", "wrong", "incorrect", "rejected", "fail", "failed"];
+#[rustfmt::skip]
+const VERDICT_WORDS: [&str; 20] = [
+    "wa", "wrong", "incorrect", "rejected", "fail", "failed", "pe", "tle", "qle", "ng", "not correct",
+    "presentation error", "time limit exceeded", "query limit exceeded", "too many queries", "too many guesses",
+    "answer is incorrect", "answer is wrong", "틀렸습니다", "오답",
+];
+/// As the first line of a checker's stdout, these reject.
+const DENIALS: [&str; 2] = ["no", "false"];
 /// How a line that finds fault usually starts.
 const HINTS: [&str; 6] = ["error", "wrong", "fail", "incorrect", "invalid", "wa "];
 const PRAISE: [&str; 5] = ["ok", "ac", "correct", "accepted", "success"];
@@ -133,9 +141,22 @@ pub(super) fn is_praise(line: &str) -> bool {
 }
 
 /// For a program whose exit code of 0 accepts, unless its words say otherwise.
-pub(super) fn clean_exit(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
+pub(super) fn clean_exit(convention: Convention, ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
     let printed = ending.printed();
-    match contradiction(ending, &printed, quotes) {
+    let is_short_judge = matches!(convention, Convention::Script { .. });
+    // A thread, a task or a child may die without changing the exit code.
+    if let Some(error) = UncaughtError::in_log(ending.stderr)
+        && !ending.ignores_crash_reports
+        && !error.is_quoted(quotes)
+    {
+        if is_short_judge && error.is_assertion() {
+            return Finding::rejection(error.line());
+        }
+        return Finding::fault("it exited with code 0 after an uncaught error", Basis::Crash, &printed);
+    }
+    // A short judge is written for orak, so only an outright verdict puts its ending in doubt.
+    let heeds_hints = !is_short_judge && ending.accept_if.is_none();
+    match contradiction(ending, &printed, quotes, heeds_hints) {
         Some(line) => {
             let fault = format!("it exited with code 0, which accepts, and yet said `{}`", snippet(line, 80));
             Finding::fault(fault, Basis::CleanExit, &printed)
@@ -144,7 +165,12 @@ pub(super) fn clean_exit(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
     }
 }
 
-fn contradiction<'a>(ending: &Ending<'_>, printed: &'a str, quotes: &Quotes<'_>) -> Option<&'a str> {
+fn contradiction<'a>(
+    ending: &Ending<'_>,
+    printed: &'a str,
+    quotes: &Quotes<'_>,
+    heeds_hints: bool,
+) -> Option<&'a str> {
     let lines: Vec<&str> = printed.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let (&first, &last) = (lines.first()?, lines.last()?);
     // These are the ways of CMS and of scorers.
@@ -155,11 +181,15 @@ fn contradiction<'a>(ending: &Ending<'_>, printed: &'a str, quotes: &Quotes<'_>)
         return Some(last);
     }
     let ends_well = is_praise(last) && !quotes.has_line(last);
+    let is_denial = Award::number(first) == Some(0.0) || DENIALS.contains(&&*first.to_lowercase());
+    if is_denial && heeds_hints && !ending.stdout.trim().is_empty() && !ends_well && !quotes.has(first) {
+        return Some(first);
+    }
     // What comes before the last line may be the log of a game, in which a wrong guess is no fault.
     let is_contradiction = |&(index, line): &(usize, &&str)| match complaint_in(line, quotes) {
         Some(Complaint::Verdict) => !ends_well || line.to_lowercase().contains("wrong answer"),
         Some(Complaint::QuotedVerdict) => !ends_well,
-        Some(Complaint::Hint) => index + 1 == lines.len() && ending.accept_if.is_none(),
+        Some(Complaint::Hint) => index + 1 == lines.len() && heeds_hints,
         Some(Complaint::Doubtful) | None => false,
     };
     lines.iter().enumerate().find(is_contradiction).map(|(_, line)| *line)

@@ -95,8 +95,8 @@ impl ScriptReferee {
         let relay = Relay {
             interactor: &self.script.invocation,
             interactor_limits: limits,
-            opinion: &|end, _| match log.get_or_init(|| channel.log(&self.script)) {
-                Ok(log) => self.opinion(end, log, limits),
+            opinion: &|end, overheard| match log.get_or_init(|| channel.log(&self.script)) {
+                Ok(log) => self.opinion(end, log, &overheard.heard, limits),
                 Err(error) => Opinion::Fault(format!("{error:#}")),
             },
             limits: attempt.limits,
@@ -120,7 +120,7 @@ impl ScriptReferee {
         Ok((played, log))
     }
 
-    fn opinion(&self, end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Opinion {
+    fn opinion(&self, end: &ProcessEnd, log: &DrawLog, heard: &[u8], limits: Limits) -> Opinion {
         let convention =
             Convention::Script { rejects_with_1: self.script.support == ChannelLibrary::CppHeader };
         let files = LeftFiles {
@@ -136,7 +136,7 @@ impl ScriptReferee {
             stdout: "",
             stderr: &end.stderr,
             files: &files,
-            heard: &[],
+            heard,
             accept_if: None,
             ignores_crash_reports: false,
         };
