@@ -80,12 +80,16 @@ impl Lab {
 
     /// Runs a command that must succeed, and returns the milliseconds that it took.
     pub(crate) fn run(&self, line: &str) -> Result<f64> {
+        self.run_to_status(line, 0)
+    }
+
+    fn run_to_status(&self, line: &str, status: i32) -> Result<f64> {
         let mut command = self.command(line)?;
         let started = Instant::now();
         let output = command.output().context(line.to_owned())?;
         let millis = started.elapsed().as_secs_f64() * 1000.0;
         ensure!(
-            output.status.success(),
+            output.status.code() == Some(status),
             "{line}: {}\n{}",
             output.status,
             String::from_utf8_lossy(&output.stderr)
@@ -95,17 +99,18 @@ impl Lab {
 
     /// The median times of two commands, run in turn after one round to warm up.
     pub(crate) fn race(&self, lines: [&str; 2], rounds: usize) -> Result<[f64; 2]> {
-        let mut times = [Vec::new(), Vec::new()];
-        for _ in 0..=rounds {
-            for (line, times) in lines.iter().zip(&mut times) {
-                let _ = fs::remove_dir_all(self.path("recorded"));
-                times.push(self.run(line)?);
-            }
-        }
-        Ok(times.map(|mut times| {
-            times[1..].sort_by(f64::total_cmp);
-            times[1 + rounds / 2]
-        }))
+        medians(lines, rounds, |line, _| {
+            let _ = fs::remove_dir_all(self.path("recorded"));
+            self.run(line)
+        })
+    }
+
+    /// The same, where `saved.cpp` is this text with a new comment in each round, and both end with `status`.
+    pub(crate) fn race_after_saving(&self, lines: [&str; 2], text: &str, status: i32) -> Result<[f64; 2]> {
+        medians(lines, 7, |line, round| {
+            self.put("saved.cpp", &format!("{text}// {round}\n"))?;
+            self.run_to_status(line, status)
+        })
     }
 
     /// The judge's own peak resident memory in MiB, read from `/proc` until it exits.
@@ -123,4 +128,17 @@ impl Lab {
         ensure!(child.wait()?.success(), "{line} failed");
         Ok(peak)
     }
+}
+
+fn medians(lines: [&str; 2], rounds: usize, time: impl Fn(&str, usize) -> Result<f64>) -> Result<[f64; 2]> {
+    let mut times = [Vec::new(), Vec::new()];
+    for round in 0..=rounds {
+        for (line, times) in lines.iter().zip(&mut times) {
+            times.push(time(line, round)?);
+        }
+    }
+    Ok(times.map(|mut times| {
+        times[1..].sort_by(f64::total_cmp);
+        times[1 + rounds / 2]
+    }))
 }

@@ -28,6 +28,10 @@ fn misses(lab: &Lab, row: &Row) -> Result<bool> {
             let (ours, theirs) = (ours / *first_count as f64, theirs / *second_count as f64);
             (format!("{ours:.1} : {theirs:.1} ms"), ours / theirs)
         }
+        Measure::AfterSaving { text, status } => {
+            let [ours, theirs] = lab.race_after_saving(rows::AFTER_SAVING, text, *status)?;
+            (format!("{ours:.1} : {theirs:.1} ms"), ours / theirs)
+        }
         Measure::Memory(line) => ("MiB".into(), lab.peak_memory(line)?),
     };
     let is_missed = value > *most;

@@ -6,6 +6,19 @@ use crate::inputs;
 use crate::lab::Lab;
 
 const GAMES: &str = "orak run 28697 --jobs 1 --opponent patient";
+pub(crate) const AFTER_SAVING: [&str; 2] =
+    ["orak run --tests sample saved.cpp", "g++ -O2 saved.cpp -o saved"];
+const EVERYDAY_SOURCE: &str = "#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    int n;
+    cin >> n;
+    vector<int> values(n);
+    for (int& value : values) cin >> value;
+    sort(values.begin(), values.end());
+    cout << values[n / 2] << endl;
+}
+";
 const PYTHON_GAMES: usize = 600;
 const PLAIN_STARTS: usize = 20;
 
@@ -23,6 +36,8 @@ pub(crate) struct Row {
 pub(crate) enum Measure {
     /// The ratio of two commands' median times, each divided by the number of things that it does.
     Ratio { commands: [(String, usize); 2], rounds: usize },
+    /// The ratio of the times of [`AFTER_SAVING`] on a source that has just changed.
+    AfterSaving { text: String, status: i32 },
     /// The judge's peak memory in MiB.
     Memory(&'static str),
 }
@@ -42,10 +57,20 @@ impl Row {
 }
 
 pub(crate) fn all() -> Vec<Row> {
-    [against_the_floor(), slow_starters(), against_the_peer(), scaling(), memory()]
+    [after_saving(), against_the_floor(), slow_starters(), against_the_peer(), scaling(), memory()]
         .into_iter()
         .flatten()
         .collect()
+}
+
+fn after_saving() -> Vec<Row> {
+    let sample = |lab: &Lab| lab.put("sample/1.in", "3\n3 1 2\n").and(lab.put("sample/1.out", "2\n"));
+    let edit = Measure::AfterSaving { text: EVERYDAY_SOURCE.into(), status: 0 };
+    let typo = Measure::AfterSaving { text: EVERYDAY_SOURCE.replace("cin >> n;", "cin >> n"), status: 1 };
+    vec![
+        row("saving an edit : g++ -O2", sample, edit, 0.35),
+        row("saving a missing semicolon : g++ -O2", sample, typo, 0.5),
+    ]
 }
 
 fn recorded_games(n: usize, count: usize) -> String {
