@@ -6,12 +6,15 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use orak_builtin::Builtin;
 
+use crate::again::AgainArguments;
 use crate::flags::{CaseFlags, InteractorFlags, ProtocolName, ReportFlags, RunFlags, SetupFlags, SuiteFlags};
+use crate::listen::ListenArguments;
 use crate::play::PlayArguments;
 
 const EXAMPLES: &str = "\
 Examples:
   orak run                          judge the three reference solvers
+  orak run --watch a.cpp            judge every save, against the problem beside it
   orak run 28697 kim.cpp            judge one source
   orak run 28697 class/             judge a folder of them, sandboxed
   orak run 28697 -- ./solver        judge any command
@@ -34,6 +37,7 @@ pub(crate) enum Command {
     /// Judge files, folders or any command
     #[command(after_help = "\
 Examples:
+  orak run a.cpp                    judge.py or tests/ lies beside it
   orak run 28697 kim.cpp --html report.html
   orak run my-solutions/            each source's problem is read from its path
   orak run 28697 a.py --n 6 --moves 4,orakGo -v
@@ -41,6 +45,12 @@ Examples:
   orak run guess/ a.cpp             guess/ is an ICPC package
   orak run --interactor judge.cpp --tests tests/ a.cpp")]
     Run(Box<Run>),
+    /// Play the last failure in this folder against its source as it is now
+    #[command(after_help = "Examples:\n  orak again\n  orak again --sanitize\n  orak again b.cpp --debug")]
+    Again(Box<AgainArguments>),
+    /// Receive problems from the browser extension Competitive Companion
+    #[command(after_help = "Example:\n  orak listen round-1/")]
+    Listen(ListenArguments),
     /// Play every game that Jooyoung or a short judge can
     #[command(
         after_help = "Examples:\n  orak explore 28697 kim.cpp --max-n 14\n  orak explore --judge coins.py kim.cpp --max-n 8"
@@ -143,12 +153,15 @@ Examples:
 
 #[derive(Args)]
 pub(crate) struct Run {
-    /// PROBLEM (28697, 31541, 9660, or a package or its zip), then sources or folders of them
+    /// PROBLEM (28697, 31541, 9660, or a folder or a zip) unless it lies beside the source, then sources or folders of them
     #[arg(value_name = "PROBLEM|SUBMISSION")]
     pub(crate) targets: Vec<PathBuf>,
     /// Any command as the contestant
     #[arg(last = true)]
     pub(crate) command: Vec<OsString>,
+    /// Judge again whenever a source or the problem is saved, the last failure first
+    #[arg(long)]
+    pub(crate) watch: bool,
     #[command(flatten)]
     pub(crate) cases: CaseFlags,
     #[command(flatten)]

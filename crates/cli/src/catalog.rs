@@ -14,6 +14,9 @@ use orak_judge::task::{TaskRunner, Unpacked, run_script};
 use orak_model::Wiring;
 use orak_model::transcript::Transcript;
 
+use crate::cph;
+use crate::problem_file::ProblemFile;
+
 /// A problem as the user names it.
 #[derive(Clone, Debug)]
 pub(crate) enum ProblemChoice {
@@ -81,6 +84,18 @@ impl ProblemChoice {
         !matches!(self, Self::Builtin(_) | Self::Judge(_))
     }
 
+    /// What is stated beside an interactor or plain tests.
+    fn settings(&self, facilities: &Facilities) -> Result<ProblemFile> {
+        let programs = self.programs();
+        match self.folder().or(programs.first().copied()).or(facilities.options.generator.as_ref()) {
+            Some(part) if cph::is_saved_problem(part) => {
+                cph::settings(part, !programs.is_empty(), facilities)
+            }
+            Some(part) => ProblemFile::for_part(part, facilities),
+            None => Ok(ProblemFile::default()),
+        }
+    }
+
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         ensure!(
@@ -107,15 +122,16 @@ impl ProblemChoice {
                 if let Some(name) = &bare.language {
                     facilities.builder.languages.named(name).context("--interactor-lang")?;
                 }
-                runnable(bare.load(tests.unwrap_or_else(|| facilities.root.clone()), &is_source)?, facilities)
+                let task = bare.load(tests.unwrap_or_else(|| facilities.root.clone()), &is_source)?;
+                runnable(self.settings(facilities)?.apply(task), facilities)
             }
             Self::PlainTests(plain) => {
                 let folder =
                     plain.folder.as_deref().map(|folder| unpacked(folder, facilities)).transpose()?;
-                runnable(
-                    plain.load(folder.unwrap_or_else(|| facilities.root.clone()), &is_source)?,
-                    facilities,
-                )
+                let settings = self.settings(facilities)?;
+                let plain = PlainTests { rules: plain.rules.clone().or(settings.rules()?), ..plain.clone() };
+                let task = plain.load(folder.unwrap_or_else(|| facilities.root.clone()), &is_source)?;
+                runnable(settings.apply(task), facilities)
             }
         }
     }
@@ -126,9 +142,12 @@ pub(crate) fn supplied(options: &Options) -> Supplied {
     Supplied { processes: options.processes, wiring }
 }
 
-/// The root of a folder or, for a zip, of the folder that it has been unpacked into.
+/// The root of a folder or, for a zip or what CPH saved, of the folder that it has been unpacked into.
 fn unpacked(path: &Path, facilities: &Facilities) -> Result<Root> {
     facilities.builder.private.add(path);
+    if cph::is_saved_problem(path) {
+        return cph::unpack(path, facilities);
+    }
     if !orak_formats::is_zip(path) {
         return Ok(facilities.root.at(path));
     }
@@ -177,7 +196,10 @@ impl Catalog for AllProblems {
 
     fn open_judge(&self, path: &Path, suite: &Root, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         facilities.builder.private.add(path);
-        Ok(Arc::new(ScriptedJudge::open(path, suite, facilities)?))
+        let settings = ProblemFile::for_part(path, facilities)?;
+        let mut judge = ScriptedJudge::open(path, suite, facilities)?;
+        settings.set_limits(judge.terms_mut());
+        Ok(Arc::new(judge))
     }
 
     fn is_package(&self, folder: &Path) -> bool {

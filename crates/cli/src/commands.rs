@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
@@ -17,16 +18,35 @@ use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay
 use crate::catalog::ProblemChoice;
 use crate::flags::ReportFlags;
 use crate::judge::Judge;
-use crate::output::{Outputs, complain, is_stdout, print, to_stdout, warn, write_to};
+use crate::offers::Offers;
+use crate::output::{Outputs, complain, is_stdout, note, print, to_stdout, warn, write_to};
 use crate::replacing::check_replaceable;
 use crate::supervise::supervise;
+use crate::unnamed::complete;
 use crate::viewing::Viewing;
 
 const JUDGE_ERROR: u8 = 3;
 
+/// Runs a command line that orak has put together. `words` follow `orak`.
+pub(crate) fn execute_words(words: &[OsString]) -> Result<u8> {
+    execute(&crate::command_line::parse(words).unwrap_or_else(|error| error.exit()))
+}
+
 pub(crate) fn execute(given: &ArgMatches) -> Result<u8> {
     match Cli::from_arg_matches(given)?.command {
-        Command::Run(arguments) => run(*arguments, given),
+        Command::Run(arguments) if arguments.watch => crate::watch::watch(&arguments, given),
+        Command::Run(arguments) => {
+            let completion = complete(&arguments, given)?;
+            if let Some(text) = &completion.note {
+                note(text);
+            }
+            match completion.words {
+                Some(words) => execute_words(&words),
+                None => run(*arguments, given),
+            }
+        }
+        Command::Again(arguments) => crate::again::again(&arguments, given),
+        Command::Listen(arguments) => crate::listen::listen(arguments),
         Command::Explore(arguments) => explore(*arguments, given),
         Command::Replay(arguments) => replay(*arguments, given),
         Command::Debug(arguments) => crate::debug::debug(*arguments),
@@ -35,7 +55,7 @@ pub(crate) fn execute(given: &ArgMatches) -> Result<u8> {
             let outputs = Outputs::prepare(output, &[], Vec::new())?;
             let named =
                 reports.iter().map(|path| Ok((orak_files::shown(path), orak_files::open_report(path)?)));
-            Ok(outputs.deliver(orak_model::results::merge(named.collect::<Result<_>>()?)?))
+            Ok(outputs.deliver(orak_model::results::merge(named.collect::<Result<_>>()?)?, None))
         }
         Command::Show { transcript, format, problem } => show(&transcript, format, problem.as_deref()),
         Command::Adjust { n, baskets, exhaustive, json } => adjust(n, &baskets, exhaustive, json.as_deref()),
@@ -101,6 +121,7 @@ fn answer(
 /// The common course of the commands that judge. `strangers` hold other people's files, and
 /// `inputs` are what else the command reads.
 fn judge(
+    given: &ArgMatches,
     mut options: Options,
     strangers: &[PathBuf],
     problem: Option<ProblemChoice>,
@@ -126,8 +147,11 @@ fn judge(
     let outputs = Outputs::prepare(output, &inputs, roots)?;
     options.forget_passed_cases = !outputs.needs_every_case();
     let is_quiet = options.listener.is_some();
+    let offers = Arc::new(Offers::new(given, options.seed));
+    let shared = offers.clone();
+    options.commands = Some(Box::new(move |failure| shared.for_failure(failure)));
     let judge = Judge::new(options, strangers)?;
-    supervise(judge, is_quiet, work, |report| outputs.deliver(report))
+    supervise(judge, is_quiet, work, move |report| outputs.deliver(report, Some(&offers)))
 }
 
 /// The folder that several submissions share. They may have come from `class/*`.
@@ -150,19 +174,19 @@ pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<O
 }
 
 fn run(
-    Run { targets, command, cases, suite, running, interactor, output }: Run,
+    Run { targets, command, cases, suite, running, interactor, output, watch: _ }: Run,
     given: &ArgMatches,
 ) -> Result<u8> {
     let named = targets.first().map(|first| ProblemChoice::recognise(first)).transpose()?.flatten();
     let paths = &targets[usize::from(named.is_some())..];
-    let mut options = running.options(given);
+    let mut options = running.options();
     interactor.apply(&mut options);
     let problem = interactor.problem(named)?;
     let contestants = contestants(paths, command)?.unwrap_or(Contestants::Reference);
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
-    judge(options, &targets, problem.clone(), Vec::new(), output, move |judge| {
+    judge(given, options, &targets, problem.clone(), Vec::new(), output, move |judge| {
         judge.run(problem.as_ref(), &contestants)
     })
 }
@@ -177,7 +201,7 @@ fn explore(
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(running.options(given), submissions, Some(problem.clone()), Vec::new(), output, move |judge| {
+    judge(given, running.options(), submissions, Some(problem.clone()), Vec::new(), output, move |judge| {
         judge.explore(&problem, &contestants, max_n)
     })
 }
@@ -187,20 +211,20 @@ fn replay(
     given: &ArgMatches,
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
-    let mut options = running.options(given);
+    let mut options = running.options();
     interactor.apply(&mut options);
     let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
     let contestants = contestants(&against, command)?;
-    judge(options, &strangers, problem.clone(), transcripts.clone(), output, move |judge| {
+    judge(given, options, &strangers, problem.clone(), transcripts.clone(), output, move |judge| {
         judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
     })
 }
 
 fn check(Check { dir, suite, running, output }: Check, given: &ArgMatches) -> Result<u8> {
-    let mut options = running.options(given);
+    let mut options = running.options();
     suite.apply(&mut options);
     let strangers = [dir.clone()];
-    judge(options, &strangers, None, Vec::new(), output, move |judge| judge.check(&dir))
+    judge(given, options, &strangers, None, Vec::new(), output, move |judge| judge.check(&dir))
 }
 
 fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
-use clap::{ArgMatches, Args, ValueEnum};
+use clap::{Args, ValueEnum};
 use orak_build::PythonVersion;
 use orak_builtin::eggs::EggSelection;
 use orak_formats::{BareInteractor, Convention, PlainTests, TesterCall, VerdictFlags};
@@ -15,7 +15,6 @@ use orak_judge::problem::{Options, Selection, Statements};
 use orak_model::results::Shard;
 
 use crate::catalog::ProblemChoice;
-use crate::offers::Offers;
 use crate::output::LiveDialogue;
 use crate::plain_flags::PlainFlags;
 
@@ -197,11 +196,8 @@ pub(crate) struct RunFlags {
 }
 
 impl RunFlags {
-    /// `given` is the whole command line, whose flags the commands for a failure repeat.
-    pub(crate) fn options(self, given: &ArgMatches) -> Options {
-        let offers = Offers { given: given.clone(), seed: self.seed };
+    pub(crate) fn options(self) -> Options {
         let mut options = Options {
-            commands: Some(Box::new(move |failure| offers.for_failure(failure))),
             seed: self.seed,
             jobs: if self.verbose { Some(1) } else { self.jobs },
             keep_going: self.keep_going,

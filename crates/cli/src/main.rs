@@ -1,18 +1,28 @@
 //! The `orak` command: arguments and wiring.
 
+mod again;
 mod args;
+mod beside;
 mod catalog;
+mod command_line;
 mod commands;
+mod companion;
+mod cph;
 mod debug;
 mod flags;
 mod judge;
+mod last_failures;
+mod listen;
 mod offers;
 mod output;
 mod plain_flags;
 mod play;
+mod problem_file;
 mod replacing;
 mod supervise;
+mod unnamed;
 mod viewing;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::Path;

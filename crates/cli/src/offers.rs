@@ -3,18 +3,20 @@
 //! They repeat each flag that the user gave and that the offered command takes, so a new flag needs no code here
 //! unless it belongs in [`NOT_REPEATED`].
 
-use std::ffi::OsStr;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Mutex;
 
-use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command, CommandFactory, ValueHint};
-use orak_files::path_word;
+use clap::{Arg, ArgMatches};
 use orak_judge::problem::{Contestant, FailedCase, Failure, ProblemSource};
 use orak_model::globs;
 use orak_model::results::Commands;
-use orak_model::text::shell_word;
+use orak_model::sync::locked;
 
-use crate::args::Cli;
+use crate::command_line::{
+    flag, given_flags, is_among, is_one_of, is_taken_by, package_argument, path_argument, path_flag, quoted,
+};
 use crate::flags::{InteractorFlags, OmittedFlags, ReportFlags, SuiteFlags};
 
 /// Flags that do not change how one case goes, or that an offer words by itself. So are all the flags of
@@ -23,128 +25,119 @@ const NOT_REPEATED: &[&str] =
     &["against", "jobs", "keep-going", "no-shrink", "problem", "record", "seed", "verbose"];
 
 pub(crate) struct Offers {
-    pub(crate) given: ArgMatches,
-    pub(crate) seed: u64,
+    given: ArgMatches,
+    seed: u64,
+    /// Each `repeat` command that was offered, with its unquoted words after `orak`.
+    repeats: Mutex<HashMap<String, Vec<OsString>>>,
 }
 
-/// The user's flags as shell words.
-#[derive(Default)]
 struct RepeatedFlags {
     /// Those that make up a problem, or add to a package.
-    problem: Vec<String>,
-    others: Vec<String>,
+    problem: Vec<OsString>,
+    others: Vec<OsString>,
 }
 
 impl Offers {
+    pub(crate) fn new(given: &ArgMatches, seed: u64) -> Self {
+        Self { given: given.clone(), seed, repeats: Mutex::default() }
+    }
+
+    /// The words after `orak` of an offered `repeat` command.
+    pub(crate) fn repeat_words(&self, commands: &Commands) -> Option<Vec<OsString>> {
+        locked(&self.repeats).get(&commands.repeat).cloned()
+    }
+
+    fn repeat_line(&self, words: Vec<OsString>) -> String {
+        let line = line(&words);
+        locked(&self.repeats).insert(line.clone(), words);
+        line
+    }
+
     pub(crate) fn for_failure(&self, failure: &Failure<'_>) -> Commands {
         let selecting = match &failure.case {
-            FailedCase::Saved(transcript) => return self.for_transcript(failure, &path_word(transcript)),
-            FailedCase::Named(name) => vec![flag("case", OsStr::new(&globs::escape(name)))],
-            FailedCase::Selected(flags) => vec![flags.clone()],
+            FailedCase::Saved(transcript) => return self.for_transcript(failure, transcript),
+            FailedCase::Named(name) => flag("case", globs::escape(name)),
+            FailedCase::Selected(flags) => flags.split_whitespace().map(OsString::from).collect(),
             FailedCase::Unnamed => Vec::new(),
         };
         let flags = self.flags_for("run");
-        let mut words = vec!["orak run".into()];
+        let mut repeat = vec!["run".into()];
         if failure.problem.source() == ProblemSource::Builtin {
-            words.push(failure.problem.name().into());
+            repeat.push(failure.problem.name().into());
         }
-        words.extend(problem_words(failure, "", flags.problem));
-        words.extend(flags.others);
-        words.push(format!("--seed {}", self.seed));
-        words.extend(selecting);
-        words.extend(contestant_words(failure, ""));
-        Commands { show: None, replay: None, repeat: words.join(" ") }
+        repeat.extend(problem_words(failure, None, flags.problem));
+        repeat.extend(flags.others);
+        repeat.extend(flag("seed", self.seed.to_string()));
+        repeat.extend(selecting);
+        repeat.extend(contestant_words(failure, None));
+        Commands { show: None, replay: None, repeat: self.repeat_line(repeat) }
     }
 
-    fn for_transcript(&self, failure: &Failure<'_>, file: &str) -> Commands {
+    fn for_transcript(&self, failure: &Failure<'_>, transcript: &Path) -> Commands {
         let flags = self.flags_for("replay");
-        let mut replay = vec![format!("orak replay {file}")];
-        replay.extend(problem_words(failure, "--problem ", flags.problem));
+        let mut replay = vec!["replay".into(), path_argument(transcript)];
+        replay.extend(problem_words(failure, Some("--problem"), flags.problem));
         let mut repeat = [&replay[..], &flags.others].concat();
-        repeat.extend(contestant_words(failure, "--against "));
+        repeat.extend(contestant_words(failure, Some("--against")));
         if matches!(failure.contestant, Contestant::Reference) {
-            repeat.push(format!("-- orak solve {}", failure.problem.name()));
+            repeat.extend(["--", "orak", "solve", failure.problem.name()].map(OsString::from));
         }
         // Refereeing again runs a program only if the problem brings one.
         if failure.problem.source().is_external() {
             replay.extend(flags.others);
         }
         Commands {
-            show: Some(format!("orak show {file}")),
-            replay: Some(replay.join(" ")),
-            repeat: repeat.join(" "),
+            show: Some(line(&["show".into(), path_argument(transcript)])),
+            replay: Some(line(&replay)),
+            repeat: self.repeat_line(repeat),
         }
     }
 
     fn flags_for(&self, offered: &str) -> RepeatedFlags {
-        let mut flags = RepeatedFlags::default();
-        let cli = Cli::command();
-        let (Some(offered), Some((_, given))) = (cli.find_subcommand(offered), self.given.subcommand())
-        else {
-            return flags;
+        let is_repeated = |argument: &Arg| {
+            is_taken_by(offered, argument)
+                && !is_one_of(argument, NOT_REPEATED)
+                && !is_among::<ReportFlags>(argument)
+                && !is_among::<SuiteFlags>(argument)
         };
-        for id in given.ids().filter(|id| given.value_source(id.as_str()) == Some(ValueSource::CommandLine)) {
-            let Some(argument) = offered.get_arguments().find(|own| own.get_id() == id) else { continue };
-            if is_among::<InteractorFlags>(argument) || is_among::<OmittedFlags>(argument) {
-                flags.problem.extend(as_given(argument, given));
-            } else if !is_among::<ReportFlags>(argument) && !is_among::<SuiteFlags>(argument) {
-                flags.others.extend(as_given(argument, given));
-            }
+        let is_problems =
+            |argument: &Arg| is_among::<InteractorFlags>(argument) || is_among::<OmittedFlags>(argument);
+        RepeatedFlags {
+            problem: given_flags(&self.given, |argument| is_repeated(argument) && is_problems(argument)),
+            others: given_flags(&self.given, |argument| is_repeated(argument) && !is_problems(argument)),
         }
-        flags
     }
 }
 
-fn is_among<Group: Args>(argument: &Arg) -> bool {
-    Group::augment_args(Command::new("group")).get_arguments().any(|own| own.get_id() == argument.get_id())
+fn line(words: &[OsString]) -> String {
+    format!("orak {}", quoted(words))
 }
 
-/// The flag, once for each of its values. Empty for a positional argument.
-fn as_given(argument: &Arg, given: &ArgMatches) -> Vec<String> {
-    let Some(name) = argument.get_long().filter(|name| !NOT_REPEATED.contains(name)) else {
-        return Vec::new();
-    };
-    if !argument.get_action().takes_values() {
-        return vec![format!("--{name}")];
-    }
-    let values: Vec<&OsStr> = given.get_raw(argument.get_id().as_str()).into_iter().flatten().collect();
-    if argument.get_value_hint() == ValueHint::AnyPath {
-        values.iter().map(|path| format!("--{name} {}", path_word(Path::new(path)))).collect()
-    } else if let Some(delimiter) = argument.get_value_delimiter() {
-        vec![flag(name, &values.join(OsStr::new(&delimiter.to_string())))]
-    } else {
-        values.iter().map(|value| flag(name, value)).collect()
-    }
-}
-
-fn flag(name: &str, value: &OsStr) -> String {
-    let separator = if value.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
-    format!("--{name}{separator}{}", shell_word(value))
-}
-
-/// Empty for a built-in problem. `before_package` is the flag that takes a package, if one does.
-fn problem_words(failure: &Failure<'_>, before_package: &str, flags: Vec<String>) -> Vec<String> {
+/// Empty for a built-in problem. `package_flag` takes a package, if a flag does.
+fn problem_words(failure: &Failure<'_>, package_flag: Option<&str>, flags: Vec<OsString>) -> Vec<OsString> {
     match failure.problem.source() {
         ProblemSource::Builtin => Vec::new(),
-        ProblemSource::Judge(script) => vec![format!("--judge {}", path_word(script))],
+        ProblemSource::Judge(script) => path_flag("judge", script),
         ProblemSource::Flags => flags,
-        ProblemSource::Package(root) => {
-            let word = path_word(root);
-            // A bare number may be taken for the id of a built-in problem.
-            let here = if word.bytes().all(|byte| byte.is_ascii_digit()) { "./" } else { "" };
-            [vec![format!("{before_package}{here}{word}")], flags].concat()
-        }
+        ProblemSource::Package(root) => package_flag
+            .map(OsString::from)
+            .into_iter()
+            .chain([package_argument(root)])
+            .chain(flags)
+            .collect(),
     }
 }
 
-/// Empty for the reference solver. `before_source` is the flag that takes a source, if one does.
-fn contestant_words(failure: &Failure<'_>, before_source: &str) -> Vec<String> {
+/// Empty for the reference solver. `source_flag` takes a source, if a flag does.
+fn contestant_words(failure: &Failure<'_>, source_flag: Option<&str>) -> Vec<OsString> {
     match failure.contestant {
         Contestant::Reference => Vec::new(),
         Contestant::File(path) => {
-            let language = failure.language.map(|name| flag("lang", OsStr::new(name)));
-            language.into_iter().chain([format!("{before_source}{}", path_word(path))]).collect()
+            let mut words = failure.language.map(|name| flag("lang", name)).unwrap_or_default();
+            words.extend(source_flag.map(OsString::from));
+            words.push(path_argument(path));
+            words
         }
-        Contestant::Command(words) => ["--".into()].into_iter().chain(words.iter().map(shell_word)).collect(),
+        Contestant::Command(words) => [&["--".into()], &words[..]].concat(),
     }
 }

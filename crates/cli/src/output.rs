@@ -13,9 +13,10 @@ use orak_report::{
     write_step_summary,
 };
 
-use crate::USAGE_ERROR;
 use crate::flags::ReportFlags;
+use crate::offers::Offers;
 use crate::replacing::check_replaceable;
+use crate::{USAGE_ERROR, last_failures};
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
@@ -48,6 +49,10 @@ pub(crate) fn tell(show: impl FnOnce(&mut Console<'_>) -> io::Result<()>) {
 
 pub(crate) fn complain(error: &anyhow::Error) {
     tell(|console| console.lines("", &format!("error: {error:#}")));
+}
+
+pub(crate) fn note(text: &str) {
+    tell(|console| console.lines("", &format!("note: {text}")));
 }
 
 pub(crate) fn warn(warnings: &[String]) {
@@ -134,8 +139,8 @@ impl Outputs {
         !self.files.is_empty() || self.baseline.is_some()
     }
 
-    /// Writes all that can be written, and returns the exit code.
-    pub(crate) fn deliver(self, mut report: Report) -> u8 {
+    /// Writes all that can be written, and returns the exit code. `offers` made the commands for its failures.
+    pub(crate) fn deliver(self, mut report: Report, offers: Option<&Offers>) -> u8 {
         match &self.baseline {
             Some(Baseline::Earlier(earlier)) => report.compare_with(earlier),
             Some(Baseline::NotYetMade) => report.start_baseline(),
@@ -149,6 +154,13 @@ impl Outputs {
             })
             .collect();
         let stdout_is_taken = self.files.iter().any(|(path, _)| is_stdout(path));
+        // If the failures cannot be remembered, the long commands stay, and nothing is lost.
+        if let Some(offers) = offers
+            && last_failures::remember(&report, offers).is_ok()
+            && io::stdout().is_terminal()
+        {
+            last_failures::offer_again(&mut report);
+        }
         tell(|console| console.notices(&report));
         if stdout_is_taken {
             tell(|console| console.report(&report));

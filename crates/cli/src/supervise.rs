@@ -10,7 +10,7 @@ use orak_model::results::Report;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::judge::Judge;
-use crate::output::tell;
+use crate::output::{note, tell};
 
 pub(crate) const INTERRUPTED: u8 = 130;
 const REDRAW: Duration = Duration::from_millis(100);
@@ -61,6 +61,18 @@ pub(crate) fn until_signal<T: Send + 'static>(
         let mut signals = StopSignals::listen()?;
         let result = signals.wait_for(work, WORK_PATIENCE, || ()).await?;
         Ok(signals.deadline.is_none().then_some(result))
+    })
+}
+
+/// Has `start` set threads to work, and returns at the first signal.
+pub(crate) fn wait_for_signal(start: impl FnOnce() -> Result<()>) -> Result<()> {
+    runtime()?.block_on(async {
+        let mut signals = StopSignals::listen()?;
+        start()?;
+        tokio::select! {
+            _ = signals.interrupt.recv() => Ok(()),
+            _ = signals.terminate.recv() => Ok(()),
+        }
     })
 }
 
@@ -125,8 +137,8 @@ struct Progress {
 
 impl Progress {
     fn announce(&self, notes: &[String]) {
-        for note in notes {
-            let write = || tell(|console| console.lines("", &format!("note: {note}")));
+        for text in notes {
+            let write = || note(text);
             match &self.bar {
                 Some(bar) => bar.suspend(write),
                 None => write(),

@@ -57,6 +57,11 @@ fn name_for(path: &Path) -> String {
 }
 
 impl ScriptedJudge {
+    /// For a judge whose problem states its own limits.
+    pub fn terms_mut(&mut self) -> &mut Terms {
+        &mut self.terms
+    }
+
     /// Builds the judge. One that does not build is no error here, but the problem's defect.
     pub fn open(path: &Path, root: &Root, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
