@@ -15,6 +15,7 @@ use orak_files::{Root, entries, extension_of, name_of, read_head, setting, shown
 use super::recipe::SHELLS;
 use super::tool::{Tool, beyond_system, grants, on_path, resolved, script_head, tool_environment};
 use super::{Builder, Program};
+use crate::search_paths::whole_environment;
 
 /// Words after which the real command is still to come.
 const PREFIXES: [&str; 15] = [
@@ -28,92 +29,82 @@ const MOST_COMMANDS: usize = 2000;
 /// A line does not grow past this as its variables are filled in.
 const LONGEST_LINE: usize = 1 << 16;
 
-impl Builder {
-    pub fn command(&self, words: &[OsString], root: &Root) -> Result<Program> {
-        let name = words.first().context("nothing follows `--`")?;
-        let here = std::env::current_dir().context("cannot find the current folder")?;
-        let mut needs = Needs {
-            builder: self,
-            root,
-            here: &here,
-            readable: Vec::new(),
-            tools: Vec::new(),
-            commands_left: MOST_COMMANDS,
-        };
-        let Some(mut executable) = needs.program(name.as_ref(), 0) else {
-            let path = Path::new(name);
-            match (path.is_file(), path.components().count()) {
-                (true, 1) => bail!(
-                    "cannot run {0}: it is not on the PATH; for the file here, write ./{0}",
-                    shown(path)
-                ),
-                (true, _) => bail!("cannot run {}: it is not executable", shown(path)),
-                (false, _) => bail!("cannot run {}: no such program", shown(path)),
+pub fn command_program(builder: &Builder, words: &[OsString], root: &Root) -> Result<Program> {
+    let name = words.first().context("nothing follows `--`")?;
+    let here = std::env::current_dir().context("cannot find the current folder")?;
+    let mut needs = Needs {
+        builder,
+        root,
+        here: &here,
+        readable: Vec::new(),
+        tools: Vec::new(),
+        commands_left: MOST_COMMANDS,
+    };
+    let Some(mut executable) = needs.program(name.as_ref(), 0) else {
+        let path = Path::new(name);
+        match (path.is_file(), path.components().count()) {
+            (true, 1) => {
+                bail!("cannot run {0}: it is not on the PATH; for the file here, write ./{0}", shown(path))
             }
-        };
-        if script_head(&executable)
-            .is_some_and(|head| head.split('\n').next().is_some_and(|line| line.ends_with('\r')))
-        {
-            bail!("cannot run {}: line 1: its `#!` line has a Windows line ending", shown(name.as_ref()));
+            (true, _) => bail!("cannot run {}: it is not executable", shown(path)),
+            (false, _) => bail!("cannot run {}: no such program", shown(path)),
         }
-        let typed: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
-        needs.command(&typed, &here, 0);
-        needs.readable.retain(|path| *path == executable || !self.is_kept_from_wrappers(path));
-        for word in &words[1..] {
-            let text = word.to_string_lossy();
-            // Also the parts of `--file=x` and of a class path.
-            for path in text.split([':', '=']).map(Path::new).chain([Path::new(word)]) {
-                // A lone `/` is more likely a character than the whole machine.
-                needs.readable.extend((path.parent().is_some()).then(|| here.join(path)));
-            }
-        }
-        let mut arguments = words.to_vec();
-        if is_bare_script(&executable) {
-            // As a shell does with a script that has no `#!` line.
-            arguments.splice(..1, ["sh".into(), std::mem::replace(&mut executable, "/bin/sh".into()).into()]);
-            needs.command(&["sh".into(), arguments[1].to_string_lossy().into()], &here, 0);
-        }
-        let known = needs.tools.first().filter(|tool| tool.path == executable);
-        if known.is_some() {
-            // Interpreters find their libraries from their own name.
-            arguments[0] = executable.clone().into();
-        }
-        let starts = |tool: &&str| !SHELLS.contains(tool) && name_of(name.as_ref()) == *tool;
-        let language = self.languages.all().find(|recipe| recipe.tools().iter().any(starts)).cloned();
-        let users_path = std::env::split_paths(&setting("PATH").unwrap_or_default()).collect();
-        let environment = self.environment(tool_environment(&needs.tools, users_path), self.languages.all());
-        // A package's own executable may have a `lib` beside it that is a link to anything.
-        needs.readable.retain(|path| root.check(path).is_ok());
-        let readable =
-            beyond_system(needs.readable).into_iter().chain(self.allow_read.iter().cloned()).collect();
-        let directory = Some(here);
-        let heap = if may_limit_its_heap(&executable) { Heap::Unknown } else { Heap::Free };
-        let invocation = Invocation {
-            executable,
-            arguments,
-            environment,
-            readable,
-            directory,
-            heap,
-            ..Invocation::default()
-        };
-        Ok(Program { invocation, language, note: None })
+    };
+    if script_head(&executable)
+        .is_some_and(|head| head.split('\n').next().is_some_and(|line| line.ends_with('\r')))
+    {
+        bail!("cannot run {}: line 1: its `#!` line has a Windows line ending", shown(name.as_ref()));
     }
+    let typed: Vec<String> = words.iter().map(|word| word.to_string_lossy().into()).collect();
+    needs.command(&typed, &here, 0);
+    needs.readable.retain(|path| *path == executable || !is_kept_from_wrappers(builder, path));
+    for word in &words[1..] {
+        let text = word.to_string_lossy();
+        // Also the parts of `--file=x` and of a class path.
+        for path in text.split([':', '=']).map(Path::new).chain([Path::new(word)]) {
+            // A lone `/` is more likely a character than the whole machine.
+            needs.readable.extend((path.parent().is_some()).then(|| here.join(path)));
+        }
+    }
+    let mut arguments = words.to_vec();
+    if is_bare_script(&executable) {
+        // As a shell does with a script that has no `#!` line.
+        arguments.splice(..1, ["sh".into(), std::mem::replace(&mut executable, "/bin/sh".into()).into()]);
+        needs.command(&["sh".into(), arguments[1].to_string_lossy().into()], &here, 0);
+    }
+    let known = needs.tools.first().filter(|tool| tool.path == executable);
+    if known.is_some() {
+        // Interpreters find their libraries from their own name.
+        arguments[0] = executable.clone().into();
+    }
+    let starts = |tool: &&str| !SHELLS.contains(tool) && name_of(name.as_ref()) == *tool;
+    let language = builder.languages.all().find(|recipe| recipe.tools().iter().any(starts)).cloned();
+    let users_path = std::env::split_paths(&setting("PATH").unwrap_or_default()).collect();
+    let environment =
+        whole_environment(builder, tool_environment(&needs.tools, users_path), builder.languages.all());
+    // A package's own executable may have a `lib` beside it that is a link to anything.
+    needs.readable.retain(|path| root.check(path).is_ok());
+    let readable =
+        beyond_system(needs.readable).into_iter().chain(builder.allow_read.iter().cloned()).collect();
+    let directory = Some(here);
+    let heap = if may_limit_its_heap(&executable) { Heap::Unknown } else { Heap::Free };
+    let invocation =
+        Invocation { executable, arguments, environment, readable, directory, heap, ..Invocation::default() };
+    Ok(Program { invocation, language, note: None })
+}
 
-    /// A wrapper could gain the judge or an answer by pretending to start it, as in `python3 tests/1.out`.
-    fn is_kept_from_wrappers(&self, path: &Path) -> bool {
-        if !path.is_file() {
-            return false;
-        }
-        let is_executable =
-            read_head(path, 4).is_ok_and(|head| head.starts_with(b"#!") || head == b"\x7FELF");
-        let is_program = is_executable || self.is_named_like_program(path) || extension_of(path) == "class";
-        self.private.lists(path) || (!is_program && self.private.are_opened_by(path, None))
+/// A wrapper could gain the judge or an answer by pretending to start it, as in `python3 tests/1.out`.
+fn is_kept_from_wrappers(builder: &Builder, path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
     }
+    let is_executable = read_head(path, 4).is_ok_and(|head| head.starts_with(b"#!") || head == b"\x7FELF");
+    let is_program = is_executable || is_named_like_program(builder, path) || extension_of(path) == "class";
+    builder.private.lists(path) || (!is_program && builder.private.are_opened_by(path, None))
+}
 
-    fn is_named_like_program(&self, path: &Path) -> bool {
-        self.languages.trusted().by_extension(path).is_some() || ["sh", "jar"].contains(&&*extension_of(path))
-    }
+fn is_named_like_program(builder: &Builder, path: &Path) -> bool {
+    builder.languages.trusted().by_extension(path).is_some() || ["sh", "jar"].contains(&&*extension_of(path))
 }
 
 /// Whether it is a runtime with a heap limit of its own, or may start one.
@@ -217,7 +208,7 @@ impl Needs<'_> {
     /// The file that an interpreter is told to run: one nearby, or a source anywhere.
     fn script_file(&self, word: &str, nearby: Vec<PathBuf>) -> Option<PathBuf> {
         let path = Path::new(word);
-        let is_program = self.builder.is_named_like_program(path);
+        let is_program = is_named_like_program(self.builder, path);
         nearby.into_iter().chain(is_program.then(|| self.here.join(path))).find(|file| file.is_file())
     }
 

@@ -1,6 +1,6 @@
 //! From what the user names to a program that can be started: recipes, toolchains, builds and their cache.
 //!
-//! The entry point is [`Builder`], which reads a [`Source`] and builds it into a [`Program`].
+//! [`read_submission`] gives a [`Source`], and [`Builder::build`] makes a [`Program`] of it.
 
 mod build;
 mod cache;
@@ -25,15 +25,17 @@ use anyhow::{Result, anyhow};
 use orak_exec::Invocation;
 
 use self::build::PrecompiledHeaders;
-pub use self::build::{BuildError, PythonVersion};
+pub use self::build::{BuildError, PythonVersion, try_toolchain};
 pub use self::cache::{Cache, CacheEntry};
-pub use self::command::reference_solver;
+pub use self::command::{command_program, reference_solver};
 pub use self::guesses::Guesses;
 use self::jvm::JvmArchives;
-pub use self::missing::{Reader, allow_read_hint};
+pub use self::missing::{Reader, allow_read_hint, worth_allowing};
 use self::private::PrivatePaths;
 pub use self::recipe::{Languages, Recipe};
-pub use self::source::{COPIES, NoRecipe, Source};
+pub use self::source::{
+    COPIES, NoRecipe, Source, prefer_pypy, problems_executable, read_problems_program, read_submission,
+};
 use self::tool::Tools;
 pub use self::variant::BuildKind;
 

@@ -37,54 +37,50 @@ pub enum Reader<'a> {
     Command(&'a Program),
 }
 
-/// The advice for a path that [`Builder::worth_allowing`] found.
+/// The advice for a path that [`worth_allowing`] found.
 pub fn allow_read_hint(path: &Path) -> String {
     format!("hint: --allow-read {} lets it read what it asked for", path_word(path))
 }
 
-impl Builder {
-    /// A file or folder that `complaint` is about, that exists, and that `--allow-read` would open to the
-    /// program. It is never one that would open a problem's file or another submission too.
-    pub fn worth_allowing(&self, complaint: &str, reader: Reader<'_>) -> Option<PathBuf> {
-        let places = places_to_look(reader);
-        for line in complaint.lines() {
-            let says = |signs: &[&str]| signs.iter().any(|sign| line.to_lowercase().contains(sign));
-            if !says(&DENIALS) && !says(&ABSENCES) {
-                continue;
-            }
-            for name in names_in(line) {
-                let mut found = places.iter().filter_map(|place| look_up(name, place));
-                if let Some((file, with_neighbours)) = found.find(|(file, _)| self.is_closed(file, reader)) {
-                    return [with_neighbours, file].into_iter().find(|path| self.is_harmless(path, reader));
-                }
+/// A file or folder that `complaint` is about, that exists, and that `--allow-read` would open to the
+/// program. It is never one that would open a problem's file or another submission too.
+pub fn worth_allowing(builder: &Builder, complaint: &str, reader: Reader<'_>) -> Option<PathBuf> {
+    let places = places_to_look(reader);
+    for line in complaint.lines() {
+        let says = |signs: &[&str]| signs.iter().any(|sign| line.to_lowercase().contains(sign));
+        if !says(&DENIALS) && !says(&ABSENCES) {
+            continue;
+        }
+        for name in names_in(line) {
+            let mut found = places.iter().filter_map(|place| look_up(name, place));
+            if let Some((file, with_neighbours)) = found.find(|(file, _)| is_closed(builder, file, reader)) {
+                return [with_neighbours, file].into_iter().find(|path| is_harmless(builder, path, reader));
             }
         }
-        None
     }
+    None
+}
 
-    fn is_harmless(&self, path: &Path, reader: Reader<'_>) -> bool {
-        let own = match reader {
-            Reader::Source(source, _) => Some(source),
-            Reader::Command(_) => None,
-        };
-        // The cache holds unpacked zips, generated tests and everyone's builds.
-        let real = resolved(path);
-        let cache = self.cache().ok().and_then(Cache::lasting_root);
-        let opens_cache = cache.is_some_and(|root| root.starts_with(&real) || real.starts_with(root));
-        !opens_cache && !self.private.are_opened_by(path, own)
-    }
+fn is_harmless(builder: &Builder, path: &Path, reader: Reader<'_>) -> bool {
+    let own = match reader {
+        Reader::Source(source, _) => Some(source),
+        Reader::Command(_) => None,
+    };
+    // The cache holds unpacked zips, generated tests and everyone's builds.
+    let real = resolved(path);
+    let cache = builder.cache().ok().and_then(Cache::lasting_root);
+    let opens_cache = cache.is_some_and(|root| root.starts_with(&real) || real.starts_with(root));
+    !opens_cache && !builder.private.are_opened_by(path, own)
+}
 
-    fn is_closed(&self, file: &Path, reader: Reader<'_>) -> bool {
-        let real = resolved(file);
-        let (own, readable) = match reader {
-            Reader::Source(path, _) => (Some(resolved(path)), &self.allow_read),
-            Reader::Command(program) => (None, &program.invocation.readable),
-        };
-        let is_special = ["/dev", "/proc", "/sys"].iter().any(|folder| real.starts_with(folder));
-        !is_special
-            && !is_system_path(&real)
-            && !readable.iter().chain(&own).any(|open| real.starts_with(open))
-    }
+fn is_closed(builder: &Builder, file: &Path, reader: Reader<'_>) -> bool {
+    let real = resolved(file);
+    let (own, readable) = match reader {
+        Reader::Source(path, _) => (Some(resolved(path)), &builder.allow_read),
+        Reader::Command(program) => (None, &program.invocation.readable),
+    };
+    let is_special = ["/dev", "/proc", "/sys"].iter().any(|folder| real.starts_with(folder));
+    !is_special && !is_system_path(&real) && !readable.iter().chain(&own).any(|open| real.starts_with(open))
 }
 
 /// The folders in which it would look outside the sandbox.

@@ -23,41 +23,39 @@ pub(super) fn users_folders(recipe: &Recipe) -> Vec<(String, Vec<PathBuf>)> {
     recipe.search_paths.iter().map(read).collect()
 }
 
-impl Builder {
-    /// Each of the recipe's variables that has a readable folder, with those folders.
-    pub(super) fn search_paths(&self, recipe: &Recipe) -> Vec<(String, Vec<PathBuf>)> {
-        let mut variables = users_folders(recipe);
-        for (_, folders) in &mut variables {
-            folders.retain(|folder| self.overlaps_allowed(folder));
-        }
-        variables.retain(|(_, folders)| !folders.is_empty());
-        variables
+/// Each of the recipe's variables that has a readable folder, with those folders.
+pub(super) fn search_paths(builder: &Builder, recipe: &Recipe) -> Vec<(String, Vec<PathBuf>)> {
+    let mut variables = users_folders(recipe);
+    for (_, folders) in &mut variables {
+        folders.retain(|folder| overlaps_allowed(builder, folder));
     }
+    variables.retain(|(_, folders)| !folders.is_empty());
+    variables
+}
 
-    /// The user may name the folder, one above it, or just the part of it that is needed.
-    fn overlaps_allowed(&self, folder: &Path) -> bool {
-        // In a class path, `*` stands for the archives in a folder.
-        let real = resolved(if folder.ends_with("*") { folder.parent().unwrap_or(folder) } else { folder });
-        real.exists()
-            && self.allow_read.iter().any(|allowed| real.starts_with(allowed) || allowed.starts_with(&real))
-    }
+/// The user may name the folder, one above it, or just the part of it that is needed.
+fn overlaps_allowed(builder: &Builder, folder: &Path) -> bool {
+    // In a class path, `*` stands for the archives in a folder.
+    let real = resolved(if folder.ends_with("*") { folder.parent().unwrap_or(folder) } else { folder });
+    real.exists()
+        && builder.allow_read.iter().any(|allowed| real.starts_with(allowed) || allowed.starts_with(&real))
+}
 
-    /// A program's whole environment: `variables`, and these recipes' search paths. A name that is
-    /// in both gets both values.
-    pub(super) fn environment<'a>(
-        &self,
-        mut variables: Vec<(String, OsString)>,
-        recipes: impl IntoIterator<Item = &'a Recipe>,
-    ) -> Vec<OsString> {
-        let mut searched: Vec<_> = recipes.into_iter().flat_map(|recipe| self.search_paths(recipe)).collect();
-        searched.sort();
-        searched.dedup();
-        for (name, folders) in searched {
-            match variables.iter_mut().find(|(other, _)| *other == name) {
-                Some((_, value)) => value.extend([":".into(), joined(folders)]),
-                None => variables.push((name, joined(folders))),
-            }
+/// A program's whole environment: `variables`, and these recipes' search paths. A name that is
+/// in both gets both values.
+pub(super) fn whole_environment<'a>(
+    builder: &Builder,
+    mut variables: Vec<(String, OsString)>,
+    recipes: impl IntoIterator<Item = &'a Recipe>,
+) -> Vec<OsString> {
+    let mut searched: Vec<_> = recipes.into_iter().flat_map(|recipe| search_paths(builder, recipe)).collect();
+    searched.sort();
+    searched.dedup();
+    for (name, folders) in searched {
+        match variables.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, value)) => value.extend([":".into(), joined(folders)]),
+            None => variables.push((name, joined(folders))),
         }
-        variables.into_iter().map(|(name, value)| [name.into(), value].join("=".as_ref())).collect()
     }
+    variables.into_iter().map(|(name, value)| [name.into(), value].join("=".as_ref())).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use orak_builtin::Builtin;
 use orak_judge::problem::{Contestants, Options, Problem};
-use orak_judge::session::{Debugger, Session};
+use orak_judge::session::{self, Debugger, Session};
 use orak_model::Verdict;
 use orak_model::results::{Diagnosis, Report};
 
@@ -60,7 +60,7 @@ impl Judge {
     pub(crate) fn run(&self, problem: Option<&ProblemChoice>, contestants: &Contestants) -> Result<Report> {
         // Before a package is built and timed.
         contestants.check_readable()?;
-        self.session.run(self.open(problem)?, contestants)
+        session::run(&self.session, self.open(problem)?, contestants)
     }
 
     /// `orak explore`: plays every game up to the size `max_n`.
@@ -71,7 +71,7 @@ impl Judge {
         max_n: usize,
     ) -> Result<Report> {
         self.session.facilities.options.statements.check_against(&own_programs(problem))?;
-        self.session.explore(problem.open(&self.session.facilities)?, contestants, max_n)
+        session::explore(&self.session, problem.open(&self.session.facilities)?, contestants, max_n)
     }
 
     /// `orak replay`: referees transcripts, or folders of them, again. With `against`, plays their
@@ -82,14 +82,14 @@ impl Judge {
         problem: Option<&ProblemChoice>,
         against: Option<&Contestants>,
     ) -> Result<Report> {
-        let transcripts = self.session.find_transcripts(paths)?;
-        self.session.replay(transcripts, self.open(problem)?, against)
+        let transcripts = session::find_transcripts(&self.session.facilities, paths)?;
+        session::replay(&self.session, transcripts, self.open(problem)?, against)
     }
 
     /// `orak check`: holds a suite or a package to its expected verdicts.
     pub(crate) fn check(&self, folder: &Path) -> Result<Report> {
         self.session.facilities.options.statements.check_against(&[folder])?;
-        self.session.check(folder)
+        session::check(&self.session, folder)
     }
 
     /// `orak debug`: builds a source for its language's debugger, to be fed the judge's lines of one pass.
@@ -101,7 +101,7 @@ impl Judge {
         problem: Option<&ProblemChoice>,
         pass: Option<usize>,
     ) -> Result<Debugger> {
-        self.session.debug(transcript, submission, self.open(problem)?, pass)
+        session::debug(&self.session, transcript, submission, self.open(problem)?, pass)
     }
 
     /// `orak play --against`: runs one contestant, with the lines of our stdin as the judge's side.
@@ -112,7 +112,7 @@ impl Judge {
         contestant: &Contestants,
         save: Option<&Path>,
     ) -> Result<Option<(Verdict, String)>> {
-        self.session.play_by_hand(contestant, save)
+        session::play_by_hand(&self.session.facilities, contestant, save)
     }
 
     /// The warnings so far, for a command that makes no [`Report`] to hold them.
@@ -122,7 +122,7 @@ impl Judge {
 
     /// `orak doctor`: the toolchains and the protections that this machine has.
     pub(crate) fn doctor(&self) -> Result<Diagnosis> {
-        self.session.doctor(Builtin::Eggs.limits())
+        session::doctor(&self.session.facilities, Builtin::Eggs.limits())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where programs run. A worker is one job of `--jobs`: a core, and the launchers pinned to it.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -190,6 +191,20 @@ impl WorkerPool {
             let threads = if threads.is_empty() { refused } else { threads };
             threads.into_iter().try_for_each(|thread| joined(thread?))
         })
+    }
+
+    /// Like [`Self::each`], with a job and a result for each item.
+    pub fn map<Item: Sync, T: Send>(
+        &self,
+        items: &[Item],
+        job: impl Fn(&Item, &mut Worker) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let results = Mutex::new(BTreeMap::new());
+        self.each(items.len(), |index, worker| {
+            let result = job(&items[index], worker);
+            locked(&results).insert(index, result);
+        })?;
+        Ok(std::mem::take(&mut *locked(&results)).into_values().collect())
     }
 
     /// Gives a thread of its own to a worker, and frees the worker afterwards.

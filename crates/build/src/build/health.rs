@@ -23,26 +23,24 @@ pub(super) enum Support {
     OptionalFlagsFail,
 }
 
-impl Builder {
-    /// Builds the recipe's sample and runs it.
-    pub fn try_toolchain(&self, recipe: &Recipe, launcher: &mut Launcher) -> Result<(), BuildError> {
-        let Some(sample) = &recipe.sample else { return self.toolchain(recipe).map(drop) };
-        let program = self.build(&Source::of_bytes(recipe, "", sample.as_bytes()), None, launcher)?;
-        let mut run = || -> anyhow::Result<_> {
-            let (nothing, stdout) = (File::open("/dev/null")?, memory_file()?);
-            orak_exec::run_batch(
-                launcher,
-                &program.invocation,
-                Role::Contestant,
-                SAMPLE_LIMITS,
-                &nothing,
-                &stdout,
-            )
-        };
-        match run()?.failure(SAMPLE_LIMITS) {
-            Some(failure) => Err(broken(recipe, "run", &failure.message())),
-            None => Ok(()),
-        }
+/// Builds the recipe's sample and runs it.
+pub fn try_toolchain(builder: &Builder, recipe: &Recipe, launcher: &mut Launcher) -> Result<(), BuildError> {
+    let Some(sample) = &recipe.sample else { return builder.toolchain(recipe).map(drop) };
+    let program = builder.build(&Source::of_bytes(recipe, "", sample.as_bytes()), None, launcher)?;
+    let mut run = || -> anyhow::Result<_> {
+        let (nothing, stdout) = (File::open("/dev/null")?, memory_file()?);
+        orak_exec::run_batch(
+            launcher,
+            &program.invocation,
+            Role::Contestant,
+            SAMPLE_LIMITS,
+            &nothing,
+            &stdout,
+        )
+    };
+    match run()?.failure(SAMPLE_LIMITS) {
+        Some(failure) => Err(broken(recipe, "run", &failure.message())),
+        None => Ok(()),
     }
 }
 

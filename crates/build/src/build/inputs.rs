@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::job::BuildJob;
 use crate::recipe::BuildReads;
+use crate::search_paths::search_paths;
 use crate::source::Names;
 use crate::tool::resolved;
 
@@ -58,7 +59,7 @@ impl BuildJob<'_> {
         let named = parts.map(|part| {
             part.trim_start_matches(|letter: char| letter == '-' || letter.is_ascii_alphabetic())
         });
-        let searched = self.builder.search_paths(self.recipe).into_iter().flat_map(|(_, folders)| folders);
+        let searched = search_paths(self.builder, self.recipe).into_iter().flat_map(|(_, folders)| folders);
         named.map(PathBuf::from).chain(searched).filter(|path| self.may_be_input(path)).collect()
     }
 

@@ -11,6 +11,7 @@ use orak_sandbox::is_system_path;
 
 use crate::Builder;
 use crate::recipe::Recipe;
+use crate::search_paths::{search_paths, whole_environment};
 use crate::source::Source;
 use crate::tool::{Tool, joined, resolved, tool_environment};
 
@@ -34,7 +35,7 @@ impl BuildJob<'_> {
     pub(super) fn key(&self) -> String {
         let Recipe { build, standards, optional, env, build_reads, warnings, .. } = self.recipe;
         let compilers = self.tools.iter().filter(|_| !build.is_empty()).map(|tool| tool.identity());
-        let access = (self.is_confined, &self.builder.allow_read, self.builder.search_paths(self.recipe));
+        let access = (self.is_confined, &self.builder.allow_read, search_paths(self.builder, self.recipe));
         // A script may have written the path of its folder into its files.
         let cache = self.builder.cache().ok().filter(|_| self.recipe.builds_by_script());
         let place = cache.and_then(|cache| cache.lasting_root());
@@ -69,7 +70,7 @@ impl BuildJob<'_> {
         Invocation {
             executable: arguments[0].clone().into(),
             arguments,
-            environment: self.builder.environment(variables, [self.recipe]),
+            environment: whole_environment(self.builder, variables, [self.recipe]),
             readable: readable.cloned().collect(),
             renamed: built_name.zip(self.source.own_name.clone()),
             ..Invocation::default()
@@ -103,7 +104,7 @@ impl BuildJob<'_> {
 
     /// The readable part of the user's class path, with a colon before each entry.
     fn classpath(&self) -> PathBuf {
-        let variables = self.builder.search_paths(self.recipe).into_iter();
+        let variables = search_paths(self.builder, self.recipe).into_iter();
         let entries = variables.filter(|(name, _)| name == "CLASSPATH").flat_map(|(_, entries)| entries);
         joined([PathBuf::new()].into_iter().chain(entries)).into()
     }

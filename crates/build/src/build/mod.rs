@@ -21,9 +21,11 @@ use orak_sandbox::Launcher;
 
 use self::compile::{Compiled, STANDARD_FILE, WORK};
 use self::health::Support;
+pub use self::health::try_toolchain;
 use self::job::BuildJob;
 pub(super) use self::precompiled::PrecompiledHeaders;
 pub use self::python2::PythonVersion;
+pub(crate) use self::python2::settle_python_version;
 use super::cache::CacheEntry;
 use super::recipe::Recipe;
 use super::source::Source;

@@ -19,6 +19,7 @@ use super::inputs::{LISTING, listed_paths};
 use super::job::BuildJob;
 use crate::BuildKind;
 use crate::cache::CacheEntry;
+use crate::search_paths::search_paths;
 use crate::source::Source;
 
 /// The file that is compiled. GCC takes it for a header by its extension.
@@ -84,7 +85,7 @@ impl BuildJob<'_> {
     fn header_key(&self, name: &str) -> String {
         let compilers: Vec<String> = self.tools.iter().map(|tool| tool.identity()).collect();
         let flags = (&self.recipe.build, self.standards()[0], &self.recipe.env);
-        let access = (self.is_confined, self.builder.search_paths(self.recipe));
+        let access = (self.is_confined, search_paths(self.builder, self.recipe));
         fingerprint([UNIT, name, &format!("{:?}", (compilers, flags, access))])
     }
 

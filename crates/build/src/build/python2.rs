@@ -21,58 +21,60 @@ pub enum PythonVersion {
     Three,
 }
 
-impl Builder {
-    /// Makes a problem's program one in Python 2, if it states no version and only that can run it.
-    pub(crate) fn settle_python_version<'a>(
-        &'a self,
-        source: Source<'a>,
-        launcher: &mut Launcher,
-    ) -> Result<Source<'a>, BuildError> {
-        if source.language() != Some("python") || states_python_3(&source) {
-            return Ok(source);
-        }
-        let in_python_2 = source.with_recipe(self.languages.named("python2")?);
-        match self.problems_python {
-            Some(PythonVersion::Two) => return Ok(in_python_2),
-            Some(PythonVersion::Three) => return Ok(source),
-            None => {}
-        }
-        let sign = self.sign_of_python_2(&source, launcher)?;
-        if sign.is_empty() {
-            return Ok(source);
-        }
-        let evidence = if sign == SYNTAX {
-            "only Python 2 compiles it".into()
-        } else {
-            format!("it uses {sign}, which Python 3 lacks")
-        };
-        match self.build(&in_python_2, None, launcher) {
-            Ok(_) => {
-                self.guesses.add(source.guess("it is Python 2", evidence, "--problem-python 3"));
-                Ok(in_python_2)
-            }
-            // Python 3's own complaint is then the one to show.
-            Err(BuildError::Source(_)) => Ok(source),
-            Err(BuildError::Toolchain(_)) if sign == SYNTAX => Ok(source),
-            Err(BuildError::Toolchain(reason)) => {
-                Err(BuildError::Toolchain(format!("{evidence} (or pass --problem-python 3). {reason}")))
-            }
-            Err(error) => Err(error),
-        }
+/// Makes a problem's program one in Python 2, if it states no version and only that can run it.
+pub(crate) fn settle_python_version<'a>(
+    builder: &'a Builder,
+    source: Source<'a>,
+    launcher: &mut Launcher,
+) -> Result<Source<'a>, BuildError> {
+    if source.language() != Some("python") || states_python_3(&source) {
+        return Ok(source);
     }
-
-    /// It is made as a build, so that the cache keeps it. Empty if there is none.
-    fn sign_of_python_2(&self, source: &Source<'_>, launcher: &mut Launcher) -> Result<String, BuildError> {
-        let mut recipe = self.languages.named("python")?.clone();
-        let Some(python) = recipe.build.first().or(recipe.run.first()) else { return Ok(String::new()) };
-        recipe.build = [python, "-I", "-W", "ignore", "-c", FIND_SIGNS, "{sources}"].map(Into::into).into();
-        recipe.sample = None;
-        match self.build(&source.with_recipe(&recipe), None, launcher) {
-            Ok(search) => Ok(read_text(&search.invocation.folder.unwrap_or_default().join(SIGNS_FILE), 1)?),
-            // The real build will say what is wrong with the source or the toolchain.
-            Err(BuildError::Source(_) | BuildError::Toolchain(_)) => Ok(String::new()),
-            Err(error) => Err(error),
+    let in_python_2 = source.with_recipe(builder.languages.named("python2")?);
+    match builder.problems_python {
+        Some(PythonVersion::Two) => return Ok(in_python_2),
+        Some(PythonVersion::Three) => return Ok(source),
+        None => {}
+    }
+    let sign = sign_of_python_2(builder, &source, launcher)?;
+    if sign.is_empty() {
+        return Ok(source);
+    }
+    let evidence = if sign == SYNTAX {
+        "only Python 2 compiles it".into()
+    } else {
+        format!("it uses {sign}, which Python 3 lacks")
+    };
+    match builder.build(&in_python_2, None, launcher) {
+        Ok(_) => {
+            builder.guesses.add(source.guess("it is Python 2", evidence, "--problem-python 3"));
+            Ok(in_python_2)
         }
+        // Python 3's own complaint is then the one to show.
+        Err(BuildError::Source(_)) => Ok(source),
+        Err(BuildError::Toolchain(_)) if sign == SYNTAX => Ok(source),
+        Err(BuildError::Toolchain(reason)) => {
+            Err(BuildError::Toolchain(format!("{evidence} (or pass --problem-python 3). {reason}")))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// It is made as a build, so that the cache keeps it. Empty if there is none.
+fn sign_of_python_2(
+    builder: &Builder,
+    source: &Source<'_>,
+    launcher: &mut Launcher,
+) -> Result<String, BuildError> {
+    let mut recipe = builder.languages.named("python")?.clone();
+    let Some(python) = recipe.build.first().or(recipe.run.first()) else { return Ok(String::new()) };
+    recipe.build = [python, "-I", "-W", "ignore", "-c", FIND_SIGNS, "{sources}"].map(Into::into).into();
+    recipe.sample = None;
+    match builder.build(&source.with_recipe(&recipe), None, launcher) {
+        Ok(search) => Ok(read_text(&search.invocation.folder.unwrap_or_default().join(SIGNS_FILE), 1)?),
+        // The real build will say what is wrong with the source or the toolchain.
+        Err(BuildError::Source(_) | BuildError::Toolchain(_)) => Ok(String::new()),
+        Err(error) => Err(error),
     }
 }
 

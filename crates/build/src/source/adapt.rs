@@ -105,27 +105,25 @@ impl Source<'_> {
     }
 }
 
-impl Builder {
-    /// Makes a Python 3 source one for PyPy, if that is installed and can run it. The ICPC tools do so, and a
-    /// package's time limit and the order of its generators' sets depend on it.
-    pub fn prefer_pypy<'a>(&'a self, source: &mut Source<'a>) {
-        if source.language() != Some("python") {
-            return;
-        }
-        if let Some(library) = source.files.values().find_map(|bytes| cpython_library(&decode(bytes))) {
-            let evidence = format!("it imports {library}");
-            return self.guesses.add(source.guess("it is for CPython", evidence, "`pypy` in its `#!` line"));
-        }
-        match self.languages.named("pypy") {
-            // PyPy is often some versions behind, and may not know the syntax.
-            Ok(pypy) if self.toolchain(pypy).is_ok() => source.second_choice = source.recipe.replace(pypy),
-            _ => self.guesses.add(Guess {
-                about: "the package's Python programs".into(),
-                guess: "they run the same under CPython".into(),
-                evidence: "PyPy, which the format's tools use, is not installed".into(),
-                flag: "install pypy3".into(),
-            }),
-        }
+/// Makes a Python 3 source one for PyPy, if that is installed and can run it. The ICPC tools do so, and a
+/// package's time limit and the order of its generators' sets depend on it.
+pub fn prefer_pypy<'a>(builder: &'a Builder, source: &mut Source<'a>) {
+    if source.language() != Some("python") {
+        return;
+    }
+    if let Some(library) = source.files.values().find_map(|bytes| cpython_library(&decode(bytes))) {
+        let evidence = format!("it imports {library}");
+        return builder.guesses.add(source.guess("it is for CPython", evidence, "`pypy` in its `#!` line"));
+    }
+    match builder.languages.named("pypy") {
+        // PyPy is often some versions behind, and may not know the syntax.
+        Ok(pypy) if builder.toolchain(pypy).is_ok() => source.second_choice = source.recipe.replace(pypy),
+        _ => builder.guesses.add(Guess {
+            about: "the package's Python programs".into(),
+            guess: "they run the same under CPython".into(),
+            evidence: "PyPy, which the format's tools use, is not installed".into(),
+            flag: "install pypy3".into(),
+        }),
     }
 }
 

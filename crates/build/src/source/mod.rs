@@ -15,11 +15,14 @@ use orak_model::text::{decode, printable};
 use orak_model::{Guess, LARGEST_SOURCE_MIB};
 use orak_sandbox::Launcher;
 
+pub use self::adapt::prefer_pypy;
 pub(super) use self::encoding::SourceEncoding;
+pub use self::executable::problems_executable;
 pub use self::folder::COPIES;
 pub(super) use self::neighbours::Names;
 use super::recipe::Recipe;
 use super::{BuildError, BuildKind, Builder, java};
+use crate::build::settle_python_version;
 
 /// The program is in a language that we have no recipe for.
 #[derive(Debug, thiserror::Error)]
@@ -59,61 +62,64 @@ pub struct Source<'a> {
     neighbour_paths: Vec<PathBuf>,
 }
 
-impl Builder {
-    /// Reads a submission: a file, or a folder that is one program. A lone file gets what it uses
-    /// from beside it only where `--allow-read` names that.
-    pub fn read_submission(&self, path: &Path, root: &Root, language: Option<&str>) -> Result<Source<'_>> {
-        Ok(Source { name: root.shown(path), ..self.read_source(path, root, language, &self.allow_read)? })
-    }
+/// Reads a submission: a file, or a folder that is one program. A lone file gets what it uses
+/// from beside it only where `--allow-read` names that.
+pub fn read_submission<'a>(
+    builder: &'a Builder,
+    path: &Path,
+    root: &Root,
+    language: Option<&str>,
+) -> Result<Source<'a>> {
+    Ok(Source { name: root.shown(path), ..read_source(builder, path, root, language, &builder.allow_read)? })
+}
 
-    /// Reads a program that comes with the problem, such as an interactor. A folder may bring
-    /// `build` and `run` scripts, and a lone file gets what it uses from its own folder.
-    pub fn read_problems_program(
-        &self,
-        path: &Path,
-        root: &Root,
-        language: Option<&str>,
-        launcher: &mut Launcher,
-    ) -> Result<Source<'_>, BuildError> {
-        self.private.add(path);
-        if language.is_none() && folder::has_scripts(path) {
-            return Ok(Source::of_scripts(path, root)?);
-        }
-        let files = self.read_source(path, root, language, &places_around(path, root)?)?;
-        files.neighbour_paths.iter().for_each(|neighbour| self.private.add(neighbour));
-        let source = Source { name: root.shown(path), is_problems: true, ..files };
-        if language.is_some() { Ok(source) } else { self.settle_python_version(source, launcher) }
+/// Reads a program that comes with the problem, such as an interactor. A folder may bring
+/// `build` and `run` scripts, and a lone file gets what it uses from its own folder.
+pub fn read_problems_program<'a>(
+    builder: &'a Builder,
+    path: &Path,
+    root: &Root,
+    language: Option<&str>,
+    launcher: &mut Launcher,
+) -> Result<Source<'a>, BuildError> {
+    builder.private.add(path);
+    if language.is_none() && folder::has_scripts(path) {
+        return Ok(Source::of_scripts(path, root)?);
     }
+    let files = read_source(builder, path, root, language, &places_around(path, root)?)?;
+    files.neighbour_paths.iter().for_each(|neighbour| builder.private.add(neighbour));
+    let source = Source { name: root.shown(path), is_problems: true, ..files };
+    if language.is_some() { Ok(source) } else { settle_python_version(builder, source, launcher) }
+}
 
-    fn read_source(
-        &self,
-        path: &Path,
-        root: &Root,
-        language: Option<&str>,
-        places: &[PathBuf],
-    ) -> Result<Source<'_>> {
-        let forced = language
-            .map(|name| self.languages.named(name).map_err(|_| NoRecipe(format!("the language `{name}`"))))
-            .transpose()?;
-        if path.is_dir() {
-            return Source::of_folder(path, root, &self.languages, forced);
-        }
-        ensure!(path.is_file(), "{} is not a regular file", root.shown(path));
-        let bytes = root.read_at_most(path, LARGEST_SOURCE_MIB)?;
-        let text = decode(&bytes);
-        let recipe = forced.map_or_else(|| self.languages.of_source(path, &text), Ok).map_err(NoRecipe)?;
-        let mut source = Source::of_bytes(recipe, &extension_of(path), &bytes);
-        source.own_name = Some(name_of(path));
-        // `.C` means C++ on Unix, and C from a Windows machine that shouts.
-        if forced.is_none() && path.extension().is_some_and(|extension| extension == "C") {
-            source.second_choice = self.languages.by_extension(path);
-        }
-        if !places.is_empty() {
-            let place = real_place(path)?;
-            source.add_neighbours(&place, neighbours::used_by(&place, &text, recipe, places), recipe);
-        }
-        Ok(source)
+fn read_source<'a>(
+    builder: &'a Builder,
+    path: &Path,
+    root: &Root,
+    language: Option<&str>,
+    places: &[PathBuf],
+) -> Result<Source<'a>> {
+    let forced = language
+        .map(|name| builder.languages.named(name).map_err(|_| NoRecipe(format!("the language `{name}`"))))
+        .transpose()?;
+    if path.is_dir() {
+        return Source::of_folder(path, root, &builder.languages, forced);
     }
+    ensure!(path.is_file(), "{} is not a regular file", root.shown(path));
+    let bytes = root.read_at_most(path, LARGEST_SOURCE_MIB)?;
+    let text = decode(&bytes);
+    let recipe = forced.map_or_else(|| builder.languages.of_source(path, &text), Ok).map_err(NoRecipe)?;
+    let mut source = Source::of_bytes(recipe, &extension_of(path), &bytes);
+    source.own_name = Some(name_of(path));
+    // `.C` means C++ on Unix, and C from a Windows machine that shouts.
+    if forced.is_none() && path.extension().is_some_and(|extension| extension == "C") {
+        source.second_choice = builder.languages.by_extension(path);
+    }
+    if !places.is_empty() {
+        let place = real_place(path)?;
+        source.add_neighbours(&place, neighbours::used_by(&place, &text, recipe, places), recipe);
+    }
+    Ok(source)
 }
 
 /// Where the files of a problem's program may lie: in its folder, in its package, or where the user allows.

@@ -11,7 +11,8 @@ use orak_files::shown;
 use orak_formats::Terms;
 use orak_games::eggs::Position;
 use orak_judge::problem::{
-    Attempt, Case, Exploration, OwnSelection, Plan, Planned, Played, Problem, ProblemSource, Selection,
+    Attempt, Case, Explorable, Exploration, OwnSelection, Plan, Planned, Played, Problem, ProblemSource,
+    Selection,
 };
 use orak_model::transcript::Transcript;
 use orak_opponents::{Strategy, repeated, seeded_suite, selection, stress_game};
@@ -43,6 +44,12 @@ pub(crate) struct EggProblem {
     pub(crate) terms: Terms,
 }
 
+impl Explorable for EggProblem {
+    fn exploration(&self, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>> {
+        Ok(Arc::new(EveryGame::up_to(max_n, seed)?))
+    }
+}
+
 impl Problem for EggProblem {
     fn name(&self) -> &str {
         Builtin::Eggs.id()
@@ -63,8 +70,8 @@ impl Problem for EggProblem {
         }
     }
 
-    fn exploration(self: Arc<Self>, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>> {
-        Ok(Arc::new(EveryGame::up_to(max_n, seed)?))
+    fn explorable(&self) -> Option<&dyn Explorable> {
+        Some(self)
     }
 
     fn review(self: Arc<Self>, transcript: Transcript, _: &Path, _: &mut Attempt<'_>) -> Result<Played> {

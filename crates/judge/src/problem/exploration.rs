@@ -9,6 +9,11 @@ use orak_model::results::Explored;
 
 use super::{Case, Played};
 
+pub trait Explorable {
+    /// Every game up to a size.
+    fn exploration(&self, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>>;
+}
+
 pub trait Exploration: Send + Sync {
     /// Stops at the first failure. An interruption is no error: the coverage is then not complete.
     fn explore(&self, player: &dyn Player, worker: &mut Worker) -> Result<Coverage>;

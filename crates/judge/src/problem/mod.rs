@@ -1,12 +1,13 @@
 //! What every problem is to the rest of the judge: the [`Problem`] and [`Case`] traits.
 
-mod audit;
 mod case;
 mod exploration;
 mod facilities;
 mod failure;
 mod fitting;
 mod options;
+mod package;
+mod scoring;
 mod selection;
 mod shrinking;
 mod statements;
@@ -14,21 +15,21 @@ mod statements;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use orak_exec::{Invocation, Worker};
+use anyhow::Result;
+use orak_exec::Invocation;
 use orak_files::Root;
-use orak_formats::{Example, Terms};
-use orak_model::scoring::{Grade, Mark, Scheme};
+use orak_formats::Terms;
 use orak_model::transcript::Transcript;
 
-pub use self::audit::{Audit, FileFlaw};
 pub use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
-pub use self::exploration::{Coverage, Exploration, Player};
+pub use self::exploration::{Coverage, Explorable, Exploration, Player};
 pub(crate) use self::facilities::Trust;
 pub use self::facilities::{Facilities, Notices};
 pub use self::failure::{FailedCase, Failure};
 pub(crate) use self::fitting::{adapt_own, include_in};
 pub use self::options::{Contestant, Contestants, Options};
+pub use self::package::{Audit, FileFlaw, Package};
+pub use self::scoring::Scoring;
 pub use self::selection::{OwnSelection, Plan, Planned, Selection};
 pub(crate) use self::shrinking::LossAnalysis;
 pub use self::shrinking::{Shrinkable, Shrunk, StepCheck};
@@ -65,14 +66,8 @@ pub trait Problem: Send + Sync {
     /// The cases that `selection` asks for. The caller applies `--case` to them.
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned>;
 
-    /// The problem whose tests settle the time limit, if this one has other tests in their place.
-    fn with_own_tests(&self) -> Option<Arc<dyn Problem>> {
+    fn explorable(&self) -> Option<&dyn Explorable> {
         None
-    }
-
-    /// Every game up to a size, for `orak explore`.
-    fn exploration(self: Arc<Self>, _max_n: usize, _seed: u64) -> Result<Arc<dyn Exploration>> {
-        bail!("only 28697 is a game that can be explored; `orak run {}` judges this one", self.name())
     }
 
     /// Referees a transcript again. `attempt` has no contestant to run. `path` is where the transcript
@@ -97,34 +92,19 @@ pub trait Problem: Send + Sync {
         Ok(String::new())
     }
 
-    /// Fails if a link would bring one of its tests into this submission's build.
-    fn keep_tests_from(&self, _submission: &Path) -> Result<()> {
-        Ok(())
-    }
-
     /// Our own solver, if we ship one.
     fn reference_solver(&self) -> Result<Option<Invocation>> {
         Ok(None)
     }
 
-    /// The submissions that come with it. `None` if its format has no place for any.
-    fn examples(&self) -> Result<Option<&[Example]>> {
-        Ok(None)
-    }
-
-    /// How the results of its own cases add up. `None` for a pass-fail problem.
-    fn scheme(&self) -> Option<&Arc<Scheme>> {
+    /// For a problem with a generator, this has the tests that the generator replaces.
+    fn package(self: Arc<Self>) -> Option<Arc<dyn Package>> {
         None
     }
 
-    /// Runs its own grader on the results of a group's members. Called only if the scheme asks for one.
-    fn grade(&self, _arguments: &[String], _members: &[Mark], _worker: &mut Worker) -> Result<Grade> {
-        bail!("{} has no grader", self.name())
-    }
-
-    /// Looks for faults in its own files, for `orak check`. No other work may be under way.
-    fn audit(self: Arc<Self>, _audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
-        Ok(Vec::new())
+    /// `None` for a pass-fail problem.
+    fn scoring(&self) -> Option<&dyn Scoring> {
+        None
     }
 
     /// Why nothing can be judged, such as a validator that did not build. Each submission gets JE.

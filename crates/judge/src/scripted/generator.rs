@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use orak_build::{BuildError, Program};
 use orak_exec::{Worker, run_batch};
 use orak_files::shown;
-use orak_formats::{Example, Task, Terms};
+use orak_formats::{Task, Terms};
 use orak_model::text::excerpt;
 use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
 use orak_model::{ProcessEnd, Role, Ruling, Verdict};
@@ -20,7 +20,8 @@ use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
 use crate::problem::{
-    Attempt, Case, Clues, Facilities, Notices, Plan, Planned, Played, Problem, ProblemSource, Selection,
+    Attempt, Case, Clues, Facilities, Notices, Package, Plan, Planned, Played, Problem, ProblemSource,
+    Selection,
 };
 use crate::task::{FreshTest, FreshTests};
 
@@ -199,7 +200,7 @@ impl Problem for GeneratedTask {
         })
     }
 
-    fn with_own_tests(&self) -> Option<Arc<dyn Problem>> {
+    fn package(self: Arc<Self>) -> Option<Arc<dyn Package>> {
         Some(self.tests.runner.clone())
     }
 
@@ -239,14 +240,6 @@ impl Problem for GeneratedTask {
 
     fn fingerprint(&self) -> Result<String> {
         Ok(self.tests.runner.fingerprint()? + &self.terms().root.fingerprint_of_contents(&self.path)?)
-    }
-
-    fn keep_tests_from(&self, submission: &Path) -> Result<()> {
-        self.tests.runner.keep_tests_from(submission)
-    }
-
-    fn examples(&self) -> Result<Option<&[Example]>> {
-        self.tests.runner.examples()
     }
 
     fn defect(&self) -> Option<&str> {

@@ -18,7 +18,8 @@ use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::problem::{
-    Attempt, Case, Exploration, Facilities, Plan, Planned, Played, Problem, ProblemSource, Selection, Trust,
+    Attempt, Case, Explorable, Exploration, Facilities, Plan, Planned, Played, Problem, ProblemSource,
+    Selection, Trust,
 };
 
 /// As for a bare interactor.
@@ -85,6 +86,12 @@ impl ScriptedJudge {
     }
 }
 
+impl Explorable for ScriptedJudge {
+    fn exploration(&self, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>> {
+        Ok(Arc::new(EveryDraw::new(self.built.clone().ok(), max_n, seed)?))
+    }
+}
+
 impl Problem for ScriptedJudge {
     fn name(&self) -> &str {
         &self.name
@@ -105,8 +112,8 @@ impl Problem for ScriptedJudge {
         })
     }
 
-    fn exploration(self: Arc<Self>, max_n: usize, seed: u64) -> Result<Arc<dyn Exploration>> {
-        Ok(Arc::new(EveryDraw::new(self.built.clone().ok(), max_n, seed)?))
+    fn explorable(&self) -> Option<&dyn Explorable> {
+        Some(self)
     }
 
     fn review(

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use orak_build::{BuildError, Builder, Source};
+use orak_build::{BuildError, Builder, Source, command_program, read_problems_program};
 use orak_exec::{Invocation, Worker};
 use orak_files::{Root, is_executable, name_of, read_at_most, read_head, shown};
 use orak_model::text::decode;
@@ -70,10 +70,11 @@ impl DrawingScript {
             other_randomness: None,
         };
         if builder.languages.by_extension(path).is_none() && is_executable(path) && !is_python_script(path) {
-            script.invocation = builder.command(&[std::path::absolute(path)?.into()], root)?.invocation;
+            script.invocation =
+                command_program(builder, &[std::path::absolute(path)?.into()], root)?.invocation;
             return Ok(script);
         }
-        let mut source = builder.read_problems_program(path, root, None, worker.contestant()?)?;
+        let mut source = read_problems_program(builder, path, root, None, worker.contestant()?)?;
         let text = if path.is_file() { decode(&read_at_most(path, 1)?) } else { String::new() };
         match source.language() {
             Some("python" | "pypy") if path.is_file() => {

@@ -4,19 +4,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use orak_exec::interrupt::unless_interrupted;
 use orak_files::{
     Root, entries, extension_of, is_known_as_no_source, is_named_like_a_transcript, name_of, normalised,
     shown, walk,
 };
 use orak_formats::is_zip;
 use orak_model::Verdict;
-use orak_model::results::{CommandKind, Expectation, Expected, Report, Skipped, VERDICT_FOLDERS};
+use orak_model::results::{
+    Assignment, CommandKind, Expectation, Expected, Findings, Outcome, Report, Skipped, VERDICT_FOLDERS,
+};
+use orak_model::text::{counted, printable};
 
+use super::Session;
+use super::discover::scan;
+use super::plan::planned;
 use super::replay::{KnownProblems, SavedTranscript};
+use super::saved_failures::add_saved_failures;
 use super::submission::Submission;
-use super::time_limit::TimedProblem;
-use super::{Session, WorkItem};
-use crate::problem::{Contestant, Planned, Problem};
+use super::time_limit::{TimedProblem, with_time_limit};
+use super::work::{WorkItem, work};
+use crate::problem::{Audit, Contestant, Facilities, FileFlaw, Plan, Planned, Problem};
+
+/// So many bad files get a line each. One mistake in a validator can condemn thousands.
+const MOST_FLAWS: usize = 20;
 
 fn expectation_of(folder: &Path) -> Option<Expectation> {
     Expected::of_folder(&name_of(folder)).map(Expectation::of)
@@ -48,221 +59,250 @@ struct VerdictFolder {
     expectation: Expectation,
 }
 
-impl Session {
-    pub fn check(&self, folder: &Path) -> Result<Report> {
-        let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, self.options().seed));
-        let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
-        ensure!(metadata.is_dir() || is_zip(&folder), "{} is not a folder or a zip", shown(&folder));
-        let root = self.facilities.root.at(&folder);
-        let mut suite = Suite { root: root.clone(), ..Suite::default() };
-        let problem = self.builtin_named_like(&folder.canonicalize()?);
-        self.survey(&folder, problem.as_deref(), &mut suite, &mut report)?;
-        self.refuse_strays(&folder, &suite)?;
-        let is_for_package = self.options().processes.is_some() || self.options().uses_named_pipes.is_some();
-        ensure!(
-            !is_for_package || !suite.packages.is_empty(),
-            "--processes or --user-io is for a package, and {} has none",
-            shown(&folder)
-        );
+pub fn check(session: &Session, folder: &Path) -> Result<Report> {
+    let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, session.options().seed));
+    let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
+    ensure!(metadata.is_dir() || is_zip(&folder), "{} is not a folder or a zip", shown(&folder));
+    let root = session.facilities.root.at(&folder);
+    let mut suite = Suite { root: root.clone(), ..Suite::default() };
+    let problem = builtin_named_like(session, &folder.canonicalize()?);
+    survey(session, &folder, problem.as_deref(), &mut suite, &mut report)?;
+    refuse_strays(session, &folder, &suite)?;
+    let is_for_package =
+        session.options().processes.is_some() || session.options().uses_named_pipes.is_some();
+    ensure!(
+        !is_for_package || !suite.packages.is_empty(),
+        "--processes or --user-io is for a package, and {} has none",
+        shown(&folder)
+    );
 
-        let mut items = Vec::new();
-        for problem in self.catalog.builtins() {
-            self.add_verdict_folders(problem, &suite, &root, &mut items, &mut report)?;
-        }
-        let packages = suite.packages.iter().map(|root| self.catalog.open_package(root, &self.facilities));
-        let packages: Arc<[Arc<dyn Problem>]> = packages.collect::<Result<_>>()?;
-        for package in packages.iter() {
-            self.add_examples(package.clone(), &mut items, &mut report)?;
-        }
-        let listed = KnownProblems::Listed(packages);
-        let mut transcripts: Vec<_> =
-            suite.transcripts.into_iter().map(|path| (path, listed.clone())).collect();
-        for (judge, own) in suite.judges {
-            self.add_verdict_folders(judge.clone(), &own, &root, &mut items, &mut report)?;
-            transcripts
-                .extend(own.transcripts.into_iter().map(|path| (path, KnownProblems::Named(judge.clone()))));
-        }
-        for (path, known) in transcripts {
-            let in_folder = path.ancestors().take_while(|above| *above != folder).find_map(expectation_of);
-            // The search for sources in a verdict folder has counted it as some other file.
-            if in_folder.is_some() {
-                report.passed_over = report.passed_over.saturating_sub(1);
-            }
-            let fallback = in_folder.or(Some(Expectation::of(Verdict::Ac)));
-            items.push(WorkItem::Recorded(SavedTranscript { path, root: root.clone(), known, fallback }));
-        }
-        ensure!(
-            !items.is_empty() || !report.results.is_empty(),
-            "{}\n  it is also an empty suite, with no PROBLEM/EXPECTED/submission files and no transcripts",
-            self.catalog.unknown_layout(&folder)
-        );
-        self.add_saved_failures(&mut items, &folder);
-        report.folder = Some(shown(&folder));
-        self.work(report, &items)
+    let mut items = Vec::new();
+    for problem in session.catalog.builtins() {
+        add_verdict_folders(&session.facilities, problem, &suite, &root, &mut items, &mut report)?;
     }
-
-    /// The folder's name, if it is that of a built-in problem.
-    fn builtin_named_like(&self, folder: &Path) -> Option<String> {
-        let name = name_of(folder);
-        self.catalog.builtins().iter().any(|problem| problem.name() == name).then_some(name)
+    let packages = suite.packages.iter().map(|root| session.catalog.open_package(root, &session.facilities));
+    let packages: Arc<[Arc<dyn Problem>]> = packages.collect::<Result<_>>()?;
+    for package in packages.iter() {
+        add_examples(&session.facilities, package.clone(), &mut items, &mut report)?;
     }
-
-    /// Sorts out what is in a folder of the suite. `problem` is the one that the folder is named after.
-    fn survey(
-        &self,
-        folder: &Path,
-        problem: Option<&str>,
-        suite: &mut Suite,
-        report: &mut Report,
-    ) -> Result<()> {
-        if folder.is_file() || self.catalog.is_package(folder) {
-            suite.packages.push(folder.into());
-            return Ok(());
-        }
-        if let Some(script) = self.catalog.judge_in(folder) {
-            return self.survey_judge(folder, &script, suite);
-        }
-        for path in entries(folder)?.iter().map(|path| normalised(path)) {
-            if !path.is_dir() || path.is_symlink() {
-                self.survey_loose_file(path, suite, report);
-                continue;
-            }
-            let Some(problem) = problem else {
-                self.survey(&path, self.builtin_named_like(&path).as_deref(), suite, report)?;
-                continue;
-            };
-            if let Some(expectation) = expectation_of(&path) {
-                self.survey_verdict_folder(&path, suite)?;
-                suite.verdict_folders.push(VerdictFolder { problem: problem.into(), path, expectation });
-            } else if let Some(meant) = near_miss(&path) {
-                bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
-            } else {
-                self.survey(&path, None, suite, report)?;
-            }
-        }
-        Ok(())
+    let listed = KnownProblems::Listed(packages);
+    let mut transcripts: Vec<_> = suite.transcripts.into_iter().map(|path| (path, listed.clone())).collect();
+    for (judge, own) in suite.judges {
+        add_verdict_folders(&session.facilities, judge.clone(), &own, &root, &mut items, &mut report)?;
+        transcripts
+            .extend(own.transcripts.into_iter().map(|path| (path, KnownProblems::Named(judge.clone()))));
     }
-
-    /// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
-    fn survey_judge(&self, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
-        let (judge, mut own) =
-            (self.catalog.open_judge(script, &suite.root, &self.facilities)?, Suite::default());
-        for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
-            if !path.is_dir() {
-                own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));
-            } else if let Some(expectation) = expectation_of(&path) {
-                self.survey_verdict_folder(&path, &mut own)?;
-                own.verdict_folders.push(VerdictFolder { problem: judge.name().into(), path, expectation });
-            } else if let Some(meant) = near_miss(&path) {
-                bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
-            } else {
-                own.transcripts
-                    .extend(walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)));
-            }
+    for (path, known) in transcripts {
+        let in_folder = path.ancestors().take_while(|above| *above != folder).find_map(expectation_of);
+        // The search for sources in a verdict folder has counted it as some other file.
+        if in_folder.is_some() {
+            report.passed_over = report.passed_over.saturating_sub(1);
         }
-        suite.judges.push((judge, own));
-        Ok(())
+        let fallback = in_folder.or(Some(Expectation::of(Verdict::Ac)));
+        items.push(WorkItem::Recorded(SavedTranscript { path, root: root.clone(), known, fallback }));
     }
+    ensure!(
+        !items.is_empty() || !report.results.is_empty(),
+        "{}\n  it is also an empty suite, with no PROBLEM/EXPECTED/submission files and no transcripts",
+        session.catalog.unknown_layout(&folder)
+    );
+    add_saved_failures(session, &mut items, &folder);
+    report.folder = Some(shown(&folder));
+    work(session, report, &items)
+}
 
-    /// A file outside every verdict folder.
-    fn survey_loose_file(&self, path: PathBuf, suite: &mut Suite, report: &mut Report) {
-        if self.facilities.builder.languages.by_extension(&path).is_some() {
-            suite.strays.push(path);
-        } else if is_named_like_a_transcript(&path) {
-            suite.transcripts.push(path);
-        } else if !path.is_symlink() && self.catalog.is_package(&path) {
-            suite.packages.push(path);
+/// The folder's name, if it is that of a built-in problem.
+fn builtin_named_like(session: &Session, folder: &Path) -> Option<String> {
+    let name = name_of(folder);
+    session.catalog.builtins().iter().any(|problem| problem.name() == name).then_some(name)
+}
+
+/// Sorts out what is in a folder of the suite. `problem` is the one that the folder is named after.
+fn survey(
+    session: &Session,
+    folder: &Path,
+    problem: Option<&str>,
+    suite: &mut Suite,
+    report: &mut Report,
+) -> Result<()> {
+    if folder.is_file() || session.catalog.is_package(folder) {
+        suite.packages.push(folder.into());
+        return Ok(());
+    }
+    if let Some(script) = session.catalog.judge_in(folder) {
+        return survey_judge(session, folder, &script, suite);
+    }
+    for path in entries(folder)?.iter().map(|path| normalised(path)) {
+        if !path.is_dir() || path.is_symlink() {
+            survey_loose_file(session, path, suite, report);
+            continue;
+        }
+        let Some(problem) = problem else {
+            survey(session, &path, builtin_named_like(session, &path).as_deref(), suite, report)?;
+            continue;
+        };
+        if let Some(expectation) = expectation_of(&path) {
+            survey_verdict_folder(&session.facilities, &path, suite)?;
+            suite.verdict_folders.push(VerdictFolder { problem: problem.into(), path, expectation });
+        } else if let Some(meant) = near_miss(&path) {
+            bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
         } else {
-            report.passed_over += 1;
+            survey(session, &path, None, suite, report)?;
         }
     }
+    Ok(())
+}
 
-    /// No source may lie where it would not be checked. With no sign of a suite, the folder is taken for a problem.
-    fn refuse_strays(&self, folder: &Path, suite: &Suite) -> Result<()> {
-        let Some(stray) = suite.strays.first() else { return Ok(()) };
-        let has_nothing_else = suite.packages.is_empty()
-            && suite.verdict_folders.is_empty()
-            && suite.transcripts.is_empty()
-            && suite.judges.is_empty();
-        if has_nothing_else && self.catalog.named_in(stray).is_none() {
-            bail!(
-                "{}\n  if it is a suite, {} would not be checked: a submission goes in PROBLEM/EXPECTED/",
-                self.catalog.unknown_layout(folder),
-                shown(stray)
-            );
+/// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
+fn survey_judge(session: &Session, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
+    let (judge, mut own) =
+        (session.catalog.open_judge(script, &suite.root, &session.facilities)?, Suite::default());
+    for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
+        if !path.is_dir() {
+            own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));
+        } else if let Some(expectation) = expectation_of(&path) {
+            survey_verdict_folder(&session.facilities, &path, &mut own)?;
+            own.verdict_folders.push(VerdictFolder { problem: judge.name().into(), path, expectation });
+        } else if let Some(meant) = near_miss(&path) {
+            bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
+        } else {
+            own.transcripts.extend(walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)));
         }
+    }
+    suite.judges.push((judge, own));
+    Ok(())
+}
+
+/// A file outside every verdict folder.
+fn survey_loose_file(session: &Session, path: PathBuf, suite: &mut Suite, report: &mut Report) {
+    if session.facilities.builder.languages.by_extension(&path).is_some() {
+        suite.strays.push(path);
+    } else if is_named_like_a_transcript(&path) {
+        suite.transcripts.push(path);
+    } else if !path.is_symlink() && session.catalog.is_package(&path) {
+        suite.packages.push(path);
+    } else {
+        report.passed_over += 1;
+    }
+}
+
+/// No source may lie where it would not be checked. With no sign of a suite, the folder is taken for a problem.
+fn refuse_strays(session: &Session, folder: &Path, suite: &Suite) -> Result<()> {
+    let Some(stray) = suite.strays.first() else { return Ok(()) };
+    let has_nothing_else = suite.packages.is_empty()
+        && suite.verdict_folders.is_empty()
+        && suite.transcripts.is_empty()
+        && suite.judges.is_empty();
+    if has_nothing_else && session.catalog.named_in(stray).is_none() {
         bail!(
-            "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is {} or a folder with a judge.py, and \
-             EXPECTED one of {}",
-            shown(stray),
-            self.builtin_names(),
-            VERDICT_FOLDERS.map(|(name, _)| name).join(", ")
-        )
+            "{}\n  if it is a suite, {} would not be checked: a submission goes in PROBLEM/EXPECTED/",
+            session.catalog.unknown_layout(folder),
+            shown(stray)
+        );
     }
+    bail!(
+        "{} would not be checked: a submission goes in PROBLEM/EXPECTED/, where PROBLEM is {} or a folder with a judge.py, and \
+         EXPECTED one of {}",
+        shown(stray),
+        session.builtin_names(),
+        VERDICT_FOLDERS.map(|(name, _)| name).join(", ")
+    )
+}
 
-    fn survey_verdict_folder(&self, folder: &Path, suite: &mut Suite) -> Result<()> {
-        for file in walk(folder)? {
-            if is_named_like_a_transcript(&file) {
-                suite.transcripts.push(file);
-                continue;
-            }
-            let is_source = self.facilities.builder.languages.by_extension(&file).is_some();
-            ensure!(
-                is_source || is_known_as_no_source(&file) || extension_of(&file).is_empty(),
-                "{} would not be checked: orak has no recipe for its language; add one in orak.toml",
-                shown(&file)
-            );
+fn survey_verdict_folder(facilities: &Facilities, folder: &Path, suite: &mut Suite) -> Result<()> {
+    for file in walk(folder)? {
+        if is_named_like_a_transcript(&file) {
+            suite.transcripts.push(file);
+            continue;
         }
-        Ok(())
+        let is_source = facilities.builder.languages.by_extension(&file).is_some();
+        ensure!(
+            is_source || is_known_as_no_source(&file) || extension_of(&file).is_empty(),
+            "{} would not be checked: orak has no recipe for its language; add one in orak.toml",
+            shown(&file)
+        );
     }
+    Ok(())
+}
 
-    fn add_verdict_folders(
-        &self,
-        problem: Arc<dyn Problem>,
-        suite: &Suite,
-        root: &Root,
-        items: &mut Vec<WorkItem>,
-        report: &mut Report,
-    ) -> Result<()> {
-        let folders: Vec<_> =
-            suite.verdict_folders.iter().filter(|own| own.problem == problem.name()).collect();
-        if folders.is_empty() {
-            return Ok(());
-        }
-        let Planned::Fits(plan) = self.plan(&problem)? else { return Ok(()) };
-        let timed = self.with_time_limit(problem)?;
-        for folder in folders {
-            let mut sources = Vec::new();
-            self.scan(&folder.path, root, &mut sources, report);
-            for source in sources {
-                let mut submission = Submission::new(&timed, Contestant::File(source.path), &plan);
-                submission.expectation = Some(folder.expectation.clone());
-                items.push(submission.into());
-            }
-        }
-        Ok(())
+fn add_verdict_folders(
+    facilities: &Facilities,
+    problem: Arc<dyn Problem>,
+    suite: &Suite,
+    root: &Root,
+    items: &mut Vec<WorkItem>,
+    report: &mut Report,
+) -> Result<()> {
+    let folders: Vec<_> = suite.verdict_folders.iter().filter(|own| own.problem == problem.name()).collect();
+    if folders.is_empty() {
+        return Ok(());
     }
-
-    fn add_examples(
-        &self,
-        problem: Arc<dyn Problem>,
-        items: &mut Vec<WorkItem>,
-        report: &mut Report,
-    ) -> Result<()> {
-        let Planned::Fits(plan) = self.plan(&problem)? else { return Ok(()) };
-        self.audit(&TimedProblem::unmeasured(problem.clone()), &plan, report)?;
-        let timed = self.with_time_limit(problem)?;
-        for example in timed.problem.examples()?.unwrap_or_default() {
-            if example.expectation.is_none() {
-                let submission = timed.problem.terms().root.shown(&example.path);
-                let reason = "its package does not say what verdict it should get".into();
-                report.skipped.push(Skipped { submission, reason, is_error: false });
-                continue;
-            }
-            let mut submission = Submission::of_example(&timed, example, &plan);
-            submission.expectation.clone_from(&example.expectation);
+    let Planned::Fits(plan) = planned(facilities, &problem)? else { return Ok(()) };
+    let timed = with_time_limit(facilities, problem)?;
+    for folder in folders {
+        let mut sources = Vec::new();
+        scan(facilities, &folder.path, root, &mut sources, report);
+        for source in sources {
+            let mut submission = Submission::new(&timed, Contestant::File(source.path), &plan);
+            submission.expectation = Some(folder.expectation.clone());
             items.push(submission.into());
         }
-        Ok(())
     }
+    Ok(())
+}
+
+fn add_examples(
+    facilities: &Facilities,
+    problem: Arc<dyn Problem>,
+    items: &mut Vec<WorkItem>,
+    report: &mut Report,
+) -> Result<()> {
+    let Planned::Fits(plan) = planned(facilities, &problem)? else { return Ok(()) };
+    add_file_flaws(facilities, &problem, &plan, report)?;
+    let timed = with_time_limit(facilities, problem)?;
+    for example in timed.examples()?.unwrap_or_default() {
+        if example.expectation.is_none() {
+            let submission = timed.problem.terms().root.shown(&example.path);
+            let reason = "its package does not say what verdict it should get".into();
+            report.skipped.push(Skipped { submission, reason, is_error: false });
+            continue;
+        }
+        let mut submission = Submission::of_example(&timed, example, &plan);
+        submission.expectation.clone_from(&example.expectation);
+        items.push(submission.into());
+    }
+    Ok(())
+}
+
+/// Adds a JE for each of the problem's files that is at fault.
+fn add_file_flaws(
+    facilities: &Facilities,
+    problem: &Arc<dyn Problem>,
+    plan: &Plan,
+    report: &mut Report,
+) -> Result<()> {
+    let Plan::Cases(cases) = plan else { return Ok(()) };
+    let Some(package) = problem.clone().package() else { return Ok(()) };
+    let audit = Audit {
+        facilities,
+        cases: cases.iter().map(|case| &**case.name()).collect(),
+        limits: TimedProblem::unmeasured(problem.clone()).limits,
+        judge_time_limit: facilities.options.interactor_time_limit,
+    };
+    let flaws = unless_interrupted(package.audit(&audit))?.unwrap_or_default();
+    let name = problem.name();
+    if flaws.len() > MOST_FLAWS {
+        let more = counted(flaws.len() - MOST_FLAWS, "more file");
+        facilities.warnings.add(format!("{name} has {more} at fault, besides the {MOST_FLAWS} listed"));
+    }
+    for FileFlaw { path, message } in flaws.into_iter().take(MOST_FLAWS) {
+        let file = Assignment::new(name, &problem.terms().root.shown(from_here(&path)), None);
+        report.results.push(Outcome::new(file, Findings::unplayed(Verdict::Je, printable(message))));
+    }
+    Ok(())
+}
+
+/// Tests are known by their full paths, and a report should not depend on where the checkout is.
+fn from_here(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
 }

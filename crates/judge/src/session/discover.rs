@@ -11,7 +11,7 @@ use orak_files::{
 use orak_model::results::{Report, Skipped, shared_folder};
 use orak_model::text::decode;
 
-use super::Session;
+use crate::problem::Facilities;
 
 #[derive(Clone)]
 pub(super) struct FoundSource {
@@ -31,79 +31,87 @@ impl FoundSource {
     }
 }
 
-impl Session {
-    /// Each source once, in the order given. One that cannot be judged is listed in `report`, and
-    /// any other file is counted there.
-    pub(super) fn discover(&self, paths: &[PathBuf], report: &mut Report) -> Result<Vec<FoundSource>> {
-        report.folder = Some(judged_folder(paths));
-        let mut found = Vec::new();
-        // Several paths may have come from `class/*`, links and notes included. One alone was meant.
-        let class_folder = folder_of_all(paths).filter(|_| paths.len() > 1);
-        for path in paths.iter().map(|path| normalised(path)) {
-            let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?;
-            if class_folder.as_ref().is_some_and(|folder| self.facilities.root.at(folder).is_left_by(&path)) {
-                self.refuse_link(&path, report);
-            } else if metadata.is_dir() {
-                self.scan(&path, &self.facilities.root.at(&path), &mut found, report);
-            } else if self.options().language.is_some() || self.has_recipe(&path) {
-                found.push(FoundSource { path, is_named: true });
-            } else if paths.len() > 1 {
-                note_other_file(FoundSource { path, is_named: true }, report);
-            } else if is_executable(&path) {
-                bail!(
-                    "{} is not a source in a language that orak knows; to run it as it is, write `-- {}`",
-                    shown(&path),
-                    path_word(&std::path::absolute(&path)?)
-                );
-            } else {
-                bail!(
-                    "cannot tell the language of {}: name it with --lang, or add it in orak.toml",
-                    shown(&path)
-                );
-            }
-        }
-        let mut seen = HashSet::new();
-        found.retain(|source| seen.insert(source.path.clone()));
-        Ok(found)
-    }
-
-    /// Adds the sources below `folder`. No link may lead out of `root`.
-    pub(super) fn scan(&self, folder: &Path, root: &Root, found: &mut Vec<FoundSource>, report: &mut Report) {
-        let paths = match entries(folder) {
-            Ok(paths) => paths,
-            Err(error) => {
-                let reason = format!("{error:#}");
-                return report.skipped.push(Skipped { submission: shown(folder), reason, is_error: true });
-            }
-        };
-        for path in paths.iter().map(|path| normalised(path)) {
-            if path.is_dir() && !path.is_symlink() {
-                self.scan(&path, root, found, report);
-            } else if !path.is_file() {
-                report.passed_over += 1;
-            } else if path.is_symlink() && root.is_left_by(&path) {
-                self.refuse_link(&path, report);
-            } else if self.has_recipe(&path) {
-                found.push(FoundSource { path, is_named: false });
-            } else {
-                note_other_file(FoundSource { path, is_named: false }, report);
-            }
-        }
-    }
-
-    fn has_recipe(&self, path: &Path) -> bool {
-        self.facilities.builder.languages.by_extension(path).is_some()
-    }
-
-    /// A compiler's errors would quote whatever file the link points at.
-    fn refuse_link(&self, path: &Path, report: &mut Report) {
-        if path.is_dir() || self.has_recipe(path) {
-            let reason = "it is a link that leads out of the folder; to judge it, name it alone or name its \
-                          target with --trust-link";
-            report.skipped.push(Skipped { submission: shown(path), reason: reason.into(), is_error: true });
+/// Each source once, in the order given. One that cannot be judged is listed in `report`, and
+/// any other file is counted there.
+pub(super) fn discover(
+    facilities: &Facilities,
+    paths: &[PathBuf],
+    report: &mut Report,
+) -> Result<Vec<FoundSource>> {
+    report.folder = Some(judged_folder(paths));
+    let mut found = Vec::new();
+    // Several paths may have come from `class/*`, links and notes included. One alone was meant.
+    let class_folder = folder_of_all(paths).filter(|_| paths.len() > 1);
+    for path in paths.iter().map(|path| normalised(path)) {
+        let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?;
+        if class_folder.as_ref().is_some_and(|folder| facilities.root.at(folder).is_left_by(&path)) {
+            refuse_link(facilities, &path, report);
+        } else if metadata.is_dir() {
+            scan(facilities, &path, &facilities.root.at(&path), &mut found, report);
+        } else if facilities.options.language.is_some() || has_recipe(facilities, &path) {
+            found.push(FoundSource { path, is_named: true });
+        } else if paths.len() > 1 {
+            note_other_file(FoundSource { path, is_named: true }, report);
+        } else if is_executable(&path) {
+            bail!(
+                "{} is not a source in a language that orak knows; to run it as it is, write `-- {}`",
+                shown(&path),
+                path_word(&std::path::absolute(&path)?)
+            );
         } else {
-            report.passed_over += 1;
+            bail!(
+                "cannot tell the language of {}: name it with --lang, or add it in orak.toml",
+                shown(&path)
+            );
         }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|source| seen.insert(source.path.clone()));
+    Ok(found)
+}
+
+/// Adds the sources below `folder`. No link may lead out of `root`.
+pub(super) fn scan(
+    facilities: &Facilities,
+    folder: &Path,
+    root: &Root,
+    found: &mut Vec<FoundSource>,
+    report: &mut Report,
+) {
+    let paths = match entries(folder) {
+        Ok(paths) => paths,
+        Err(error) => {
+            let reason = format!("{error:#}");
+            return report.skipped.push(Skipped { submission: shown(folder), reason, is_error: true });
+        }
+    };
+    for path in paths.iter().map(|path| normalised(path)) {
+        if path.is_dir() && !path.is_symlink() {
+            scan(facilities, &path, root, found, report);
+        } else if !path.is_file() {
+            report.passed_over += 1;
+        } else if path.is_symlink() && root.is_left_by(&path) {
+            refuse_link(facilities, &path, report);
+        } else if has_recipe(facilities, &path) {
+            found.push(FoundSource { path, is_named: false });
+        } else {
+            note_other_file(FoundSource { path, is_named: false }, report);
+        }
+    }
+}
+
+fn has_recipe(facilities: &Facilities, path: &Path) -> bool {
+    facilities.builder.languages.by_extension(path).is_some()
+}
+
+/// A compiler's errors would quote whatever file the link points at.
+fn refuse_link(facilities: &Facilities, path: &Path, report: &mut Report) {
+    if path.is_dir() || has_recipe(facilities, path) {
+        let reason = "it is a link that leads out of the folder; to judge it, name it alone or name its \
+                      target with --trust-link";
+        report.skipped.push(Skipped { submission: shown(path), reason: reason.into(), is_error: true });
+    } else {
+        report.passed_over += 1;
     }
 }
 

@@ -80,7 +80,7 @@ impl SubmissionRun<'_> {
         if self.is_timing() || !failed.is_lost() {
             return Ok(LossAnalysis::default());
         }
-        let options = self.session.options();
+        let options = &self.facilities.options;
         let passed_the_rest = options.selection.is_everything() && options.shard.is_none();
         let mut attempt = Attempt { passed_the_rest, listener: None, ..self.attempt(worker) };
         LossAnalysis::of(case, failed, !options.no_shrink, &mut attempt)
@@ -96,7 +96,7 @@ impl SubmissionRun<'_> {
             }
             (None, _) => FailedCase::Unnamed,
         };
-        let options = self.session.options();
+        let options = &self.facilities.options;
         let language = if options.language.is_some() { None } else { self.submission.stated_language() };
         let make = options.commands.as_ref()?;
         Some(make(&Failure { problem: &**problem, contestant, language, case }))

@@ -7,23 +7,32 @@ use orak_exec::{Worker, WorkerPool, interrupt};
 use orak_model::results::{CommandKind, ExploredGames, Findings, Peaks, Report};
 use orak_model::sync::locked;
 
+use super::Session;
 use super::play::{PlayedCase, SubmissionRun};
-use super::{Contestants, Session, WorkItem};
-use crate::problem::{Case, Coverage, Exploration, Plan, Played, Player, Problem};
+use super::run::gather_submissions;
+use super::time_limit::with_time_limit;
+use super::work::{WorkItem, work};
+use crate::problem::{Case, Contestants, Coverage, Exploration, Plan, Played, Player, Problem};
 
-impl Session {
-    pub fn explore(
-        &self,
-        problem: Arc<dyn Problem>,
-        contestants: &Contestants,
-        max_n: usize,
-    ) -> Result<Report> {
-        let plan = Plan::Explore(problem.clone().exploration(max_n, self.options().seed)?);
-        let mut report = Report::new(CommandKind::Explore, self.options().seed);
-        let submissions =
-            self.submissions(&self.with_time_limit(problem)?, contestants, &plan, &mut report)?;
-        self.work(report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())
-    }
+pub fn explore(
+    session: &Session,
+    problem: Arc<dyn Problem>,
+    contestants: &Contestants,
+    max_n: usize,
+) -> Result<Report> {
+    let explorable = problem.explorable().with_context(|| {
+        format!("only 28697 is a game that can be explored; `orak run {}` judges this one", problem.name())
+    })?;
+    let plan = Plan::Explore(explorable.exploration(max_n, session.options().seed)?);
+    let mut report = Report::new(CommandKind::Explore, session.options().seed);
+    let submissions = gather_submissions(
+        &session.facilities,
+        &with_time_limit(&session.facilities, problem)?,
+        contestants,
+        &plan,
+        &mut report,
+    )?;
+    work(session, report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())
 }
 
 /// The report lists no game that was won, so only the peaks of time and memory are kept.
@@ -45,15 +54,15 @@ impl Player for PeakKeeper<'_> {
     }
 
     fn expect(&self, games: usize) {
-        self.run.session.facilities.progress.plan(games);
+        self.run.facilities.progress.plan(games);
     }
 
     fn give_up(&self, reason: &str) {
-        self.run.session.facilities.errors.add(reason);
+        self.run.facilities.errors.add(reason);
     }
 
     fn workers(&self) -> &WorkerPool {
-        &self.run.session.facilities.workers
+        &self.run.facilities.workers
     }
 }
 

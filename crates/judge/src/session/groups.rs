@@ -12,12 +12,11 @@ use orak_model::scoring::{Grade, Mark, Marks, OnReject, Scheme, Standing};
 use super::play::SubmissionRun;
 use super::scheduler::Scheduler;
 use super::submission::Purpose;
-use crate::problem::{CaseList, Plan};
+use crate::problem::{CaseList, Plan, Scoring};
 
 /// Gives the walk over the groups its results, by having the scheduler play the cases that it asks for.
 pub(super) struct GroupPlayer<'a, 'run> {
-    run: &'run SubmissionRun<'run>,
-    scheme: &'run Scheme,
+    scoring: &'run dyn Scoring,
     cases: &'run CaseList,
     scheduler: &'a mut Scheduler<'run, SubmissionRun<'run>>,
     worker: &'a mut Worker,
@@ -30,14 +29,13 @@ pub(super) struct GroupPlayer<'a, 'run> {
 }
 
 impl SubmissionRun<'_> {
-    /// The problem's scheme and the planned cases, if they are the scheme's. Fresh and replayed ones are not.
-    pub(super) fn scored_cases(&self) -> Option<(&Arc<Scheme>, &CaseList)> {
-        let (scheme, Plan::Cases(cases)) = (self.submission.problem.scheme()?, &self.submission.plan) else {
-            return None;
-        };
-        let names: HashSet<&Arc<str>> = scheme.root.cases().into_iter().collect();
+    /// The problem's scoring and the planned cases, if they are the scheme's. Fresh and replayed ones are not.
+    pub(super) fn scored_cases(&self) -> Option<(&dyn Scoring, &CaseList)> {
+        let scoring = self.submission.problem.scoring()?;
+        let Plan::Cases(cases) = &self.submission.plan else { return None };
+        let names: HashSet<&Arc<str>> = scoring.scheme().root.cases().into_iter().collect();
         let are_its_own = cases.iter().all(|case| names.contains(case.name()));
-        (are_its_own && self.submission.purpose != Purpose::Replaying).then_some((scheme, cases))
+        (are_its_own && self.submission.purpose != Purpose::Replaying).then_some((scoring, cases))
     }
 
     /// Deals the cases to the shards. Linked tests go together, so that they run once. So does a group that
@@ -75,7 +73,7 @@ impl Marks for GroupPlayer<'_, '_> {
         if self.error.is_some() {
             return Grade::Unknown;
         }
-        self.run.submission.problem.grade(arguments, members, self.worker).unwrap_or_else(|error| {
+        self.scoring.grade(arguments, members, self.worker).unwrap_or_else(|error| {
             self.error = Some(error);
             Grade::Unknown
         })
@@ -83,16 +81,16 @@ impl Marks for GroupPlayer<'_, '_> {
 }
 
 impl<'a, 'run> GroupPlayer<'a, 'run> {
-    /// `cases` are those of `scheme`, or some of them.
+    /// `cases` are those of its scheme, or some of them.
     pub(super) fn new(
         run: &'run SubmissionRun<'run>,
-        scheme: &'run Scheme,
+        scoring: &'run dyn Scoring,
         cases: &'run CaseList,
         scheduler: &'a mut Scheduler<'run, SubmissionRun<'run>>,
         worker: &'a mut Worker,
     ) -> Self {
-        let places = run.own_places(scheme, cases);
-        Self { run, scheme, cases, scheduler, worker, places, played: HashMap::new(), error: None }
+        let places = run.own_places(scoring.scheme(), cases);
+        Self { scoring, cases, scheduler, worker, places, played: HashMap::new(), error: None }
     }
 
     /// `None` if the problem turns out to have no scores.
@@ -102,7 +100,7 @@ impl<'a, 'run> GroupPlayer<'a, 'run> {
             let names: Vec<_> = self.cases.iter().map(|case| case.name().clone()).collect();
             self.cases(&names, OnReject::Continue);
         }
-        self.scheme.score(self)
+        self.scoring.scheme().score(self)
     }
 
     /// What cut the play short, if anything did.

@@ -1,38 +1,37 @@
 //! Advice that depends on the contestant's language or on the sandbox, and never on the verdict's facts.
 
-use orak_build::{Reader, Recipe, allow_read_hint};
+use orak_build::{Reader, Recipe, allow_read_hint, worth_allowing};
 use orak_exec::Worker;
 use orak_model::{Ruling, Verdict};
 
-use super::Session;
+use super::judging::Judging;
 use super::play::SubmissionRun;
-use super::submission::{Purpose, Submission};
-use crate::problem::{Attempt, Case, Contestant, Played};
+use super::submission::Purpose;
+use crate::problem::{Attempt, Case, Contestant, Facilities, Played};
 
-impl Session {
-    /// Names what to allow, if `complaint` is about a file that the program was kept from.
-    fn allow_read_hint(&self, complaint: &str, reader: Reader<'_>) -> Option<String> {
-        // An unconfined command reads what it likes. A source is still built apart from its neighbours.
-        let is_confined = self.facilities.sandbox().is_some_and(|sandbox| sandbox.confined);
-        let path = self.facilities.builder.worth_allowing(complaint, reader)?;
-        let is_kept_out = is_confined || (matches!(reader, Reader::Source(..)) && path.is_dir());
-        is_kept_out.then(|| allow_read_hint(&path))
-    }
+/// Names what to allow, if `complaint` is about a file that the program was kept from.
+fn hint_if_kept_out(facilities: &Facilities, complaint: &str, reader: Reader<'_>) -> Option<String> {
+    // An unconfined command reads what it likes. A source is still built apart from its neighbours.
+    let is_confined = facilities.sandbox().is_some_and(|sandbox| sandbox.confined);
+    let path = worth_allowing(&facilities.builder, complaint, reader)?;
+    let is_kept_out = is_confined || (matches!(reader, Reader::Source(..)) && path.is_dir());
+    is_kept_out.then(|| allow_read_hint(&path))
+}
 
-    pub(super) fn with_build_hint(&self, complaint: String, submission: &Submission) -> String {
-        let Contestant::File(path) = &submission.contestant else { return complaint };
-        let languages = &self.facilities.builder.languages;
-        let named = self.language_of(submission).and_then(|name| languages.named(name).ok());
-        let hint = if complaint.contains("Missing parentheses in call to 'print'") {
-            Some("hint: if it is written in Python 2, use --lang python2".into())
-        } else {
-            self.allow_read_hint(
-                &complaint,
-                Reader::Source(path, named.or_else(|| languages.by_extension(path))),
-            )
-        };
-        hint.map_or(complaint.clone(), |hint| format!("{complaint}\n{hint}"))
-    }
+pub(super) fn with_build_hint(judging: &Judging<'_>, complaint: String) -> String {
+    let Contestant::File(path) = &judging.submission.contestant else { return complaint };
+    let languages = &judging.facilities.builder.languages;
+    let named = judging.language().and_then(|name| languages.named(name).ok());
+    let hint = if complaint.contains("Missing parentheses in call to 'print'") {
+        Some("hint: if it is written in Python 2, use --lang python2".into())
+    } else {
+        hint_if_kept_out(
+            judging.facilities,
+            &complaint,
+            Reader::Source(path, named.or_else(|| languages.by_extension(path))),
+        )
+    };
+    hint.map_or(complaint.clone(), |hint| format!("{complaint}\n{hint}"))
 }
 
 impl SubmissionRun<'_> {
@@ -54,11 +53,11 @@ impl SubmissionRun<'_> {
             }
             Verdict::Re if self.submission.problem.terms().forbids_writing && was_denied => {
                 let rule = "hint: without `allow_file_writing: true` in problem.yaml, it may not write files";
-                Some(self.session.allow_read_hint(&end.stderr, reader).unwrap_or(rule.into()))
+                Some(hint_if_kept_out(self.facilities, &end.stderr, reader).unwrap_or(rule.into()))
             }
             // If we stopped it, how much of its stderr there is depends on timing.
             Verdict::Re | Verdict::Wa if end.stopped.is_none() => {
-                self.session.allow_read_hint(&end.stderr, reader)
+                hint_if_kept_out(self.facilities, &end.stderr, reader)
             }
             _ => None,
         };
@@ -94,17 +93,17 @@ impl SubmissionRun<'_> {
     /// A `.py` file does not say which Python it was written for, so the case is played again under
     /// the faster one. `None` if someone has named the language, or the other one is not installed.
     fn try_faster_language(&self, language: &Recipe, case: &dyn Case, worker: &mut Worker) -> Option<String> {
-        let (session, submission) = (self.session, self.submission);
+        let submission = self.submission;
+        let judging = Judging { facilities: self.facilities, submission };
         let Contestant::File(path) = &submission.contestant else { return None };
-        if session.language_of(submission).is_some() || submission.purpose == Purpose::Timing {
+        if judging.language().is_some() || submission.purpose == Purpose::Timing {
             return None;
         }
         let name = language.faster.as_deref()?;
-        let source = session.read_source(submission, path, Some(name)).ok()?;
+        let source = judging.read_source(path, Some(name)).ok()?;
         let build_limits = submission.problem.terms().build_limits;
-        let program =
-            session.facilities.builder.build(&source, build_limits, worker.contestant().ok()?).ok()?;
-        let limits = session.limits(submission, program.language.as_ref());
+        let program = self.facilities.builder.build(&source, build_limits, worker.contestant().ok()?).ok()?;
+        let limits = judging.limits(program.language.as_ref());
         let mut attempt =
             Attempt { program: &program, limits, listener: None, records: false, ..self.attempt(worker) };
         let played = case.play(&mut attempt).ok()?;

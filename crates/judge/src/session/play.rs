@@ -16,12 +16,11 @@ use orak_model::text::{counted, shortened, snippet};
 use orak_model::transcript::Pass;
 use orak_model::{Guess, Limits, Verdict};
 
-use super::Session;
 use super::evidence::EvidenceTaken;
 use super::groups::GroupPlayer;
 use super::scheduler::{CasePlayer, Finished, Scheduler};
 use super::submission::{Purpose, Submission};
-use crate::problem::{Attempt, Case, Plan, Played};
+use crate::problem::{Attempt, Case, Facilities, Plan, Played};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -31,7 +30,7 @@ const LONGEST_JUDGE_MESSAGE: usize = 1024;
 
 /// One submission, built and with its limits settled.
 pub(super) struct SubmissionRun<'a> {
-    pub(super) session: &'a Session,
+    pub(super) facilities: &'a Facilities,
     pub(super) submission: &'a Submission,
     pub(super) program: &'a Program,
     limits: Limits,
@@ -74,13 +73,13 @@ impl Played {
 
 impl<'a> SubmissionRun<'a> {
     pub(super) fn new(
-        session: &'a Session,
+        facilities: &'a Facilities,
         submission: &'a Submission,
         program: &'a Program,
         limits: Limits,
     ) -> Self {
         // Runs that could record different games under one case name keep them apart.
-        let options = session.options();
+        let options = &facilities.options;
         let moves = options.selection.own.as_ref().and_then(|own| own.moves());
         let identity = fingerprint([
             submission.identity(),
@@ -93,7 +92,7 @@ impl<'a> SubmissionRun<'a> {
             &identity,
         );
         Self {
-            session,
+            facilities,
             submission,
             program,
             limits,
@@ -109,11 +108,11 @@ impl<'a> SubmissionRun<'a> {
     }
 
     pub(super) fn shard(&self) -> Option<Shard> {
-        if self.is_timing() { None } else { self.session.options().shard }
+        if self.is_timing() { None } else { self.facilities.options.shard }
     }
 
     pub(super) fn attempt<'s>(&'s self, worker: &'s mut Worker) -> Attempt<'s> {
-        let options = self.session.options();
+        let options = &self.facilities.options;
         Attempt {
             worker,
             program: self.program,
@@ -133,7 +132,7 @@ impl<'a> SubmissionRun<'a> {
         let mut played = attempt.play(case)?;
         self.note_reported_memory_error(&played, attempt.limits);
         self.add_hints(&mut played);
-        self.session.facilities.progress.advance(1);
+        self.facilities.progress.advance(1);
         self.cases_played.fetch_add(1, Relaxed);
         Ok(played)
     }
@@ -143,7 +142,7 @@ impl<'a> SubmissionRun<'a> {
         let is_reported =
             |pass: &Pass| pass.end.was_refused_memory() && !pass.end.was_over_memory_limit(limits);
         if played.ruling.verdict == Verdict::Mle && played.transcript.passes.iter().any(is_reported) {
-            self.session.facilities.guesses.add(Guess {
+            self.facilities.guesses.add(Guess {
                 about: self.submission.name.clone(),
                 guess: "it ran out of memory".into(),
                 evidence: "it died with its runtime's report of that".into(),
@@ -154,7 +153,7 @@ impl<'a> SubmissionRun<'a> {
 
     /// Saves the transcript if it is wanted. Failing to never changes a verdict.
     pub(super) fn save(&self, played: &mut Played, file_stem: &str) -> Option<PathBuf> {
-        let is_asked_for = self.session.options().record.is_some();
+        let is_asked_for = self.facilities.options.record.is_some();
         if self.is_timing() || !(is_asked_for || played.ruling.fails()) {
             return None;
         }
@@ -164,7 +163,7 @@ impl<'a> SubmissionRun<'a> {
         transcript.header.source_sha256 = self.submission.source_digest().map(Into::into);
         transcript.header.limits = Some(self.limits);
         transcript.recorded = Some((played.ruling.verdict, played.ruling.message()));
-        let facilities = &self.session.facilities;
+        let facilities = self.facilities;
         let notices = if is_asked_for { &facilities.errors } else { &facilities.warnings };
         let files = played.detail.as_ref().map(|detail| detail.files()).unwrap_or_default();
         let saved = if self.submission.purpose == Purpose::Replaying {
@@ -181,7 +180,7 @@ impl<'a> SubmissionRun<'a> {
     pub(super) fn save_case(&self, PlayedCase { case, played }: &mut PlayedCase, result: &mut CaseResult) {
         result.transcript = self.save(played, &case.file_stem()).map(|path| path.to_string_lossy().into());
         // The text shows only the deciding case.
-        if played.ruling.fails() && !self.is_timing() && !self.session.options().forget_passed_cases {
+        if played.ruling.fails() && !self.is_timing() && !self.facilities.options.forget_passed_cases {
             result.evidence = self.evidence.take(&*self.submission.problem, played, result.index as usize);
         }
     }
@@ -193,12 +192,13 @@ impl<'a> SubmissionRun<'a> {
             Plan::Stress(..) => MOST_FRESH_CASES,
             Plan::Explore(exploration) => return self.explore(&**exploration, worker),
         };
-        let mut scheduler = Scheduler::new(self, &self.session.facilities.workers);
+        let mut scheduler = Scheduler::new(self, &self.facilities.workers);
         let mut standing = None;
         let ended = match self.scored_cases() {
-            Some((scheme, cases)) => {
-                let mut player = GroupPlayer::new(self, scheme, cases, &mut scheduler, worker);
-                standing = player.score(assignment.keep_going).map(|standing| (scheme.clone(), standing));
+            Some((scoring, cases)) => {
+                let mut player = GroupPlayer::new(self, scoring, cases, &mut scheduler, worker);
+                standing =
+                    player.score(assignment.keep_going).map(|standing| (scoring.scheme().clone(), standing));
                 player.finish()
             }
             None => {
@@ -209,7 +209,7 @@ impl<'a> SubmissionRun<'a> {
         };
         let (cases, deciding) = scheduler.finish();
         let share = self.submission.plan.share(self.shard());
-        self.session.facilities.progress.advance(share.saturating_sub(self.cases_played.load(Relaxed)));
+        self.facilities.progress.advance(share.saturating_sub(self.cases_played.load(Relaxed)));
         if unless_interrupted(ended)?.is_none() && cases.iter().all(|case| case.verdict == Verdict::Ac) {
             return Err(Interrupted).context(format!("no verdict after {}", counted(cases.len(), "case")));
         }
@@ -252,7 +252,7 @@ impl CasePlayer for SubmissionRun<'_> {
             result.feedback = Some(played.feedback.as_str().into());
         }
         let award = played.ruling.award.clone();
-        let is_needed = self.may_show(&result) || self.session.options().record.is_some();
+        let is_needed = self.may_show(&result) || self.facilities.options.record.is_some();
         Ok(Some(Finished { result, award, details: is_needed.then_some(PlayedCase { case, played }) }))
     }
 

@@ -12,111 +12,115 @@ use orak_model::scoring::Worth;
 use orak_model::text::printable;
 use orak_model::transcript::{Pass, Replayer, Transcript, describe_unsteady_play};
 
-use super::discover::FoundSource;
-use super::replay::KnownProblems;
+use super::Session;
+use super::discover::{FoundSource, discover};
+use super::replay::{KnownProblems, problem_of};
+use super::run::{gather_submissions, submissions_of};
 use super::submission::Purpose;
-use super::{Contestants, Session, WorkItem};
-use crate::problem::{Attempt, Case, Plan, Played, Problem, Shrinkable, Shrunk, StepCheck};
+use super::time_limit::with_time_limit;
+use super::work::WorkItem;
+use crate::problem::{Attempt, Case, Contestants, Plan, Played, Problem, Shrinkable, Shrunk, StepCheck};
 
-impl Session {
-    /// For each problem, each of its contestants against all of its transcripts.
-    pub(super) fn live_replays(
-        &self,
-        files: &[PathBuf],
-        known: &KnownProblems,
-        contestants: &Contestants,
-        report: &mut Report,
-    ) -> Result<Vec<WorkItem>> {
-        let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, Vec<RepeatedCase>)> = BTreeMap::new();
-        for path in files {
-            match self.open_to_repeat(path, known) {
-                Ok((problem, case)) => {
-                    by_problem.entry(problem.name().into()).or_insert((problem, Vec::new())).1.push(case);
-                }
-                Err(error) if files.len() == 1 => return Err(error),
-                Err(error) => {
-                    let reason = printable(format!("{error:#}"));
-                    report.skipped.push(Skipped { submission: shown(path), reason, is_error: true });
-                }
+/// For each problem, each of its contestants against all of its transcripts.
+pub(super) fn live_replays(
+    session: &Session,
+    files: &[PathBuf],
+    known: &KnownProblems,
+    contestants: &Contestants,
+    report: &mut Report,
+) -> Result<Vec<WorkItem>> {
+    let mut by_problem: BTreeMap<String, (Arc<dyn Problem>, Vec<RepeatedCase>)> = BTreeMap::new();
+    for path in files {
+        match open_to_repeat(session, path, known) {
+            Ok((problem, case)) => {
+                by_problem.entry(problem.name().into()).or_insert((problem, Vec::new())).1.push(case);
+            }
+            Err(error) if files.len() == 1 => return Err(error),
+            Err(error) => {
+                let reason = printable(format!("{error:#}"));
+                report.skipped.push(Skipped { submission: shown(path), reason, is_error: true });
             }
         }
-        let problems: Vec<&str> = by_problem.keys().map(String::as_str).collect();
-        let mut sources = match contestants {
-            Contestants::Paths(paths) => Some(self.sources_by_problem(paths, &problems, report)?),
-            _ => None,
+    }
+    let problems: Vec<&str> = by_problem.keys().map(String::as_str).collect();
+    let mut sources = match contestants {
+        Contestants::Paths(paths) => Some(sources_by_problem(session, paths, &problems, report)?),
+        _ => None,
+    };
+    let mut items = Vec::new();
+    for (name, (problem, cases)) in by_problem {
+        let timed = with_time_limit(&session.facilities, problem)?;
+        let plan = plan_for(&cases, None);
+        let submissions = match &mut sources {
+            Some(all) => submissions_of(all.remove(&name).unwrap_or_default(), &timed, &plan, report),
+            None => gather_submissions(&session.facilities, &timed, contestants, &plan, report)?,
         };
-        let mut items = Vec::new();
-        for (name, (problem, cases)) in by_problem {
-            let timed = self.with_time_limit(problem)?;
-            let plan = plan_for(&cases, None);
-            let submissions = match &mut sources {
-                Some(all) => {
-                    self.submissions_of(all.remove(&name).unwrap_or_default(), &timed, &plan, report)
-                }
-                None => self.submissions(&timed, contestants, &plan, report)?,
-            };
-            if submissions.is_empty() {
-                self.facilities
-                    .warnings
-                    .add(format!("no source is for {name}, so its transcripts were not played"));
-            }
-            for mut submission in submissions {
-                submission.purpose = Purpose::Replaying;
-                submission.plan = plan_for(&cases, submission.source_digest());
-                items.push(submission.into());
-            }
+        if submissions.is_empty() {
+            session
+                .facilities
+                .warnings
+                .add(format!("no source is for {name}, so its transcripts were not played"));
         }
-        Ok(items)
+        for mut submission in submissions {
+            submission.purpose = Purpose::Replaying;
+            submission.plan = plan_for(&cases, submission.source_digest());
+            items.push(submission.into());
+        }
     }
+    Ok(items)
+}
 
-    fn open_to_repeat(&self, path: &Path, known: &KnownProblems) -> Result<(Arc<dyn Problem>, RepeatedCase)> {
-        let transcript = open_transcript(path)?;
-        let is_typed_alone = transcript.recorded.is_none() && !matches!(known, KnownProblems::Named(_));
-        if is_typed_alone && self.catalog.of_transcript(&transcript, path)?.is_none() {
-            let sample = self.catalog.as_written(&transcript, path);
-            let case = sample.clone().recorded_case(transcript, path)?;
-            return Ok((sample, RepeatedCase::plain(case)));
-        }
-        let problem = self.problem_of(&transcript, path, known).with_context(|| shown(path))?;
-        let case = RepeatedCase::of(&problem, transcript, path).with_context(|| shown(path))?;
-        Ok((problem, case))
+fn open_to_repeat(
+    session: &Session,
+    path: &Path,
+    known: &KnownProblems,
+) -> Result<(Arc<dyn Problem>, RepeatedCase)> {
+    let transcript = open_transcript(path)?;
+    let is_typed_alone = transcript.recorded.is_none() && !matches!(known, KnownProblems::Named(_));
+    if is_typed_alone && session.catalog.of_transcript(&transcript, path)?.is_none() {
+        let sample = session.catalog.as_written(&transcript, path);
+        let case = sample.clone().recorded_case(transcript, path)?;
+        return Ok((sample, RepeatedCase::plain(case)));
     }
+    let problem = problem_of(session, &transcript, path, known).with_context(|| shown(path))?;
+    let case = RepeatedCase::of(&problem, transcript, path).with_context(|| shown(path))?;
+    Ok((problem, case))
+}
 
-    /// Gives each source to the problem that its path names. One that names none is for all
-    /// `problems` if the user named the file itself, or if nothing here is sorted by problem.
-    fn sources_by_problem(
-        &self,
-        paths: &[PathBuf],
-        problems: &[&str],
-        report: &mut Report,
-    ) -> Result<HashMap<String, Vec<FoundSource>>> {
-        let sources = self.discover(paths, report)?;
-        let named: Vec<_> = sources.iter().map(|source| self.catalog.named_in(&source.path)).collect();
-        // Only the built-in problems can be told from a path. Several samples count as one problem.
-        let is_builtin = |name: &&str| self.catalog.builtins().iter().any(|problem| problem.name() == *name);
-        let is_one_problem = problems.len() == 1 || !problems.iter().any(is_builtin);
-        let is_all_for_one = is_one_problem && (sources.len() == 1 || named.iter().all(Option::is_none));
-        let mut sorted: HashMap<String, Vec<FoundSource>> = HashMap::new();
-        for (source, named) in sources.iter().zip(&named) {
-            let own: Vec<&str> = match named.as_ref().map(|problem| problem.name()) {
-                Some(name) if problems.contains(&name) => vec![name],
-                Some(_) if source.is_named && is_all_for_one => problems.into(),
-                None if source.is_named || is_all_for_one => problems.into(),
-                Some(name) => {
-                    source.skip(format!("it is for {name}, and no transcript is"), report);
-                    continue;
-                }
-                None => {
-                    source.skip(format!("its path does not name {}", problems.join(" or ")), report);
-                    continue;
-                }
-            };
-            for problem in own {
-                sorted.entry(problem.into()).or_default().push(source.clone());
+/// Gives each source to the problem that its path names. One that names none is for all
+/// `problems` if the user named the file itself, or if nothing here is sorted by problem.
+fn sources_by_problem(
+    session: &Session,
+    paths: &[PathBuf],
+    problems: &[&str],
+    report: &mut Report,
+) -> Result<HashMap<String, Vec<FoundSource>>> {
+    let sources = discover(&session.facilities, paths, report)?;
+    let named: Vec<_> = sources.iter().map(|source| session.catalog.named_in(&source.path)).collect();
+    // Only the built-in problems can be told from a path. Several samples count as one problem.
+    let is_builtin = |name: &&str| session.catalog.builtins().iter().any(|problem| problem.name() == *name);
+    let is_one_problem = problems.len() == 1 || !problems.iter().any(is_builtin);
+    let is_all_for_one = is_one_problem && (sources.len() == 1 || named.iter().all(Option::is_none));
+    let mut sorted: HashMap<String, Vec<FoundSource>> = HashMap::new();
+    for (source, named) in sources.iter().zip(&named) {
+        let own: Vec<&str> = match named.as_ref().map(|problem| problem.name()) {
+            Some(name) if problems.contains(&name) => vec![name],
+            Some(_) if source.is_named && is_all_for_one => problems.into(),
+            None if source.is_named || is_all_for_one => problems.into(),
+            Some(name) => {
+                source.skip(format!("it is for {name}, and no transcript is"), report);
+                continue;
             }
+            None => {
+                source.skip(format!("its path does not name {}", problems.join(" or ")), report);
+                continue;
+            }
+        };
+        for problem in own {
+            sorted.entry(problem.into()).or_default().push(source.clone());
         }
-        Ok(sorted)
     }
+    Ok(sorted)
 }
 
 /// The cases as a contestant with this source plays them.

@@ -17,10 +17,12 @@ use orak_model::results::{
 use orak_model::text::snippet;
 use orak_model::transcript::Transcript;
 
+use super::Session;
 use super::evidence::deciding_evidence;
+use super::repeat::live_replays;
 use super::time_limit::TimedProblem;
-use super::{Contestants, Session, WorkItem};
-use crate::problem::{Attempt, Played, Problem};
+use super::work::{WorkItem, work};
+use crate::problem::{Attempt, Contestants, Facilities, Played, Problem};
 
 /// A transcript to referee again, with no contestant process.
 pub(super) struct SavedTranscript {
@@ -49,124 +51,122 @@ pub(super) enum KnownProblems {
     Listed(Arc<[Arc<dyn Problem>]>),
 }
 
-impl Session {
-    /// The named files, and the transcripts in the named folders, each once.
-    pub fn find_transcripts(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for path in paths.iter().map(|path| normalised(path)) {
-            if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
-                for file in walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)) {
-                    ensure!(
-                        !file.is_symlink() || !self.facilities.root.at(&path).is_left_by(&file),
-                        "{} is a link that leads out of the folder; to replay it, name it alone",
-                        shown(&file)
-                    );
-                    files.push(file);
-                }
-            } else {
-                files.push(path);
+/// The named files, and the transcripts in the named folders, each once.
+pub fn find_transcripts(facilities: &Facilities, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths.iter().map(|path| normalised(path)) {
+        if path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.is_dir() {
+            for file in walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)) {
+                ensure!(
+                    !file.is_symlink() || !facilities.root.at(&path).is_left_by(&file),
+                    "{} is a link that leads out of the folder; to replay it, name it alone",
+                    shown(&file)
+                );
+                files.push(file);
             }
+        } else {
+            files.push(path);
         }
-        let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(file.clone()));
-        ensure!(!files.is_empty(), "there is no transcript to replay");
-        Ok(files)
     }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.clone()));
+    ensure!(!files.is_empty(), "there is no transcript to replay");
+    Ok(files)
+}
 
-    pub fn replay(
-        &self,
-        mut files: Vec<PathBuf>,
-        problem: Option<Arc<dyn Problem>>,
-        against: Option<&Contestants>,
-    ) -> Result<Report> {
-        let mut report = Report::new(CommandKind::Replay, self.options().seed);
-        if let Some(problem) = &problem {
-            leave_out_other_problems(problem.name(), &mut files, &mut report);
-        }
-        let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
-        let items = match against {
-            Some(contestants) => self.live_replays(&files, &known, contestants, &mut report)?,
-            None => {
-                let saved = |path| SavedTranscript {
-                    path,
-                    root: Root::default(),
-                    known: known.clone(),
-                    fallback: None,
-                };
-                files.into_iter().map(saved).map(WorkItem::Recorded).collect()
-            }
-        };
-        self.work(report, &items)
+pub fn replay(
+    session: &Session,
+    mut files: Vec<PathBuf>,
+    problem: Option<Arc<dyn Problem>>,
+    against: Option<&Contestants>,
+) -> Result<Report> {
+    let mut report = Report::new(CommandKind::Replay, session.options().seed);
+    if let Some(problem) = &problem {
+        leave_out_other_problems(problem.name(), &mut files, &mut report);
     }
-
-    pub(super) fn problem_of(
-        &self,
-        transcript: &Transcript,
-        path: &Path,
-        known: &KnownProblems,
-    ) -> Result<Arc<dyn Problem>> {
-        let header = &transcript.header;
-        if header.external {
-            let problem = match known {
-                KnownProblems::Named(problem) => Some(problem),
-                KnownProblems::Listed(problems) => problems.iter().find(|own| own.name() == header.problem),
-            };
-            return problem.filter(|problem| problem.source().is_external()).cloned().with_context(|| {
-                format!(
-                    "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor or --judge",
-                    snippet(&header.problem, 100)
-                )
-            });
+    let known = problem.map_or(KnownProblems::Listed([].into()), KnownProblems::Named);
+    let items = match against {
+        Some(contestants) => live_replays(session, &files, &known, contestants, &mut report)?,
+        None => {
+            let saved =
+                |path| SavedTranscript { path, root: Root::default(), known: known.clone(), fallback: None };
+            files.into_iter().map(saved).map(WorkItem::Recorded).collect()
         }
-        let KnownProblems::Named(problem) = known else {
-            return self.catalog.of_transcript(transcript, path).context("line 1")?.context(
-                "cannot tell which problem this dialogue is of: name it with --problem, --interactor or --judge, \
-                 or play it as it is written with --against SUBMISSION",
-            );
+    };
+    work(session, report, &items)
+}
+
+pub(super) fn problem_of(
+    session: &Session,
+    transcript: &Transcript,
+    path: &Path,
+    known: &KnownProblems,
+) -> Result<Arc<dyn Problem>> {
+    let header = &transcript.header;
+    if header.external {
+        let problem = match known {
+            KnownProblems::Named(problem) => Some(problem),
+            KnownProblems::Listed(problems) => problems.iter().find(|own| own.name() == header.problem),
         };
-        ensure!(
-            header.problem.is_empty() || header.problem == problem.name(),
-            "it is a transcript of {}, not {}",
-            snippet(&header.problem, 100),
-            problem.name()
+        return problem.filter(|problem| problem.source().is_external()).cloned().with_context(|| {
+            format!(
+                "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor or --judge",
+                snippet(&header.problem, 100)
+            )
+        });
+    }
+    let KnownProblems::Named(problem) = known else {
+        return session.catalog.of_transcript(transcript, path).context("line 1")?.context(
+            "cannot tell which problem this dialogue is of: name it with --problem, --interactor or --judge, \
+             or play it as it is written with --against SUBMISSION",
         );
-        Ok(problem.clone())
-    }
+    };
+    ensure!(
+        header.problem.is_empty() || header.problem == problem.name(),
+        "it is a transcript of {}, not {}",
+        snippet(&header.problem, 100),
+        problem.name()
+    );
+    Ok(problem.clone())
+}
 
-    pub(super) fn review(&self, saved: &SavedTranscript, worker: &mut Worker) -> Result<Outcome> {
-        let (mut transcript, name) = (saved.open()?, shown(&saved.path));
-        let problem = self.problem_of(&transcript, &saved.path, &saved.known).context(name.clone())?;
-        let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
-        let recorded_limits = transcript.header.limits;
-        let mut attempt = Attempt {
-            worker,
-            program: &Program::default(),
-            limits: recorded_limits.unwrap_or(TimedProblem::unmeasured(problem.clone()).limits),
-            judge_time_limit: self.options().interactor_time_limit,
-            records: false,
-            passed_the_rest: false,
-            listener: None,
-        };
-        let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
+pub(super) fn review_transcript(
+    session: &Session,
+    saved: &SavedTranscript,
+    worker: &mut Worker,
+) -> Result<Outcome> {
+    let (mut transcript, name) = (saved.open()?, shown(&saved.path));
+    let problem = problem_of(session, &transcript, &saved.path, &saved.known).context(name.clone())?;
+    let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
+    let recorded_limits = transcript.header.limits;
+    let mut attempt = Attempt {
+        worker,
+        program: &Program::default(),
+        limits: recorded_limits.unwrap_or(TimedProblem::unmeasured(problem.clone()).limits),
+        judge_time_limit: session.options().interactor_time_limit,
+        records: false,
+        passed_the_rest: false,
+        listener: None,
+    };
+    let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
 
-        let evidence = deciding_evidence(&problem, &played, &saved.path, &mut attempt);
-        let expectation = recorded.map(Expectation::of).or(saved.fallback.clone());
-        let assignment = Assignment {
-            limits: recorded_limits,
-            planned_cases: 1,
-            ..Assignment::new(problem.name(), &name, expectation)
-        };
-        let mut outcome = Outcome::new(assignment, findings_of_review(&name, &played, evidence));
-        if let (Some(mismatch), Some(recorded)) = (&mut outcome.mismatch, recorded) {
-            let got = outcome.verdict;
-            *mismatch = format!("the verdict differs from the recorded one: expected {recorded}, got {got}");
-        }
-        // Its one case belongs to the first shard.
-        if self.options().shard.is_some_and(|shard| !shard.holds(0)) {
-            outcome.cases.clear();
-        }
-        Ok(outcome)
+    let evidence = deciding_evidence(&problem, &played, &saved.path, &mut attempt);
+    let expectation = recorded.map(Expectation::of).or(saved.fallback.clone());
+    let assignment = Assignment {
+        limits: recorded_limits,
+        planned_cases: 1,
+        ..Assignment::new(problem.name(), &name, expectation)
+    };
+    let mut outcome = Outcome::new(assignment, findings_of_review(&name, &played, evidence));
+    if let (Some(mismatch), Some(recorded)) = (&mut outcome.mismatch, recorded) {
+        let got = outcome.verdict;
+        *mismatch = format!("the verdict differs from the recorded one: expected {recorded}, got {got}");
     }
+    // Its one case belongs to the first shard.
+    if session.options().shard.is_some_and(|shard| !shard.holds(0)) {
+        outcome.cases.clear();
+    }
+    Ok(outcome)
 }
 
 /// A folder of failures holds those of many problems. If none is of this name, it may have been renamed.

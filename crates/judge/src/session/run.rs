@@ -11,179 +11,190 @@ use orak_model::Verdict;
 use orak_model::results::{CommandKind, Expected, Report};
 use orak_model::text::counted;
 
-use super::discover::FoundSource;
+use super::Session;
+use super::discover::{FoundSource, discover};
+use super::plan::{planned, required_plan};
 use super::submission::Submission;
-use super::time_limit::TimedProblem;
-use super::{Contestants, Session, WorkItem};
-use crate::problem::{Contestant, Plan, Planned, Problem};
+use super::time_limit::{TimedProblem, with_time_limit};
+use super::work::{WorkItem, work};
+use crate::problem::{Contestant, Contestants, Facilities, Plan, Planned, Problem};
 
-impl Session {
-    pub fn run(&self, problem: Option<Arc<dyn Problem>>, contestants: &Contestants) -> Result<Report> {
-        let mut report = Report::new(CommandKind::Run, self.options().seed);
-        let mut hint = String::new();
-        let submissions = match problem {
-            Some(problem) => {
-                let plan = self.required_plan(&problem)?;
-                self.submissions(&self.with_time_limit(problem)?, contestants, &plan, &mut report)?
-            }
-            None => {
-                hint = format!("; with no PROBLEM, a source's path must name {}", self.builtin_names());
-                self.submissions_by_path(contestants, &mut report)?
-            }
-        };
-        ensure!(
-            !submissions.is_empty() || report.skipped.iter().any(|skipped| skipped.is_error),
-            "there is nothing to judge: no source that orak can judge is among {}{hint}{}",
-            counted(report.passed_over + report.skipped.len(), "file"),
-            self.list_unjudged(&report)
-        );
-        self.work(report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())
+pub fn run(
+    session: &Session,
+    problem: Option<Arc<dyn Problem>>,
+    contestants: &Contestants,
+) -> Result<Report> {
+    let mut report = Report::new(CommandKind::Run, session.options().seed);
+    let mut hint = String::new();
+    let submissions = match problem {
+        Some(problem) => {
+            let plan = required_plan(&session.facilities, &problem)?;
+            gather_submissions(
+                &session.facilities,
+                &with_time_limit(&session.facilities, problem)?,
+                contestants,
+                &plan,
+                &mut report,
+            )?
+        }
+        None => {
+            hint = format!("; with no PROBLEM, a source's path must name {}", session.builtin_names());
+            submissions_by_path(session, contestants, &mut report)?
+        }
+    };
+    ensure!(
+        !submissions.is_empty() || report.skipped.iter().any(|skipped| skipped.is_error),
+        "there is nothing to judge: no source that orak can judge is among {}{hint}{}",
+        counted(report.passed_over + report.skipped.len(), "file"),
+        list_unjudged(&session.facilities, &report)
+    );
+    work(session, report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())
+}
+
+/// What a report would have said about the sources that were left out, a line for each.
+fn list_unjudged(facilities: &Facilities, report: &Report) -> String {
+    let skipped = report.skipped.iter().map(|own| format!("{}: {}", own.submission, own.reason));
+    skipped.chain(facilities.warnings.take()).map(|line| format!("\n{line}")).collect()
+}
+
+/// The submissions to one problem.
+pub(super) fn gather_submissions(
+    facilities: &Facilities,
+    timed: &TimedProblem,
+    contestants: &Contestants,
+    plan: &Plan,
+    report: &mut Report,
+) -> Result<Vec<Submission>> {
+    match contestants {
+        Contestants::Command(words) => {
+            Ok(vec![Submission::new(timed, Contestant::Command(words.clone()), plan)])
+        }
+        Contestants::Reference => default_submissions(timed, plan),
+        Contestants::Paths(paths) => {
+            Ok(submissions_of(discover(facilities, paths, report)?, timed, plan, report))
+        }
     }
+}
 
-    /// What a report would have said about the sources that were left out, a line for each.
-    fn list_unjudged(&self, report: &Report) -> String {
-        let skipped = report.skipped.iter().map(|own| format!("{}: {}", own.submission, own.reason));
-        skipped.chain(self.facilities.warnings.take()).map(|line| format!("\n{line}")).collect()
-    }
-
-    /// The submissions to one problem.
-    pub(super) fn submissions(
-        &self,
-        timed: &TimedProblem,
-        contestants: &Contestants,
-        plan: &Plan,
-        report: &mut Report,
-    ) -> Result<Vec<Submission>> {
-        match contestants {
-            Contestants::Command(words) => {
-                Ok(vec![Submission::new(timed, Contestant::Command(words.clone()), plan)])
+pub(super) fn submissions_of(
+    sources: Vec<FoundSource>,
+    timed: &TimedProblem,
+    plan: &Plan,
+    report: &mut Report,
+) -> Vec<Submission> {
+    // One of the problem's own submissions may be a folder, or need its constants or a language.
+    let examples = timed.examples().ok().flatten().unwrap_or_default();
+    let examples: HashMap<PathBuf, &Example> =
+        examples.iter().filter_map(|example| Some((real_place(&example.path).ok()?, example))).collect();
+    let (mut submissions, mut taken) = (Vec::new(), HashSet::new());
+    let example_at = |path: &Path| real_place(path).ok()?.ancestors().find_map(|place| examples.get(place));
+    for found in sources {
+        match example_at(&found.path) {
+            None => submissions.push(Submission::new(timed, Contestant::File(found.path), plan)),
+            Some(example) if !example.path.is_dir() => {
+                let as_named = Example { path: found.path, ..(*example).clone() };
+                submissions.push(Submission::of_example(timed, &as_named, plan));
             }
-            Contestants::Reference => default_submissions(timed, plan),
-            Contestants::Paths(paths) => {
-                Ok(self.submissions_of(self.discover(paths, report)?, timed, plan, report))
+            Some(example) if taken.insert(&example.path) => {
+                submissions.push(Submission::of_example(timed, example, plan));
+            }
+            Some(_) => {}
+        }
+    }
+    // The other files of a submission's folder were judged with it.
+    report.skipped.retain(|skipped| {
+        example_at(skipped.submission.as_ref()).is_none_or(|example| !taken.contains(&example.path))
+    });
+    submissions
+}
+
+/// The submissions to the built-in problems, where the user named no problem.
+fn submissions_by_path(
+    session: &Session,
+    contestants: &Contestants,
+    report: &mut Report,
+) -> Result<Vec<Submission>> {
+    let mut by_problem = match contestants {
+        Contestants::Paths(paths) => Some(sort_by_problem(session, paths, report)?),
+        Contestants::Reference => None,
+        Contestants::Command(_) => {
+            bail!("`-- COMMAND` needs a PROBLEM, as in `orak run {} -- ./solver`", some_builtin(session))
+        }
+    };
+    let (mut submissions, mut first_misfit) = (Vec::new(), None);
+    for problem in session.catalog.builtins() {
+        let sources = by_problem.as_mut().map(|all| all.remove(problem.name()).unwrap_or_default());
+        if sources.as_ref().is_some_and(Vec::is_empty) {
+            continue;
+        }
+        // A selection that fits only some of the problems picks those.
+        match planned(&session.facilities, &problem)? {
+            Planned::Fits(plan) => {
+                let timed = with_time_limit(&session.facilities, problem)?;
+                let contestants = match sources {
+                    Some(sources) => sources.into_iter().map(|own| Contestant::File(own.path)).collect(),
+                    None => vec![Contestant::Reference],
+                };
+                submissions.extend(contestants.into_iter().map(|own| Submission::new(&timed, own, &plan)));
+            }
+            Planned::Misfit(reason) => {
+                sources.iter().flatten().for_each(|source| source.skip(&reason, report));
+                first_misfit = first_misfit.or(Some(reason));
             }
         }
     }
-
-    pub(super) fn submissions_of(
-        &self,
-        sources: Vec<FoundSource>,
-        timed: &TimedProblem,
-        plan: &Plan,
-        report: &mut Report,
-    ) -> Vec<Submission> {
-        // One of the problem's own submissions may be a folder, or need its constants or a language.
-        let examples = timed.problem.examples().ok().flatten().unwrap_or_default();
-        let examples: HashMap<PathBuf, &Example> =
-            examples.iter().filter_map(|example| Some((real_place(&example.path).ok()?, example))).collect();
-        let (mut submissions, mut taken) = (Vec::new(), HashSet::new());
-        let example_at =
-            |path: &Path| real_place(path).ok()?.ancestors().find_map(|place| examples.get(place));
-        for found in sources {
-            match example_at(&found.path) {
-                None => submissions.push(Submission::new(timed, Contestant::File(found.path), plan)),
-                Some(example) if !example.path.is_dir() => {
-                    let as_named = Example { path: found.path, ..(*example).clone() };
-                    submissions.push(Submission::of_example(timed, &as_named, plan));
-                }
-                Some(example) if taken.insert(&example.path) => {
-                    submissions.push(Submission::of_example(timed, example, plan));
-                }
-                Some(_) => {}
-            }
-        }
-        // The other files of a submission's folder were judged with it.
-        report.skipped.retain(|skipped| {
-            example_at(skipped.submission.as_ref()).is_none_or(|example| !taken.contains(&example.path))
-        });
-        submissions
+    match first_misfit {
+        Some(reason) if submissions.is_empty() => bail!(reason),
+        _ => Ok(submissions),
     }
+}
 
-    /// The submissions to the built-in problems, where the user named no problem.
-    fn submissions_by_path(&self, contestants: &Contestants, report: &mut Report) -> Result<Vec<Submission>> {
-        let mut by_problem = match contestants {
-            Contestants::Paths(paths) => Some(self.sort_by_problem(paths, report)?),
-            Contestants::Reference => None,
-            Contestants::Command(_) => {
-                bail!("`-- COMMAND` needs a PROBLEM, as in `orak run {} -- ./solver`", self.some_builtin())
-            }
-        };
-        let (mut submissions, mut first_misfit) = (Vec::new(), None);
-        for problem in self.catalog.builtins() {
-            let sources = by_problem.as_mut().map(|all| all.remove(problem.name()).unwrap_or_default());
-            if sources.as_ref().is_some_and(Vec::is_empty) {
-                continue;
-            }
-            // A selection that fits only some of the problems picks those.
-            match self.plan(&problem)? {
-                Planned::Fits(plan) => {
-                    let timed = self.with_time_limit(problem)?;
-                    let contestants = match sources {
-                        Some(sources) => sources.into_iter().map(|own| Contestant::File(own.path)).collect(),
-                        None => vec![Contestant::Reference],
-                    };
-                    submissions
-                        .extend(contestants.into_iter().map(|own| Submission::new(&timed, own, &plan)));
-                }
-                Planned::Misfit(reason) => {
-                    sources.iter().flatten().for_each(|source| source.skip(&reason, report));
-                    first_misfit = first_misfit.or(Some(reason));
-                }
-            }
-        }
-        match first_misfit {
-            Some(reason) if submissions.is_empty() => bail!(reason),
-            _ => Ok(submissions),
-        }
-    }
-
-    /// The sources, by the name of the built-in problem that the path of each names.
-    fn sort_by_problem(
-        &self,
-        paths: &[PathBuf],
-        report: &mut Report,
-    ) -> Result<HashMap<String, Vec<FoundSource>>> {
-        let (mut by_problem, mut of_others) = (HashMap::<String, Vec<_>>::new(), Vec::new());
-        for found in self.discover(paths, report)? {
-            if let Some(problem) = self.catalog.named_in(&found.path) {
-                by_problem.entry(problem.name().into()).or_default().push(found);
-            } else if found.is_named {
-                let reason = format!(
-                    "cannot tell the problem from the path {0}: name it, as in `orak run {1} {0}`",
-                    shown(&found.path),
-                    self.some_builtin()
-                );
-                ensure!(paths.len() > 1, reason);
-                found.skip(reason, report);
-            } else {
-                of_others.push(shown(&found.path));
-            }
-        }
-        if by_problem.is_empty()
-            && let Some(folder) = paths.first().filter(|first| first.is_dir())
-        {
-            bail!(
-                "{}\n  if it holds submissions, name their problem first: orak run PROBLEM {}",
-                self.catalog.unknown_layout(folder),
-                path_word(folder)
+/// The sources, by the name of the built-in problem that the path of each names.
+fn sort_by_problem(
+    session: &Session,
+    paths: &[PathBuf],
+    report: &mut Report,
+) -> Result<HashMap<String, Vec<FoundSource>>> {
+    let (mut by_problem, mut of_others) = (HashMap::<String, Vec<_>>::new(), Vec::new());
+    for found in discover(&session.facilities, paths, report)? {
+        if let Some(problem) = session.catalog.named_in(&found.path) {
+            by_problem.entry(problem.name().into()).or_default().push(found);
+        } else if found.is_named {
+            let reason = format!(
+                "cannot tell the problem from the path {0}: name it, as in `orak run {1} {0}`",
+                shown(&found.path),
+                some_builtin(session)
             );
+            ensure!(paths.len() > 1, reason);
+            found.skip(reason, report);
+        } else {
+            of_others.push(shown(&found.path));
         }
-        // A folder of someone's solutions to all of a judge's problems has thousands, so they share a line.
-        if !of_others.is_empty() {
-            report.passed_over += of_others.len();
-            self.facilities.warnings.add(format!(
-                "not judged, as no path names Baekjoon's {}: {}",
-                self.builtin_names(),
-                of_others.join(", ")
-            ));
-        }
-        Ok(by_problem)
     }
+    if by_problem.is_empty()
+        && let Some(folder) = paths.first().filter(|first| first.is_dir())
+    {
+        bail!(
+            "{}\n  if it holds submissions, name their problem first: orak run PROBLEM {}",
+            session.catalog.unknown_layout(folder),
+            path_word(folder)
+        );
+    }
+    // A folder of someone's solutions to all of a judge's problems has thousands, so they share a line.
+    if !of_others.is_empty() {
+        report.passed_over += of_others.len();
+        session.facilities.warnings.add(format!(
+            "not judged, as no path names Baekjoon's {}: {}",
+            session.builtin_names(),
+            of_others.join(", ")
+        ));
+    }
+    Ok(by_problem)
+}
 
-    /// An id for the example in a message.
-    fn some_builtin(&self) -> String {
-        self.catalog.builtins().first().map_or("PROBLEM", |problem| problem.name()).into()
-    }
+/// An id for the example in a message.
+fn some_builtin(session: &Session) -> String {
+    session.catalog.builtins().first().map_or("PROBLEM", |problem| problem.name()).into()
 }
 
 /// Who plays when the user names nobody: our solver, or else the problem's accepted submissions.
@@ -195,7 +206,7 @@ fn default_submissions(timed: &TimedProblem, plan: &Plan) -> Result<Vec<Submissi
     let is_accepted = |example: &&Example| {
         example.expectation.as_ref().is_some_and(|own| own.expected == Expected::Verdict(Verdict::Ac))
     };
-    let examples = problem.examples()?.context("name a submission to play against the interactor")?;
+    let examples = timed.examples()?.context("name a submission to play against the interactor")?;
     let accepted: Vec<Submission> = examples
         .iter()
         .filter(is_accepted)

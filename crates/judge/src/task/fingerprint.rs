@@ -6,14 +6,13 @@ use anyhow::Result;
 use orak_files::fingerprint;
 
 use super::TaskRunner;
-use crate::problem::Problem;
 
 impl TaskRunner {
     pub(super) fn hash_of_contents(&self) -> Result<String> {
         let task = &self.task;
         let root = &task.terms.root;
         let constants: BTreeMap<_, _> = task.terms.constants.0.iter().collect();
-        let mut parts = vec![format!("{:?}", (task.kind, task.most_passes, self.scheme(), constants))];
+        let mut parts = vec![format!("{:?}", (task.kind, task.most_passes, task.scheme(), constants))];
         for validator in task.validator.iter().chain(&task.checker) {
             parts.push(format!(
                 "{:?}",

@@ -20,7 +20,7 @@ use super::input_validators::InputValidators;
 use super::inputs::sealed_copy;
 use super::making::{maker_limits, run_maker};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
-use crate::problem::{Attempt, Case, Clues, Facilities, Played, Problem};
+use crate::problem::{Attempt, Case, Clues, Facilities, Package, Played, Problem};
 use crate::task::making::build_own;
 
 const INPUT: &str = "in";

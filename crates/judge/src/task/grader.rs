@@ -1,13 +1,16 @@
 //! A problem's own grader, which reads the results of a group's members and prints the group's.
 
 use std::io::{Read, Seek, Write};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use orak_exec::{Invocation, Worker, run_batch};
-use orak_model::scoring::{Grade, Mark};
+use orak_model::scoring::{Grade, Mark, Scheme};
 use orak_model::text::{excerpt, snippet};
 use orak_model::{Award, Limits, Role, Verdict};
 use orak_sandbox::memory_file;
+
+use crate::problem::Scoring;
 
 const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 1 };
 
@@ -31,31 +34,40 @@ fn code_of(verdict: Verdict) -> &'static str {
     }
 }
 
-pub(super) fn grade(
-    grader: &Invocation,
-    arguments: &[String],
-    members: &[Mark],
-    worker: &mut Worker,
-) -> Result<Grade> {
-    let line = |member: &Mark| format!("{} {}\n", code_of(member.verdict), member.score.unwrap_or(0.0));
-    let (mut stdin, mut stdout) = (memory_file()?, memory_file()?);
-    stdin.write_all(members.iter().map(line).collect::<String>().as_bytes())?;
-    stdin.rewind()?;
-    let call = grader.with(arguments.iter().map(Into::into), &[]);
-    let end = run_batch(worker.validator()?, &call, Role::Validator, LIMITS, &stdin, &stdout)?;
-    let mut printed = Vec::new();
-    stdout.rewind()?;
-    stdout.take(4096).read_to_end(&mut printed)?;
+pub(super) struct TaskScoring {
+    pub(super) scheme: Arc<Scheme>,
+    pub(super) grader: Option<Invocation>,
+}
 
-    let fault = match (end.failure(LIMITS), parse(&String::from_utf8_lossy(&printed))) {
-        (Some(failure), _) => failure.reason,
-        (None, None) => {
-            format!("it printed `{}`, not a verdict and a score", snippet(printed.trim_ascii(), 60))
-        }
-        (None, Some(mark)) if mark.verdict == Verdict::Je => "it reported a judge error".into(),
-        (None, Some(mark)) => return Ok(Grade::Given(in_our_words(mark, members))),
-    };
-    Ok(Grade::Fault(format!("the grader failed: {fault}\n{}", excerpt(&end.stderr, 2, 8)).trim_end().into()))
+impl Scoring for TaskScoring {
+    fn scheme(&self) -> &Arc<Scheme> {
+        &self.scheme
+    }
+
+    fn grade(&self, arguments: &[String], members: &[Mark], worker: &mut Worker) -> Result<Grade> {
+        let grader = self.grader.as_ref().context("the problem has no grader")?;
+        let line = |member: &Mark| format!("{} {}\n", code_of(member.verdict), member.score.unwrap_or(0.0));
+        let (mut stdin, mut stdout) = (memory_file()?, memory_file()?);
+        stdin.write_all(members.iter().map(line).collect::<String>().as_bytes())?;
+        stdin.rewind()?;
+        let call = grader.with(arguments.iter().map(Into::into), &[]);
+        let end = run_batch(worker.validator()?, &call, Role::Validator, LIMITS, &stdin, &stdout)?;
+        let mut printed = Vec::new();
+        stdout.rewind()?;
+        stdout.take(4096).read_to_end(&mut printed)?;
+
+        let fault = match (end.failure(LIMITS), parse(&String::from_utf8_lossy(&printed))) {
+            (Some(failure), _) => failure.reason,
+            (None, None) => {
+                format!("it printed `{}`, not a verdict and a score", snippet(printed.trim_ascii(), 60))
+            }
+            (None, Some(mark)) if mark.verdict == Verdict::Je => "it reported a judge error".into(),
+            (None, Some(mark)) => return Ok(Grade::Given(in_our_words(mark, members))),
+        };
+        Ok(Grade::Fault(
+            format!("the grader failed: {fault}\n{}", excerpt(&end.stderr, 2, 8)).trim_end().into(),
+        ))
+    }
 }
 
 fn parse(printed: &str) -> Option<Mark> {

@@ -1,7 +1,6 @@
 //! Runs a problem that is given as files: [`TaskRunner`] makes a [`crate::problem::Problem`] of any
 //! [`orak_formats::Task`].
 
-mod audit;
 mod checker;
 mod clues;
 mod communication;
@@ -19,6 +18,7 @@ mod runner;
 mod saved_form;
 mod stub_wiring;
 mod test_case;
+mod test_checks;
 mod test_files;
 mod test_sets;
 mod tester;

@@ -9,21 +9,22 @@ use orak_exec::{Invocation, Worker};
 use orak_files::name_of;
 use orak_formats::convention::JudgeRole;
 use orak_formats::{Convention, Example, OwnProgram, Task, TaskKind, Terms, Test, ValidatorSource};
-use orak_model::scoring::{Grade, Mark, Scheme};
 use orak_model::text::snippet;
 use orak_model::transcript::Transcript;
 use orak_model::{Ruling, Verdict};
 
+use super::grader::TaskScoring;
 use super::inputs::SealedInputs;
 use super::making::TestMaker;
 use super::stub_wiring::StubWirings;
 use super::test_case::TestCase;
+use super::test_checks::find_flaws;
 use super::test_files::TestFiles;
 use super::test_files::{fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
-    Attempt, Audit, Case, Clues, Facilities, FileFlaw, Plan, Planned, Played, Problem, ProblemSource,
-    Selection, Trust,
+    Attempt, Audit, Case, Clues, Facilities, FileFlaw, Package, Plan, Planned, Played, Problem,
+    ProblemSource, Scoring, Selection, Trust,
 };
 use crate::task::making::build_own;
 
@@ -38,8 +39,7 @@ pub struct TaskRunner {
     pub(super) maker: TestMaker,
     /// The arguments for a test that is not its own.
     pub(super) template: Test,
-    scheme: Option<Arc<Scheme>>,
-    grader: Option<Invocation>,
+    scoring: Option<TaskScoring>,
     pub(super) defect: Option<String>,
 }
 
@@ -55,12 +55,11 @@ impl TaskRunner {
             facilities.guesses.add(guess.clone());
         }
         let mut runner = Self {
-            scheme: task.scheme().map(Arc::new),
             test_files: TestFiles::check(&task)?,
             template: super::fresh::template_of(&task),
             maker: TestMaker::new(facilities),
             stub_wirings: StubWirings::new(&task.name, &facilities.guesses),
-            grader: None,
+            scoring: None,
             task,
             validator: None,
             checker: None,
@@ -81,11 +80,13 @@ impl TaskRunner {
             if let Some(source) = runner.task.checker.clone() {
                 runner.checker = runner.build_validator(source, JudgeRole::Checker, facilities, worker)?;
             }
+            let mut grader = None;
             if let Some(path) = runner.task.grader.clone() {
                 let is_folder = path.is_dir();
-                let grader = runner.build(&OwnProgram::new(path), "grader", &facilities.builder, worker)?;
-                runner.grader = if is_folder { grader.map(Invocation::in_own_folder) } else { grader };
+                let built = runner.build(&OwnProgram::new(path), "grader", &facilities.builder, worker)?;
+                grader = if is_folder { built.map(Invocation::in_own_folder) } else { built };
             }
+            runner.scoring = runner.task.scheme().map(|scheme| TaskScoring { scheme: scheme.into(), grader });
             Ok(())
         })?;
         if let Some(warning) = fit_output_limit(&mut runner.task) {
@@ -204,10 +205,20 @@ impl Problem for TaskRunner {
         self.hash_of_contents()
     }
 
-    fn keep_tests_from(&self, submission: &Path) -> Result<()> {
-        self.test_files.keep_out_of(submission, &self.task.terms.root)
+    fn package(self: Arc<Self>) -> Option<Arc<dyn Package>> {
+        Some(self)
     }
 
+    fn scoring(&self) -> Option<&dyn Scoring> {
+        Some(self.scoring.as_ref()?)
+    }
+
+    fn defect(&self) -> Option<&str> {
+        self.defect.as_deref()
+    }
+}
+
+impl Package for TaskRunner {
     fn examples(&self) -> Result<Option<&[Example]>> {
         match &self.task.examples {
             None => Ok(None),
@@ -216,20 +227,11 @@ impl Problem for TaskRunner {
         }
     }
 
-    fn scheme(&self) -> Option<&Arc<Scheme>> {
-        self.scheme.as_ref()
-    }
-
-    fn grade(&self, arguments: &[String], members: &[Mark], worker: &mut Worker) -> Result<Grade> {
-        let grader = self.grader.as_ref().context("the problem has no grader")?;
-        super::grader::grade(grader, arguments, members, worker)
+    fn keep_tests_from(&self, submission: &Path) -> Result<()> {
+        self.test_files.keep_out_of(submission, &self.task.terms.root)
     }
 
     fn audit(self: Arc<Self>, audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
-        if self.defect.is_some() { Ok(Vec::new()) } else { self.find_flaws(audit) }
-    }
-
-    fn defect(&self) -> Option<&str> {
-        self.defect.as_deref()
+        if self.defect.is_some() { Ok(Vec::new()) } else { find_flaws(&self, audit) }
     }
 }

@@ -3,7 +3,10 @@
 use std::fs::File;
 
 use anyhow::{Context, Result};
-use orak_build::{BuildError, Builder, Program, Reader, allow_read_hint};
+use orak_build::{
+    BuildError, Builder, Program, Reader, allow_read_hint, prefer_pypy, problems_executable,
+    read_problems_program, worth_allowing,
+};
 use orak_exec::{Invocation, Worker, run_batch};
 use orak_files::name_of;
 use orak_formats::{OwnProgram, Terms};
@@ -34,13 +37,13 @@ pub(crate) fn build_own(
     let root = &terms.root;
     root.check(&own.path).with_context(|| root.cannot_read(&own.path))?;
     let is_source = own.language.is_some() || builder.languages.by_extension(&own.path).is_some();
-    if !is_source && let Some(program) = builder.problems_executable(&own.path, root)? {
+    if !is_source && let Some(program) = problems_executable(builder, &own.path, root)? {
         return Ok(program);
     }
     let mut source =
-        builder.read_problems_program(&own.path, root, own.language.as_deref(), worker.contestant()?)?;
+        read_problems_program(builder, &own.path, root, own.language.as_deref(), worker.contestant()?)?;
     if terms.prefers_pypy && own.language.is_none() {
-        builder.prefer_pypy(&mut source);
+        prefer_pypy(builder, &mut source);
     }
     if let Some(entry_point) = &own.entry_point {
         source.enter_at(entry_point);
@@ -70,7 +73,7 @@ pub(crate) fn build_own(
 
 /// Adds advice to a compiler's complaint about a file that it could not read.
 fn with_hint(complaint: String, reader: Reader<'_>, builder: &Builder) -> String {
-    match builder.worth_allowing(&complaint, reader) {
+    match worth_allowing(builder, &complaint, reader) {
         Some(path) => format!("{complaint}\n{}", allow_read_hint(&path)),
         None if complaint.contains("testlib.h: No such file") => format!("{complaint}\n{TESTLIB_HINT}"),
         None => complaint,

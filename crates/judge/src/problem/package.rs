@@ -1,0 +1,46 @@
+//! A problem that is made of files: it has tests to check, and may have submissions of its own.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use orak_formats::Example;
+use orak_model::Limits;
+
+use super::{Facilities, Problem};
+
+pub trait Package: Problem {
+    /// The submissions that come with it. `None` if its format has no place for any.
+    fn examples(&self) -> Result<Option<&[Example]>>;
+
+    /// Fails if a link would bring one of its tests into this submission's build.
+    fn keep_tests_from(&self, submission: &Path) -> Result<()>;
+
+    /// Looks for faults in its own files, for `orak check`. No other work may be under way.
+    fn audit(self: Arc<Self>, audit: &Audit<'_>) -> Result<Vec<FileFlaw>>;
+}
+
+/// What [`Package::audit`] is asked to look at, and with what.
+pub struct Audit<'a> {
+    pub facilities: &'a Facilities,
+    /// The names of the cases that the user has asked for.
+    pub cases: HashSet<&'a str>,
+    pub limits: Limits,
+    /// The user's limit on an interactor's own time.
+    pub(crate) judge_time_limit: Option<Duration>,
+}
+
+/// Something wrong with one of a problem's files, such as an invalid input.
+pub struct FileFlaw {
+    pub path: PathBuf,
+    /// Its first line stands alone.
+    pub message: String,
+}
+
+impl FileFlaw {
+    pub fn new(path: &Path, message: String) -> Self {
+        Self { path: path.into(), message }
+    }
+}
