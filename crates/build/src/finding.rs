@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use orak_files::read_text;
+use orak_files::{read_text, real_path};
 use orak_model::LARGEST_SOURCE_MIB;
 use orak_model::text::snippet;
 
@@ -52,9 +52,7 @@ impl Program {
             if !Path::new(&path).components().all(|part| matches!(part, Component::Normal(_))) {
                 return None;
             }
-            let source = folder
-                .join(path)
-                .canonicalize()
+            let source = real_path(folder.join(path))
                 .ok()
                 .filter(|real| real.starts_with(folder) && real.is_file())?;
             let text = read_text(&source, LARGEST_SOURCE_MIB).ok()?;

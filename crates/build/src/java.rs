@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use orak_files::{extension_of, name_of, walk};
+use anyhow::{Context, Result, anyhow};
+use cafebabe::{MethodAccessFlags, MethodInfo, ParseOptions, parse_class_with_options};
+use orak_files::{extension_of, name_of, shown, walk};
 use orak_model::text::snippet;
 
 use super::Source;
@@ -60,7 +61,10 @@ pub(super) fn main_classes(folder: &Path, source: &Source<'_>) -> Result<Vec<Str
         if source.own_name.is_some() && source.files.contains_key(relative) {
             continue;
         }
-        if let Some(is_classic) = main_method(&std::fs::read(&path)?) {
+        let main = main_method(&std::fs::read(&path)?);
+        if let Some(is_classic) =
+            main.with_context(|| format!("cannot read the class {}", shown(relative)))?
+        {
             let (name, short) =
                 (relative.with_extension("").to_string_lossy().replace('/', "."), stem(&path));
             let own_file = PathBuf::from(format!("{short}.java"));
@@ -93,59 +97,15 @@ pub(super) fn choice_note(chosen: &str, others: &[String]) -> Option<String> {
     ))
 }
 
-struct ClassFile<'a>(&'a [u8]);
-
-impl<'a> ClassFile<'a> {
-    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..length)
-    }
-
-    fn number(&mut self, bytes: usize) -> Option<usize> {
-        Some(self.take(bytes)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
-    }
-
-    /// A table of fields or methods: each one's flags, name and type.
-    fn members(&mut self) -> Option<Vec<[usize; 3]>> {
-        let member = |file: &mut Self| {
-            let head = [file.number(2)?, file.number(2)?, file.number(2)?];
-            for _attribute in 0..file.number(2)? {
-                file.take(2)?;
-                let length = file.number(4)?;
-                file.take(length)?;
-            }
-            Some(head)
-        };
-        (0..self.number(2)?).map(|_| member(self)).collect()
-    }
-}
-
 /// If the class declares `main`: whether that is the `static main(String[])` that every JVM starts.
-fn main_method(bytes: &[u8]) -> Option<bool> {
-    const STATIC: usize = 8;
-    let mut file = ClassFile(bytes);
-    file.take(8)?;
-    let mut constants: Vec<&[u8]> = vec![&[]];
-    let count = file.number(2)?;
-    while constants.len() < count {
-        let tag = file.number(1)?;
-        let length = match tag {
-            1 => file.number(2)?,
-            7 | 8 | 16 | 19 | 20 => 2,
-            15 => 3,
-            5 | 6 => 8,
-            _ => 4,
-        };
-        constants.push(file.take(length)?);
-        // A long or a double takes two entries.
-        constants.extend(matches!(tag, 5 | 6).then_some(&[][..]));
-    }
-    file.take(6)?;
-    let interfaces = file.number(2)?;
-    file.take(2 * interfaces)?;
-    let _fields = file.members()?;
-    let is = |index: usize, text: &str| constants.get(index) == Some(&text.as_bytes());
-    let mains = file.members()?.into_iter().filter(|&[_, name, _]| is(name, "main"));
-    mains.map(|[flags, _, kind]| flags & STATIC != 0 && is(kind, "([Ljava/lang/String;)V")).max()
+fn main_method(bytes: &[u8]) -> Result<Option<bool>> {
+    let class = parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(false))
+        .map_err(|error| anyhow!("{error}"))?;
+    let is_classic = |method: &MethodInfo<'_>| {
+        method.access_flags.contains(MethodAccessFlags::STATIC)
+            && method.descriptor.to_string() == "([Ljava/lang/String;)V"
+    };
+    Ok(class.methods.iter().filter(|method| method.name == "main").map(is_classic).max())
 }
 
 #[cfg(test)]
@@ -155,69 +115,10 @@ mod tests {
     use proptest::sample::select;
     use proptest::test_runner::{Config, RngSeed};
 
-    use super::{main_method, public_type};
-
-    const CLASSIC: &str = "([Ljava/lang/String;)V";
-
-    /// A field or a method: its flags, name, type and attributes.
-    type Member = (u16, &'static str, &'static str, Vec<Vec<u8>>);
-
-    fn members() -> impl Strategy<Value = Vec<Member>> {
-        let attributes = vec(vec(any::<u8>(), 0..9), 0..3);
-        vec((any::<u16>(), select(vec!["main", "mains"]), select(vec![CLASSIC, "()V"]), attributes), 0..4)
-    }
-
-    /// A class file whose names follow constants with these tags.
-    fn class_file(tags: &[u8], interfaces: u16, tables: [&[Member]; 2]) -> Vec<u8> {
-        let (mut pool, mut next) = (Vec::new(), 1u16);
-        for &tag in tags {
-            let (size, entries) = match tag {
-                5 | 6 => (8, 2),
-                15 => (3, 1),
-                7 | 8 | 16 | 19 | 20 => (2, 1),
-                _ => (4, 1),
-            };
-            pool.extend(vec![tag; 1 + size]);
-            next += entries;
-        }
-        let mut body =
-            [vec![0; 6], interfaces.to_be_bytes().into(), vec![0; 2 * usize::from(interfaces)]].concat();
-        for table in tables {
-            body.extend((table.len() as u16).to_be_bytes());
-            for (flags, name, kind, attributes) in table {
-                for text in [name, kind] {
-                    pool.extend([&[1, 0, text.len() as u8], text.as_bytes()].concat());
-                }
-                body.extend([*flags, next, next + 1, attributes.len() as u16].map(u16::to_be_bytes).concat());
-                next += 2;
-                for attribute in attributes {
-                    body.extend([&[0, 1, 0, 0, 0, attribute.len() as u8], &attribute[..]].concat());
-                }
-            }
-        }
-        [b"\xCA\xFE\xBA\xBE\0\0\0\x3D".into(), next.to_be_bytes().into(), pool, body].concat()
-    }
+    use super::public_type;
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-        #[test]
-        fn main_is_found_among_any_constants_and_members(
-            tags in vec(select(vec![3u8, 4, 5, 6, 7, 8, 9, 10, 11, 12, 15, 16, 17, 18, 19, 20]), 0..20),
-            interfaces in 0..3u16,
-            fields in members(),
-            methods in members(),
-            damage in any::<(prop::sample::Index, u8)>(),
-        ) {
-            let mut file = class_file(&tags, interfaces, [&fields, &methods]);
-            let mains = methods.iter().filter(|method| method.1 == "main");
-            prop_assert_eq!(main_method(&file), mains.map(|method| method.0 & 8 != 0 && method.2 == CLASSIC).max());
-            let at = damage.0.index(file.len());
-            prop_assert_eq!(main_method(&file[..at]), None);
-            // Whatever a damaged file is taken for, reading it must not panic.
-            file[at] = damage.1;
-            main_method(&file);
-        }
 
         #[test]
         fn the_public_type_is_found_after_any_distraction(

@@ -1,14 +1,13 @@
 //! `orak export`: one of our problems as an ICPC package.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use orak_files::shown;
+use orak_files::{real_path, shown};
 use orak_games::stones::StoneGame;
 use orak_opponents::{Game, Strategy, seeded_suite};
-use orak_sandbox::glibc_version;
+use orak_sandbox::{OWN_BINARY_PATH, glibc_version, make_executable};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
@@ -109,7 +108,7 @@ impl PackageWriter<'_> {
 
     /// BAPCtools objects to two folders with one uuid, so it follows from where the package is.
     fn uuid(&self) -> Uuid {
-        let place = self.root.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+        let place = self.root.parent().and_then(|folder| real_path(folder).ok()).unwrap_or_default();
         let hash =
             Sha256::new().chain_update(self.problem.id()).chain_update(place.as_os_str().as_encoded_bytes());
         let hash = hash.finalize();
@@ -176,10 +175,10 @@ impl PackageWriter<'_> {
             ),
         )?;
         self.put(&format!("{folder}/README"), hosts() + "\n")?;
-        self.put(&format!("{folder}/orak"), fs::read("/proc/self/exe")?)?;
-        ["build", "run", "orak"].iter().try_for_each(|name| {
-            Ok(fs::set_permissions(self.root.join(folder).join(name), fs::Permissions::from_mode(0o755))?)
-        })
+        self.put(&format!("{folder}/orak"), fs::read(OWN_BINARY_PATH)?)?;
+        ["build", "run", "orak"]
+            .iter()
+            .try_for_each(|name| Ok(make_executable(&self.root.join(folder).join(name))?))
     }
 
     fn test(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Result<()> {

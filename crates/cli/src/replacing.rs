@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use orak_files::real_path;
 
 const REPORT_EXTENSIONS: [&str; 6] = ["json", "xml", "html", "htm", "csv", "md"];
 /// How each kind of report starts, and what follows soon after, in every release.
@@ -26,10 +27,10 @@ pub(crate) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         return Ok(());
     }
     // A link is written through, so what counts is where it leads.
-    let real = path.canonicalize()?;
+    let real = real_path(path)?;
     let extension = real.extension().unwrap_or_default();
     let is_named_like_report = REPORT_EXTENSIONS.iter().any(|own| extension.eq_ignore_ascii_case(own));
-    let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| real.starts_with(input)));
+    let is_input = inputs.iter().any(|input| real_path(input).is_ok_and(|input| real.starts_with(input)));
     ensure!(
         is_named_like_report && !is_input,
         "a report would overwrite {}, which is not an earlier report; give it a file of its own",

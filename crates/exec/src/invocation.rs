@@ -82,7 +82,7 @@ impl Invocation {
             match fs::symlink_metadata(file) {
                 Ok(_) if fs::symlink_metadata(&place).is_ok() => {}
                 Ok(own) if own.is_file() && own.len() <= LARGEST_COPY => drop(fs::copy(file, place)?),
-                Ok(_) => std::os::unix::fs::symlink(file, place)?,
+                Ok(_) => orak_sandbox::symlink(file, place)?,
                 // Its build has removed it.
                 Err(_) => {}
             }

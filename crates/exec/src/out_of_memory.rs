@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use orak_model::{Limits, ProcessEnd};
+use orak_model::{Limits, ProcessEnd, SIGABRT};
 
 /// The file that a JVM makes in its scratch folder when its heap is full.
 const JVM_MARK: &str = ".orak-out-of-memory";
-const SIGABRT: i32 = 6;
 
 /// What runtimes say when the kernel has refused them memory.
 const REFUSALS: [&str; 8] = [

@@ -10,15 +10,18 @@ mod store;
 mod stored;
 
 use std::ffi::OsStr;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use orak_model::text;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
+
+pub use dunce::canonicalize as real_path;
+pub use is_executable::is_executable;
 
 pub use self::kinds::{is_header, is_known_as_no_source};
 pub use self::root::{Root, folder_of_all};
@@ -35,16 +38,14 @@ fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
         }
         _ => {}
     }
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let target = real_path(path).unwrap_or_else(|_| path.into());
     Ok(Some((draft_beside(&target)?, target)))
 }
 
 fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
     let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .prefix(".orak-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder);
+    // A plain temporary file could be read by its owner alone.
+    let draft = tempfile::Builder::new().prefix(".orak-").make_in(folder, |path| File::create_new(path));
     // The draft's random name would only confuse.
     draft.map_err(|error| error.kind().into())
 }
@@ -118,7 +119,8 @@ pub(crate) fn create_real_folders(base: &Path, relative: &Path) -> Result<()> {
 /// Opens a file to be read, unless it would make us wait for ever.
 pub fn open(path: &Path) -> io::Result<File> {
     // The pipes of a shell, as in `<(...)` and `/dev/stdin`, have a writer. They have no real path.
-    if fs::metadata(path)?.file_type().is_fifo() && path.canonicalize().is_ok() {
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_fifo(&fs::metadata(path)?.file_type()) && real_path(path).is_ok() {
         return Err(io::Error::other("it is a named pipe, not a regular file"));
     }
     File::open(path)
@@ -155,8 +157,10 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+/// A number that all links to a regular file share. Unlike a handle, it keeps no file open.
+pub fn identity_of(path: &Path) -> Option<u64> {
+    let handle = path.is_file().then(|| same_file::Handle::from_path(path))?.ok()?;
+    Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(handle))
 }
 
 /// The path as given, without `.`, doubled or trailing slashes, or a `..` that undoes a real folder.
@@ -175,7 +179,7 @@ pub fn normalised(path: &Path) -> PathBuf {
 /// The full path of a file, with no link among its folders.
 pub fn real_place(path: &Path) -> Result<PathBuf> {
     let full = std::path::absolute(path)?;
-    let folder = full.parent().unwrap_or(&full).canonicalize();
+    let folder = real_path(full.parent().unwrap_or(&full));
     Ok(folder
         .with_context(|| format!("cannot read {}", shown(path)))?
         .join(full.file_name().unwrap_or_default()))

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use orak_model::{MIB, text};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{name_of, normalised, shown};
+use crate::{name_of, normalised, real_path, shown};
 
 /// A stranger's folder. No path that starts in it may end outside it, unless the user trusts that place.
 ///
@@ -46,7 +46,7 @@ impl Deref for Root {
 impl Root {
     /// The root of another folder, with the same trusted places and the same names.
     pub fn at(&self, folder: &Path) -> Self {
-        let real = folder.canonicalize().unwrap_or_else(|_| full_path(folder));
+        let real = real_path(folder).unwrap_or_else(|_| full_path(folder));
         // Some loaders make their paths absolute, which keeps a `..` at the start.
         let starts = [full_path(folder), real.clone()].into_iter().chain(std::path::absolute(folder));
         Self { folder: folder.into(), real, starts: starts.collect(), ..self.clone() }
@@ -60,6 +60,11 @@ impl Root {
     /// The same root, whose paths stay valid in another working folder.
     pub fn absolute(&self) -> io::Result<Self> {
         Ok(Self { folder: std::path::absolute(&self.folder)?, ..self.clone() })
+    }
+
+    /// Its folder's full path, without links.
+    pub fn real(&self) -> &Path {
+        &self.real
     }
 
     /// Lets links lead to this place, which must be named without links.
@@ -100,13 +105,13 @@ impl Root {
 
     /// Whether `path` exists, and ends outside both the folder and the trusted places.
     pub fn is_left_by(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| !self.allows(&real))
+        real_path(path).is_ok_and(|real| !self.allows(&real))
     }
 
     /// Fails if the path starts in this folder, and ends outside it.
     pub fn check(&self, path: &Path) -> io::Result<()> {
         if self.holds(path) {
-            let real = path.canonicalize()?;
+            let real = real_path(path)?;
             if !self.allows(&real) {
                 return Err(io::Error::other(LeadsOut(shown(&real))));
             }
@@ -124,7 +129,7 @@ impl Root {
     pub fn check_writing(&self, path: &Path) -> Result<()> {
         let full = full_path(&normalised(path));
         // A file that is yet to be made will be where its folder is.
-        let real = full.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
+        let real = full.ancestors().find_map(|part| real_path(part).ok()).unwrap_or_default();
         ensure!(
             !self.holds(&full) || real.starts_with(&self.real),
             "cannot write {}: it is among the files that are judged, and a link leads from there to {}; \
@@ -166,7 +171,9 @@ impl Root {
     }
 
     pub fn read_text(&self, path: &Path, most_mib: u64) -> Result<String> {
-        Ok(text::decode(&self.read_at_most(path, most_mib)?))
+        let bytes = self.read_at_most(path, most_mib)?;
+        text::check_readable(&bytes).with_context(|| self.cannot_read(path))?;
+        Ok(text::decode(&bytes))
     }
 
     fn open_folder(&self, folder: &Path) -> io::Result<fs::ReadDir> {

@@ -46,7 +46,7 @@ pub(super) fn is_interactive_problem(root: &Root) -> bool {
 /// With no `test_sets` and no statement, only running its judge can tell which there are.
 pub(super) fn load_interactive(root: &Root, test_sets: &[String]) -> Result<Task> {
     let terms = Terms { has_allowances: false, ..Terms::plain(LIMITS) };
-    let name = snippet(name_of(&root.canonicalize()?), 100);
+    let name = snippet(name_of(root.real()), 100);
     let mut sets = test_sets.to_vec();
     let mut guesses = Vec::new();
     if sets.is_empty() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use orak_files::{Root, name_of};
+use orak_files::{Root, name_of, real_path};
 use orak_model::Limits;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
@@ -47,7 +47,7 @@ impl PlainTests {
                     test.name
                 );
             }
-            task.name = snippet(name_of(&named.canonicalize()?), 100);
+            task.name = snippet(name_of(&real_path(named)?), 100);
             task.tests = tests;
             task.warnings.extend(warning);
         }

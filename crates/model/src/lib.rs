@@ -26,6 +26,6 @@ pub use self::guess::Guess;
 pub use self::limits::{LARGEST_SOURCE_MIB, Limits, MIB, millis};
 pub use self::progress::InputProgress;
 pub use self::role::Role;
-pub use self::signals::signal_name;
+pub use self::signals::{SIGABRT, signal_name};
 pub use self::verdict::{Opinion, Ruling, Verdict};
 pub use self::wiring::{NamedFiles, Wiring};

@@ -1,5 +1,7 @@
 //! Transcripts store signals by their Linux numbers, so the names are fixed here, whatever the host.
 
+pub const SIGABRT: i32 = 6;
+
 #[rustfmt::skip]
 const NAMES: [(i32, &str); 21] = [
     (1, "SIGHUP"), (2, "SIGINT"), (3, "SIGQUIT"), (4, "SIGILL"), (5, "SIGTRAP"), (6, "SIGABRT"), (7, "SIGBUS"),

@@ -3,30 +3,33 @@
 use std::ffi::OsStr;
 use std::fmt::Write;
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use anyhow::{Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
-/// The encoding that shows at a text's start: by a byte-order mark, or by the zeros of UTF-16.
-pub fn encoding_of(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = &bytes[..bytes.len().min(256)];
-    let mostly_zero =
-        |parity| head.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count() * 4 > head.len();
-    match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => Some(encoding),
-        None if mostly_zero(1) && !mostly_zero(0) => Some(UTF_16LE),
-        None if mostly_zero(0) && !mostly_zero(1) => Some(UTF_16BE),
-        None => None,
-    }
+/// The detector is slow, so it sees only this much from the first byte that is not ASCII.
+const DETECTOR_SAMPLE: usize = 1 << 16;
+
+/// Refuses UTF-16 with no byte-order mark, which [`decode`] would turn into letters with NULs between them.
+pub fn check_readable(bytes: &[u8]) -> Result<()> {
+    let is_spaced = |four: &[u8]| matches!(four, [b'\t'..=b'~', 0, b'\t'..=b'~', 0]);
+    ensure!(
+        Encoding::for_bom(bytes).is_some() || !bytes.windows(4).take(256).any(is_spaced),
+        "it looks like UTF-16 with no byte-order mark; save it as UTF-8"
+    );
+    Ok(())
 }
 
-/// Decodes UTF-8, UTF-16, CP949 or, failing those, Latin-1. Every line ending becomes `\n`.
+/// Decodes by the byte-order mark or, with none, as a browser would on a Korean site. Every line ending becomes `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let encoding = match encoding_of(bytes) {
-        Some(encoding) => encoding,
-        None if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        // The web's EUC-KR is CP949.
-        None if EUC_KR.decode_without_bom_handling_and_without_replacement(bytes).is_some() => EUC_KR,
-        None => WINDOWS_1252,
-    };
+    let mut encoding = UTF_8;
+    if std::str::from_utf8(bytes).is_err() {
+        let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_SAMPLE);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[..end], end == bytes.len());
+        // A few letters fit many encodings. The domain decides for CP949 then.
+        encoding = detector.guess(Some(b"kr"), Utf8Detection::Allow);
+    }
     let text = encoding.decode(bytes).0;
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
@@ -161,6 +164,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::EUC_KR;
+
     use super::*;
 
     #[test]
@@ -173,11 +178,22 @@ mod tests {
             format!("\u{FEFF}{text}").into_bytes(),
             EUC_KR.encode(text).0.into_owned(),
             [vec![0xFF, 0xFE], utf16(u16::to_le_bytes)].concat(),
-            utf16(u16::to_le_bytes),
-            utf16(u16::to_be_bytes),
+            [vec![0xFE, 0xFF], utf16(u16::to_be_bytes)].concat(),
         ] {
+            check_readable(&bytes).unwrap();
             assert_eq!(decode(&bytes), text);
         }
+        for unmarked in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            assert!(check_readable(&unmarked).is_err());
+        }
+    }
+
+    #[test]
+    fn short_texts_are_read_right() {
+        for text in ["'돌'", "답 = 1", "'뷁'", "'ㅋㅋ'", "'漢字'", "'★'"] {
+            assert_eq!(decode(&EUC_KR.encode(text).0), text);
+        }
+        assert_eq!(decode(b"// caf\xE9\n"), "// café\n");
     }
 
     #[test]

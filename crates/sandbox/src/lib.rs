@@ -33,9 +33,13 @@ pub use launcher::{Launcher, Process};
 pub use linux::serve_if_warden;
 pub use program::{Cap, Ending, MOST_TASKS, Sample, Spec, Status, Streams, Waits};
 pub use stderr::StderrReader;
+pub use system::files::{
+    OWN_BINARY_PATH, STDOUT_PATH, changed_at, contents_of, create_new_file, create_private_folders,
+    is_special_path, make_executable, owners_mode, symlink,
+};
 pub use system::host::{
     NULL_PATH, SealedFile, glibc_version, hard_stack_limit, is_system_path, memory_file, null_file,
-    raise_file_limit, signal_name, stdout_was_closed, take_stdout, unbuffered_stdin,
+    raise_file_limit, signal_name, split_variable, stdout_was_closed, take_stdout, unbuffered_stdin,
 };
 pub use system::host_limits::HostLimits;
 pub use system::pipes::{

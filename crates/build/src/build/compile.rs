@@ -1,8 +1,7 @@
 //! Running a compiler in the sandbox, and moving what it made to the cache.
 
-use std::fs::{self, File, Permissions};
+use std::fs;
 use std::io::{Read, Seek, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -10,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use orak_files::name_of;
 use orak_model::text::{printable, snippet};
 use orak_model::{MIB, ProcessEnd, Role};
-use orak_sandbox::{Launcher, memory_file};
+use orak_sandbox::{Launcher, create_new_file, make_executable, memory_file, null_file, symlink};
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, is_error};
@@ -140,12 +139,7 @@ impl BuildJob<'_> {
             fs::create_dir_all(work.join(name).parent().context("a source has no name")?)?;
         }
         for (name, bytes) in &self.source.files {
-            File::options()
-                .write(true)
-                .create_new(true)
-                .mode(0o755)
-                .open(work.join(name))?
-                .write_all(bytes)?;
+            create_new_file(&work.join(name), true)?.write_all(bytes)?;
         }
         for (name, target) in &self.source.links {
             symlink(target, work.join(name))?;
@@ -222,7 +216,7 @@ fn run_printing(
     compiler: &orak_exec::Invocation,
     job: &BuildJob<'_>,
 ) -> Result<(ProcessEnd, String)> {
-    let (nothing, mut stdout) = (File::open("/dev/null")?, memory_file()?);
+    let (nothing, mut stdout) = (null_file()?, memory_file()?);
     let end = orak_exec::run_batch(launcher, compiler, Role::Compiler, job.limits, &nothing, &stdout)?;
     let mut printed = Vec::new();
     stdout.rewind()?;
@@ -246,7 +240,7 @@ fn copy_build(built: &Path, target: &Path) -> Result<()> {
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &copy)?;
             // A confined build cannot set modes, so it cannot say which files are programs.
-            fs::set_permissions(&copy, Permissions::from_mode(0o755))?;
+            make_executable(&copy)?;
         }
     }
     Ok(())

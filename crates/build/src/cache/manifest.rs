@@ -3,12 +3,11 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use orak_files::{fingerprint, name_of, read_at_most, stamp};
-use orak_sandbox::is_system_path;
+use orak_sandbox::{changed_at, is_system_path, owners_mode};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -67,7 +66,7 @@ impl FileState {
                 bytes += size as u64;
             }
         }
-        Ok(Self { mode: metadata.permissions().mode() & 0o170_700, bytes, checksum: checksum.finalize() })
+        Ok(Self { mode: owners_mode(&metadata), bytes, checksum: checksum.finalize() })
     }
 }
 
@@ -118,7 +117,7 @@ fn state_of(inputs: &[FileName]) -> String {
         // A tool can restore a file's time of modification, but not its time of change. The system's
         // files go without that, as it differs between two containers of one image.
         let changed = fs::metadata(path).ok().filter(|_| !is_system_path(path));
-        format!("{} {:?}", stamp(path), changed.map(|file| (file.ctime(), file.ctime_nsec())))
+        format!("{} {:?}", stamp(path), changed.as_ref().map(changed_at))
     };
     fingerprint(inputs.iter().map(|input| state(input.path())))
 }

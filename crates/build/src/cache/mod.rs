@@ -8,8 +8,7 @@
 mod eviction;
 mod manifest;
 
-use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -17,8 +16,9 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
-use orak_files::{name_of, setting, shown};
+use orak_files::{name_of, real_path, setting, shown};
 use orak_model::MIB;
+use orak_sandbox::create_private_folders;
 use tempfile::TempDir;
 
 use self::manifest::Manifest;
@@ -64,9 +64,9 @@ impl Cache {
     pub fn open() -> Result<Self> {
         let most_bytes = size_setting()?.saturating_mul(MIB);
         let writable = |root: PathBuf| {
-            DirBuilder::new().recursive(true).mode(0o700).create(&root).ok()?;
+            create_private_folders(&root).ok()?;
             tempfile::tempfile_in(&root).ok()?;
-            root.canonicalize().ok()
+            real_path(root).ok()
         };
         if let Some(root) = usual_root().and_then(writable) {
             return Ok(Self { root, most_bytes, stand_in: None });
@@ -75,7 +75,7 @@ impl Cache {
             .prefix("orak-cache-")
             .tempdir()
             .context("cannot make a folder for builds")?;
-        Ok(Self { root: stand_in.path().canonicalize()?, most_bytes, stand_in: Some(stand_in) })
+        Ok(Self { root: real_path(stand_in.path())?, most_bytes, stand_in: Some(stand_in) })
     }
 
     /// Where builds are kept from one run to the next.

@@ -2,12 +2,12 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use orak_files::{fingerprint, stamp};
+use orak_sandbox::split_variable;
 
 const REHEARSAL: &str = include_str!("Rehearsal.java");
 const ARCHIVE: &str = "classes.jsa";
@@ -110,13 +110,9 @@ impl ArchivePlan<'_> {
     }
 
     /// Of a program's environment, only what the JDK needs in order to start.
-    fn variables(&self) -> impl Iterator<Item = (&str, &OsStr)> {
-        self.environment.iter().filter_map(|variable| {
-            Some((
-                "LD_LIBRARY_PATH",
-                OsStr::from_bytes(variable.as_bytes().strip_prefix(b"LD_LIBRARY_PATH=")?),
-            ))
-        })
+    fn variables(&self) -> impl Iterator<Item = (&OsStr, &OsStr)> {
+        let variables = self.environment.iter().map(|variable| split_variable(variable));
+        variables.filter(|(name, _)| *name == "LD_LIBRARY_PATH")
     }
 }
 

@@ -21,7 +21,7 @@ impl SourceEncoding {
     /// What the language accepts stays as it is. What it would reject is converted to UTF-8.
     pub(super) fn prepare(self, bytes: &[u8]) -> Vec<u8> {
         // No compiler reads UTF-16, and not all read a byte-order mark.
-        let is_plain = Encoding::for_bom(bytes).is_none() && !bytes.iter().take(256).any(|&byte| byte == 0);
+        let is_plain = Encoding::for_bom(bytes).is_none();
         let text = decode(bytes);
         match (self, declaration(&text)) {
             (Self::Bytes, _) if is_plain => with_unix_newlines(bytes),

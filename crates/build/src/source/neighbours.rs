@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most};
+use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most, real_path};
 use orak_model::MIB;
 use orak_model::text::{decode, string_literals};
 
@@ -129,12 +129,12 @@ impl NeighbourSearch<'_> {
     }
 
     fn is_allowed(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.roots.iter().any(|root| real.starts_with(root)))
+        real_path(path).is_ok_and(|real| self.roots.iter().any(|root| real.starts_with(root)))
     }
 
     /// A folder's entries, if any of them can be allowed.
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let Ok(real) = folder.canonicalize() else { return Vec::new() };
+        let Ok(real) = real_path(folder) else { return Vec::new() };
         if !self.roots.iter().any(|root| real.starts_with(root) || root.starts_with(&real)) {
             return Vec::new();
         }

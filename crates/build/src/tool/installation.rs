@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orak_files::{entries, extension_of, is_executable, name_of, setting};
+use orak_files::{entries, extension_of, is_executable, name_of, real_path, setting};
 use orak_sandbox::is_system_path;
 
 use super::{ask, on_path, question, resolved, script_head};
@@ -140,11 +140,8 @@ pub(crate) fn grants(program: &Path) -> Vec<PathBuf> {
 
 /// Drops what does not exist and what every program can read anyway: each rule costs time at each start.
 pub(crate) fn beyond_system(paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = paths
-        .iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .filter(|path| !is_system_path(path))
-        .collect();
+    let mut paths: Vec<PathBuf> =
+        paths.iter().filter_map(|path| real_path(path).ok()).filter(|path| !is_system_path(path)).collect();
     paths.sort();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths

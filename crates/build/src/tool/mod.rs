@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use orak_files::{name_of, stamp};
+use orak_files::{name_of, real_path, stamp};
 use orak_model::sync::locked;
 use orak_sandbox::is_system_path;
 
@@ -79,7 +79,7 @@ impl Tool {
             path = real;
         }
         if let Some(behind) = &recipe.behind {
-            let beside = |launcher: &Path| launcher.parent()?.join(behind).canonicalize().ok();
+            let beside = |launcher: &Path| real_path(launcher.parent()?.join(behind)).ok();
             path = beside(&path).or_else(|| beside(&resolved(&path))).unwrap_or(path);
         }
         installation.add_program(&path, &recipe.version_arguments());
@@ -178,7 +178,7 @@ pub(super) fn on_path(name: impl AsRef<Path>) -> Option<PathBuf> {
 }
 
 pub(super) fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    real_path(path).unwrap_or_else(|_| path.into())
 }
 
 /// The start of a file that begins with `#!`.

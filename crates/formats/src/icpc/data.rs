@@ -1,12 +1,11 @@
 //! A package's `data` folder: its tests, with the settings that each inherits.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use orak_files::{extension_of, shown};
+use orak_files::{extension_of, identity_of, shown};
 
 use super::config::{PackageConfig, Version};
 use super::names::present_noting;
@@ -52,13 +51,10 @@ impl DataFolder {
     }
 }
 
-/// A file's device and inode, which all links to it share.
-type FileIdentity = (u64, u64);
-
 /// All that the result of a test depends on.
 #[derive(PartialEq, Eq, Hash)]
 struct TestIdentity {
-    files: [Option<FileIdentity>; 2],
+    files: Vec<u64>,
     arguments: [Vec<String>; 2],
 }
 
@@ -160,18 +156,23 @@ impl<'a> DataReader<'a> {
         let sample_dialogue = if name.starts_with("sample/") { beside("interaction") } else { None };
         let files = Test { name, input: Some(input.into()), answer, sample_dialogue, ..Test::default() };
         let mut test = settings.apply(files, self.config)?;
-        let first = self.originals.entry(identity(&test)).or_insert(test.name.clone());
-        test.original = (*first != test.name).then(|| first.clone());
+        if let Some(identity) = identity(&test) {
+            let first = self.originals.entry(identity).or_insert(test.name.clone());
+            test.original = (*first != test.name).then(|| first.clone());
+        }
         Ok(test)
     }
 }
 
-fn identity(test: &Test) -> TestIdentity {
-    let [input, answer] = [&test.input, &test.answer].map(|path| path.as_ref()?.metadata().ok());
+/// `None` if one of its files cannot be opened.
+fn identity(test: &Test) -> Option<TestIdentity> {
+    let mut files = vec![identity_of(test.input.as_ref()?)?];
     // Interactive problems have empty answers, which nobody troubles to link.
-    let answer = answer.filter(|file| file.len() > 0);
-    TestIdentity {
-        files: [input, answer].map(|file| file.map(|file| (file.dev(), file.ino()))),
-        arguments: [test.validator_arguments.clone(), test.contestant_arguments.clone()],
+    if test.answer_size().is_some_and(|size| size > 0) {
+        files.push(identity_of(test.answer.as_ref()?)?);
     }
+    Some(TestIdentity {
+        files,
+        arguments: [test.validator_arguments.clone(), test.contestant_arguments.clone()],
+    })
 }

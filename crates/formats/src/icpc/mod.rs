@@ -65,7 +65,7 @@ pub(super) fn load(root: &mut Root, made: Option<&Path>) -> Result<Loaded> {
         }
     }
     let task = Task {
-        name: snippet(name_of(&root.canonicalize()?), 100),
+        name: snippet(name_of(root.real()), 100),
         package: None,
         must_find_test_sets: false,
         terms: Terms {

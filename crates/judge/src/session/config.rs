@@ -9,7 +9,7 @@ use anyhow::Result;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 use orak_build::Languages;
-use orak_files::Root;
+use orak_files::{Root, real_path};
 
 use crate::problem::Options;
 
@@ -30,7 +30,7 @@ pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Res
     let mut languages = Languages::load(&own)?;
 
     let found = Path::new(CONFIG);
-    let is_own = own.iter().any(|file| file.canonicalize().ok() == found.canonicalize().ok());
+    let is_own = own.iter().any(|file| real_path(file).ok() == real_path(found).ok());
     if options.config.is_some() || !found.is_file() || is_own {
         return Ok(Configuration { languages, warning: None });
     }
@@ -48,7 +48,7 @@ pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Res
 
 /// A link counts too, because an error message would quote the file that it leads to.
 fn is_among_submissions(found: &Path, root: &Root, strangers: &[PathBuf]) -> bool {
-    let here = Path::new(".").canonicalize().unwrap_or_default();
-    let holds_it = |path: &PathBuf| path.canonicalize().is_ok_and(|folder| here.starts_with(folder));
+    let here = real_path(".").unwrap_or_default();
+    let holds_it = |path: &PathBuf| real_path(path).is_ok_and(|folder| here.starts_with(folder));
     strangers.iter().any(holds_it) || root.at(&here).is_left_by(found)
 }

@@ -11,7 +11,7 @@ use orak_files::{Root, extension_of, name_of};
 use orak_formats::{Convention, Task, Test, ValidatorSource};
 use orak_model::text::{excerpt, printable, snippet};
 use orak_model::{Limits, Role};
-use orak_sandbox::memory_file;
+use orak_sandbox::{NULL_PATH, memory_file};
 
 use super::inputs::sealed_copy;
 use crate::problem::{Facilities, FileFlaw};
@@ -113,7 +113,7 @@ impl InputValidators {
         let mut calls = Vec::new();
         for (source, invocation) in &self.built {
             if self.subject == Subject::Answer {
-                let input = test.input.as_deref().unwrap_or(Path::new("/dev/null"));
+                let input = test.input.as_deref().unwrap_or(Path::new(NULL_PATH));
                 for own in test.answer_checks.iter().filter(|call| call.validator == source.path) {
                     let arguments = own.arguments.iter().map(Into::into);
                     calls.push((source, invocation.with([input.into()], &[input]).with(arguments, &[])));

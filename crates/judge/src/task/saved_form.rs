@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 use orak_files::read_at_most;
 use orak_formats::{Origin, Test};
-use orak_model::text::encoding_of;
+use orak_model::text::check_readable;
 use tempfile::NamedTempFile;
 
 use super::test_case::LARGEST_TEST_MIB;
@@ -55,9 +55,10 @@ pub(super) fn trimmed_input(test: &Test) -> Result<Option<NamedTempFile>> {
 }
 
 fn odd_encoding(bytes: &[u8]) -> Option<String> {
-    let form = match encoding_of(bytes) {
-        Some(encoding) if encoding == UTF_8 => "starts with a UTF-8 byte-order mark".into(),
-        Some(encoding) => format!("is encoded as {}", encoding.name()),
+    let form = match Encoding::for_bom(bytes) {
+        Some((encoding, _)) if encoding == UTF_8 => "starts with a UTF-8 byte-order mark".into(),
+        Some((encoding, _)) => format!("is encoded as {}", encoding.name()),
+        None if check_readable(bytes).is_err() => "is encoded as UTF-16".into(),
         None if std::str::from_utf8(bytes).is_err() => "is not valid UTF-8".into(),
         None => return None,
     };

@@ -1,17 +1,16 @@
 //! The files of a task's tests, as files: each must be safe to read, and none may get into a submission.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use orak_files::{Root, normalised};
+use orak_files::{Root, identity_of, normalised, real_path};
 use orak_formats::{Task, TaskKind, Test};
 use orak_model::MIB;
 
-/// Each test's input and answer, by its device and inode, which all links to it share.
-pub(super) struct TestFiles(HashMap<(u64, u64), PathBuf>);
+/// Each test's input and answer, by the identity that all links to it share.
+pub(super) struct TestFiles(HashMap<u64, PathBuf>);
 
 impl TestFiles {
     /// Fails if one is no regular file or leads out of its package. Validators open them by
@@ -23,7 +22,7 @@ impl TestFiles {
             for path in [&test.input, &test.answer].into_iter().flatten() {
                 let file = root.regular_file(path).with_context(|| root.cannot_read(path))?;
                 if file.len() > 0 {
-                    by_identity.insert((file.dev(), file.ino()), path.clone());
+                    by_identity.extend(identity_of(path).map(|identity| (identity, path.clone())));
                 }
             }
         }
@@ -39,7 +38,7 @@ impl TestFiles {
     pub(super) fn keep_out_of(&self, submission: &Path, root: &Root) -> Result<()> {
         let files = if submission.is_dir() { root.walk(submission)? } else { vec![submission.into()] };
         for file in files {
-            let test = file.metadata().ok().and_then(|own| self.0.get(&(own.dev(), own.ino())));
+            let test = identity_of(&file).and_then(|identity| self.0.get(&identity));
             // A plain folder of tests may hold the submission too, which is then one of them.
             if let Some(test) = test
                 && normalised(test) != normalised(&std::path::absolute(&file)?)
@@ -57,9 +56,9 @@ impl TestFiles {
 
 /// Names a test that one of the paths of `--allow-read` opens to submissions.
 pub(super) fn warning_of_open_tests(task: &Task, allow_read: &[PathBuf]) -> Option<String> {
-    let allowed: Vec<PathBuf> = allow_read.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let allowed: Vec<PathBuf> = allow_read.iter().filter_map(|path| real_path(path).ok()).collect();
     let is_open = |file: &&PathBuf| {
-        allowed.iter().any(|folder| file.canonicalize().is_ok_and(|real| real.starts_with(folder)))
+        allowed.iter().any(|folder| real_path(file).is_ok_and(|real| real.starts_with(folder)))
     };
     let mut files = task.tests.all_tests().into_iter().flat_map(|test| [&test.answer, &test.input]).flatten();
     Some(format!(

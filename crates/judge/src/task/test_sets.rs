@@ -1,6 +1,5 @@
 //! Code Jam's tests: each is a number that its judge takes as an argument.
 
-use std::fs::File;
 use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +7,7 @@ use orak_exec::{Overheard, Worker, run_batch};
 use orak_formats::{Convention, guessed_sets, test_set_group};
 use orak_model::text::excerpt;
 use orak_model::{InputProgress, Limits, Opinion, Role};
-use orak_sandbox::memory_file;
+use orak_sandbox::{memory_file, null_file};
 
 use super::TaskRunner;
 use super::feedback::FeedbackFolder;
@@ -66,7 +65,7 @@ fn opening(judge: &Validator, set: usize, worker: &mut Worker) -> Result<Result<
     let launcher = worker.validator()?;
     let (folder, mut stdout) = (FeedbackFolder::create(launcher)?, memory_file()?);
     let call = judge.call(None, None, None, &folder, &[set.to_string()]);
-    let end = run_batch(launcher, &call, Role::Validator, PROBE_LIMITS, &File::open("/dev/null")?, &stdout)?;
+    let end = run_batch(launcher, &call, Role::Validator, PROBE_LIMITS, &null_file()?, &stdout)?;
     let mut printed = Vec::new();
     stdout.rewind()?;
     stdout.read_to_end(&mut printed).context("cannot read the judge's output")?;

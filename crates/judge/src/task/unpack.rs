@@ -1,18 +1,18 @@
 //! Unpacks each zip into the cache once, so that a loader only ever sees a folder.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{self, Read};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::{Builder, CacheEntry};
 use orak_exec::interrupt;
-use orak_files::{Root, entries, fingerprint, name_of, sha256_of_file, shown};
+use orak_files::{Root, entries, fingerprint, name_of, real_path, sha256_of_file, shown};
 use orak_formats::archive::{LONGEST_PATH, Zip, inner_path, open};
 use orak_formats::path_in_package;
 use orak_model::MIB;
 use orak_model::text::snippet;
+use orak_sandbox::{create_new_file, symlink};
 
 use crate::problem::Facilities;
 
@@ -73,7 +73,7 @@ struct ZipMember {
 #[derive(Clone, Copy, PartialEq)]
 enum MemberKind {
     Folder,
-    File { mode: u32 },
+    File { is_executable: bool },
     Link,
 }
 
@@ -97,7 +97,7 @@ fn survey(zip: &mut Zip) -> Result<Vec<ZipMember>> {
         } else if entry.is_dir() {
             MemberKind::Folder
         } else {
-            MemberKind::File { mode: if is_executable { 0o755 } else { 0o644 } }
+            MemberKind::File { is_executable }
         };
         if !path.starts_with(MAC_FOLDER) {
             members.push(ZipMember { index, path, kind, bytes });
@@ -131,8 +131,8 @@ fn extract(zip: &mut Zip, members: &[ZipMember], root: &Path) -> Result<()> {
 fn write_member(zip: &mut Zip, member: &ZipMember, place: &Path) -> Result<()> {
     let folder = if member.kind == MemberKind::Folder { place } else { place.parent().unwrap_or(place) };
     fs::create_dir_all(folder)?;
-    if let MemberKind::File { mode } = member.kind {
-        let mut file = File::options().write(true).create_new(true).mode(mode).open(place)?;
+    if let MemberKind::File { is_executable } = member.kind {
+        let mut file = create_new_file(place, is_executable)?;
         if io::copy(&mut zip.by_index(member.index)?.take(member.bytes + 1), &mut file)? > member.bytes {
             bail!("it is larger than the zip says");
         }
@@ -146,6 +146,6 @@ fn leads_inside(link: &Path, root: &Path) -> Result<bool> {
     if target.to_str().and_then(|target| path_in_package(&Root::default().at(root), target)).is_none() {
         return Ok(false);
     }
-    let reached = root.join(target).ancestors().find_map(|start| start.canonicalize().ok());
+    let reached = root.join(target).ancestors().find_map(|start| real_path(start).ok());
     Ok(reached.is_some_and(|real| real.starts_with(root)))
 }

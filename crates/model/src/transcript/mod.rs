@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::dialogue::{Dialogue, Listen, Listener, Side, Speech, StderrLine};
 pub use self::difference::{JudgeDifference, Replayer, describe_difference, describe_unsteady_play};
-use crate::text::{decode, snippet};
+use crate::text::{check_readable, decode, snippet};
 use crate::{Limits, MIB, ProcessEnd, Verdict};
 
 pub const LONGEST_LINE_MIB: u64 = 1;
@@ -160,6 +160,7 @@ impl Transcript {
         if bytes.len() as u64 > interaction::LARGEST_MIB * MIB {
             bail!("it is larger than the limit of {} MiB for a typed dialogue", interaction::LARGEST_MIB);
         }
+        check_readable(&bytes)?;
         let text = decode(&bytes);
         if text.trim_start().starts_with('{') {
             jsonl::read(text.as_bytes())

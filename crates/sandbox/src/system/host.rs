@@ -1,8 +1,10 @@
 //! Small services of the host that the standard library lacks.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -26,6 +28,12 @@ pub fn raise_file_limit() -> io::Result<()> {
 /// Whether every confined program can read this resolved path anyway.
 pub fn is_system_path(path: &Path) -> bool {
     crate::linux::SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
+}
+
+/// The name and the value in `NAME=VALUE`.
+pub fn split_variable(variable: &OsStr) -> (&OsStr, &OsStr) {
+    let mut parts = variable.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
+    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
 }
 
 /// The version of the host's C library, if that is glibc and this binary needs it. A static binary does not.

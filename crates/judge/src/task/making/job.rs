@@ -13,6 +13,7 @@ use orak_formats::{GeneratorCall, Origin, Test};
 use orak_model::scoring::Worth;
 use orak_model::text::{as_clean_text, shell_word, snippet};
 use orak_model::{Limits, Ruling, Verdict};
+use orak_sandbox::null_file;
 
 use super::CannotMake;
 use super::program::{maker_limits, run_maker};
@@ -177,8 +178,7 @@ impl MakingJob<'_> {
         let mut call = self.program()?.invocation.with(arguments.iter().map(Into::into), &[]);
         // Python would otherwise order a set of strings differently in each shard.
         call.environment.push("PYTHONHASHSEED=0".into());
-        let failure =
-            run_maker(&call, &File::open("/dev/null")?, &File::create(output)?, self.limits(), worker)?;
+        let failure = run_maker(&call, &null_file()?, &File::create(output)?, self.limits(), worker)?;
         if failure.is_none()
             && let Some(name) = &generator.input_file
             && output.metadata()?.len() == 0

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use orak_build::BuildError;
 use orak_files::{Root, fingerprint};
 use orak_formats::{OwnProgram, Terms};
+use orak_sandbox::null_file;
 
 use super::build_own;
 use super::job::identity;
@@ -39,7 +40,7 @@ pub(super) fn printed_by(script: &Path, root: &Root, facilities: &Facilities) ->
                 let draft = cache.draft(&key)?;
                 let stdout = File::create(draft.path().join(OUTPUT))?;
                 if let Some(failure) =
-                    run_maker(&program.invocation, &File::open("/dev/null")?, &stdout, MAKER_LIMITS, worker)?
+                    run_maker(&program.invocation, &null_file()?, &stdout, MAKER_LIMITS, worker)?
                 {
                     bail!("{} failed: {}", root.shown(script), failure.message());
                 }
