@@ -104,7 +104,7 @@ impl BareInteractor {
         }
         let kind = match interactor.convention {
             Convention::Cms | Convention::Sio2 => {
-                TaskKind::Communication(Communication { processes: 1, wiring: Some(Wiring::Stdio) })
+                TaskKind::Communication(Communication::new(1, Some(Wiring::Stdio)))
             }
             _ => TaskKind::Interactive,
         };

@@ -109,9 +109,12 @@ pub(super) fn model_solution(path: PathBuf) -> Arc<OwnProgram> {
 pub(super) enum OutputCheck {
     /// A checker or a manager.
     Program,
+    /// CMS's comparison of lines.
     Lines,
-    /// Blank lines do not count.
-    FilledLines,
+    /// That, and TPS's `diff` as well.
+    LinesAndTps,
+    /// That, and task-maker's `diff` as well.
+    LinesAndTaskMaker,
 }
 
 /// A test that scores from 0 to 1.
@@ -119,7 +122,17 @@ pub(super) fn blank_test(name: String, check: OutputCheck) -> Test {
     let flags = match check {
         OutputCheck::Program => Vec::new(),
         OutputCheck::Lines => vec!["case_sensitive", CompareFlags::BY_LINES],
-        OutputCheck::FilledLines => vec!["case_sensitive", CompareFlags::BY_FILLED_LINES],
+        OutputCheck::LinesAndTps => {
+            vec![
+                "case_sensitive",
+                CompareFlags::BY_LINES,
+                CompareFlags::BY_INDENT,
+                CompareFlags::BY_LAST_LINES,
+            ]
+        }
+        OutputCheck::LinesAndTaskMaker => {
+            vec!["case_sensitive", CompareFlags::BY_LINES, CompareFlags::BY_INDENT]
+        }
     };
     let validator_arguments = flags.into_iter().map(String::from).collect();
     Test { name: name.into(), worth: Worth::UpTo(1.0), validator_arguments, ..Test::default() }
@@ -270,11 +283,13 @@ pub(super) fn input_checks(tests: &Group) -> InputChecks {
 }
 
 /// How the scores of a subtask's tests, each from 0 to 1, give the subtask's share of its points.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub(super) enum SubtaskShare {
     Lowest,
     Average,
     Product,
+    /// All points if no test's outcome passes the subtask's threshold. There is one for each subtask.
+    Thresholds(Vec<f64>),
 }
 
 pub(super) struct Subtask {
@@ -331,16 +346,20 @@ pub(super) fn arrange(
     let mut root = Group { scoring: GroupScoring::sum(Some(total_points(subtasks))), ..Group::default() };
     root.scoring.decimals = Some(rounding.decimals);
     let decimals = rounding.of_each_subtask.then_some(rounding.decimals);
-    for Subtask { name, points, tests: places } in subtasks {
+    for (number, Subtask { name, points, tests: places }) in subtasks.iter().enumerate() {
         if places.is_empty() && *points > 0.0 {
             bail!("{listing}: the subtask `{name}` has no test");
         }
-        let scoring = match share {
+        let scoring = match &share {
             SubtaskShare::Lowest => GroupScoring::weighted_min(*points),
             SubtaskShare::Average => GroupScoring::weighted_average(*points),
             SubtaskShare::Product => {
                 GroupScoring { aggregate: Aggregate::Product, ..GroupScoring::weighted_min(*points) }
             }
+            SubtaskShare::Thresholds(thresholds) => GroupScoring {
+                aggregate: Aggregate::Threshold(thresholds[number]),
+                ..GroupScoring::weighted_min(*points)
+            },
         };
         let members = places.iter().map(|&place| Member::Test(tests[place].clone())).collect();
         let scoring = GroupScoring { decimals, ..scoring };

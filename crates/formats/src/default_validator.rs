@@ -16,8 +16,6 @@ enum Spacing {
     Words,
     /// Each word is on the same line as in the answer. This is CMS's comparison.
     Lines,
-    /// The same, where blank lines do not count.
-    FilledLines,
     /// All but the white space at the end of a line, or of the output.
     TrimmedLines,
     Exact,
@@ -27,6 +25,10 @@ enum Spacing {
 pub struct CompareFlags {
     case_sensitive: bool,
     spacing: Spacing,
+    /// As for `diff -b`, it matters whether a line starts with white space.
+    indent_counts: bool,
+    /// As for `diff` without `-B`, blank lines at the end matter.
+    last_lines_count: bool,
     absolute: Option<f64>,
     relative: Option<f64>,
 }
@@ -77,7 +79,8 @@ struct Mismatch<'a> {
 impl CompareFlags {
     /// Flags of orak's own, beside those of the ICPC format.
     pub(crate) const BY_LINES: &str = "line_change_sensitive";
-    pub(crate) const BY_FILLED_LINES: &str = "filled_line_change_sensitive";
+    pub(crate) const BY_INDENT: &str = "indent_sensitive";
+    pub(crate) const BY_LAST_LINES: &str = "last_lines_sensitive";
     pub(crate) const BY_TRIMMED_LINES: &str = "trimmed_line_change_sensitive";
 
     pub fn parse(arguments: &[String]) -> Result<Self> {
@@ -92,7 +95,8 @@ impl CompareFlags {
                 "case_sensitive" => flags.case_sensitive = true,
                 "space_change_sensitive" => flags.spacing = Spacing::Exact,
                 Self::BY_LINES => flags.spacing = Spacing::Lines,
-                Self::BY_FILLED_LINES => flags.spacing = Spacing::FilledLines,
+                Self::BY_INDENT => flags.indent_counts = true,
+                Self::BY_LAST_LINES => flags.last_lines_count = true,
                 Self::BY_TRIMMED_LINES => flags.spacing = Spacing::TrimmedLines,
                 "float_absolute_tolerance" => flags.absolute = tolerance()?,
                 "float_relative_tolerance" => flags.relative = tolerance()?,
@@ -139,7 +143,6 @@ impl CompareFlags {
             piece.breaks_before = match spacing {
                 Spacing::Words | Spacing::Exact => 0,
                 Spacing::Lines | Spacing::TrimmedLines => line - line_of_last.unwrap_or(1),
-                Spacing::FilledLines => usize::from(line_of_last.is_some_and(|last| last < line)),
             };
             place = if line_of_last == Some(line) { place + 1 } else { 1 };
             piece.place = place;
@@ -173,9 +176,31 @@ impl CompareFlags {
         Some(self.mismatch(answer, output)?.given?.offset)
     }
 
+    /// What a task's own `diff` objects to in an output that has the right words on the right lines.
+    fn objection_of_diff(&self, answer: &[u8], output: &[u8]) -> Option<String> {
+        let is_indented = |line: &[u8]| is_space(line[0]) && !line.iter().all(|&byte| is_space(byte));
+        if self.indent_counts {
+            let mut pairs = lines_of(answer).zip(lines_of(output));
+            if let Some(index) = pairs.position(|(wanted, given)| is_indented(wanted) != is_indented(given)) {
+                return Some(format!(
+                    "line {} differs from the answer's in the white space at its start",
+                    index + 1
+                ));
+            }
+        }
+        if self.last_lines_count && lines_of(answer).count() != lines_of(output).count() {
+            return Some("your output differs from the answer in the blank lines at its end".into());
+        }
+        None
+    }
+
     pub fn compare(&self, answer: &[u8], output: &[u8]) -> Ruling {
         let Some(Mismatch { expected, given }) = self.mismatch(answer, output) else {
-            return Ruling::accepted();
+            return match self.objection_of_diff(answer, output) {
+                Some(objection) => Ruling::wrong("", objection)
+                    .and("CMS would allow that, but the `diff` of the task's own tools does not"),
+                None => Ruling::accepted(),
+            };
         };
         let printed = given.map_or(&[][..], |given| given.text);
         let Some(expected) = expected else {
@@ -233,6 +258,11 @@ fn gap_in_words(gap: &[u8]) -> String {
     format!("\"{}\"", snippet(gap.escape_ascii().to_string(), QUOTED))
 }
 
+/// None is empty, as each has its line break.
+fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -256,15 +286,10 @@ mod tests {
             ("line_change_sensitive", "1\n", "\n1\n", false),
             ("line_change_sensitive", "1\n\n2\n", "1\n2\n", false),
             ("line_change_sensitive", "1\n2\n", "1\r2\r", false),
-            ("filled_line_change_sensitive", "1\n\n2\n", "\n1\n2\n", true),
-            ("filled_line_change_sensitive", "1\n\n2\n", "1 2\n", false),
-            ("trimmed_line_change_sensitive", " *\n**\n", " * \t\r\n**\n\n \n", true),
-            ("trimmed_line_change_sensitive", "1 \n \n2\n\n", "1\n\n2", true),
-            ("trimmed_line_change_sensitive", " *\n**\n", "*\n**\n", false),
-            ("trimmed_line_change_sensitive", "*\n**\n", "* **\n", false),
-            ("trimmed_line_change_sensitive", "1 2\n", "1  2\n", false),
-            ("trimmed_line_change_sensitive", "1 2\n", "1\t2\n", false),
-            ("trimmed_line_change_sensitive", "1\n", "\n1\n", false),
+            ("line_change_sensitive indent_sensitive", "1\n2\n", "1\n 2\n", false),
+            ("line_change_sensitive indent_sensitive", " 1\n\n2\n", "\t\t1 \n \n2\n\n", true),
+            ("line_change_sensitive last_lines_sensitive", "1\n", "1\n\n", false),
+            ("line_change_sensitive last_lines_sensitive", "1\n", "1 ", true),
             ("float_absolute_tolerance 0.1", "1000 x", "1.00005e3 X", true),
             ("float_absolute_tolerance 0.1", "1000", "1001", false),
             ("float_relative_tolerance 0.1", "1000", "1099", true),

@@ -63,7 +63,7 @@ fn validator_calls(task: &Task, test: usize) -> Vec<String> {
 }
 
 fn communication(processes: usize, wiring: Option<Wiring>) -> TaskKind {
-    TaskKind::Communication(Communication { processes, wiring })
+    TaskKind::Communication(Communication::new(processes, wiring))
 }
 
 #[track_caller]
@@ -119,7 +119,10 @@ fn a_task_yaml_states_its_scores_as_cms_reads_them() {
         assert_mentions(&task.warnings.concat(), warning);
     }
     for (settings, words) in [
-        (stated("GroupThreshold", "[[1, 1, 1]]"), "line 5: the score type GroupThreshold is not supported"),
+        (
+            stated("GroupThreshold", "[[1, 1]]"),
+            "line 6: expected a subtask's points, its tests and its threshold",
+        ),
         (stated("GroupMin", "[[1, 'x']]"), "line 6: this subtask has no test"),
         ("n_input: 4".into(), "line 4: `n_input` is 4"),
         ("output_only_testcases: 0,1".into(), "line 4: output-only tests"),
@@ -140,7 +143,7 @@ fn a_task_that_is_packed_for_cms_needs_no_generator() {
         assert_eq!(subtasks(&task), "subtask1 40 Min: 000; subtask2 60 Min: 001 002");
         assert!(task.tests.all_tests()[2].input.as_ref().unwrap().ends_with("input/input2.txt"));
     }
-    assert_mentions(&load(PACKED, &[("input/input4.txt", "")]).warnings[0], "no input3.txt");
+    assert_mentions(&load(PACKED, &[("input/input4.txt", "")]).warnings[0], "not played: input4.txt");
 }
 
 #[test]
@@ -245,16 +248,14 @@ fn an_export_names_the_tests_that_it_does_not_count_as_listed() {
 #[test]
 fn the_user_supplies_only_what_an_export_omits() {
     let omits = exported("Communication", r#""{}""#);
-    let managed_by = |source| [("problem.json", &*omits), ("graders/manager.cpp", source)];
+    let single = [("problem.json", &*omits), ("graders/manager.cpp", "")];
     let three = Supplied { processes: Some(3), wiring: None };
     let on_pipes = Supplied { processes: None, wiring: Some(Wiring::Fifos) };
-    let single = managed_by("main(char *argv[]) { open(argv[2]); open(argv[ 1 ]); }");
-    assert_eq!(load(EXPORT, &single).kind, communication(1, None));
-    assert_eq!(load_with(EXPORT, &single, on_pipes).unwrap().kind, communication(1, Some(Wiring::Fifos)));
-    for source in ["open(argv[2]); open(argv[4]);", "open(argv[2 * i]);", "start(argc, argv);"] {
-        assert_mentions(&refusal(EXPORT, &managed_by(source), Supplied::default()), "--processes N");
-        assert_eq!(load_with(EXPORT, &managed_by(source), three).unwrap().kind, communication(3, None));
-    }
+    let assumed =
+        |wiring| TaskKind::Communication(Communication { processes: 1, wiring, is_count_assumed: true });
+    assert_eq!(load(EXPORT, &single).kind, assumed(None));
+    assert_eq!(load_with(EXPORT, &single, on_pipes).unwrap().kind, assumed(Some(Wiring::Fifos)));
+    assert_eq!(load_with(EXPORT, &single, three).unwrap().kind, communication(3, None));
     let states = exported("Communication", r#"[2, "stub", "std_io"]"#);
     for (supplied, flag) in [(three, "--processes is"), (on_pipes, "--user-io is")] {
         assert_mentions(&refusal(EXPORT, &[("problem.json", &states), single[1]], supplied), flag);
@@ -295,6 +296,15 @@ fn a_tps_task_is_read_as_its_own_scripts_read_it() {
     );
     assert!(older.checker.is_some());
     assert_mentions(&older.warnings[0], "pre_compile.sh is not run");
+}
+
+#[test]
+fn a_tps_task_names_its_own_ways_and_the_tests_that_it_does_not_list() {
+    for name in ["scripts/templates/check_test.sh", "checker/Makefile", "gen/manual/7.in", "tests/0-02.in"] {
+        let warnings = load(TPS, &[(name, "echo 1\n"), ("tests/0-01.in", "")]).warnings.concat();
+        assert_mentions(&warnings, &name_of(name.as_ref()));
+        assert!(!warnings.contains("0-01"));
+    }
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod own_judge;
 mod plain;
 mod plain_rules;
 mod polygon;
+mod stray_tests;
 mod task;
 mod task_maker;
 mod test_folder;

@@ -379,3 +379,22 @@ fn the_checker_does_not_run_while_a_manager_makes_the_answer() {
         .put("square.py", "def twice(n): return n * n\n");
     desk.json("run t right.py square.py").gives(&[("right.py", "AC", ""), ("square.py", "WA", "checker")]);
 }
+
+#[test]
+fn a_subtask_with_a_threshold_is_lost_by_an_outcome_above_it() {
+    need!("python3");
+    let desk = Desk::new();
+    let settings = "name: t\ntime_limit: 5\nmemory_limit: 256\ninfile: ''\noutfile: ''\nn_input: 2\n\
+                    score_type: GroupThreshold\nscore_type_parameters: [[40, 1, 20], [60, 1, 10]]\n";
+    desk.put("t/task.yaml", settings)
+        .put("t/check/checker.py", "import sys\nprint(open(sys.argv[3]).read())");
+    for number in 0..2 {
+        desk.put(&format!("t/input/input{number}.txt"), "1\n")
+            .put(&format!("t/output/output{number}.txt"), "1\n");
+    }
+    for (outcome, verdict, score) in [(10, "AC", 100.0), (11, "WA", 40.0), (21, "WA", 0.0), (0, "WA", 0.0)] {
+        let result = desk.put("a.py", format!("print({outcome})")).json("run t a.py").result();
+        assert_eq!(result["verdict"], verdict, "{outcome}");
+        assert_eq!(result["score"], score, "{outcome}");
+    }
+}

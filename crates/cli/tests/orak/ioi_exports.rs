@@ -61,7 +61,7 @@ fn a_batch_task_is_scored_and_its_folders_are_checked() {
 fn a_communication_task_runs_in_both_versions_of_the_format() {
     need!("g++", "python3");
     let first_version = r#""{\"task_type_parameters_Communication_num_processes\": 1}""#;
-    for parameters in [first_version, r#"[1, "stub", "std_io"]"#] {
+    for parameters in [first_version, r#"[1, "stub", "std_io"]"#, "null"] {
         let desk = task("Communication", parameters);
         desk.put("p/graders/stub.cpp", GRADER).put("p/graders/manager.py", MANAGER);
         assert_checks_out(&desk);

@@ -298,3 +298,14 @@ fn a_bare_interactor_may_have_passes_and_a_stated_language() {
     desk.sh(&format!("{run} codejam --passes 2")).exits(2).says("--passes goes with");
     desk.sh(&format!("{run} kattis --interactor-lang klingon")).exits(2).says("klingon");
 }
+
+#[test]
+fn a_test_that_the_descriptor_does_not_list_is_named() {
+    need!("python3");
+    let desk = package(one_test());
+    desk.put("p/tests/01", "5\n")
+        .put("p/tests/01.a", "10\n")
+        .put("p/tests/02", "6\n")
+        .put("p/tests/02.a", "12\n");
+    desk.sh("orak run p").exits(0).says("are not played: 02, 02.a");
+}

@@ -28,7 +28,9 @@ impl Convention {
             (Self::Tester { call: Some(TesterCall::FileFirst), .. }, _) => vec![input],
             (Self::Tester { .. }, _) => Vec::new(),
             (Self::Scorer, _) => vec![input, files.output],
-            (Self::Cms | Self::Tlx, JudgeRole::Checker) => vec![input, answer, files.output],
+            (Self::Cms | Self::CmsMeasure | Self::Tlx, JudgeRole::Checker) => {
+                vec![input, answer, files.output]
+            }
             (_, JudgeRole::Checker | JudgeRole::Validator) => vec![input, files.output, answer],
             (Self::Testlib | Self::TestlibPercent, JudgeRole::Interactor) => {
                 [input, files.output].into_iter().chain(files.answer).collect()

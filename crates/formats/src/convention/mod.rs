@@ -33,6 +33,8 @@ pub enum Convention {
     ResultFile,
     /// A score from 0 to 1 on stdout.
     Cms,
+    /// The same with any number from 0 up, which a subtask holds to its threshold.
+    CmsMeasure,
     /// A CMS manager whose stdout is for a checker. It accepts by ending well.
     CmsUnscored,
     /// `OK` or another word on stdout, then a comment and a percentage.
@@ -182,7 +184,7 @@ impl Convention {
             Self::Testlib | Self::TestlibPercent => "testlib",
             Self::CodeJam => "codejam",
             Self::ResultFile => "codejam-result",
-            Self::Cms | Self::CmsUnscored => "cms",
+            Self::Cms | Self::CmsMeasure | Self::CmsUnscored => "cms",
             Self::Sio2 => "sio2",
             Self::Tlx => "tlx",
             Self::Scorer => "scorer",
@@ -219,7 +221,8 @@ impl Convention {
             Self::TestlibPercent => testlib::read(ending, &quotes, |points| Award::Fraction(points / 100.0)),
             Self::CodeJam => exit_code::code_jam(ending, &quotes),
             Self::ResultFile => exit_code::result_file(ending, &quotes),
-            Self::Cms => printed::cms(ending, &quotes),
+            Self::Cms => printed::cms(ending, &quotes, 1.0, Award::Fraction),
+            Self::CmsMeasure => printed::cms(ending, &quotes, f64::INFINITY, Award::Points),
             Self::CmsUnscored => printed::cms_unscored(ending, &quotes),
             Self::Sio2 => printed::sio2(ending, &quotes),
             Self::Tlx => printed::tlx(ending, &quotes),

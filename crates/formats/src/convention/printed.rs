@@ -45,28 +45,29 @@ pub(super) fn cms_unscored(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding 
     Finding::new(Opinion::Accepts, Basis::CleanExit, ending.stderr)
 }
 
-pub(super) fn cms(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
+/// `most` is the highest score that it may give.
+pub(super) fn cms(ending: &Ending<'_>, quotes: &Quotes<'_>, most: f64, unit: fn(f64) -> Award) -> Finding {
     if ending.process.exit_code != Some(0) {
         return abnormal_end(ending, quotes);
     }
     let said =
         STOCK_MESSAGES.iter().fold(ending.stderr.to_owned(), |said, (mark, text)| said.replace(mark, text));
     let word = ending.stdout.split_whitespace().next().unwrap_or_default();
-    let Some(score) = Award::number(word).filter(|score| (0.0..=1.0 + 1e-6).contains(score)) else {
-        return no_verdict(word, "score from 0 to 1", &said);
+    let Some(score) = Award::number(word).filter(|score| (0.0..=most + 1e-6).contains(score)) else {
+        return no_verdict(word, &format!("score from 0 to {most}"), &said);
     };
     let starts_with_own = |words: &str| ending.stderr.starts_with(words) && !quotes.has(words);
     if starts_with_own(OWN_FAILURE) {
         return Finding::own_failure(&said);
     }
-    if score >= 1.0 && starts_with_own("translate:wrong") {
+    if score >= most && starts_with_own("translate:wrong") {
         return Finding::fault(
             "it gave a full score, and yet called the output wrong",
             Basis::CleanExit,
             &said,
         );
     }
-    by_printed_word(Finding::scored(score, Award::Fraction, &said))
+    by_printed_word(Finding::scored(score, unit, &said))
 }
 
 /// A program that was given its files in the wrong order may print that it accepts, whatever the output is.

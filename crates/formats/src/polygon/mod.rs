@@ -36,7 +36,8 @@ pub(super) fn load(root: &Root) -> Result<Task> {
     let problem = XmlElement::top(&document, root);
     let judging = problem.required("judging")?;
     refuse_unsupported(problem, judging)?;
-    let (testset, warnings) = choose_testset(judging)?;
+    let (testset, mut warnings) = choose_testset(judging)?;
+    warnings.extend(testset::warning_of_strays(testset)?);
     let (kind, most_passes) = kind_and_passes(problem, judging)?;
     let (tests, objective) = groups::arrange(testset, testset::tests(problem, testset, kind)?)?;
     if kind == TaskKind::Batch {

@@ -13,7 +13,9 @@ use orak_model::text::snippet;
 use super::groups::ListedTest;
 use super::programs::{existing_program_of, solutions};
 use super::xml::XmlElement;
-use crate::{GeneratorCall, Origin, OwnProgram, TaskKind, Test, ValidatorArguments, split_command};
+use crate::{
+    GeneratorCall, Origin, OwnProgram, TaskKind, Test, ValidatorArguments, split_command, stray_tests,
+};
 
 /// The testset that decides. Others, such as `pretests`, are parts of it.
 pub(super) const FULL_TESTSET: &str = "tests";
@@ -42,6 +44,19 @@ pub(super) fn tests<'a>(
         main: None,
     };
     listed.into_iter().zip(1..).map(|(element, number)| reader.test(element, number)).collect()
+}
+
+/// Names the files beside the tests that are called like one, and have a number that no test has.
+pub(super) fn warning_of_strays(testset: XmlElement<'_>) -> Result<Option<String>> {
+    let inputs = NumberedPath::of(testset.required("input-path-pattern")?)?;
+    let listed = 1..=testset.all("tests/test").len();
+    let start = inputs.before.rsplit('/').next().unwrap_or_default();
+    let is_stray = |file: &str| {
+        let digits =
+            file.strip_prefix(start).and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next());
+        digits.and_then(|digits| digits.parse().ok()).is_some_and(|number| !listed.contains(&number))
+    };
+    stray_tests::warning(testset.root, &inputs.path(1)?.with_file_name(""), is_stray)
 }
 
 /// A path with a place for a test's number, such as `tests/%02d.a`.

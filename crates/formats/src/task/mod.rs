@@ -94,6 +94,14 @@ pub struct Communication {
     pub processes: usize,
     /// How the contestant's stub reaches the manager. `None` if only running it can tell.
     pub wiring: Option<Wiring>,
+    /// Whether nobody has stated the number of processes, so that the manager may turn out to need more.
+    pub is_count_assumed: bool,
+}
+
+impl Communication {
+    pub(crate) fn new(processes: usize, wiring: Option<Wiring>) -> Self {
+        Self { processes, wiring, is_count_assumed: false }
+    }
 }
 
 /// What is to be found out about a judge before it gives a verdict.

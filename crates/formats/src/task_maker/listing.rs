@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{Root, extension_of, name_of};
+use orak_files::Root;
 use orak_model::text::snippet;
 
 use super::cases_file::CasesReader;
@@ -13,6 +13,7 @@ use super::gen_file::{GenReader, has_blanks_in_commands};
 use crate::cms::{self, MOST_POINTS, MOST_SUBTASKS, MOST_TESTS, OutputCheck, Subtask};
 use crate::{
     GeneratorCall, InputValidatorCall, Origin, OwnProgram, Test, ValidatorArguments, path_in_package,
+    stray_tests,
 };
 
 /// The name under which an input validator finds the input.
@@ -61,17 +62,22 @@ impl CaseListing {
         };
         if listing.path == folder {
             listing.read_stored_inputs()?;
-            return Ok(listing);
-        }
-        let text = root.read_text(&listing.path, LARGEST_FILE_MIB)?;
-        if listing.path == cases {
+        } else if listing.path == cases {
+            let text = root.read_text(&cases, LARGEST_FILE_MIB)?;
             let mut reader = CasesReader::default();
             listing.read_lines(&text, |line, listing| reader.read_line(line, listing))?;
         } else {
+            let text = root.read_text(&plain, LARGEST_FILE_MIB)?;
             let reader = GenReader::new(root)?;
             let allows_blanks = has_blanks_in_commands(&text);
             listing.read_lines(&text, |line, listing| reader.read_line(line, allows_blanks, listing))?;
         }
+        let is_stray = |file: &str| {
+            let number = file.strip_prefix("input").and_then(|rest| rest.strip_suffix(".txt")?.parse().ok());
+            number.is_none_or(|number: usize| number >= listing.tests.len())
+        };
+        let strays = stray_tests::warning(root, &folder, is_stray)?;
+        listing.warnings.extend(strays);
         Ok(listing)
     }
 
@@ -91,15 +97,6 @@ impl CaseListing {
         let reader = GenReader::new(&self.root)?;
         while let Some(input) = self.next_stored_input() {
             reader.add_test(ListedInput::File(input), self)?;
-        }
-        let count = self.tests.len();
-        let mut files = cms::files_in(&self.root, &self.path)?;
-        files.retain(|path| name_of(path).starts_with("input") && extension_of(path) == "txt");
-        if files.len() > count {
-            self.warnings.push(format!(
-                "{}: there is no input{count}.txt, so no later test is played",
-                self.root.shown(&self.path)
-            ));
         }
         Ok(())
     }

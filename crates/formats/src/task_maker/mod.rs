@@ -16,9 +16,9 @@ use orak_model::text::snippet;
 use orak_model::{NamedFiles, Wiring};
 
 use self::listing::CaseListing;
-use super::cms::{self, MOST_POINTS, OutputCheck, Rounding};
+use super::cms::{self, MOST_POINTS, OutputCheck, Rounding, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
-use crate::{Communication, Harness, Origin, Task, TaskKind, Test};
+use crate::{Communication, Convention, Harness, Origin, Task, TaskKind, Test};
 
 /// The newer file, from which task-maker writes the older one.
 const ORIGINAL_SETTINGS: &str = "task.yaml.orig";
@@ -48,7 +48,7 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
         output: named_file(&settings, "outfile", (!is_original).then_some("output.txt"))?,
     };
     let (included, drivers) = solutions::graders(root)?;
-    let (kind, validator, files) = match judge_program(root, &["manager"])? {
+    let (kind, mut validator, files) = match judge_program(root, &["manager"])? {
         Some(manager) => {
             let mut manager = cms::scorer(manager);
             manager.input_file = files.input;
@@ -61,7 +61,7 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
         None => (TaskKind::Batch, judge_program(root, &["checker", "correttore"])?.map(cms::scorer), files),
     };
     let harness = Harness { module: name.clone(), drivers, needs_driver: false, files };
-    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::FilledLines };
+    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::LinesAndTaskMaker };
     let total_value =
         settings.read_key("total_value", |stated| cms::number_within(stated, 0.0, MOST_POINTS))?;
     let mut listing = CaseListing::read(root, check, total_value.unwrap_or(100.0))?;
@@ -69,6 +69,9 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
         add_answers(root, &mut listing.tests)?;
     }
     let (subtasks, share) = score_type::subtasks(&settings, is_original, &mut listing)?;
+    if let (SubtaskShare::Thresholds(_), Some(judge)) = (&share, &mut validator) {
+        judge.convention = Convention::CmsMeasure;
+    }
     let examples = solutions::examples(root, &included, &subtasks, &listing.tests)
         .map(|found| cms::named_as_typed(found, root, given_root));
     let tests = cms::arrange(
@@ -144,6 +147,7 @@ fn communication(settings: &Yaml, has_older_stubs: bool) -> Result<Communication
     Ok(Communication {
         processes: cms::processes(settings.get("num_processes")?)?,
         wiring: settings.read_key("user_io", cms::wiring)?.or(Some(usual)),
+        is_count_assumed: false,
     })
 }
 

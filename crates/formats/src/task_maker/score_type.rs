@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use orak_model::scoring::Worth;
 use orak_model::text::snippet;
 use regex_lite::Regex;
 
@@ -19,6 +20,10 @@ pub(super) fn subtasks(
 ) -> Result<(Vec<Subtask>, SubtaskShare)> {
     let listed = listing.resolve_subtasks()?;
     let stated_share = settings.read_key("score_type", share)?;
+    if matches!(stated_share, Some(SubtaskShare::Thresholds(_))) {
+        return with_thresholds(settings, is_original, listed, listing);
+    }
+    let has_type = stated_share.is_some();
     let share =
         stated_share.unwrap_or(if listed.len() == 1 { SubtaskShare::Average } else { SubtaskShare::Lowest });
     if is_original {
@@ -26,11 +31,44 @@ pub(super) fn subtasks(
     }
     let count = settings.read_key("n_input", |stated| test_count(stated, listing))?;
     let Some(parameters) = settings.get("score_type_parameters")? else { return Ok((listed, share)) };
-    let (Some(count), Some(_)) = (count, stated_share) else {
+    let (Some(count), true) = (count, has_type) else {
         let warning = "`score_type_parameters` has no effect without `score_type` and `n_input`";
         listing.warnings.push(parameters.error(warning).to_string());
         return Ok((listed, share));
     };
+    Ok((stated_subtasks(parameters, count, listed, listing)?, share))
+}
+
+/// CMS's `GroupThreshold`, where a test's outcome is a measure, such as a number of queries.
+fn with_thresholds(
+    settings: &Yaml,
+    is_original: bool,
+    listed: Vec<Subtask>,
+    listing: &mut CaseListing,
+) -> Result<(Vec<Subtask>, SubtaskShare)> {
+    let parameters = cms::required(settings, &["score_type_parameters"])?;
+    if is_original || !parameters.is_list() {
+        return Err(parameters.error("GroupThreshold needs a list of subtasks, in a task.yaml"));
+    }
+    let count = test_count(cms::required(settings, &["n_input"])?, listing)?;
+    let threshold_of = |group: &Yaml| match group.items() {
+        _ if group.is_map() => cms::required(group, &["threshold"])?.number(),
+        [_, _, threshold, ..] => threshold.number(),
+        _ => Err(group.error("expected a subtask's points, its tests and its threshold")),
+    };
+    let thresholds = parameters.items().iter().map(threshold_of).collect::<Result<_>>()?;
+    for test in &mut listing.tests {
+        test.worth = Worth::Usually { accepted: 1.0, rejected: 0.0 };
+    }
+    Ok((stated_subtasks(parameters, count, listed, listing)?, SubtaskShare::Thresholds(thresholds)))
+}
+
+fn stated_subtasks(
+    parameters: &Yaml,
+    count: usize,
+    listed: Vec<Subtask>,
+    listing: &mut CaseListing,
+) -> Result<Vec<Subtask>> {
     let mut stated = if parameters.is_list() {
         groups(parameters, count)?
     } else {
@@ -43,20 +81,18 @@ pub(super) fn subtasks(
         }
     }
     rename_tests(&stated, listing);
-    Ok((stated, share))
+    Ok(stated)
 }
 
+/// The thresholds are still to be read.
 fn share(score_type: &Yaml) -> Result<SubtaskShare> {
-    let types = [
-        ("min", Some(SubtaskShare::Lowest)),
-        ("GroupMin", Some(SubtaskShare::Lowest)),
-        ("Sum", Some(SubtaskShare::Average)),
-        ("GroupMul", Some(SubtaskShare::Product)),
-        ("GroupThreshold", None),
-    ];
-    score_type
-        .choice(&types)?
-        .ok_or_else(|| score_type.error("the score type GroupThreshold is not supported"))
+    score_type.choice(&[
+        ("min", SubtaskShare::Lowest),
+        ("GroupMin", SubtaskShare::Lowest),
+        ("Sum", SubtaskShare::Average),
+        ("GroupMul", SubtaskShare::Product),
+        ("GroupThreshold", SubtaskShare::Thresholds(Vec::new())),
+    ])
 }
 
 /// How many tests CMS takes.

@@ -9,7 +9,7 @@ use orak_files::{Root, name_of};
 use orak_model::text::snippet;
 
 use crate::cms::{self, MOST_SUBTASKS, MOST_TESTS, OutputCheck};
-use crate::{Frame, GeneratorCall, Origin, OwnProgram, Test, path_in_package, split_command};
+use crate::{Frame, GeneratorCall, Origin, OwnProgram, Test, path_in_package, split_command, stray_tests};
 
 /// A task that has this makes its `gen/data` from it, so the script is the one to go by.
 pub(super) const SCRIPT: &str = "gen/data.py";
@@ -20,6 +20,19 @@ pub(super) struct TestListing {
     pub(super) path: PathBuf,
     pub(super) tests: Vec<Test>,
     pub(super) testsets: Vec<Testset>,
+    /// Every word of its tests' lines. A generator may be given a file's name too.
+    words: BTreeSet<String>,
+}
+
+impl TestListing {
+    /// About the typed tests that it does not name, and those that it would not write into `tests/`.
+    pub(super) fn warnings_of_strays(&self, root: &Root) -> Result<Vec<String>> {
+        let named: BTreeSet<String> = self.words.iter().map(|word| name_of(word.as_ref())).collect();
+        let typed = stray_tests::warning(root, &root.join("gen/manual"), |file| !named.contains(file))?;
+        let tests: BTreeSet<&str> = self.tests.iter().map(|test| &*test.name).collect();
+        let is_stray = |file: &str| stray_tests::test_of(file).is_some_and(|name| !tests.contains(name));
+        Ok(typed.into_iter().chain(stray_tests::warning(root, &root.join("tests"), is_stray)?).collect())
+    }
 }
 
 pub(super) struct Testset {
@@ -56,7 +69,7 @@ pub(super) fn read(root: &Root, printed: Option<&Path>, check: OutputCheck) -> R
         check,
         frame: Arc::new(Frame { header: optional("input.header")?, footer: optional("input.footer")? }),
         generators: HashMap::new(),
-        listing: TestListing { path, tests: Vec::new(), testsets: Vec::new() },
+        listing: TestListing { path, tests: Vec::new(), testsets: Vec::new(), words: BTreeSet::new() },
         prefix: String::new(),
         own_tests: 0,
     };
@@ -124,6 +137,7 @@ impl GenDataReader<'_> {
 
     fn origin(&mut self, line: &str) -> Result<Origin> {
         let words = split_command(line).ok_or_else(|| anyhow!("the quotes do not pair up"))?;
+        self.listing.words.extend(words.iter().cloned());
         let Some((command, arguments)) = words.split_first() else { bail!("the generator is missing") };
         let file = match (command.as_str(), arguments) {
             ("manual", [name]) => format!("manual/{name}"),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use orak_files::{Root, extension_of};
+use orak_model::Guess;
 use orak_model::scoring::Objective;
 
 use super::graders::GraderSearch;
@@ -12,7 +13,7 @@ use super::type_parameters::TypeParameters;
 use super::{ROUNDING, SETTINGS, existing_program, has_manager, judges, read_json, solutions};
 use crate::cms::{self, MOST_POINTS, MemoryUnit, OutputCheck, Subtask, SubtaskShare};
 use crate::yaml::Yaml;
-use crate::{Communication, Supplied, Task, TaskKind, Test, path_in_package};
+use crate::{Communication, Supplied, Task, TaskKind, Test, path_in_package, stray_tests};
 
 pub(crate) fn is_package(folder: &Path) -> bool {
     let settings = folder.join(SETTINGS);
@@ -51,8 +52,19 @@ pub(crate) fn load(given_root: &Root, supplied: Supplied) -> Result<Task> {
     };
     let mut guesses = Vec::new();
     let kind = if let Some(manager) = &manager {
-        let processes = parameters.processes_of_export(supplied, root, manager, &mut guesses)?;
-        TaskKind::Communication(Communication { processes, wiring: parameters.wiring(supplied)? })
+        let stated = parameters.processes_of_export(supplied)?;
+        if stated.is_none() {
+            guesses.push(Guess {
+                about: root.shown(manager),
+                guess: "it talks to one process".into(),
+                evidence: "the export states no number, and CMS then starts one".into(),
+                flag: "--processes".into(),
+            });
+        }
+        TaskKind::Communication(Communication {
+            is_count_assumed: stated.is_none(),
+            ..Communication::new(stated.unwrap_or(1), parameters.wiring(supplied)?)
+        })
     } else {
         supplied.refuse()?;
         TaskKind::Batch
@@ -166,9 +178,9 @@ impl ExportedTests<'_> {
     }
 
     fn warnings(&self, subtasks: &[Subtask]) -> Result<Vec<String>> {
-        let mut unplayed = self.names_in_folder()?;
-        unplayed.retain(|name| !self.places.contains_key(name));
-        let unplayed = cms::unplayed_tests(&unplayed, &self.root.shown(&self.root.join("tests")));
+        let is_stray =
+            |file: &str| stray_tests::test_of(file).is_some_and(|name| !self.places.contains_key(name));
+        let unplayed = stray_tests::warning(self.root, &self.root.join("tests"), is_stray)?;
         Ok(unplayed.into_iter().chain(subtasks.iter().find_map(|own| self.misread_by_cms(own))).collect())
     }
 

@@ -55,7 +55,7 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
     let kind = if has_manager {
         Supplied { wiring: None, ..supplied }.refuse()?;
         let processes = cms::processes(parameters.processes.as_ref())?;
-        TaskKind::Communication(Communication { processes, wiring: parameters.wiring(supplied)? })
+        TaskKind::Communication(Communication::new(processes, parameters.wiring(supplied)?))
     } else {
         supplied.refuse()?;
         TaskKind::Batch
@@ -66,7 +66,7 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
         (true, true) => Some(Origin::Tout(solutions.model()?)),
         (true, false) => None,
     };
-    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::Lines };
+    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::LinesAndTps };
     if printed.is_none() && root.join(data::SCRIPT).is_file() {
         return Ok(Loaded::Needs(Script::Printing(root.join(data::SCRIPT))));
     }
@@ -74,6 +74,7 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
     for test in &mut listing.tests {
         test.making.answer.extend(answer.clone());
     }
+    warnings.extend(listing.warnings_of_strays(root)?);
     let subtasks = subtasks::read(root, &mut listing, &mut warnings)?;
     let rounding = ROUNDING.changed_by(&settings)?;
     let tests =

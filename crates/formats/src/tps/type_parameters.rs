@@ -1,11 +1,8 @@
 //! The parameters of a CMS task type, and those of them that the user supplies.
 
-use std::path::Path;
-
-use anyhow::{Result, bail, ensure};
-use orak_files::Root;
+use anyhow::{Result, ensure};
 use orak_model::text::snippet;
-use orak_model::{Guess, NamedFiles, Wiring};
+use orak_model::{NamedFiles, Wiring};
 
 use crate::yaml::{RepeatedKeys, Yaml};
 use crate::{Supplied, cms};
@@ -99,49 +96,13 @@ impl TypeParameters {
         cms::wiring(stated).map(Some)
     }
 
-    /// Some exports omit the number. CMS then starts one process, and a manager that needs more rejects every
-    /// solution. So one is assumed only where the manager has no use for more.
-    pub(super) fn processes_of_export(
-        &self,
-        supplied: Supplied,
-        root: &Root,
-        manager: &Path,
-        guesses: &mut Vec<Guess>,
-    ) -> Result<usize> {
-        match (&self.processes, supplied.processes) {
-            (Some(_), Some(_)) => {
-                bail!("--processes is for an export that does not state their number, and this one does")
-            }
-            (Some(stated), None) => cms::processes(Some(stated)),
-            (None, Some(count)) => Ok(count),
-            (None, None) => {
-                ensure!(
-                    opens_one_pair_of_pipes(&String::from_utf8_lossy(&root.read_at_most(manager, 64)?)),
-                    "this export does not say how many processes of a solution talk to {}: give --processes N. \
-                     A manager takes two pipes for each",
-                    root.shown(manager)
-                );
-                guesses.push(Guess {
-                    about: root.shown(manager),
-                    guess: "it talks to one process".into(),
-                    evidence: "its code picks only one pair of pipes from its arguments".into(),
-                    flag: "--processes".into(),
-                });
-                Ok(1)
-            }
-        }
+    /// Some exports omit the number. CMS then starts one process, though the manager may need more.
+    pub(super) fn processes_of_export(&self, supplied: Supplied) -> Result<Option<usize>> {
+        let Some(stated) = &self.processes else { return Ok(supplied.processes) };
+        ensure!(
+            supplied.processes.is_none(),
+            "--processes is for an export that does not state their number, and this one does"
+        );
+        cms::processes(Some(stated)).map(Some)
     }
-}
-
-/// Whether a manager picks its arguments by number, and none after the third, which is a log file.
-fn opens_one_pair_of_pipes(manager: &str) -> bool {
-    let mut pieces = manager.split("/*");
-    let before_blocks = pieces.next().unwrap_or_default();
-    let after_each = pieces.filter_map(|piece| Some(piece.split_once("*/")?.1));
-    let outside_blocks: String = [before_blocks].into_iter().chain(after_each).collect();
-    let code = outside_blocks.lines().filter_map(|line| line.split("//").next()?.split('#').next());
-    let text = code.collect::<String>().replace(char::is_whitespace, "");
-    let indices: Vec<&str> = text.split("argv[").skip(1).filter_map(|rest| rest.split(']').next()).collect();
-    // The empty one is that of `char *argv[]`.
-    indices.contains(&"2") && indices.iter().all(|index| ["", "0", "1", "2", "3"].contains(index))
 }

@@ -44,6 +44,8 @@ pub enum Aggregate {
     Product,
     /// 1 if every case in and below the group passes, else 0.
     AllOrNothing,
+    /// 1 if every member scores above 0 and at most this. Otherwise 0, and the group is rejected.
+    Threshold(f64),
     /// The problem's own grader gives the verdict and the score. It gets these arguments.
     Custom(Vec<String>),
 }
@@ -110,7 +112,7 @@ impl GroupScoring {
 
     /// The group's result by the built-in rules. `all_passed` is about every case in and below it.
     pub(super) fn combine(&self, members: &[Mark], all_passed: bool) -> Mark {
-        let scores = members.iter().map(|member| member.score.unwrap_or(0.0));
+        let mut scores = members.iter().map(|member| member.score.unwrap_or(0.0));
         let aggregate = match self.aggregate {
             Aggregate::Sum | Aggregate::Custom(_) => precise_sum(scores),
             Aggregate::Min => scores.reduce(f64::min).unwrap_or(0.0),
@@ -118,8 +120,15 @@ impl GroupScoring {
             Aggregate::Average => precise_sum(scores) / members.len().max(1) as f64,
             Aggregate::Product => scores.product(),
             Aggregate::AllOrNothing => f64::from(u8::from(all_passed)),
+            Aggregate::Threshold(most) => {
+                f64::from(u8::from(scores.all(|score| 0.0 < score && score <= most)))
+            }
         };
-        Mark::new(self.verdict_of(members), self.rounded(aggregate * self.weight))
+        let verdict = match (self.verdict_of(members), &self.aggregate) {
+            (Verdict::Ac, Aggregate::Threshold(_)) if aggregate == 0.0 => Verdict::Wa,
+            (verdict, _) => verdict,
+        };
+        Mark::new(verdict, self.rounded(aggregate * self.weight))
     }
 
     /// Rounding takes a tie to the even digit, as Python does. It never changes or passes the full score.
