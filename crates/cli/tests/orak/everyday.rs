@@ -163,7 +163,7 @@ fn again_plays_the_last_failure_with_its_flags() {
     desk.sh("orak again").exits(2).says("no case has failed in this folder");
     desk.put("a b.py", FLAWED).put("c.py", "print(0)").sh("orak run 'a b.py' c.py --tolerance 0.01").exits(1);
     desk.sh("orak again").exits(1).says("last failure of a b.py");
-    desk.sh("orak again --show").exits(0).says("12");
+    desk.sh("orak again --show").exits(0).says("expected `24`, but you printed `4`");
     desk.sh("orak again ./c.py").exits(1).says("last failure of c.py");
     desk.put("a b.py", "print(int(input()) * 2.0001)");
     assert_eq!(desk.json("again 'a b.py'").exits(0).result()["planned_cases"], 1);
