@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use orak_files::{entries, name_of, path_word};
-use orak_sandbox::is_system_path;
+use orak_sandbox::{is_special_path, is_system_path};
 
 use super::cache::Cache;
 use super::recipe::Recipe;
@@ -79,8 +79,9 @@ fn is_closed(builder: &Builder, file: &Path, reader: Reader<'_>) -> bool {
         Reader::Source(path, _) => (Some(resolved(path)), &builder.allow_read),
         Reader::Command(program) => (None, &program.invocation.readable),
     };
-    let is_special = ["/dev", "/proc", "/sys"].iter().any(|folder| real.starts_with(folder));
-    !is_special && !is_system_path(&real) && !readable.iter().chain(&own).any(|open| real.starts_with(open))
+    !is_special_path(&real)
+        && !is_system_path(&real)
+        && !readable.iter().chain(&own).any(|open| real.starts_with(open))
 }
 
 /// The folders in which it would look outside the sandbox.

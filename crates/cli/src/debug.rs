@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use orak_judge::problem::Options;
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::catalog::ProblemChoice;
 use crate::flags::{InteractorFlags, OmittedFlags, SetupFlags};
@@ -63,7 +62,7 @@ pub(crate) fn debug(arguments: DebugArguments) -> Result<u8> {
     // Ctrl-C is for the debugger, which goes on afterwards. So must we, because we hold its files.
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_io().build().context("cannot start")?;
-    let _ignored = runtime.block_on(async { signal(SignalKind::interrupt()) })?;
+    runtime.block_on(async { orak_sandbox::outlive_interrupts() })?;
     let status = debugger.command().status().context("cannot start the debugger")?;
     Ok(status.code().map_or(1, |code| code as u8))
 }

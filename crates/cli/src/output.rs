@@ -62,7 +62,7 @@ pub(crate) fn warn(warnings: &[String]) {
 }
 
 pub(crate) fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
+    path == Path::new("-") || path == Path::new(orak_sandbox::STDOUT_PATH)
 }
 
 /// Writes to a file, or to stdout for `-`.
@@ -120,19 +120,18 @@ impl Outputs {
                 path.display()
             );
             if !is_stdout(path) {
+                roots.iter().try_for_each(|root| root.check_writing(path))?;
                 check_replaceable(path, inputs)?;
+                check_writable(path)?;
             }
         }
-        let outputs = Self { files, baseline, roots };
-        for (path, _) in outputs.files.iter().filter(|(path, _)| !is_stdout(path)) {
-            outputs.check_links(path)?;
-            check_writable(path)?;
-        }
-        Ok(outputs)
+        Ok(Self { files, baseline, roots })
     }
 
-    fn check_links(&self, path: &Path) -> Result<()> {
-        self.roots.iter().try_for_each(|root| root.check_writing(path))
+    fn write(&self, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        // A link may have appeared since they were prepared.
+        self.roots.iter().try_for_each(|root| root.check_writing(path))?;
+        write_to(path, write)
     }
 
     pub(crate) fn needs_every_case(&self) -> bool {
@@ -146,13 +145,8 @@ impl Outputs {
             Some(Baseline::NotYetMade) => report.start_baseline(),
             None => {}
         }
-        let mut results: Vec<Result<()>> = self
-            .files
-            .iter()
-            .map(|(path, format)| {
-                self.check_links(path).and_then(|()| write_to(path, |out| format(&report, out)))
-            })
-            .collect();
+        let mut results: Vec<Result<()>> =
+            self.files.iter().map(|(path, format)| self.write(path, |out| format(&report, out))).collect();
         let stdout_is_taken = self.files.iter().any(|(path, _)| is_stdout(path));
         // If the failures cannot be remembered, the long commands stay, and nothing is lost.
         if let Some(offers) = offers

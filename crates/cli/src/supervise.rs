@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use orak_model::results::Report;
-use tokio::signal::unix::{Signal, SignalKind, signal};
+use orak_sandbox::StopRequests;
 
 use crate::judge::Judge;
 use crate::output::{note, tell};
@@ -69,10 +69,8 @@ pub(crate) fn wait_for_signal(start: impl FnOnce() -> Result<()>) -> Result<()> 
     runtime()?.block_on(async {
         let mut signals = StopSignals::listen()?;
         start()?;
-        tokio::select! {
-            _ = signals.interrupt.recv() => Ok(()),
-            _ = signals.terminate.recv() => Ok(()),
-        }
+        signals.requests.receive().await;
+        Ok(())
     })
 }
 
@@ -80,18 +78,16 @@ fn runtime() -> Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start")
 }
 
-/// SIGINT and SIGTERM. Once they are listened for, only this can make them end the process.
+/// Once the requests to stop are listened for, only this can make them end the process.
 struct StopSignals {
-    interrupt: Signal,
-    terminate: Signal,
+    requests: StopRequests,
     /// Set by the first signal: when to exit, whatever is still under way.
     deadline: Option<Instant>,
 }
 
 impl StopSignals {
     fn listen() -> io::Result<Self> {
-        let (interrupt, terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-        Ok(Self { interrupt, terminate, deadline: None })
+        Ok(Self { requests: StopRequests::listen()?, deadline: None })
     }
 
     /// Runs `job` on a thread, and calls `tick` now and then. A signal leaves it `patience` to finish.
@@ -112,8 +108,7 @@ impl StopSignals {
                     drop(thread.join());
                     return result.context("orak itself failed");
                 }
-                _ = self.interrupt.recv() => self.stop_within(patience),
-                _ = self.terminate.recv() => self.stop_within(patience),
+                () = self.requests.receive() => self.stop_within(patience),
                 () = tokio::time::sleep(REDRAW) => tick(),
             }
             if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {

@@ -46,6 +46,7 @@ pub use system::pipes::{
     NamedPipe, Waitable, pipe, set_nonblocking, unread_bytes, wait_for_any, wait_for_io,
 };
 pub use system::scratch::Scratch;
+pub use system::signals::{StopRequests, outlive_interrupts};
 pub use system::ticker::{TICK, Ticker};
 
 /// This system's back end. With `confine`, it sets up every protection that the host allows.

@@ -1,9 +1,7 @@
 //! Whether a toolchain works, judged by its recipe's sample. One that does not must not hand out CE or RE.
 
-use std::fs::File;
-
 use orak_model::{Limits, Role};
-use orak_sandbox::{Launcher, memory_file};
+use orak_sandbox::{Launcher, memory_file, null_file};
 
 use super::BuildError;
 use super::compile::Compiled;
@@ -28,7 +26,7 @@ pub fn try_toolchain(builder: &Builder, recipe: &Recipe, launcher: &mut Launcher
     let Some(sample) = &recipe.sample else { return builder.toolchain(recipe).map(drop) };
     let program = builder.build(&Source::of_bytes(recipe, "", sample.as_bytes()), None, launcher)?;
     let mut run = || -> anyhow::Result<_> {
-        let (nothing, stdout) = (File::open("/dev/null")?, memory_file()?);
+        let (nothing, stdout) = (null_file()?, memory_file()?);
         orak_exec::run_batch(
             launcher,
             &program.invocation,

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use orak_files::read_at_most;
-use orak_sandbox::is_system_path;
+use orak_sandbox::{changed_at, is_special_path, is_system_path};
 use walkdir::WalkDir;
 
 use super::job::BuildJob;
@@ -75,8 +74,7 @@ impl BuildJob<'_> {
     }
 
     fn may_be_input(&self, path: &Path) -> bool {
-        let is_special = ["/dev", "/proc", "/sys"].iter().any(|folder| path.starts_with(folder));
-        if !path.is_absolute() || path.components().count() < 3 || is_special {
+        if !path.is_absolute() || path.components().count() < 3 || is_special_path(path) {
             return false;
         }
         let real = resolved(path);
@@ -87,10 +85,8 @@ impl BuildJob<'_> {
 
 fn changed_since(path: &Path, started: SystemTime) -> bool {
     let Ok(file) = fs::metadata(path) else { return false };
-    let changed =
-        SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
     // A time in the future comes from another machine's clock, and says nothing.
-    file.is_file() && (started - CLOCK_STEP..=SystemTime::now()).contains(&changed)
+    file.is_file() && (started - CLOCK_STEP..=SystemTime::now()).contains(&changed_at(&file))
 }
 
 /// The build may have left anything there, so only a regular file is read.

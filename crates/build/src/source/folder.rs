@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use orak_files::Root;
 use orak_model::MIB;
-use orak_model::text::decode;
+use orak_model::text::{check_readable, decode};
 
 use super::{NoRecipe, Source};
 use crate::recipe::{Languages, Recipe};
@@ -65,7 +65,8 @@ impl<'a> Source<'a> {
         };
         let recipe = found.iter().find(|leader| found.iter().all(|other| covers(leader, other)));
         let recipe = *recipe.with_context(|| format!("{} mixes languages", root.shown(folder)))?;
-        for (_, bytes) in files.iter_mut().filter(|(name, _)| units.contains(name)) {
+        for (name, bytes) in files.iter_mut().filter(|(name, _)| units.contains(name)) {
+            check_readable(bytes).with_context(|| root.cannot_read(&folder.join(name)))?;
             *bytes = recipe.encoding.prepare(bytes);
         }
         let stem = |name: &Path| name.with_extension("").to_string_lossy().to_lowercase();

@@ -9,9 +9,9 @@ mod neighbours;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use orak_files::{Root, extension_of, is_header, name_of, real_place};
-use orak_model::text::{decode, printable};
+use orak_model::text::{check_readable, decode, printable};
 use orak_model::{Guess, LARGEST_SOURCE_MIB};
 use orak_sandbox::Launcher;
 
@@ -107,6 +107,7 @@ fn read_source<'a>(
     }
     ensure!(path.is_file(), "{} is not a regular file", root.shown(path));
     let bytes = root.read_at_most(path, LARGEST_SOURCE_MIB)?;
+    check_readable(&bytes).with_context(|| root.cannot_read(path))?;
     let text = decode(&bytes);
     let recipe = forced.map_or_else(|| builder.languages.of_source(path, &text), Ok).map_err(NoRecipe)?;
     let mut source = Source::of_bytes(recipe, &extension_of(path), &bytes);

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, FromArgMatches, ValueHint};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-use orak_files::{entries, extension_of, name_of, normalised, shown, stamp, walk};
+use orak_files::{entries, extension_of, name_of, normalised, real_path, shown, stamp, walk};
 use same_file::Handle;
 
 use crate::args::{Cli, Command};
@@ -96,11 +96,11 @@ impl WatchedFiles {
         let mut folders = BTreeMap::new();
         for place in places.read.iter().filter(|place| place.exists()) {
             // A save goes where a link leads, or replaces the link.
-            for path in [place.clone(), place.canonicalize()?] {
+            for path in [place.clone(), real_path(place)?] {
                 if path.is_dir() {
-                    folders.insert(path.canonicalize()?, RecursiveMode::Recursive);
+                    folders.insert(real_path(&path)?, RecursiveMode::Recursive);
                 }
-                folders.entry(folder_of(&path).canonicalize()?).or_insert(RecursiveMode::NonRecursive);
+                folders.entry(real_path(folder_of(&path))?).or_insert(RecursiveMode::NonRecursive);
             }
         }
         for (folder, mode) in folders {

@@ -35,6 +35,16 @@ fn encodings_and_names_make_no_difference() {
 }
 
 #[test]
+fn utf16_with_no_mark_gets_no_verdict() {
+    let desk = Desk::new();
+    for (name, text, command) in [("a.py", "print('SK')", "run 9660"), ("a.interaction", "<6\n>SK", "replay")]
+    {
+        desk.put(name, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        desk.sh(&format!("orak {command} {name}")).exits(2).says(name).says("save it as UTF-8");
+    }
+}
+
+#[test]
 fn a_printed_command_works_whatever_the_file_is_called() {
     need!("python3");
     let desk = Desk::new();

@@ -12,6 +12,7 @@ use orak_formats::{Task, Terms};
 use orak_model::text::excerpt;
 use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
 use orak_model::{ProcessEnd, Role, Ruling, Verdict};
+use orak_sandbox::null_file;
 use orak_search::{DrawLog, DrawPlan};
 
 use super::games::{Arena, GameDetail, GameNumber, Games};
@@ -124,14 +125,8 @@ impl TestMill {
         let call = self.script.invocation.with([argument.to_string().into()], &[]);
         let launcher = attempt.worker.validator()?;
         let channel = DrawChannel::open(launcher, plan)?;
-        let end = run_batch(
-            launcher,
-            &call,
-            Role::Validator,
-            limits,
-            &File::open("/dev/null")?,
-            &File::create(test.input())?,
-        )?;
+        let end =
+            run_batch(launcher, &call, Role::Validator, limits, &null_file()?, &File::create(test.input())?)?;
         let log = channel.log(&self.script)?;
         if let Some(source) = &log.outside {
             self.warnings

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::BuildError;
 use orak_exec::Contender;
-use orak_files::{Root, entries, is_named_like_a_transcript, name_of, shown};
+use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, shown};
 use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
 use orak_model::results::Expected;
 use orak_model::transcript::Transcript;
@@ -37,7 +37,7 @@ pub struct ScriptedJudge {
 /// The judge of a suite's folder: a file `judge.*`, or one named after the folder, beside a verdict's folder or a
 /// transcript.
 pub fn judge_in(folder: &Path) -> Option<PathBuf> {
-    let (paths, own_name) = (entries(folder).ok()?, name_of(&folder.canonicalize().ok()?));
+    let (paths, own_name) = (entries(folder).ok()?, name_of(&real_path(folder).ok()?));
     let is_content =
         |path: &PathBuf| is_named_like_a_transcript(path) || Expected::of_folder(&name_of(path)).is_some();
     let is_judge = |path: &&PathBuf| {
@@ -53,7 +53,7 @@ pub fn judge_in(folder: &Path) -> Option<PathBuf> {
 /// Its file's name without the extension or, for `judge.py`, its folder's.
 fn name_for(path: &Path) -> String {
     let stem = name_of(&path.with_extension(""));
-    let folder = path.canonicalize().ok().and_then(|path| Some(name_of(path.parent()?)));
+    let folder = real_path(path).ok().and_then(|path| Some(name_of(path.parent()?)));
     folder.filter(|folder| stem == USUAL_STEM && !folder.is_empty()).unwrap_or(stem)
 }
 

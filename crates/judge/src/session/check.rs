@@ -65,7 +65,7 @@ pub fn check(session: &Session, folder: &Path) -> Result<Report> {
     ensure!(metadata.is_dir() || is_zip(&folder), "{} is not a folder or a zip", shown(&folder));
     let root = session.facilities.root.at(&folder);
     let mut suite = Suite { root: root.clone(), ..Suite::default() };
-    let problem = builtin_named_like(session, &folder.canonicalize()?);
+    let problem = builtin_named_like(session, root.real());
     survey(session, &folder, problem.as_deref(), &mut suite, &mut report)?;
     refuse_strays(session, &folder, &suite)?;
     let is_for_package =

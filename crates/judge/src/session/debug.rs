@@ -1,8 +1,6 @@
 //! `orak debug`: a debugger on a submission that is fed a transcript's judge lines.
 
-use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -12,6 +10,7 @@ use orak_build::{BuildError, BuildKind, PYTHON_DEBUGGER, Program, Recipe, read_s
 use orak_files::{open_transcript, shown};
 use orak_model::text::counted;
 use orak_model::transcript::{Side, Transcript};
+use orak_sandbox::split_variable;
 use tempfile::TempDir;
 
 use super::Session;
@@ -134,9 +133,7 @@ fn unconfined(program: &Program, folder: &Path, stack_mib: u64) -> Command {
     let script = format!("ulimit -Ss {} 2> /dev/null; exec \"$@\"", stack_mib.saturating_mul(1024));
     command.args(["-c", &script, "sh"]).args(&program.invocation.arguments).current_dir(folder);
     for variable in &program.invocation.environment {
-        let mut parts = variable.as_bytes().splitn(2, |&byte| byte == b'=').map(std::ffi::OsStr::from_bytes);
-        let (name, value): (OsString, _) =
-            (parts.next().unwrap_or_default().into(), parts.next().unwrap_or_default());
+        let (name, value) = split_variable(variable);
         if name != "PATH" {
             command.env(name, value);
         }

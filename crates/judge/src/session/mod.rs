@@ -33,7 +33,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use orak_build::Builder;
 use orak_exec::WorkerPool;
-use orak_files::{Root, check_writable, shown};
+use orak_files::{Root, check_writable, real_path, shown};
 
 pub use self::by_hand::play_by_hand;
 pub use self::check::check;
@@ -58,12 +58,12 @@ impl Session {
             workers.warm_up();
         }
         let readable =
-            |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", shown(path)));
+            |path: &PathBuf| real_path(path).with_context(|| format!("--allow-read {}", shown(path)));
         let allow_read: Vec<PathBuf> = options.allow_read.iter().map(readable).collect::<Result<_>>()?;
         let mut root = Root::default();
         allow_read.iter().for_each(|path| root.trust(path.clone()));
         for path in &options.trust_link {
-            root.trust(path.canonicalize().with_context(|| format!("--trust-link {}", shown(path)))?);
+            root.trust(real_path(path).with_context(|| format!("--trust-link {}", shown(path)))?);
         }
         let configuration = config::load(&options, &root, strangers)?;
         if let Some(name) = &options.language {

@@ -5,4 +5,5 @@ pub(crate) mod host;
 pub(crate) mod host_limits;
 pub(crate) mod pipes;
 pub(crate) mod scratch;
+pub(crate) mod signals;
 pub(crate) mod ticker;

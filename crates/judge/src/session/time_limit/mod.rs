@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, bail};
 use orak_build::NoRecipe;
 use orak_exec::interrupt;
-use orak_files::{fingerprint, stamp, walk};
+use orak_files::{fingerprint, real_path, stamp, walk};
 use orak_formats::{Example, TimeDerivation, TimeLimit};
 use orak_model::results::CaseResult;
 use orak_model::sync::locked;
@@ -138,7 +138,7 @@ fn time_limit_key(facilities: &Facilities, derivation: &TimeDerivation) -> Resul
     let recipes: Vec<_> = facilities.builder.languages.all().collect();
     let settings =
         (recipes, std::env::var_os("PATH"), &facilities.options.allow_read, facilities.options.no_sandbox);
-    let files = walk(&derivation.root.canonicalize()?)?;
+    let files = walk(&real_path(&derivation.root)?)?;
     Ok(fingerprint(files.iter().map(|file| stamp(file)).chain([format!("time limit {settings:?}")])))
 }
 

@@ -6,12 +6,12 @@ mod valid_answer;
 mod valid_input;
 
 use std::collections::HashSet;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use orak_exec::{Worker, interrupt};
+use orak_files::identity_of;
 use orak_formats::{Task, Test};
 
 use super::TaskRunner;
@@ -76,8 +76,8 @@ fn listed_checks(task: &Task, audit: &Audit<'_>) -> Vec<(Arc<Test>, Vec<Check>)>
         let mut checks: Vec<Check> = Vec::new();
         // Links to one file are validated once.
         let arguments = (&test.input_validator_arguments, &test.contestant_arguments);
-        let file = test.input.as_ref().and_then(|input| input.metadata().ok());
-        if file.is_none_or(|file| seen.insert((file.dev(), file.ino(), arguments))) {
+        let file = test.input.as_deref().and_then(identity_of);
+        if file.is_none_or(|file| seen.insert((file, arguments))) {
             checks.push(valid_input::check);
         }
         checks.push(valid_answer::check);
