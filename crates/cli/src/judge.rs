@@ -30,6 +30,11 @@ impl Judge {
         self.session.facilities.progress.read()
     }
 
+    /// How many games are being shrunk.
+    pub(crate) fn shrinking(&self) -> usize {
+        self.session.facilities.progress.shrinking()
+    }
+
     /// What there is to tell the user since the last call. Any thread may ask while a command runs.
     pub(crate) fn take_announcements(&self) -> Vec<String> {
         self.session.facilities.announcements.take()

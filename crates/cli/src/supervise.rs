@@ -35,7 +35,7 @@ pub(crate) fn supervise(
             let mut show_progress = || {
                 if !is_quiet {
                     progress.announce(&judge.take_announcements());
-                    progress.show(judge.progress());
+                    progress.show(judge.progress(), judge.shrinking());
                 }
             };
             let report = signals.wait_for(move || work(&shared), WORK_PATIENCE, &mut show_progress).await?;
@@ -141,12 +141,16 @@ impl Progress {
         }
     }
 
-    fn show(&mut self, (done, planned): (usize, Option<usize>)) {
+    fn show(&mut self, (done, planned): (usize, Option<usize>), shrinking: usize) {
+        let also = match shrinking {
+            0 => String::new(),
+            games => format!(", shrinking {}", orak_model::text::counted(games, "game")),
+        };
         if io::stderr().is_terminal() {
             let template = if planned.is_some() {
-                "{wide_bar:.cyan/blue} {pos}/{len} cases, {elapsed}"
+                "{wide_bar:.cyan/blue} {pos}/{len} cases{msg}, {elapsed}"
             } else {
-                "{spinner} {pos} cases, {elapsed}"
+                "{spinner} {pos} cases{msg}, {elapsed}"
             };
             let bar = self.bar.get_or_insert_with(ProgressBar::no_length);
             bar.set_style(
@@ -154,11 +158,12 @@ impl Progress {
             );
             bar.set_length(planned.unwrap_or(0).max(done) as u64);
             bar.set_position(done as u64);
+            bar.set_message(also);
             bar.tick();
         } else if self.logged.elapsed() >= LOG_EVERY {
             self.logged = Instant::now();
             let of = planned.map_or(String::new(), |planned| format!(" of {planned}"));
-            tell(|console| console.lines("", &format!("progress: {done}{of} cases")));
+            tell(|console| console.lines("", &format!("progress: {done}{of} cases{also}")));
         }
     }
 }

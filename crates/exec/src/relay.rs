@@ -63,6 +63,39 @@ impl Relay<'_> {
         Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure })
     }
 
+    /// Like [`Self::run`], for an interactor that may ask for further processes, one after another. Each has a new
+    /// sandbox, and named pipes that appear in the interactor's scratch folder once it has started.
+    pub fn run_with_restarts<'c>(
+        &self,
+        worker: &mut Worker,
+        contender_of: &dyn Fn(usize) -> Contender<'c>,
+        is_asked_for: &dyn Fn(usize) -> bool,
+    ) -> Result<Relayed<Vec<Pass>>> {
+        let new_launcher = worker.launcher_maker();
+        let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
+        let mut free_places = launchers.iter_mut();
+        let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
+        let scratch = interactor.scratch().ours().to_path_buf();
+        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
+        let (speaker, pipes) = Participant::on_stdio(launch)?;
+        let first = self.channel(contestants.remove(0), &contender_of(0), Wiring::Stdio)?.joined_to(pipes);
+        let mut number = 1;
+        let next_contestant = move || {
+            if !is_asked_for(number) {
+                return Ok(None);
+            }
+            let Some(place) = free_places.next() else { return Ok(None) };
+            let link = match contender_of(number) {
+                Contender::Recorded(pass) => ContestantLink::recorded(pass),
+                live => self.channel(place.insert(new_launcher()?), &live, Wiring::Stdio)?,
+            };
+            let pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number))?;
+            number += 1;
+            Ok(Some(link.joined_to(pipes)))
+        };
+        self.conclude(self.driver(speaker, vec![first])?.with_restarts(Box::new(next_contestant)).run()?)
+    }
+
     /// Joins the interactor to each of `contenders` by named pipes.
     pub fn run_on_fifos(
         &self,

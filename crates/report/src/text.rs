@@ -83,7 +83,8 @@ impl Console<'_> {
             self.lines(
                 "  ",
                 &format!(
-                    "n = {:<2} {:>13}  {}",
+                    "{} = {:<2} {:>13}  {}",
+                    explored.name.as_deref().unwrap_or("n"),
                     explored.n.to_string(),
                     counted(explored.games as usize, "game"),
                     explored.status

@@ -1,7 +1,7 @@
 //! The sentences that describe a result, shared so that every format says the same.
 
 use orak_model::Verdict;
-use orak_model::results::{CommandKind, Counterexample, Losses, Outcome, Report};
+use orak_model::results::{CommandKind, Counterexample, Losses, NamedDraw, Outcome, Report};
 use orak_model::scoring::format_score;
 use orak_model::text::{counted, snippet};
 
@@ -11,11 +11,21 @@ use crate::tally::Tally;
 /// Where it failed, such as "case n40/low, shrunk to n = 6".
 pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
     let case = &outcome.first_failure()?.name;
-    Some(match outcome.counterexample.as_ref().filter(|example| example.shrunk).map(|example| example.n) {
-        Some(Some(n)) => format!("case {case}, shrunk to n = {n}"),
+    Some(match outcome.counterexample.as_ref().filter(|example| example.shrunk).map(size) {
+        Some(Some(size)) => format!("case {case}, shrunk to {size}"),
         Some(None) => format!("case {case}, shrunk"),
         None => format!("case {case}"),
     })
+}
+
+/// The first few draws, as far as they are named and short, or else `n`.
+fn size(example: &Counterexample) -> Option<String> {
+    let is_brief =
+        |draw: &&NamedDraw| draw.name.is_some() && draw.value.len() <= 20 && !draw.value.starts_with('[');
+    match example.draws.iter().take(3).take_while(is_brief).count() {
+        0 => example.n.map(|n| format!("n = {n}")),
+        count => Some(NamedDraw::listed(&example.draws[..count])),
+    }
 }
 
 /// The reason in a line.
@@ -49,6 +59,7 @@ fn effort(outcome: &Outcome) -> String {
         text = format!("; at most {} (case {})", counted(exchanges as usize, "exchange"), case.name);
         place.clear();
     }
+    text += &nearness(outcome);
     if let Some(said) = &case.judge_message {
         let lines: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let last_lines = lines[lines.len().saturating_sub(3)..].join(" / ");
@@ -57,10 +68,22 @@ fn effort(outcome: &Outcome) -> String {
     text
 }
 
+fn nearness(outcome: &Outcome) -> String {
+    let Some(case) = outcome.nearest_case() else { return String::new() };
+    let Some(near) = &case.near_limit else { return String::new() };
+    format!("; {} reached {} of {} (case {})", near.name, near.used, near.limit, case.name)
+}
+
 /// The whole message, after how the result differs from what was expected.
 pub(crate) fn message(outcome: &Outcome) -> String {
-    let lines = outcome.mismatch.iter().chain([&outcome.message]).cloned();
-    let lines = lines.chain(outcome.counterexample.iter().flat_map(odds));
+    let mut lines: Vec<String> = outcome.mismatch.iter().chain([&outcome.message]).cloned().collect();
+    if let Some(worst) = &outcome.counterexample
+        && outcome.verdict == Verdict::Ac
+        && !worst.draws.is_empty()
+    {
+        lines.push(format!("its lowest score is for these draws: {}", NamedDraw::listed(&worst.draws)));
+    }
+    let lines = lines.into_iter().chain(outcome.counterexample.iter().flat_map(odds));
     lines.chain(outcome.compiler_warnings.iter().cloned()).collect::<Vec<_>>().join("\n")
 }
 

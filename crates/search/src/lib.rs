@@ -1,18 +1,22 @@
 //! The random choices of a game. No processes and no I/O.
 //!
 //! A [`DrawPlan`] tells a judge what to draw, and its [`DrawLog`] tells us what it drew. The judge follows the
-//! plan by itself, so a draw costs no round trip. [`GameSearch`] makes plans for fresh games, [`shrink`]
+//! plan by itself, so a draw costs no round trip. A [`Campaign`] makes plans for fresh games, [`shrink`]
 //! simplifies the draws of a failing one, and [`DrawWalk`] counts through them all.
 //!
 //! A draw that states a range is *chosen*: the plan steers it. One that states a probability is *chance*: it
 //! follows from the game's luck, a seed that search and shrinking never touch.
 
+mod campaign;
 mod log;
+mod named;
 mod plan;
+mod records;
 mod search;
 mod shrink;
 #[cfg(test)]
 mod tests;
+mod vary;
 mod walk;
 
 use std::cmp::Ordering;
@@ -21,10 +25,14 @@ use std::sync::Arc;
 
 use dashu_int::ops::UnsignedAbs;
 
+pub use self::campaign::Campaign;
 pub use self::log::DrawLog;
+pub use self::named::{Holding, Legend, NamedDraws, Variable};
 pub use self::plan::DrawPlan;
-pub use self::search::{GameSearch, Survey};
+pub use self::records::Observation;
+pub use self::search::Survey;
 pub use self::shrink::{Oracle, ShrinkBudget, Trial, shrink};
+pub use self::vary::constants_in;
 pub use self::walk::{DrawWalk, Surprise, estimate_games};
 
 /// Python's integers have no bound.

@@ -1,10 +1,11 @@
 //! What a judge drew and decided. `docs/judge-channel.md` describes the text.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Draw, DrawKind, Int, Site};
+use super::{Draw, DrawKind, Holding, Int, Legend, Site, Variable};
 
 /// A judge's reason for WA.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,10 +15,19 @@ pub struct Rejection {
     pub message: String,
 }
 
+/// The count that came nearest to a limit of the judge's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NearLimit {
+    pub name: String,
+    pub used: f64,
+    /// Above zero.
+    pub limit: f64,
+}
+
 /// One game's log. Its draws are parsed only on demand, because those of a passing game are seldom needed.
 #[derive(Clone, Debug, Default)]
 pub struct DrawLog {
-    text: String,
+    text: Arc<str>,
     pub rejection: Option<Rejection>,
     /// The judge's account of its own failure.
     pub crash: Option<String>,
@@ -31,6 +41,11 @@ pub struct DrawLog {
     pub has_chance: bool,
     /// The words that were still in the judge's buffers when it ended, if it said.
     pub unread_words: Option<usize>,
+    /// The lowest share of full marks that it gave. NaN if one was no number from 0 to 1.
+    pub score: Option<f64>,
+    /// The largest value that it asked the search to raise.
+    pub target: Option<f64>,
+    pub near: Option<NearLimit>,
 }
 
 impl DrawLog {
@@ -62,10 +77,56 @@ impl DrawLog {
                 ("outside", rest) => log.outside = Some(unescape(rest.trim_end())),
                 ("unread", rest) => log.unread_words = rest.trim_end().parse().ok(),
                 ("n", rest) => log.n = rest.trim_end().parse().ok(),
+                ("score", rest) => log.note_score(rest),
+                ("target", rest) => log.target = number(rest).into_iter().chain(log.target).reduce(f64::max),
+                ("near", rest) => log.near = near_limit(rest),
                 _ => {}
             }
         }
-        Self { text, ..log }
+        Self { text: text.into(), ..log }
+    }
+
+    fn note_score(&mut self, text: &str) {
+        let score = number(text).filter(|score| (0.0..=1.0).contains(score)).map_or(f64::NAN, f64::abs);
+        if score.is_nan() || self.score.is_none_or(|lowest| score < lowest) {
+            self.score = Some(score);
+        }
+    }
+
+    /// What the judge said about its draws. A line that makes no sense is left out.
+    pub fn legend(&self) -> Legend {
+        let mut legend = Legend::default();
+        let mut draws: usize = 0;
+        for line in self.text.lines() {
+            match line.split_once(' ') {
+                Some(("draw" | "chance", _)) => draws += 1,
+                Some(("more", values)) => draws += values.split_ascii_whitespace().count(),
+                Some(("name", words)) => {
+                    let words: Vec<&str> = words.split_ascii_whitespace().collect();
+                    let (site, name, holding) = match words[..] {
+                        [site, name] => (site, name, Holding::Value),
+                        [site, name, "item"] => (site, name, Holding::Item),
+                        [site, name, "derived"] => (site, name, Holding::Derived),
+                        _ => continue,
+                    };
+                    legend
+                        .variables
+                        .entry(site.into())
+                        .or_default()
+                        .push(Variable { name: name.into(), holding });
+                }
+                Some(("gave", rest)) => {
+                    if let Some((count, text)) = rest.split_once(' ')
+                        && let Ok(count) = count.parse::<usize>()
+                        && (1..=draws).contains(&count)
+                    {
+                        legend.results.insert(draws - count, (count, unescape(text.trim_end())));
+                    }
+                }
+                _ => {}
+            }
+        }
+        legend
     }
 
     /// The game's size, given its first draws.
@@ -168,6 +229,17 @@ fn integer(word: Option<&str>) -> Result<Int> {
         Ok(small) => Ok(small.into()),
         Err(_) => word.parse().ok().with_context(|| format!("`{word:.40}` is not an integer")),
     }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| !number.is_nan())
+}
+
+fn near_limit(text: &str) -> Option<NearLimit> {
+    let mut words = text.trim_end().splitn(3, ' ');
+    let used = number(words.next()?).filter(|used| used.is_finite())?;
+    let limit = number(words.next()?).filter(|limit| limit.is_normal() && *limit > 0.0)?;
+    Some(NearLimit { name: words.next()?.into(), used, limit })
 }
 
 fn unescape(text: &str) -> String {

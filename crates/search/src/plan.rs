@@ -134,6 +134,11 @@ impl DrawPlan {
         self
     }
 
+    /// Whether its luck is arranged, and not fair.
+    pub fn steers_chance(&self) -> bool {
+        self.luck.steering == Steering::All
+    }
+
     pub fn skipping_blank_lines(&self) -> Self {
         Self { skips_blank_lines: true, ..self.clone() }
     }

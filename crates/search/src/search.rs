@@ -1,4 +1,4 @@
-//! Plans for fresh games, which favour what breaks programs.
+//! Plans for blind games, which need no earlier game and favour what breaks programs.
 //!
 //! Each site gets one habit for the whole game, such as "always the maximum" or "ascending". Mixing rules
 //! draw by draw would never give 100,000 equal values.
@@ -13,6 +13,8 @@ use super::{Draw, Int, as_count};
 const TAPES: usize = 11;
 /// The games before this one are tiny, and this one is the largest.
 const FIRST_LARGEST: usize = 10;
+/// The games up to this one are all blind.
+const OPENING: usize = 30;
 /// A game with more draws than this is slow, so fewer such games are played.
 const MANY_DRAWS: usize = 10_000;
 /// A site keeps its habit for at least this many draws.
@@ -44,6 +46,21 @@ impl Survey {
         DrawPlan { seed, first: vec![first.farthest()], ..DrawPlan::default() }
     }
 
+    /// Whether its large games take much longer than its small ones.
+    pub(crate) fn is_slow(&self) -> bool {
+        self.most_draws > MANY_DRAWS.max(4 * self.fewest_draws)
+    }
+
+    fn has_one_draw(&self) -> bool {
+        self.fewest_draws == 1 && self.most_draws == 1
+    }
+
+    /// How many games the judge has, if they are so few that each is played.
+    fn sweep_width(&self) -> Option<usize> {
+        let width = as_count(&self.first.as_ref()?.width())?;
+        (self.has_one_draw() && width <= LARGEST_SWEEP).then_some(width)
+    }
+
     /// How long a site keeps its habit: enough for any list in a game that starts with `first`, and yet
     /// short for a loop that draws until the value is new.
     fn patience(&self, first: &Int) -> usize {
@@ -55,10 +72,16 @@ impl Survey {
     }
 }
 
-/// The fresh games of one judge and seed.
-pub struct GameSearch<'a> {
-    pub survey: &'a Survey,
-    pub seed: u64,
+/// The blind games of one judge and seed.
+pub(crate) struct GameSearch<'a> {
+    pub(crate) survey: &'a Survey,
+    pub(crate) seed: u64,
+}
+
+/// After the opening, three games in five may be made from earlier ones. The pattern shifts now and then, so that
+/// whatever takes turns by a game's number gets all its turns.
+pub(crate) fn may_learn_in(number: usize) -> bool {
+    number > OPENING && (number + number / 50) % 5 < 3
 }
 
 /// How one site draws throughout a game.
@@ -96,11 +119,24 @@ const MOODS: [(usize, &[Habit]); 5] = {
 };
 
 impl GameSearch<'_> {
-    /// The plan of game `number`, from 1. It does not depend on how many games there will be.
-    pub fn plan(&self, number: usize) -> DrawPlan {
-        let mut random = Rng::with_seed(
+    pub(crate) fn random(&self, number: usize) -> Rng {
+        Rng::with_seed(
             Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(number as u64).u64(1..).rotate_left(17),
-        );
+        )
+    }
+
+    pub(crate) fn learns_in(&self, number: usize) -> bool {
+        may_learn_in(number) && self.survey.sweep_width().is_none()
+    }
+
+    /// How many games of the opening this one must wait for: the large ones, if it is past the opening.
+    pub(crate) fn opening_before(&self, number: usize) -> usize {
+        if number > OPENING { FIRST_LARGEST + 2 } else { 0 }
+    }
+
+    /// The plan of game `number`, from 1. It does not depend on how many games there will be.
+    pub(crate) fn plan(&self, number: usize) -> DrawPlan {
+        let mut random = self.random(number).fork();
         if number == 1 {
             return Survey::smallest_plan(self.seed);
         }
@@ -110,6 +146,14 @@ impl GameSearch<'_> {
         };
         if number == FIRST_LARGEST + 1 && self.survey.most_draws > 1 {
             return Survey::largest_plan(draw, self.seed);
+        }
+        if number == FIRST_LARGEST + 2 && self.survey.fewest_draws > 2 {
+            // If the first draw counts cases, this is one case of the largest size.
+            return DrawPlan {
+                seed: self.seed,
+                first: vec![Int::ZERO, i64::MAX.into()],
+                ..DrawPlan::default()
+            };
         }
         let first = self.first_value(draw, number, &mut random);
         let patience = self.survey.patience(&first);
@@ -124,8 +168,8 @@ impl GameSearch<'_> {
     }
 
     fn first_value(&self, draw: &Draw, number: usize, random: &mut Rng) -> Int {
-        let is_only_draw = self.survey.fewest_draws == 1 && self.survey.most_draws == 1;
-        if let Some(width) = as_count(&draw.width()).filter(|&width| is_only_draw && width <= LARGEST_SWEEP) {
+        let is_only_draw = self.survey.has_one_draw();
+        if let Some(width) = self.survey.sweep_width() {
             return sweep(draw, width, (number - 1) % width);
         }
         if number == FIRST_LARGEST {
@@ -134,8 +178,7 @@ impl GameSearch<'_> {
         if number < FIRST_LARGEST {
             return nth_simplest(draw, number - 1);
         }
-        let is_slow = self.survey.most_draws > MANY_DRAWS.max(4 * self.survey.fewest_draws);
-        let may_be_large = !is_slow || random.usize(..5) == 0;
+        let may_be_large = !self.survey.is_slow() || random.usize(..5) == 0;
         let ceiling = if may_be_large { draw.width() } else { draw.width() * 2000 / self.survey.most_draws };
         let reach = Draw { low: draw.clamp(draw.simplest() - &ceiling), ..draw.clone() };
         let reach = Draw { high: draw.clamp(draw.simplest() + ceiling.max(Int::from(16))), ..reach };
@@ -241,11 +284,11 @@ fn echo_rule(random: &mut Rng) -> DrawRule {
     }
 }
 
-fn nudge(random: &mut Rng) -> i64 {
+pub(super) fn nudge(random: &mut Rng) -> i64 {
     pick(&[0, 0, 1, -1], random)
 }
 
-fn pick<T: Copy>(items: &[T], random: &mut Rng) -> T {
+pub(super) fn pick<T: Copy>(items: &[T], random: &mut Rng) -> T {
     items[random.usize(..items.len())]
 }
 

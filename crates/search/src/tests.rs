@@ -1,5 +1,6 @@
 //! Judges as Rust functions, with a model of the runner that follows plans as the real ones do.
 
+mod learning;
 mod model;
 mod shrinking;
 
@@ -9,6 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use self::model::{Dice, play, survey};
+use super::search::GameSearch;
 use super::*;
 
 fn walk_all(judge: &dyn Fn(&mut Dice) -> bool, most_values: usize) -> Result<Vec<Vec<i128>>, Surprise> {
@@ -78,6 +80,29 @@ fn a_bad_log_names_its_line() {
     let log = DrawLog::new("draw a 1 0 9\ndraw a 2\nreject 7 one\\ntwo\\\\n\ndraw a 3".into());
     assert_eq!(model::numbers(&log.draws().unwrap()), [1, 2]);
     assert_eq!(log.rejection, Some(log::Rejection { kind: "7".into(), message: "one\ntwo\\n".into() }));
+}
+
+#[test]
+fn draws_are_described_by_their_names() {
+    let log = DrawLog::new(
+        "name a t\ndraw a 1 1 9\nname b p\ndraw b 1 0 1 distinct 2\nmore 0\ngave 2 [2, 1]\nname c xs item\n\
+         draw c 7 0 9\nchance d 3 0 9\nmore 1 1 1 1 1 1 1 1 1 1 1 1 1\ngave 99 nonsense\n"
+            .into(),
+    );
+    let described = log.legend().describe(&log.draws().unwrap());
+    let names: Vec<_> = described.iter().map(|own| own.variable.as_ref().map(|own| &*own.name)).collect();
+    assert_eq!(names, [Some("t"), Some("p"), Some("xs"), None]);
+    let values: Vec<_> = described.iter().map(|own| &*own.value).collect();
+    assert_eq!(values, ["1", "[2, 1]", "[7]", "[3, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, … 2 more]"]);
+}
+
+#[test]
+fn the_lowest_score_counts_and_a_bad_one_is_never_hidden() {
+    let score = |text: &str| DrawLog::new(text.into()).score.unwrap();
+    assert_eq!(score("score 0.5\nscore 0.25\nscore 1\n"), 0.25);
+    for text in ["score 2\nscore 0\n", "score 0\nscore nan\n", "score x\n"] {
+        assert!(score(text).is_nan(), "{text}");
+    }
 }
 
 proptest! {

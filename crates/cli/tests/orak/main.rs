@@ -29,6 +29,7 @@ mod interruption;
 mod ioi;
 mod ioi_exports;
 mod judge_blame;
+mod judge_library;
 mod judges;
 mod jvm_archive;
 mod languages;

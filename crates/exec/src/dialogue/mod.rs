@@ -159,6 +159,7 @@ impl<'a> DialogueDriver<'a> {
         last.judge_pipes = PipePair::default();
         last.contestant_pipes = PipePair::default();
         self.earlier.push(last);
+        self.has_blocking_pipes = false;
         self.arbiter = Arbiter::new(1, self.limits, self.judge_limits);
         self.started = Instant::now();
         self.spoken_at = Duration::ZERO;

@@ -10,14 +10,14 @@ use std::time::Duration;
 use anyhow::Result;
 use orak_build::Program;
 use orak_exec::{Invocation, Worker};
-use orak_model::results::{FailedLine, GameRecord};
+use orak_model::results::{FailedLine, GameRecord, NamedDraw, NearLimit};
 use orak_model::scoring::{Mark, Worth};
 use orak_model::text::{excerpt, snippet};
 use orak_model::transcript::{Header, Listener, Pass, Replayer, Transcript, describe_difference};
 use orak_model::{Limits, ProcessEnd, Role, Ruling, Stop, Verdict};
 use orak_sandbox::memory_file;
 
-use super::Shrinkable;
+use super::{ContestantSearch, Shrinkable};
 
 pub trait Case: Send + Sync {
     fn name(&self) -> &Arc<str>;
@@ -76,6 +76,8 @@ pub struct Attempt<'a> {
     /// Whether it has passed every earlier case of the default suite.
     pub passed_the_rest: bool,
     pub listener: Option<&'a Listener>,
+    /// `None` outside a submission's own run.
+    pub(crate) search: Option<&'a ContestantSearch>,
 }
 
 impl Attempt<'_> {
@@ -92,6 +94,11 @@ impl Attempt<'_> {
         let mut program = self.program.clone();
         program.invocation.starts_afresh = true;
         case.play(&mut Attempt { worker: self.worker, program: &program, ..*self })
+    }
+
+    /// For games that the user did not ask to see.
+    pub(crate) fn unheard(&mut self) -> Attempt<'_> {
+        Attempt { worker: self.worker, listener: None, ..*self }
     }
 
     /// Runs the contestant on a file. Returns how it ended, and its output from the start.
@@ -120,6 +127,11 @@ pub trait CaseDetail: Any + Send {
     /// after it had lost.
     fn moves_heard(&self) -> Option<usize> {
         None
+    }
+
+    /// What a script drew for it.
+    fn draws(&self) -> Vec<NamedDraw> {
+        Vec::new()
     }
 
     /// Files to be saved beside its transcript, each under its own extension.
@@ -157,6 +169,7 @@ pub struct Played {
     pub judge_message: String,
     /// The input of its last pass, if that is not the first.
     pub later_input: Option<String>,
+    pub near_limit: Option<NearLimit>,
 }
 
 impl Played {
@@ -174,6 +187,7 @@ impl Played {
             mark: None,
             judge_message: String::new(),
             later_input: None,
+            near_limit: None,
         }
     }
 

@@ -100,6 +100,16 @@ impl Facilities {
 pub struct CaseCounter {
     done: AtomicUsize,
     planned: AtomicUsize,
+    shrinking: AtomicUsize,
+}
+
+/// Counts a game as being shrunk for as long as it lives.
+pub(crate) struct Shrinking<'a>(&'a AtomicUsize);
+
+impl Drop for Shrinking<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
 }
 
 impl CaseCounter {
@@ -109,6 +119,16 @@ impl CaseCounter {
 
     pub(crate) fn advance(&self, cases: usize) {
         self.done.fetch_add(cases, Relaxed);
+    }
+
+    pub(crate) fn start_shrinking(&self) -> Shrinking<'_> {
+        self.shrinking.fetch_add(1, Relaxed);
+        Shrinking(&self.shrinking)
+    }
+
+    /// How many games are being shrunk.
+    pub fn shrinking(&self) -> usize {
+        self.shrinking.load(Relaxed)
     }
 
     /// Cases done, and cases planned if that can be known.

@@ -8,6 +8,7 @@ mod fitting;
 mod options;
 mod package;
 mod scoring;
+mod search;
 mod selection;
 mod shrinking;
 mod statements;
@@ -30,6 +31,7 @@ pub(crate) use self::fitting::{adapt_own, include_in};
 pub use self::options::{Contestant, Contestants, Options};
 pub use self::package::{Audit, FileFlaw, Package};
 pub use self::scoring::Scoring;
+pub(crate) use self::search::ContestantSearch;
 pub use self::selection::{OwnSelection, Plan, Planned, Selection};
 pub(crate) use self::shrinking::LossAnalysis;
 pub use self::shrinking::{Shrinkable, Shrunk, StepCheck};
@@ -51,6 +53,11 @@ impl ProblemSource<'_> {
     /// Whether the user brought it. A transcript of such a problem replays only if they name it again.
     pub fn is_external(self) -> bool {
         self != Self::Builtin
+    }
+
+    /// Whether a submission's score is that of its worst game, if the games have scores.
+    pub(crate) fn scores_worst_game(self) -> bool {
+        matches!(self, Self::Judge(_))
     }
 }
 

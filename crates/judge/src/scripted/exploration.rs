@@ -13,12 +13,12 @@ use orak_exec::interrupt::unless_interrupted;
 use orak_exec::{Next, Worker};
 use orak_model::results::{ExplorationStatus, Explored};
 use orak_model::sync::locked;
-use orak_model::text::counted;
+use orak_model::text::{counted, snippet};
 use orak_model::transcript::Side;
-use orak_search::{Draw, DrawPlan, DrawWalk, Surprise, Survey, estimate_games};
+use orak_search::{Draw, DrawLog, DrawPlan, DrawWalk, Holding, Surprise, Survey, estimate_games};
 
 use super::games::{DrawnCase, Games, log_of};
-use super::referee::ScriptReferee;
+use super::referee::{ScriptReferee, said_by};
 use crate::problem::{Attempt, Case, Coverage, Exploration, Played, Player};
 
 const LARGEST_MAX_N: usize = 100_000;
@@ -90,10 +90,20 @@ impl Row {
     }
 }
 
+/// The variable whose value a row shows. There is none for a `choice` of words, where that is only a place.
+fn name_of_first(log: &DrawLog, first: &Draw) -> Option<String> {
+    let named = log.legend().describe(std::slice::from_ref(first)).pop()?;
+    let variable = named.variable?;
+    let size = log.n.as_ref().map_or(first.to_string(), ToString::to_string);
+    (variable.holding == Holding::Value && named.value == size).then(|| snippet(variable.name, 40))
+}
+
 /// What has been found so far.
 #[derive(Default)]
 struct Notes {
     rows: Vec<Row>,
+    /// The variable that takes the first draw.
+    first_name: Option<String>,
     failure: Option<(Arc<dyn Case>, Played)>,
     /// Why the rows cannot all be finished.
     obstacle: Option<String>,
@@ -131,7 +141,7 @@ impl Case for Repeated<'_> {
         }
         self.referee.check_repeats(self.plan, &played, attempt)?;
         let again = self.case.play(attempt)?;
-        let said = |game: &Played| game.transcript.last_pass().dialogue.all_of(Side::Contestant);
+        let said = |game: &Played| said_by(Side::Contestant, &game.transcript.passes);
         *locked(&self.differs) = said(&played) != said(&again);
         Ok(again)
     }
@@ -146,6 +156,7 @@ impl Tour<'_> {
             self.note_if_failed(0, case, played, worker)?;
             return Ok(());
         };
+        self.notes.first_name = name_of_first(log_of(&played)?, &first);
         let values = DrawWalk::values(std::slice::from_ref(&first), self.max_n);
         self.notes.left_values_out = first.has_more_values_than(values.len());
         self.notes.rows =
@@ -360,10 +371,11 @@ impl Tour<'_> {
     fn coverage(self) -> Coverage {
         let varies = self.notes.contestant_varies || self.referee.varies();
         let summary = self.summary();
-        let Notes { rows, failure, obstacle, .. } = self.notes;
+        let Notes { rows, first_name, failure, obstacle, .. } = self.notes;
         let explored = |row: Row| {
             let is_doubtful = varies && row.status == ExplorationStatus::Complete;
             Explored::of_draw(
+                first_name.clone(),
                 &row.size,
                 row.games,
                 if is_doubtful { ExplorationStatus::Nondeterministic } else { row.status },

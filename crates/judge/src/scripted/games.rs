@@ -1,17 +1,14 @@
 //! Cases that are made of draws: fresh ones by number, and recorded ones.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use orak_exec::interrupt;
 use orak_model::Verdict;
-use orak_model::results::Losses;
-use orak_model::sync::locked;
-use orak_model::transcript::Header;
-use orak_search::{DrawLog, DrawPlan, GameSearch, Survey};
+use orak_model::results::{Losses, NamedDraw};
+use orak_model::transcript::{Header, Side};
+use orak_search::{Campaign, DrawLog, DrawPlan, Observation, Survey};
 
 use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::rerun;
@@ -58,9 +55,21 @@ pub(super) struct GameDetail {
     pub(super) log: DrawLog,
     /// What a generator made of the draws.
     pub(super) test: Option<FreshTest>,
+    /// Empty unless a report may show the game.
+    pub(super) named: Vec<NamedDraw>,
+}
+
+impl GameDetail {
+    pub(super) fn new(log: DrawLog, test: Option<FreshTest>) -> Self {
+        Self { log, test, named: Vec::new() }
+    }
 }
 
 impl CaseDetail for GameDetail {
+    fn draws(&self) -> Vec<NamedDraw> {
+        self.named.clone()
+    }
+
     fn files(&self) -> Vec<PathBuf> {
         self.test.as_ref().map(FreshTest::files).unwrap_or_default()
     }
@@ -74,16 +83,11 @@ pub(super) fn log_of(played: &Played) -> Result<&DrawLog> {
 /// All the games of one arena.
 pub(super) struct Games {
     arena: Arc<dyn Arena>,
-    /// By the contestant's command line: what an adaptive judge draws depends on whom it plays.
-    surveys: Mutex<HashMap<Vec<OsString>, SharedSurvey>>,
 }
-
-/// The first worker to need it makes it, and the others wait.
-type SharedSurvey = Arc<Mutex<Option<Arc<Survey>>>>;
 
 impl Games {
     pub(super) fn new(arena: Arc<dyn Arena>) -> Arc<Self> {
-        Arc::new(Self { arena, surveys: Mutex::default() })
+        Arc::new(Self { arena })
     }
 
     /// The fresh games that `selection` asks for.
@@ -96,8 +100,9 @@ impl Games {
         }
         let count = selection.games.unwrap_or(DEFAULT_GAMES);
         let is_uniform = selection.uniform;
+        let is_stress = selection.stress.is_some();
         let fresh = move |number| {
-            let origin = GameOrigin::Fresh { game: GameNumber { number, planned: count }, seed };
+            let origin = GameOrigin::Fresh { game: GameNumber { number, planned: count }, seed, is_stress };
             DrawnCase {
                 is_uniform,
                 ..self.case(format!("game/{number}"), argument_for(seed, number), origin)
@@ -127,17 +132,12 @@ impl Games {
         DrawnCase { games: self.clone(), name: name.into(), argument, is_uniform: false, origin }
     }
 
-    fn survey(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Arc<Survey>> {
-        let contestant = attempt.program.invocation.arguments.clone();
-        let shared = locked(&self.surveys).entry(contestant).or_default().clone();
-        let mut survey = locked(&shared);
-        if let Some(survey) = &*survey {
-            return Ok(survey.clone());
-        }
-        let listener = attempt.listener.take();
-        let made = self.play_trials(seed, attempt);
-        attempt.listener = listener;
-        Ok(survey.insert(made?.into()).clone())
+    fn campaign(&self, seed: u64, is_stress: bool, attempt: &mut Attempt<'_>) -> Result<Arc<Campaign>> {
+        let search = attempt.search.context("fresh games need a contestant")?;
+        search.campaign(|constants| {
+            let survey = self.play_trials(seed, &mut attempt.unheard())?;
+            Ok(Campaign::new(survey, seed, constants, is_stress))
+        })
     }
 
     fn play_trials(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Survey> {
@@ -162,7 +162,7 @@ fn argument_for(seed: u64, number: usize) -> u64 {
 }
 
 enum GameOrigin {
-    Fresh { game: GameNumber, seed: u64 },
+    Fresh { game: GameNumber, seed: u64, is_stress: bool },
     Planned(Box<DrawPlan>),
 }
 
@@ -201,13 +201,49 @@ impl DrawnCase {
         self.games.arena.play(&plan.with_luck(self.argument), self.argument, attempt)
     }
 
-    fn fresh_plan(&self, number: usize, seed: u64, attempt: &mut Attempt<'_>) -> Result<DrawPlan> {
-        if self.is_uniform {
-            return Ok(DrawPlan::uniform(self.argument));
-        }
-        let survey = if number == 1 { Arc::default() } else { self.games.survey(seed, attempt)? };
-        Ok(GameSearch { survey: &survey, seed }.plan(number).with_luck(self.argument))
+    fn play_fresh(&self, game: GameNumber, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let plan = plan.clone().with_luck(self.argument);
+        let played = self.follow(&plan, attempt)?;
+        self.games.arena.audit(game, &plan, &played, attempt)?;
+        Ok(played)
     }
+
+    fn search(
+        &self,
+        game: GameNumber,
+        seed: u64,
+        is_stress: bool,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<Played> {
+        let catch_up = |attempt: &mut Attempt<'_>, number, plan: &DrawPlan| {
+            interrupt::check()?;
+            let argument = argument_for(seed, number);
+            let plan = plan.clone().with_luck(argument);
+            let (played, detail) = self.games.arena.play(&plan, argument, &mut attempt.unheard())?;
+            Ok(observe(&played, &detail.log, is_stress))
+        };
+        let play = |attempt: &mut Attempt<'_>, plan: &DrawPlan| {
+            let played = self.play_fresh(game, plan, attempt)?;
+            let observation = observe(&played, log_of(&played)?, is_stress);
+            Ok((played, observation))
+        };
+        self.games.campaign(seed, is_stress, attempt)?.play(game.number, attempt, catch_up, play)
+    }
+}
+
+/// Time and memory differ from run to run, so they steer only a stress run, whose length does too.
+fn observe(played: &Played, log: &DrawLog, is_stress: bool) -> Observation {
+    let mut observation = Observation::new(log.clone());
+    observation.is_lost = played.ruling.fails();
+    // A batch contestant's output is there only under `--record`, which must not change the games.
+    for pass in played.transcript.passes.iter().filter(|pass| pass.is_interactive()) {
+        observation.hear(&pass.dialogue.all_of(Side::Contestant), pass.dialogue.all_of(Side::Judge).len());
+    }
+    if is_stress {
+        observation.cpu_ms = Some(played.transcript.cpu_ms());
+        observation.memory_kib = played.transcript.passes.iter().map(|pass| pass.end.memory_kib).max();
+    }
+    observation
 }
 
 impl Case for DrawnCase {
@@ -218,12 +254,14 @@ impl Case for DrawnCase {
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
         match &self.origin {
             GameOrigin::Planned(plan) => self.follow(plan, attempt),
-            GameOrigin::Fresh { game, seed } => {
-                let plan = self.fresh_plan(game.number, *seed, attempt)?;
-                let played = self.follow(&plan, attempt)?;
-                self.games.arena.audit(*game, &plan, &played, attempt)?;
-                Ok(played)
+            GameOrigin::Fresh { game, .. } if self.is_uniform => {
+                self.play_fresh(*game, &DrawPlan::uniform(self.argument), attempt)
             }
+            // It needs no trial games, so a contestant that loses it gets its verdict at once.
+            GameOrigin::Fresh { game, seed, .. } if game.number == 1 => {
+                self.play_fresh(*game, &Survey::smallest_plan(*seed), attempt)
+            }
+            GameOrigin::Fresh { game, seed, is_stress } => self.search(*game, *seed, *is_stress, attempt),
         }
     }
 

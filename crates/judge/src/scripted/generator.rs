@@ -108,6 +108,7 @@ impl TestMill {
             judge_time_limit: facilities.options.interactor_time_limit,
             records: false,
             passed_the_rest: false,
+            search: None,
             listener: None,
         };
         let mut usable = Vec::new();
@@ -161,11 +162,11 @@ impl Arena for TestMill {
             Some(objection) => unusable(&objection),
             None => self.tests.play(&test, attempt)?,
         };
-        Ok((played, GameDetail { log, test: Some(test) }))
+        Ok((played, GameDetail::new(log, Some(test))))
     }
 
     fn audit(&self, game: GameNumber, _: &DrawPlan, played: &Played, _: &mut Attempt<'_>) -> Result<()> {
-        let Some(GameDetail { log, test: Some(test) }) = played.detail_as() else { return Ok(()) };
+        let Some(GameDetail { log, test: Some(test), .. }) = played.detail_as() else { return Ok(()) };
         if let Some(flaw) = self.variety.note(game.number, game.planned, &test.input(), log.draw_count > 0)? {
             let remedy =
                 if log.draw_count > 0 { "print what it draws" } else { "seed itself from its argument" };
@@ -216,7 +217,7 @@ impl Problem for GeneratedTask {
             None => self.tests.review(&test, transcript, attempt)?,
         };
         let label = GameLabel::of(&header);
-        Ok(with_draws(played, GameDetail { log, test: Some(test) }, &label))
+        Ok(with_draws(played, GameDetail::new(log, Some(test)), &label))
     }
 
     fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::BuildError;
-use orak_exec::Contender;
 use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, shown};
 use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
 use orak_model::results::Expected;
@@ -15,7 +14,7 @@ use orak_model::{Limits, Ruling, Verdict};
 use super::exploration::EveryDraw;
 use super::games::{GameDetail, Games};
 use super::recording::{GameLabel, recorded_plan, with_draws};
-use super::referee::ScriptReferee;
+use super::referee::{Opposite, ScriptReferee};
 use super::script::DrawingScript;
 use crate::problem::{
     Attempt, Case, Explorable, Exploration, Facilities, Plan, Planned, Played, Problem, ProblemSource,
@@ -132,15 +131,15 @@ impl Problem for ScriptedJudge {
                 ));
             }
         };
-        let pass = transcript.last_pass();
+        let passes = &transcript.passes;
         ensure!(
-            !pass.dialogue.truncated,
+            passes.iter().all(|pass| !pass.dialogue.truncated),
             "the dialogue was too long to be stored whole; replay it --against a program"
         );
         let (played, log) =
-            referee.run(&recorded_plan(&transcript.header)?, &Contender::Recorded(pass), attempt)?;
+            referee.run(&recorded_plan(&transcript.header)?, Opposite::Recorded(passes), attempt)?;
         let label = GameLabel::of(&transcript.header);
-        let mut played = with_draws(played, GameDetail { log, test: None }, &label);
+        let mut played = with_draws(played, GameDetail::new(log, None), &label);
         played.restore_record(transcript.passes);
         Ok(played)
     }

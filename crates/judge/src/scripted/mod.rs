@@ -4,6 +4,7 @@
 //! A [`script::DrawingScript`] is such a program, built with our Python runner or C++ header. [`games`] searches
 //! and [`rerun`] shrinks for either kind, and [`exploration`] plays every game of a judge.
 
+mod cpp_names;
 mod exploration;
 mod games;
 mod generator;

@@ -7,6 +7,7 @@
 // docs/judges.md lists the functions, and docs/judge-channel.md describes the files that they use.
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -48,7 +49,7 @@ struct Stretch {
 struct Site {
     std::deque<Wide> given;
     std::deque<Stretch> tape;
-    std::size_t step = 0;
+    std::size_t step = 0, told_results = 0;
     std::vector<long long> past;
     // Only for chance. A generator of its own keeps a site's luck the same while the rest of the game shrinks.
     std::mt19937_64 luck;
@@ -61,18 +62,28 @@ inline int line_of(int site) { return is_chance(site) ? ~site : site; }
 
 inline Wide parse(const std::string& word) { return std::strtoll(word.c_str(), nullptr, 10); }
 
+inline std::string in_scratch(const std::string& name) {
+    const char* folder = std::getenv("TMPDIR");
+    return std::string(folder ? folder : ".") + "/" + name;
+}
+
+inline std::string escaped(const std::string& message) {
+    std::string text;
+    for (char letter : message) text += letter == '\n' ? "\\n" : letter == '\\' ? "\\\\" : std::string(1, letter);
+    return text;
+}
+
 class Channel {
 public:
     Channel() {
-        const char* folder = std::getenv("TMPDIR");
-        std::ifstream plan(std::string(folder ? folder : ".") + "/orak-plan");
+        std::ifstream plan(in_scratch("orak-plan"));
         if (!plan) {
             // Outside orak, it is an ordinary random program.
             source.seed(std::random_device()());
             luck_seed = std::random_device()();
             return;
         }
-        log = std::fopen((std::string(folder ? folder : ".") + "/orak-log").c_str(), "a");
+        log = std::fopen(in_scratch("orak-log").c_str(), "a");
         for (std::string line; std::getline(plan, line);) follow(line);
     }
 
@@ -124,15 +135,23 @@ public:
     }
 
     [[noreturn]] void reject(const std::string& kind, const std::string& message) {
-        std::string escaped;
-        for (char letter : message) escaped += letter == '\n' ? "\\n" : letter == '\\' ? "\\\\" : std::string(1, letter);
-        std::fprintf(log ? log : stderr, "reject %s %s\n", kind.c_str(), escaped.c_str());
+        std::fprintf(log ? log : stderr, "reject %s %s\n", kind.c_str(), escaped(message).c_str());
         std::exit(1);
     }
 
-    void tell_unread(std::size_t words) {
-        if (log) std::fprintf(log, "unread %zu\n", words);
+    // Logs a line that is not a draw.
+    void tell(const char* keyword, const std::string& text) {
+        if (log) std::fprintf(log, "%s %s\n", keyword, escaped(text).c_str());
     }
+
+    void tell_number(const char* keyword, double number) {
+        if (log) std::fprintf(log, "%s %.17g\n", keyword, number);
+    }
+
+    // A report shows only the first few results of a site.
+    bool wants_result(int line) { return log && site_at(line).told_results++ < 30; }
+
+    bool is_under_orak() const { return log != nullptr; }
 
 private:
     static Wide uniform_from(std::mt19937_64& bits, Wide low, Wide high) {
@@ -315,7 +334,7 @@ inline void tell_unread_words() {
     for (int letter; (letter = std::getc(stdin)) != EOF; is_in_word = !std::isspace(letter))
         if (!is_in_word && !std::isspace(letter)) words++;
     funlockfile(stdin);
-    channel().tell_unread(words);
+    channel().tell("unread", std::to_string(words));
 }
 
 // Runs before the judge's own code.
@@ -349,6 +368,33 @@ std::string joined(const Parts&... parts) {
     return text.str();
 }
 
+// An item as a report shows it. The `int` overload is chosen for one that can be printed.
+template <class Item>
+auto brief(const Item& item, int) -> decltype(std::declval<std::ostream&>() << item, std::string()) {
+    return joined(item).substr(0, 42);
+}
+
+template <class Item>
+std::string brief(const Item&, long) { return "?"; }
+
+template <class Items>
+std::string brief_list(const Items& items) {
+    const std::size_t listed = 12;
+    std::string text;
+    std::size_t count = 0;
+    for (auto item = items.begin(); item != items.end() && count < listed; ++item)
+        text += (count++ ? ", " : "") + brief(*item, 0);
+    if (std::size_t(items.size()) > count) text += joined(", … ", items.size() - count, " more");
+    return "[" + text + "]";
+}
+
+// Opens `path` in the place of a standard descriptor.
+inline bool reopen(const std::string& path, int flags, int place) {
+    int opened = ::open(path.c_str(), flags);
+    if (opened < 0 || opened == place) return opened == place;
+    return ::dup2(opened, place) == place && ::close(opened) == 0;
+}
+
 }  // namespace detail
 
 // An integer from `low` to `high`, both included.
@@ -368,7 +414,9 @@ inline double uniform(double low, double high, int line = __builtin_LINE()) {
 // One of the items of a vector, a string or an array.
 template <class Items>
 auto choice(const Items& items, int line = __builtin_LINE()) -> typename Items::value_type {
-    return *std::next(items.begin(), randint(0, (long long)items.size() - 1, line));
+    auto item = std::next(items.begin(), randint(0, (long long)items.size() - 1, line));
+    if (detail::channel().wants_result(line)) detail::channel().tell("gave", "1 " + detail::brief(*item, 0));
+    return *item;
 }
 
 // `count` different integers from `low` to `high`, in any order.
@@ -405,6 +453,8 @@ void shuffle(Items& items, int line = __builtin_LINE()) {
     const Items before = items;
     auto place = items.begin();
     for (long long source : sample(0, (long long)items.size() - 1, items.size(), line)) *place++ = before[source];
+    if (items.size() > 0 && detail::channel().wants_result(line))
+        detail::channel().tell("gave", detail::joined(items.size(), " ", detail::brief_list(items)));
 }
 
 // A real number from 0 up to but not including 1. It states a probability, so it is always fair.
@@ -483,7 +533,35 @@ inline std::string read_line() {
 // Ends the contestant's input, for one that reads all of it before it answers.
 inline void close_output() {
     std::fflush(nullptr);
-    if (!std::freopen("/dev/null", "w", stdout)) ::close(1);
+    if (!detail::reopen("/dev/null", O_WRONLY, 1)) ::close(1);
+}
+
+// Gives this game a share of full marks, from 0 to 1. Of several calls, the lowest counts.
+inline void score(double share) { detail::channel().tell_number("score", share); }
+
+// Asks the search for games in which `value` is larger. Of several calls, the largest counts.
+inline void target(double value) { detail::channel().tell_number("target", value); }
+
+// Waits for the contestant to end, and starts a new one that knows nothing.
+inline void restart() {
+    static int restarts = 0;
+    if (!detail::channel().is_under_orak()) return;
+    if (restarts == 255) throw std::length_error("orak: a game can have at most 255 restarts");
+    close_output();
+    for (int letter; (letter = std::getc(stdin)) != EOF;)
+        if (!std::isspace(letter))
+            detail::channel().reject("extra", "the judge expected your program to end, but you printed " +
+                                                  detail::input().quoted_line());
+    const std::string number = std::to_string(++restarts);
+    std::ofstream(detail::in_scratch("orak-restart-" + number)).close();
+    const std::string outgoing = detail::in_scratch(".channel-out-" + number);
+    while (::access(outgoing.c_str(), F_OK) != 0) ::usleep(1000);
+    if (!detail::reopen(outgoing, O_WRONLY, 1) || !detail::reopen(detail::in_scratch(".channel-in-" + number), O_RDONLY, 0))
+        throw std::runtime_error("orak: cannot reach the new contestant");
+    detail::input().line.clear();
+    detail::input().is_line_over = true;
+    std::clearerr(stdin);
+    std::cin.clear();
 }
 
 }  // namespace orak

@@ -3,16 +3,19 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
+use orak_model::results::NamedDraw;
 use orak_model::text::snippet;
 use orak_model::transcript::{Damage, Header};
 use orak_model::{Ruling, Verdict};
-use orak_search::{Draw, DrawPlan, Int};
+use orak_search::{Draw, DrawLog, DrawPlan, Holding, Int, NamedDraws};
 
 use super::games::GameDetail;
 use crate::problem::Played;
 
-/// A message lists this many of a game's draws.
-const LISTED_DRAWS: usize = 12;
+/// A report lists the draws of this many variables.
+const LISTED_VARIABLES: usize = 16;
+const LONGEST_NAME: usize = 40;
+const LONGEST_VALUE: usize = 200;
 /// A longer list of places would not fit in a transcript's header.
 const LONGEST_PLACES: usize = 1 << 18;
 
@@ -33,17 +36,21 @@ impl<'a> GameLabel<'a> {
 }
 
 /// Gives a played game its size and, where it will be saved, its draws.
-pub(super) fn with_draws(mut played: Played, detail: GameDetail, label: &GameLabel<'_>) -> Played {
+pub(super) fn with_draws(mut played: Played, mut detail: GameDetail, label: &GameLabel<'_>) -> Played {
     let log = &detail.log;
+    let may_be_shown = played.ruling.fails() || played.mark.is_some_and(|mark| mark.partial);
     let header = &mut played.transcript.header;
-    match log.first_draws(if label.records || played.ruling.fails() { usize::MAX } else { 1 }) {
+    match log.first_draws(if label.records || may_be_shown { usize::MAX } else { 1 }) {
         Ok(draws) => {
             played.n = log.size(&draws).and_then(|size| u64::try_from(size).ok());
             let values: Vec<String> = draws.iter().map(|draw| draw.value.to_string()).collect();
             header.draws = Some(values.join(" "));
             header.chance = Some(places_of_chance(&draws)).filter(|places| places.len() <= LONGEST_PLACES);
+            if may_be_shown {
+                detail.named = named(log, &draws);
+            }
             if played.ruling.fails() && !draws.is_empty() {
-                played.ruling = played.ruling.and(listed(&draws));
+                played.ruling = played.ruling.and(format!("draws: {}", NamedDraw::listed(&detail.named)));
             }
         }
         Err(error) => played.ruling = Ruling::new(Verdict::Je, snippet(format!("{error:#}"), 300)),
@@ -56,13 +63,13 @@ pub(super) fn with_draws(mut played: Played, detail: GameDetail, label: &GameLab
     played
 }
 
-fn listed(draws: &[Draw]) -> String {
-    let shown: Vec<String> =
-        draws.iter().take(LISTED_DRAWS).map(|draw| snippet(draw.to_string(), 42)).collect();
-    match draws.len().saturating_sub(LISTED_DRAWS) {
-        0 => format!("draws: {}", shown.join(", ")),
-        more => format!("draws: {} and {more} more", shown.join(", ")),
-    }
+fn named(log: &DrawLog, draws: &[Draw]) -> Vec<NamedDraw> {
+    let fit_for_report = |NamedDraws { variable, value }| NamedDraw {
+        name: variable.as_ref().map(|variable| snippet(&variable.name, LONGEST_NAME)),
+        value: snippet(value, LONGEST_VALUE),
+        derived: variable.is_some_and(|variable| variable.holding == Holding::Derived),
+    };
+    log.legend().describe(draws).into_iter().take(LISTED_VARIABLES).map(fit_for_report).collect()
 }
 
 /// Which of the draws are chance, counted from 1, as in `2-301 305`.

@@ -4,14 +4,16 @@ use std::cell::OnceCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use orak_exec::{Contender, Relay, Relayed};
 use orak_files::shown;
 use orak_formats::Convention;
 use orak_formats::convention::{Ending, JudgeRole, LeftFiles};
+use orak_model::results::NearLimit;
+use orak_model::scoring::Worth;
 use orak_model::text::{excerpt, printable, shortened, snippet};
-use orak_model::transcript::{Header, Side};
-use orak_model::{InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
+use orak_model::transcript::{Dialogue, Header, Pass, Side};
+use orak_model::{Award, InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use orak_search::{DrawLog, DrawPlan};
 
 use super::games::{Arena, GameDetail, GameNumber, log_of};
@@ -44,6 +46,20 @@ pub(super) fn fault_of(end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Optio
 /// A script's text, fit for a message.
 pub(super) fn tidy(text: &str) -> String {
     printable(shortened(text.trim(), LONGEST_MESSAGE))
+}
+
+/// Whom a judge plays.
+#[derive(Clone, Copy)]
+pub(super) enum Opposite<'a> {
+    /// The attempt's contestant.
+    Live,
+    /// What a contestant said, with a pass for each time that it was started.
+    Recorded(&'a [Pass]),
+}
+
+/// All that one side said in a game.
+pub(super) fn said_by(side: Side, passes: &[Pass]) -> Vec<u8> {
+    passes.iter().flat_map(|pass| pass.dialogue.all_of(side)).collect()
 }
 
 pub(super) struct ScriptReferee {
@@ -86,7 +102,7 @@ impl ScriptReferee {
     pub(super) fn run_once(
         &self,
         plan: &DrawPlan,
-        contender: &Contender<'_>,
+        opposite: Opposite<'_>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
         let (channel, limits) =
@@ -102,8 +118,15 @@ impl ScriptReferee {
             limits: attempt.limits,
             listener: attempt.listener,
         };
-        let Relayed { pass, interactor: end, opinion, contestant_failure, .. } =
-            relay.run(attempt.worker, contender)?;
+        let silence = Pass::new(Dialogue::default(), ProcessEnd::clean());
+        let contestant = &attempt.program.invocation;
+        let contender_of = |start: usize| match opposite {
+            Opposite::Live => Contender::Live(contestant),
+            Opposite::Recorded(passes) => Contender::Recorded(passes.get(start).unwrap_or(&silence)),
+        };
+        let Relayed { pass: passes, interactor: end, opinion, contestant_failure, .. } = relay
+            .run_with_restarts(attempt.worker, &contender_of, &|start| channel.asks_for_restart(start))?;
+        let pass = passes.last().context("the contestant was never started")?;
         let log = log.into_inner().unwrap_or_else(|| channel.log(&self.script)).unwrap_or_default();
         if let Some(source) = &log.outside {
             self.note_randomness(&format!("it uses {}", snippet(source, 100)));
@@ -114,10 +137,35 @@ impl ScriptReferee {
             ruling =
                 ruling.and("if your program reads to the end of its input, the judge must close its stdout");
         }
+        if ruling.fails() && passes.len() > 1 {
+            ruling = ruling.and(format!("this was run {} of your program", passes.len()));
+        }
         let reason = log.rejection.as_ref().map_or("", |rejection| &rejection.message);
         let judge_message = end.stderr + &printable(reason);
-        let played = Played { judge_message, ..Played::new(ruling, Header::default(), vec![pass]) };
+        let played = Played { judge_message, ..Played::new(ruling, Header::default(), passes) };
         Ok((played, log))
+    }
+
+    /// Gives a game its score, and notes how near it came to a limit.
+    pub(super) fn mark(&self, played: &mut Played, plan: &DrawPlan, log: &DrawLog) {
+        played.near_limit = log.near.as_ref().map(|near| NearLimit {
+            name: snippet(&near.name, 60),
+            used: near.used,
+            limit: near.limit,
+        });
+        // A score under arranged luck says nothing about the contestant.
+        let is_unfair = plan.steers_chance() && log.has_chance;
+        if is_unfair || (log.score.is_none() && !self.script.mentions_score) {
+            return;
+        }
+        let share = log.score.unwrap_or(1.0);
+        if share.is_nan() {
+            let path = shown(&self.script.path);
+            played.ruling =
+                Ruling::new(Verdict::Je, format!("the judge {path} failed: a score must be from 0 to 1"));
+            return;
+        }
+        played.mark = Worth::Unstated.mark(played.ruling.verdict, Some(&Award::Fraction(share))).ok();
     }
 
     fn opinion(&self, end: &ProcessEnd, log: &DrawLog, heard: &[u8], limits: Limits) -> Opinion {
@@ -166,19 +214,18 @@ impl ScriptReferee {
         played: &Played,
         attempt: &mut Attempt<'_>,
     ) -> Result<()> {
-        let pass = played.transcript.last_pass();
+        let passes = &played.transcript.passes;
         if self.varies()
-            || pass.dialogue.truncated
+            || passes.iter().any(|pass| pass.dialogue.truncated)
             || !matches!(played.ruling.verdict, Verdict::Ac | Verdict::Wa)
         {
             return Ok(());
         }
         let listener = attempt.listener.take();
-        let again = self.run(plan, &Contender::Recorded(pass), attempt);
+        let again = self.run(plan, Opposite::Recorded(passes), attempt);
         attempt.listener = listener;
         let (again, log) = again?;
-        let [before, after] =
-            [played, &again].map(|game| game.transcript.last_pass().dialogue.all_of(Side::Judge));
+        let [before, after] = [played, &again].map(|game| said_by(Side::Judge, &game.transcript.passes));
         let says_the_same = before.starts_with(&after) || after.starts_with(&before);
         let decides_the_same =
             again.ruling.verdict == played.ruling.verdict && log.rejection == log_of(played)?.rejection;
@@ -196,8 +243,8 @@ impl Arena for ScriptReferee {
         _argument: u64,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, GameDetail)> {
-        let (played, log) = self.run(plan, &Contender::Live(&attempt.program.invocation), attempt)?;
-        Ok((played, GameDetail { log, test: None }))
+        let (played, log) = self.run(plan, Opposite::Live, attempt)?;
+        Ok((played, GameDetail::new(log, None)))
     }
 
     fn audit(

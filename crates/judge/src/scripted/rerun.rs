@@ -1,4 +1,4 @@
-//! Shrinks a lost game of draws, by playing the shrinker's candidates against the contestant.
+//! Shrinks a game of draws that was lost or scored low, by playing the shrinker's candidates against the contestant.
 
 use anyhow::Result;
 use orak_exec::interrupt::{self, unless_interrupted};
@@ -10,7 +10,7 @@ use super::recording::with_draws;
 use crate::problem::{Attempt, Case, Played, Shrunk, StepCheck};
 
 const SHRINKING_GAMES: usize = 3000;
-/// For a language that starts slowly.
+/// For a language that starts slowly, and for a game that only scored low.
 const FEW_SHRINKING_GAMES: usize = 400;
 const SHRINKING_DRAWS: usize = 20_000_000;
 /// Only slow games reach this, and only then can two runs shrink differently.
@@ -30,7 +30,7 @@ pub(super) fn shrink(
     }
     let starts_slowly = attempt.program.language.as_ref().is_some_and(|language| language.starts_slowly());
     let budget = ShrinkBudget {
-        games: if starts_slowly { FEW_SHRINKING_GAMES } else { SHRINKING_GAMES },
+        games: if starts_slowly || !failed.ruling.fails() { FEW_SHRINKING_GAMES } else { SHRINKING_GAMES },
         draws: SHRINKING_DRAWS,
     };
     let signature = Signature::of(failed, log);
@@ -64,14 +64,17 @@ struct Signature {
     check: Option<String>,
     /// How the contestant crashed.
     crash: Option<String>,
+    /// That of a game that was won.
+    score: Option<f64>,
 }
 
 impl Signature {
     fn of(played: &Played, log: &DrawLog) -> Self {
         let Ruling { verdict, kind, .. } = played.ruling;
-        let mut signature = Self { verdict, kind, check: None, crash: None };
+        let mut signature = Self { verdict, kind, check: None, crash: None, score: None };
         match verdict {
             Verdict::Wa => signature.check = log.rejection.as_ref().map(|rejection| rejection.kind.clone()),
+            Verdict::Ac => signature.score = played.mark.and_then(|mark| mark.score),
             Verdict::Re => signature.crash = played.transcript.last_pass().end.crash(),
             _ => {}
         }

@@ -11,20 +11,27 @@ use orak_model::text::decode;
 use orak_sandbox::Launcher;
 use orak_search::{DrawLog, DrawPlan};
 
+use super::cpp_names::name_lines;
+
 const PLAN_FILE: &str = "orak-plan";
 const LOG_FILE: &str = "orak-log";
+/// Followed by the number of the restart that the script asks for, from 1.
+const RESTART_FILE: &str = "orak-restart-";
 const LARGEST_LOG_MIB: u64 = 512;
 
 const HEADER_NAME: &str = "orak.h";
 /// The header for C++ judges and generators. A build finds it by itself; this copy is for editors.
 pub const CPP_HEADER: &str = include_str!("orak.h");
 
-const RUNNER: [(&str, &str); 12] = [
+const RUNNER: [(&str, &str); 15] = [
     ("orak_runner/__init__.py", include_str!("python/orak_runner/__init__.py")),
     ("orak_runner/api.py", include_str!("python/orak_runner/api.py")),
+    ("orak_runner/assertions.py", include_str!("python/orak_runner/assertions.py")),
     ("orak_runner/blame.py", include_str!("python/orak_runner/blame.py")),
+    ("orak_runner/brief.py", include_str!("python/orak_runner/brief.py")),
     ("orak_runner/channel.py", include_str!("python/orak_runner/channel.py")),
     ("orak_runner/drawn_random.py", include_str!("python/orak_runner/drawn_random.py")),
+    ("orak_runner/names.py", include_str!("python/orak_runner/names.py")),
     ("orak_runner/parsing.py", include_str!("python/orak_runner/parsing.py")),
     ("orak_runner/residence.py", include_str!("python/orak_runner/residence.py")),
     ("orak_runner/rules.py", include_str!("python/orak_runner/rules.py")),
@@ -54,6 +61,10 @@ pub(super) struct DrawingScript {
     pub(super) support: ChannelLibrary,
     /// A source of randomness that its text names.
     pub(super) other_randomness: Option<&'static str>,
+    /// Whether its text calls `orak.score`, so that a game which ends before that call has a score too.
+    pub(super) mentions_score: bool,
+    /// What its log cannot say by itself.
+    log_preface: String,
 }
 
 impl DrawingScript {
@@ -68,6 +79,8 @@ impl DrawingScript {
             invocation: Invocation::default(),
             support: ChannelLibrary::None,
             other_randomness: None,
+            mentions_score: false,
+            log_preface: String::new(),
         };
         if builder.languages.by_extension(path).is_none() && is_executable(path) && !is_python_script(path) {
             script.invocation =
@@ -84,9 +97,11 @@ impl DrawingScript {
             Some("cpp") if text.contains(HEADER_NAME) => {
                 source.add_beside_entry(HEADER_NAME, CPP_HEADER);
                 script.support = ChannelLibrary::CppHeader;
+                script.log_preface = name_lines(&text);
             }
             _ => {}
         }
+        script.mentions_score = text.contains("orak.score(") || text.contains("orak::score(");
         if matches!(source.language(), Some("c" | "cpp")) {
             script.other_randomness = OTHER_RANDOMNESS.into_iter().find(|name| text.contains(name));
         }
@@ -133,6 +148,10 @@ impl DrawChannel {
         Ok(Self { log: folder.join(LOG_FILE) })
     }
 
+    pub(super) fn asks_for_restart(&self, number: usize) -> bool {
+        self.log.with_file_name(format!("{RESTART_FILE}{number}")).symlink_metadata().is_ok()
+    }
+
     /// What the script has logged, which is nothing if it knows no channel.
     pub(super) fn log(&self, script: &DrawingScript) -> Result<DrawLog> {
         if !self.log.symlink_metadata().is_ok_and(|file| file.is_file()) {
@@ -140,8 +159,6 @@ impl DrawChannel {
         }
         let bytes = read_at_most(&self.log, LARGEST_LOG_MIB)
             .with_context(|| format!("cannot read the draws of {}", shown(&script.path)))?;
-        let text =
-            String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
-        Ok(DrawLog::new(text))
+        Ok(DrawLog::new(script.log_preface.clone() + &String::from_utf8_lossy(&bytes)))
     }
 }

@@ -1,14 +1,13 @@
 //! What a short judge does not notice by itself: words after its last read, and blank lines that are only spare.
 
 use anyhow::Result;
-use orak_exec::Contender;
 use orak_model::text::snippet;
 use orak_model::transcript::{Pass, Side};
 use orak_model::words::is_space;
 use orak_model::{Ruling, Verdict};
 use orak_search::{DrawLog, DrawPlan};
 
-use super::referee::ScriptReferee;
+use super::referee::{Opposite, ScriptReferee, said_by};
 use super::script::ChannelLibrary;
 use crate::problem::{Attempt, Played};
 
@@ -18,26 +17,36 @@ const OUTPUT_ENDED: &str = "end";
 
 impl ScriptReferee {
     /// Runs the judge against a live contestant or a recorded one.
-    ///
-    /// Blank lines cannot simply be skipped, as one may stand for an empty list. So the judge sees them, and
-    /// only if it rejects is the game played again without them.
     pub(super) fn run(
         &self,
         plan: &DrawPlan,
-        contender: &Contender<'_>,
+        opposite: Opposite<'_>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
-        let (mut played, log) = self.run_to_last_word(plan, contender, attempt)?;
+        let (mut played, log) = self.run_past_blank_lines(plan, opposite, attempt)?;
+        self.mark(&mut played, plan, &log);
+        Ok((played, log))
+    }
+
+    /// Blank lines cannot simply be skipped, as one may stand for an empty list. So the judge sees them, and
+    /// only if it rejects is the game played again without them.
+    fn run_past_blank_lines(
+        &self,
+        plan: &DrawPlan,
+        opposite: Opposite<'_>,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(Played, DrawLog)> {
+        let (mut played, log) = self.run_to_last_word(plan, opposite, attempt)?;
         let may_be_spacing = self.script.support == ChannelLibrary::PythonRunner
             && played.ruling.verdict == Verdict::Wa
             && log.rejection.is_some()
-            && has_blank_line(heard_of(&played, contender));
+            && has_blank_line(heard_of(&played, opposite));
         if !may_be_spacing {
             return Ok((played, log));
         }
-        let (again, log_again) = self.run_to_last_word(&plan.skipping_blank_lines(), contender, attempt)?;
+        let (again, log_again) = self.run_to_last_word(&plan.skipping_blank_lines(), opposite, attempt)?;
         // Otherwise a random contestant would get a second chance for its empty answer.
-        if !has_blank_line(heard_of(&again, contender)) {
+        if !has_blank_line(heard_of(&again, opposite)) {
             return Ok((played, log));
         }
         let tripped_on_one = log.rejection.as_ref().is_some_and(|own| own.kind.starts_with(BLANK_LINE));
@@ -55,12 +64,13 @@ impl ScriptReferee {
     fn run_to_last_word(
         &self,
         plan: &DrawPlan,
-        contender: &Contender<'_>,
+        opposite: Opposite<'_>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
-        let (mut played, log) = self.run_once(plan, contender, attempt)?;
-        let speaking = speaking_pass(&played, contender);
+        let (mut played, log) = self.run_once(plan, opposite, attempt)?;
+        let last = played.transcript.passes.len() - 1;
         if let Some(unread_words) = log.unread_words
+            && let Some(speaking) = speaking_passes(&played, opposite).get(last)
             && !played.ruling.fails()
             && !speaking.dialogue.truncated
         {
@@ -82,17 +92,17 @@ impl ScriptReferee {
     }
 }
 
-/// The pass that holds the contestant's output.
-fn speaking_pass<'a>(played: &'a Played, contender: &Contender<'a>) -> &'a Pass {
-    match contender {
-        Contender::Live(_) => played.transcript.last_pass(),
-        Contender::Recorded(pass) => pass,
+/// The passes that hold the contestant's output, as far as the judge got.
+fn speaking_passes<'a>(played: &'a Played, opposite: Opposite<'a>) -> &'a [Pass] {
+    match opposite {
+        Opposite::Live => &played.transcript.passes,
+        Opposite::Recorded(passes) => &passes[..passes.len().min(played.transcript.passes.len())],
     }
 }
 
 /// The part of the contestant's output that reached the judge.
-fn heard_of(played: &Played, contender: &Contender<'_>) -> Vec<u8> {
-    let mut output = speaking_pass(played, contender).dialogue.all_of(Side::Contestant);
+fn heard_of(played: &Played, opposite: Opposite<'_>) -> Vec<u8> {
+    let mut output = said_by(Side::Contestant, speaking_passes(played, opposite));
     output.truncate(output.len().saturating_sub(played.transcript.last_pass().unheard));
     output
 }

@@ -14,6 +14,12 @@ use super::submission::{Purpose, Submission};
 use crate::problem::{Attempt, Case, FailedCase, Failure, LossAnalysis, Plan, Played};
 
 impl Played {
+    /// Its size and its draws.
+    pub(super) fn counterexample(&self) -> Counterexample {
+        let draws = self.detail.as_ref().map(|detail| detail.draws()).unwrap_or_default();
+        Counterexample { n: self.n, draws, ..Counterexample::default() }
+    }
+
     /// The case's verdict, message, cause and game.
     pub(super) fn explanation(&self) -> Explanation {
         let game = self.detail.as_ref().and_then(|detail| detail.record());
@@ -55,11 +61,11 @@ impl SubmissionRun<'_> {
         }
         let mut told = self.describe(&smallest, worker);
         told.counterexample = Some(Counterexample {
-            n: smallest.n,
             transcript: transcript.as_deref().map(shown),
             shrunk: is_shrunk,
             replays,
             uniform,
+            ..smallest.counterexample()
         });
         told.commands = self.commands(&*case, transcript.as_deref());
         Ok(told)
@@ -83,10 +89,18 @@ impl SubmissionRun<'_> {
         let options = &self.facilities.options;
         let passed_the_rest = options.selection.is_everything() && options.shard.is_none();
         let mut attempt = Attempt { passed_the_rest, listener: None, ..self.attempt(worker) };
+        let facilities = self.facilities;
+        let _shrinking = (!options.no_shrink).then(|| facilities.progress.start_shrinking());
+        // Under `check`, a failure is usually what was expected.
+        if !options.no_shrink && self.submission.expectation.is_none() {
+            let verdict = failed.ruling.verdict.english();
+            let name = &self.submission.name;
+            facilities.announcements.add(format!("{name}: {verdict} on case {}; shrinking it", case.name()));
+        }
         LossAnalysis::of(case, failed, !options.no_shrink, &mut attempt)
     }
 
-    fn commands(&self, case: &dyn Case, transcript: Option<&Path>) -> Option<Commands> {
+    pub(super) fn commands(&self, case: &dyn Case, transcript: Option<&Path>) -> Option<Commands> {
         let Submission { problem, contestant, plan, purpose, .. } = self.submission;
         let case = match (transcript, plan) {
             (Some(path), _) => FailedCase::Saved(path),

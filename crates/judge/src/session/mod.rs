@@ -27,6 +27,7 @@ mod scheduler;
 mod submission;
 mod time_limit;
 mod work;
+mod worst_game;
 
 use std::path::PathBuf;
 

@@ -20,7 +20,8 @@ use super::evidence::EvidenceTaken;
 use super::groups::GroupPlayer;
 use super::scheduler::{CasePlayer, Finished, Scheduler};
 use super::submission::{Purpose, Submission};
-use crate::problem::{Attempt, Case, Facilities, Plan, Played};
+use super::worst_game::WorstGame;
+use crate::problem::{Attempt, Case, Contestant, ContestantSearch, Facilities, Plan, Played};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -36,6 +37,8 @@ pub(super) struct SubmissionRun<'a> {
     limits: Limits,
     store: Store,
     evidence: EvidenceTaken,
+    search: ContestantSearch,
+    worst_game: WorstGame,
     started: Instant,
     cases_played: AtomicUsize,
 }
@@ -64,6 +67,7 @@ impl Played {
             judge_cpu_ms: judge_ends.map(|end| end.cpu_ms as f32).reduce(|sum, ms| sum + ms),
             exchanges: self.exchanges().map(|lines| lines as u32),
             judge_message: (!said.is_empty()).then(|| shortened(said, LONGEST_JUDGE_MESSAGE).into()),
+            near_limit: self.near_limit.clone().map(Box::new),
             transcript: None,
             feedback: None,
             evidence: None,
@@ -98,6 +102,11 @@ impl<'a> SubmissionRun<'a> {
             limits,
             store,
             evidence: EvidenceTaken::default(),
+            search: ContestantSearch::new(match &submission.contestant {
+                Contestant::File(path) => Some(path.clone()),
+                _ => None,
+            }),
+            worst_game: WorstGame::default(),
             started: Instant::now(),
             cases_played: AtomicUsize::new(0),
         }
@@ -120,6 +129,7 @@ impl<'a> SubmissionRun<'a> {
             judge_time_limit: options.interactor_time_limit.filter(|_| !self.is_timing()),
             records: options.record.is_some() && !self.is_timing(),
             passed_the_rest: false,
+            search: Some(&self.search),
             listener: if self.is_timing() { None } else { options.listener.as_deref() },
         }
     }
@@ -157,6 +167,11 @@ impl<'a> SubmissionRun<'a> {
         if self.is_timing() || !(is_asked_for || played.ruling.fails()) {
             return None;
         }
+        self.write_transcript(played, file_stem)
+    }
+
+    pub(super) fn write_transcript(&self, played: &mut Played, file_stem: &str) -> Option<PathBuf> {
+        let is_asked_for = self.facilities.options.record.is_some();
         let transcript = &mut played.transcript;
         transcript.header.problem = self.submission.problem.name().into();
         transcript.header.submission = snippet(&self.submission.name, 1000);
@@ -218,7 +233,7 @@ impl<'a> SubmissionRun<'a> {
                 Some(self.explain(failure, &result, worker)?)
             }
             Some((_, replayed)) => Some(self.describe(&replayed.played, worker)),
-            None => None,
+            None => self.worst_game.explain(self, worker)?,
         };
         Ok(Findings { cases, explanation, standing, exploration: None })
     }
@@ -231,6 +246,10 @@ impl<'a> SubmissionRun<'a> {
             }
             Plan::Stress(..) | Plan::Explore(_) => None,
         }
+    }
+
+    fn may_be_worst_game(&self, result: &CaseResult) -> bool {
+        result.partial && !self.is_timing() && self.submission.problem.source().scores_worst_game()
     }
 
     /// A single replayed game is shown even if it passes.
@@ -252,7 +271,9 @@ impl CasePlayer for SubmissionRun<'_> {
             result.feedback = Some(played.feedback.as_str().into());
         }
         let award = played.ruling.award.clone();
-        let is_needed = self.may_show(&result) || self.facilities.options.record.is_some();
+        let is_needed = self.may_show(&result)
+            || self.may_be_worst_game(&result)
+            || self.facilities.options.record.is_some();
         Ok(Some(Finished { result, award, details: is_needed.then_some(PlayedCase { case, played }) }))
     }
 
@@ -260,8 +281,11 @@ impl CasePlayer for SubmissionRun<'_> {
         if let Some(details) = &mut case.details {
             self.save_case(details, &mut case.result);
         }
-        if !self.may_show(&case.result) {
-            case.details = None;
+        if !self.may_show(&case.result)
+            && let Some(game) = case.details.take()
+            && self.may_be_worst_game(&case.result)
+        {
+            self.worst_game.offer(&case.result, game);
         }
     }
 }

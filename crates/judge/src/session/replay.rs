@@ -146,6 +146,7 @@ pub(super) fn review_transcript(
         judge_time_limit: session.options().interactor_time_limit,
         records: false,
         passed_the_rest: false,
+        search: None,
         listener: None,
     };
     let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
@@ -155,6 +156,7 @@ pub(super) fn review_transcript(
     let assignment = Assignment {
         limits: recorded_limits,
         planned_cases: 1,
+        scores_worst_game: problem.source().scores_worst_game(),
         ..Assignment::new(problem.name(), &name, expectation)
     };
     let mut outcome = Outcome::new(assignment, findings_of_review(&name, &played, evidence));
@@ -195,7 +197,7 @@ fn findings_of_review(file: &str, played: &Played, evidence: Option<Box<Evidence
     let mut told = Explanation { evidence, ..played.explanation() };
     if played.ruling.fails() {
         told.counterexample =
-            Some(Counterexample { n: played.n, transcript: Some(file.into()), ..Counterexample::default() });
+            Some(Counterexample { transcript: Some(file.into()), ..played.counterexample() });
     }
     Findings { cases: vec![case], explanation: Some(told), ..Findings::default() }
 }

@@ -90,6 +90,7 @@ impl TrialRunner<'_> {
             judge_time_limit: self.facilities.options.interactor_time_limit.or(time),
             records: false,
             passed_the_rest: false,
+            search: None,
             listener: None,
         };
         let passes = vec![pass; task.most_passes];

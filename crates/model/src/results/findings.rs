@@ -9,6 +9,9 @@ use crate::scoring::{Scheme, Standing};
 use crate::text::counted;
 use crate::{Limits, Verdict};
 
+/// For a game of a short judge.
+const FULL_MARKS: f64 = 100.0;
+
 /// All that is known of a submission before any case is played.
 #[derive(Clone, Default)]
 pub struct Assignment {
@@ -26,6 +29,8 @@ pub struct Assignment {
     pub is_narrowed: bool,
     /// It plays one shard of the planned cases.
     pub is_shard: bool,
+    /// Its score is that of its worst game, if the games have scores.
+    pub scores_worst_game: bool,
 }
 
 impl Assignment {
@@ -72,16 +77,21 @@ pub struct ExploredGames {
     pub peaks: Peaks,
 }
 
-/// The most that any case used.
+/// The most that any case used, and the least that any scored.
 #[derive(Clone, Copy, Default)]
 pub struct Peaks {
     cpu_ms: f32,
     memory_kib: u32,
+    lowest_score: Option<f64>,
 }
 
 impl Peaks {
     pub fn with(self, case: &CaseResult) -> Self {
-        Self { cpu_ms: self.cpu_ms.max(case.cpu_ms), memory_kib: self.memory_kib.max(case.memory_kib) }
+        Self {
+            cpu_ms: self.cpu_ms.max(case.cpu_ms),
+            memory_kib: self.memory_kib.max(case.memory_kib),
+            lowest_score: self.lowest_score.into_iter().chain(case.score).reduce(f64::min),
+        }
     }
 }
 
@@ -161,7 +171,15 @@ impl Outcome {
         let unlisted = findings.exploration.as_ref().map(|games| games.peaks).unwrap_or_default();
         let peaks = findings.cases.iter().fold(unlisted, Peaks::with);
         let (scheme, standing) = findings.standing.unzip();
-        let standing = standing.unwrap_or_default();
+        let mut standing = standing.unwrap_or_default();
+        if assignment.scores_worst_game
+            && let Some(lowest) = peaks.lowest_score
+        {
+            standing.max_score = Some(FULL_MARKS);
+            if complete && told.verdict != Verdict::Je {
+                standing.total = Some((told.verdict, if told.verdict == Verdict::Ac { lowest } else { 0.0 }));
+            }
+        }
         let mut outcome = Self {
             problem: assignment.problem,
             submission: assignment.submission,
@@ -221,6 +239,7 @@ impl Outcome {
             keep_going,
             is_narrowed,
             is_shard: false,
+            scores_worst_game: false,
         };
         (assignment, Explanation { verdict, message, cause, counterexample, game, evidence, commands })
     }

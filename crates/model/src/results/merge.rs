@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::score::score_shards;
-use super::{Findings, Outcome, Report, Shard};
+use super::{Assignment, Findings, Outcome, Report, Shard};
 use crate::{Limits, Verdict};
 
 /// Joins the reports of all shards of one run. Each comes with the name of its file.
@@ -138,6 +138,16 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
     }
 }
 
+/// The place of the shard that has the first game with the lowest score.
+fn worst_game_holder(parts: &[Outcome]) -> usize {
+    let games = parts.iter().enumerate().flat_map(|(place, part)| {
+        part.cases.iter().filter_map(move |case| Some((case.score?, case.index, place)))
+    });
+    games
+        .min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)))
+        .map_or(0, |(.., place)| place)
+}
+
 fn join(mut parts: Vec<Outcome>, is_narrowed: bool) -> Outcome {
     let standing = score_shards(&parts);
     let plays_on = standing.is_some() || parts[0].keep_going;
@@ -147,6 +157,11 @@ fn join(mut parts: Vec<Outcome>, is_narrowed: bool) -> Outcome {
         let rank = told.map(|case| if plays_on { case.rank() } else { (true, case.index) });
         (part.verdict == Verdict::Ac, rank)
     });
+    let scores_worst_game = standing.is_none() && parts.iter().any(|part| part.max_score.is_some());
+    if scores_worst_game && parts[0].verdict == Verdict::Ac {
+        let worst = worst_game_holder(&parts);
+        parts.swap(0, worst);
+    }
     let mut cases: Vec<_> = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.cases)).collect();
     cases.sort_by_key(|case| case.index);
     let (assignment, explanation) = parts.swap_remove(0).into_parts(is_narrowed);
@@ -163,7 +178,7 @@ fn join(mut parts: Vec<Outcome>, is_narrowed: bool) -> Outcome {
         }
     }
     let findings = Findings { cases, explanation: Some(explanation), standing, exploration: None };
-    let mut joined = Outcome::new(assignment, findings);
+    let mut joined = Outcome::new(Assignment { scores_worst_game, ..assignment }, findings);
     joined.limit_evidence();
     joined.drop_repeated_evidence();
     joined

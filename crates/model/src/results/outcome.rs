@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use super::draws::{NamedDraw, NearLimit};
 use super::evidence::Evidence;
 use super::losses::Losses;
 use super::rule::Rule;
@@ -131,6 +132,9 @@ pub struct CaseResult {
     /// The CPU time of the interactor or the validator, if a program judged it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge_cpu_ms: Option<f32>,
+    /// For a short judge that asserts a limit on a counter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub near_limit: Option<Box<NearLimit>>,
     /// What the problem's own judge said, also if it accepted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge_message: Option<Box<str>>,
@@ -145,12 +149,15 @@ pub struct CaseResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
-/// The failing case that a report shows.
+/// The failing case that a report shows or, if there is none, the game with the lowest score.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Counterexample {
     /// Its size, or the query that was answered wrongly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub n: Option<u64>,
+    /// What a short judge or a generator drew for it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub draws: Vec<NamedDraw>,
     /// Where its transcript was saved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
@@ -183,6 +190,9 @@ pub struct Commands {
 pub struct Explored {
     /// The size. A judge's first draw stands in for it, and may be negative or real.
     pub n: Number,
+    /// The judge's own name for that draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// How many were played.
     pub games: u64,
     /// What they show.
@@ -211,12 +221,12 @@ impl fmt::Display for ExplorationStatus {
 
 impl Explored {
     pub fn new(n: usize, games: u64, status: ExplorationStatus) -> Self {
-        Self { n: n.into(), games, status }
+        Self { n: n.into(), name: None, games, status }
     }
 
     /// The row for one value of a judge's first draw.
-    pub fn of_draw(value: &str, games: u64, status: ExplorationStatus) -> Self {
-        Self { n: value.parse().unwrap_or(0.into()), games, status }
+    pub fn of_draw(name: Option<String>, value: &str, games: u64, status: ExplorationStatus) -> Self {
+        Self { n: value.parse().unwrap_or(0.into()), name, games, status }
     }
 }
 
@@ -260,10 +270,17 @@ impl Outcome {
         telling.rev().max_by_key(|case| case.exchanges)
     }
 
+    /// The first of the cases that came nearest to a limit of the judge's.
+    pub fn nearest_case(&self) -> Option<&CaseResult> {
+        let shares = self.cases.iter().filter_map(|case| Some((case, case.near_limit.as_ref()?)));
+        let shares = shares.map(|(case, near)| (case, near.used / near.limit));
+        shares.rev().max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(case, _)| case)
+    }
+
     /// Drops the cases that the text report does not mention, to save memory.
     pub fn forget_passed_cases(&mut self) {
-        let busiest = self.busiest_case().map(|case| case.index);
-        self.cases.retain(|case| case.verdict != Verdict::Ac || Some(case.index) == busiest);
+        let mentioned = [self.busiest_case(), self.nearest_case()].map(|case| case.map(|case| case.index));
+        self.cases.retain(|case| case.verdict != Verdict::Ac || mentioned.contains(&Some(case.index)));
     }
 
     /// Whether the problem was at fault before any case could be played, as when its tests cannot be made.

@@ -27,6 +27,20 @@ impl DrawShrinker<'_> {
         Ok(())
     }
 
+    /// If the first draw counts cases, tries each alone. The last comes first, since most judges stop at a failure.
+    pub(super) fn isolate_case(&mut self) -> Result<(), Halt> {
+        let Some(count) = self.best.first().filter(|count| !count.is_simplest()).cloned() else {
+            return Ok(());
+        };
+        for case in lists::cases(&self.best).into_iter().rev().take(MOST_MISSES / 2) {
+            let one = Draw { value: count.clamp(Int::ONE), ..count.clone() };
+            if self.try_draws(&[&[one], &self.best[case]].concat())? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Cuts as much as possible off the end of each list, and then off its start.
     pub(super) fn trim_lists(&mut self) -> Result<(), Halt> {
         for (from_start, indices) in

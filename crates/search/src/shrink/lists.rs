@@ -164,6 +164,19 @@ pub(super) fn find(draws: &[Draw]) -> Vec<List> {
     lists
 }
 
+/// The turns of the loop that starts at the second draw, if the first could count them and they are more than
+/// single draws.
+pub(super) fn cases(draws: &[Draw]) -> Vec<Range<usize>> {
+    let Some(second) = draws.get(1) else { return Vec::new() };
+    let mut bounds: Vec<usize> =
+        (1..draws.len()).filter(|&position| draws[position].site == second.site).collect();
+    if draws[0].value < Int::from(bounds.len()) || bounds.len() == draws.len() - 1 {
+        return Vec::new();
+    }
+    bounds.push(draws.len());
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
 fn lists_of(draws: &[Draw], loops: Vec<Loop>) -> Vec<List> {
     let (mut lists, mut by_count) = (Vec::new(), BTreeMap::<usize, Vec<ListPart>>::new());
     for Loop { bounds, counts } in loops {

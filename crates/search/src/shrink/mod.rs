@@ -100,6 +100,7 @@ impl DrawShrinker<'_> {
             Self::trade_pairs,
             Self::lower_to_landmarks,
         ];
+        self.isolate_case()?;
         // The budget allows few long games, so they go to the passes that do the most with each.
         for pass in [Self::trim_lists, Self::simplify_blocks, Self::lower_each] {
             if self.best.len() > LONG_GAME {

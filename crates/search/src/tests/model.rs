@@ -6,7 +6,7 @@ use std::panic::Location;
 use fastrand::Rng;
 
 use crate::plan::{DrawRule, RuleStretch};
-use crate::{Draw, DrawKind, DrawPlan, Int, Survey, Trial};
+use crate::{Draw, DrawKind, DrawLog, DrawPlan, Int, Observation, Survey, Trial};
 
 /// A judge with its contestant. It returns whether the game fails.
 pub(super) type Model<'a> = &'a dyn Fn(&mut Dice) -> bool;
@@ -25,12 +25,31 @@ pub(super) struct Dice {
     names: HashMap<String, usize>,
     sites: Vec<SiteState>,
     draws: Vec<Draw>,
+    pub(super) exchanges: usize,
+    pub(super) target: Option<f64>,
 }
 
 pub(super) fn play(judge: Model<'_>, plan: &DrawPlan) -> Trial {
-    let (random, plan) = (Rng::with_seed(plan.seed), plan.clone());
-    let mut dice = Dice { plan, random, names: HashMap::new(), sites: Vec::new(), draws: Vec::new() };
+    let mut dice = Dice::new(plan);
     Trial { fails: judge(&mut dice), draws: dice.draws }
+}
+
+pub(super) fn observe(judge: Model<'_>, plan: &DrawPlan) -> Observation {
+    let mut dice = Dice::new(plan);
+    let is_lost = judge(&mut dice);
+    let mut text = dice.target.map_or(String::new(), |target| format!("target {target}\n"));
+    for (position, Draw { site, value, low, high, kind, .. }) in dice.draws.iter().enumerate() {
+        text += &format!("draw {site} {value} {low} {high}");
+        if *kind == (DrawKind::Distinct { earlier: 0 }) {
+            let count = dice.draws[position..].iter().take_while(|later| later.site == *site).count();
+            text += &format!(" distinct {count}");
+        }
+        text.push('\n');
+    }
+    let mut observation = Observation::new(DrawLog::new(text));
+    observation.is_lost = is_lost;
+    observation.hear(&b"\n".repeat(dice.exchanges), 0);
+    observation
 }
 
 pub(super) fn survey(judge: Model<'_>) -> Survey {
@@ -44,6 +63,18 @@ pub(super) fn numbers(draws: &[Draw]) -> Vec<i128> {
 }
 
 impl Dice {
+    fn new(plan: &DrawPlan) -> Self {
+        Self {
+            plan: plan.clone(),
+            random: Rng::with_seed(plan.seed),
+            names: HashMap::new(),
+            sites: Vec::new(),
+            draws: Vec::new(),
+            exchanges: 0,
+            target: None,
+        }
+    }
+
     #[track_caller]
     pub(super) fn int(&mut self, low: i128, high: i128) -> i128 {
         self.draw(Location::caller(), low, high, &[], DrawKind::Integer)

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::model::{Dice, Model, numbers, play, survey};
-use crate::{Draw, DrawPlan, GameSearch, Oracle, ShrinkBudget, Trial, shrink};
+use crate::search::GameSearch;
+use crate::{Draw, DrawPlan, Oracle, ShrinkBudget, Trial, shrink};
 
 const BILLION: i128 = 1_000_000_000;
 
@@ -303,4 +304,20 @@ fn one_value_of_a_long_list_with_no_count() {
     let budget = ShrinkBudget { games: 85, draws: usize::MAX };
     let found = numbers(&shrink(failing, &mut ModelOracle { judge: &judge }, budget).unwrap());
     assert!(found == [vec![1000; 12_345], vec![1001], vec![1000; 7655]].concat());
+}
+
+#[test]
+fn a_run_of_cases_is_reduced_to_the_one_that_fails() {
+    // The judge stops at the case that fails, so fewer are drawn than the first draw says.
+    let judge = |dice: &mut Dice| {
+        (0..dice.int(1, 1000)).any(|_| {
+            let n = dice.int(1, 50);
+            dice.list(n, 1, 1000).iter().sum::<i128>() == 777
+        })
+    };
+    let cases = [vec![1000], [2, 5, 6].repeat(300), vec![3, 700, 70, 7]].concat();
+    let failing = play(&judge, &DrawPlan::replaying(cases.into_iter().map(Into::into).collect())).draws;
+    let one_game = ShrinkBudget { games: 1, draws: 20_000_000 };
+    let shrunk = shrink(failing, &mut ModelOracle { judge: &judge }, one_game).unwrap();
+    assert_eq!(numbers(&shrunk), [1, 3, 700, 70, 7]);
 }

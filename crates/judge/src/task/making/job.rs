@@ -198,6 +198,7 @@ impl MakingJob<'_> {
             judge_time_limit: None,
             records: false,
             passed_the_rest: false,
+            search: None,
             listener: None,
         };
         let played = TestCase::new(self.runner.clone(), test.into()).judge(&mut attempt, None)?;

@@ -53,6 +53,7 @@ fn disagreement(
         judge_time_limit: audit.judge_time_limit,
         records: false,
         passed_the_rest: false,
+        search: None,
         listener: None,
     };
     let played = case.judge(&mut attempt, Some(&sample.passes))?;

@@ -10,12 +10,12 @@ import os
 import sys
 from _thread import allocate_lock
 
-from . import api, channel, drawn_random, residence, streams, threads
+from . import api, assertions, channel, drawn_random, names, residence, streams, threads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 # With these, a judge can wait for the contestant without reading from `sys.stdin`.
 _WAYS_TO_WAIT = frozenset(("asyncio", "select", "selectors", "subprocess"))
@@ -31,7 +31,11 @@ if hasattr(sys, "set_int_max_str_digits"):
 
 
 def _load(path: str) -> "CodeType":
-    """The script's code, from the build's byte code where there is some."""
+    """The script's code, from the build's byte code where that will do."""
+    tree: Any = names.tree_of(path)
+    if assertions.rewrite(tree):
+        rewritten: CodeType = compile(tree, path, "exec", dont_inherit=True)
+        return rewritten
     folder, _, name = path.rpartition("/")
     try:
         cached = f"{folder}/__pycache__/{name.rpartition('.')[0]}.{sys.implementation.cache_tag}.pyc"
@@ -47,6 +51,7 @@ def _conclude(error: "BaseException | None", path: str) -> int:
     status = 0
     if "atexit" in vars(sys.modules["__main__"]):
         sys.modules["atexit"]._run_exitfuncs()
+    assertions.log_nearest()
     if error is None:
         streams.log_unread_words()
     else:
@@ -89,10 +94,10 @@ def _play(code: "CodeType", path: str) -> int:
         return _conclude(error, path)
 
 
-def _run(code: "CodeType", names: "dict[str, object]") -> "BaseException | None":
+def _run(code: "CodeType", variables: "dict[str, object]") -> "BaseException | None":
     """What the script's main thread raised, unless it ended well."""
     try:
-        exec(code, names)  # noqa: S102
+        exec(code, variables)  # noqa: S102
     except BaseException as error:  # noqa: BLE001
         if not (isinstance(error, SystemExit) and error.code in (None, 0)):
             return error

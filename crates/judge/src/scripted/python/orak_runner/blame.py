@@ -3,7 +3,8 @@
 import os
 
 from . import channel, streams
-from .streams import Heard
+from .assertions import Compared
+from .streams import Heard, Rejected
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,8 +70,10 @@ def _rejection(
         if isinstance(error.code, int):
             return f"{line} the judge rejected it ({_place(step)})" if error.code == 1 else None
         return f"{line} {error.code}"
+    if isinstance(error, Rejected):
+        return f"{error.kind}-{line} {error.complaint} `{_quote(error.quoted)}` ({_place(step)})"
     if isinstance(error, AssertionError):
-        return f"{line} {str(error) or _failed_assert(step)}" if is_direct else None
+        return f"{line} {str(error) or _failed_assert(error, step)}" if is_direct else None
     if not Heard.has_tried:
         return None
     ended = "end your output ended while the judge was waiting for more"
@@ -100,10 +103,11 @@ def _describe(error: BaseException) -> str:
     return str(error) if isinstance(error, ValueError) else "it has the wrong form"
 
 
-def _failed_assert(step: "TracebackType") -> str:
+def _failed_assert(error: AssertionError, step: "TracebackType") -> str:
     with open(step.tb_frame.f_code.co_filename, "rb") as file:
         source = file.read().splitlines()[step.tb_lineno - 1]
-    return f"`{_quote(source.decode(errors='replace').strip())}` failed ({_place(step)})"
+    values = "".join(f": {part.falsehood()}" for part in error.args if isinstance(part, Compared))
+    return f"`{_quote(source.decode(errors='replace').strip())}` failed ({_place(step)}){values}"
 
 
 def _last_line(heard: bytes) -> str:

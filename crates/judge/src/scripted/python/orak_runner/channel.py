@@ -9,7 +9,8 @@ from bisect import bisect_right
 from io import FileIO
 from itertools import chain, cycle, islice, repeat
 
-from . import rules
+from . import names, rules
+from .brief import brief
 from .rules import uniform
 
 TYPE_CHECKING = False
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     Steps = Iterator["tuple[rules.Rule, int] | None"]
 
 _write, _close = os.write, os.close
+# After a site's first draw, this many results are logged. A report shows only the first few.
+_TOLD_RESULTS = 60
 
 _first: "Steps" = iter(())
 _given: "dict[str, str]" = {}
@@ -40,6 +43,7 @@ _words: "list[object]" = []
 _running: "Site | None" = None
 _log = -1
 _is_flushing = False
+results_to_tell = 0
 
 
 def _values(words: str) -> "Steps":
@@ -96,8 +100,13 @@ def _chance_site(name: str) -> Site:
 
 
 def _site(frame: "FrameType", is_chance: bool) -> Site:
+    global results_to_tell
     # The line alone would join `randint(1, n), randint(1, m)`.
     name = f"{frame.f_lineno}.{frame.f_lasti}"
+    if name not in (_chance_sites if is_chance else sites):
+        results_to_tell = _TOLD_RESULTS
+        if variable := names.variable_at(frame):
+            tell("name", f"{name}{'.c' if is_chance else ''} {variable}")
     site = _chance_site(name) if is_chance else _chosen_site(name)
     # Instructions lie at even offsets, which leaves the lowest bit free.
     _by_address[id(frame.f_code) << 16 | frame.f_lasti | is_chance] = site
@@ -212,6 +221,14 @@ def tell(keyword: str, text: str) -> None:
     global _running
     _running = None
     _words.append(f"\n{keyword} " + text.replace("\\", "\\\\").replace("\n", "\\n"))
+
+
+def tell_result(draws: int, result: object) -> None:
+    """Logs what the last few draws came to, where their values are only places in a list."""
+    global results_to_tell
+    if results_to_tell and draws:
+        results_to_tell -= 1
+        tell("gave", f"{draws} {brief(result)}")
 
 
 def flush() -> None:

@@ -42,6 +42,9 @@ class _Seeded:
         key = (self.state, request)
         if key not in _transitions:
             _transitions[key] = (make(), next(_new_states))
+        else:
+            # Nothing is drawn, so a result would be taken for that of an earlier draw.
+            channel.results_to_tell = 0
         result: Item
         result, self.state = _transitions[key]
         return result
@@ -58,6 +61,12 @@ def _note_first(value: "Item") -> "Item":
     if type(value) is int:
         channel.tell("n", str(value))
     return value
+
+
+def _told(items: "list[Item]") -> "list[Item]":
+    """Logs the result of one draw for each item."""
+    channel.tell_result(len(items), items)
+    return items
 
 
 def _length(items: "Sequence[Any]") -> int:
@@ -133,14 +142,17 @@ class Random(_Plain):
         stride, is_first = abs(numbers.step), channel.is_untouched()
         low, high = sorted((numbers[0] // stride, numbers[-1] // stride))
         value = self._draw(_getframe(1), self._is_fair, low, high) * stride + numbers[0] % stride
+        channel.tell_result(1, value)
         return _note_first(value) if is_first else value
 
     def choice(self, seq: "Any") -> "Any":
         if not len(seq):
             return _checker.choice(seq)
-        if channel.sites or not channel.is_untouched():
-            return seq[self._draw(_getframe(1), self._is_fair, 0, len(seq) - 1)]
-        return _note_first(seq[self._draw(_getframe(1), self._is_fair, 0, len(seq) - 1)])
+        is_first = not channel.sites and channel.is_untouched()
+        item = seq[self._draw(_getframe(1), self._is_fair, 0, len(seq) - 1)]
+        if channel.results_to_tell:
+            channel.tell_result(1, item)
+        return _note_first(item) if is_first else item
 
     def choices(
         self, population: "Any", weights: "Any" = None, *, cum_weights: "Any" = None, k: int = 1
@@ -153,19 +165,19 @@ class Random(_Plain):
                 places = [draw(frame, self._is_fair, 0, last) for _ in range(k)]
             else:
                 places = channel.several(frame, self._is_fair, 0, last, k)
-            return [population[place] for place in places]
+            return _told([population[place] for place in places])
         weights = weights if weights is None or isinstance(weights, int) else list(weights)
         _checker.choices(population, weights, cum_weights=cum_weights)
         totals = [0, *(accumulate(weights) if cum_weights is None else cum_weights)]
         possible = [place for place in range(len(population)) if totals[place + 1] > totals[place]]
         ends = tuple(totals[place + 1] for place in possible)
-        return [population[possible[draw(frame, True, 0, len(ends) - 1, "", ends)]] for _ in range(k)]
+        return _told([population[possible[draw(frame, True, 0, len(ends) - 1, "", ends)]] for _ in range(k)])
 
     def shuffle(self, x: "MutableSequence[Any]") -> None:  # type: ignore[override, unused-ignore]
         items = list(x)
         order = self._distinct(_getframe(1), self._is_fair, 0, len(items) - 1, len(items))
-        for place, source in enumerate(order):
-            x[place] = items[source]
+        for place, item in enumerate(_told([items[source] for source in order])):
+            x[place] = item
 
     def sample(self, population: "Any", k: int, *, counts: "Iterable[int] | None" = None) -> "list[Any]":
         if isinstance(population, (set, frozenset, dict)) or not hasattr(population, "__getitem__"):
@@ -178,7 +190,7 @@ class Random(_Plain):
         if ends is None and isinstance(population, range) and population.step == 1:
             return list(self._distinct(_getframe(1), self._is_fair, population.start, population.stop - 1, k))
         places = self._distinct(_getframe(1), self._is_fair, 0, size - 1, k)
-        return [population[place if ends is None else bisect_right(ends, place)] for place in places]
+        return _told([population[place if ends is None else bisect_right(ends, place)] for place in places])
 
 
 class FairRandom(Random):

@@ -47,7 +47,7 @@ def borrowed_by(source: bytes, folder: str) -> "Borrowed | None":
     members = _members_used(nodes)
     if members is None:
         return None
-    values = []
+    values: list[object] = []
     for module, name in members:
         value = getattr(__import__(module), name, _MISSING)
         if module == "sys":

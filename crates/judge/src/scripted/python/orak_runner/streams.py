@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # A judge that skips empty lines would otherwise never notice the end.
 _MOST_READS_AT_END = 1000
+_SPACES = frozenset(" \t\n\r\v\f")
 _system_read, _close, _open, _system_exit = os.read, os.close, builtins.open, os._exit
 _read = _system_read
 
@@ -32,6 +33,17 @@ class Heard:
     # Whether a thread is inside a read, and so holds the stream's lock.
     is_waiting = False
     judges_process = 0
+    # Whether `next_word` has left the rest of a line.
+    is_in_line = False
+
+
+class Rejected(BaseException):
+    """WA for a reason of the runner's own. A judge's `except Exception` must not hide it."""
+
+    def __init__(self, kind: str, complaint: str, quoted: str) -> None:
+        self.kind = kind
+        self.complaint = complaint
+        self.quoted = quoted
 
 
 def flush() -> None:
@@ -114,13 +126,17 @@ def _text(buffer: "Any", line_buffering: bool = False) -> "io.TextIOWrapper[Any]
     return io.TextIOWrapper(buffer, "utf-8", "replace", line_buffering=line_buffering)
 
 
+def _new_stdout() -> "io.TextIOWrapper[Any]":
+    return _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16))
+
+
 def _new_streams() -> "tuple[io.TextIOWrapper[Any], ...]":
     stdin = _text(io.BufferedReader(_RawInput(), 1 << 16))
     # Closing it, as `with open(0)` does, would hide what the judge has left unread.
     vars(stdin)["close"] = vars(stdin.buffer)["close"] = lambda: None
     return (
         stdin,
-        _text(io.BufferedWriter(_RawOutput(1, "w"), 1 << 16)),
+        _new_stdout(),
         _text(io.BufferedWriter(_RawErrors(2, "w", closefd=False)), line_buffering=True),
     )
 
@@ -134,9 +150,57 @@ def _input(prompt: object = "", /) -> str:
     if prompt:
         sys.stdout.write(str(prompt))
     line = sys.stdin.readline()
+    if Heard.is_in_line:
+        Heard.is_in_line = False
+        if line.isspace():
+            line = sys.stdin.readline()
     if not line:
         raise EOFError("EOF when reading a line")
     return line[:-1] if line[-1] == "\n" else line
+
+
+def next_word() -> str:
+    """Reads letter by letter, so that all after the word is left for any other way of reading."""
+    read = _stdin.read
+    letter = read(1)
+    while letter in _SPACES:
+        letter = read(1)
+    if not letter:
+        raise EOFError
+    letters = []
+    while letter and letter not in _SPACES:
+        letters.append(letter)
+        letter = read(1)
+    Heard.is_in_line = letter != "\n"
+    return "".join(letters)
+
+
+def end_dialogue() -> None:
+    """Ends the contestant's input, and waits for the end of its output."""
+    flush()
+    nothing = os.open(os.devnull, os.O_WRONLY)
+    _move(nothing, 1)
+    # Line by line, since a contestant that goes on asking would never come to an end.
+    while line := _stdin.readline():
+        if line.strip():
+            raise Rejected("extra", "the judge expected your program to end, but you printed", line.strip())
+
+
+def begin_dialogue(incoming: str, outgoing: str) -> None:
+    """Puts these pipes behind the standard streams, to which the judge may hold references."""
+    global _stdout
+    _move(os.open(outgoing, os.O_WRONLY), 1)
+    _move(os.open(incoming, os.O_RDONLY), 0)
+    if _stdout.closed:
+        _stdout = _new_stdout()
+        install()
+    Heard.chunks, Heard.reads_at_end, Heard.is_in_line = [], 0, False
+
+
+def _move(descriptor: int, place: int) -> None:
+    if descriptor != place:
+        os.dup2(descriptor, place)
+        _close(descriptor)
 
 
 def _open_standard(file: "Any", mode: str = "r", *arguments: "Any", **keywords: "Any") -> "Any":
@@ -202,7 +266,7 @@ def renew() -> None:
     global _stdin, _stdout, _stderr, _read
     _stdin, _stdout, _stderr = _new_streams()
     _read = _system_read
-    Heard.chunks, Heard.reads_at_end, Heard.has_tried = [], 0, False
+    Heard.chunks, Heard.reads_at_end, Heard.has_tried, Heard.is_in_line = [], 0, False, False
 
 
 def take_unread() -> bytes:

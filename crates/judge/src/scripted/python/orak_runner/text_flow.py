@@ -25,7 +25,7 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 
 
-def _children(node: ast.AST) -> "Iterator[ast.AST]":
+def children(node: ast.AST) -> "Iterator[ast.AST]":
     for field in node._fields:
         value = getattr(node, field, None)
         yield from (
@@ -38,7 +38,7 @@ def walk(tree: ast.AST) -> "Iterator[ast.AST]":
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(_children(node))
+        pending.extend(children(node))
 
 
 def called_name(call: ast.Call) -> str:
@@ -100,7 +100,7 @@ class TextFlow:
                 shared.append((function, node.names))
             if isinstance(node, _FUNCTIONS):
                 function, self._locals[node] = node, set()
-            pending.extend((child, function) for child in _children(node))
+            pending.extend((child, function) for child in children(node))
         for function, names in shared:
             self._locals[function].difference_update(names)
 
@@ -201,6 +201,9 @@ class TextFlow:
         name = called_name(call)
         if name in self._definitions:
             return self._depth(call.func)
+        if name == "read" and getattr(getattr(call.func, "value", call.func), "id", "") in ("orak", "read"):
+            is_converted = bool(call.keywords) or any(getattr(kind, "id", "") != "str" for kind in call.args)
+            return _NOT_TEXT if is_converted else 0
         if name in ("open", "read", "fdopen", "FileIO") and call.args:
             file = call.args[0]
             if getattr(file, "value", None) in (0, "/dev/stdin") or getattr(file, "func", None) is not None:
