@@ -15,7 +15,7 @@ use orak_judge::problem::{
     Selection,
 };
 use orak_model::transcript::Transcript;
-use orak_opponents::{Strategy, repeated, seeded_suite, selection, stress_game};
+use orak_opponents::{Game, Strategy, repeated, seeded_suite, selection, stress_game};
 
 use super::Table;
 use super::cases::EggCase;
@@ -110,7 +110,7 @@ fn games(wanted: &Selection, seed: u64) -> Result<Plan> {
     }
     let rounds = wanted.games.unwrap_or(1);
     let games = if sizes.is_empty() && strategies.is_empty() {
-        seeded_suite(seed)
+        with_a_large_game_early(seeded_suite(seed))
     } else {
         selection(&sizes, &strategies)
     };
@@ -119,4 +119,15 @@ fn games(wanted: &Selection, seed: u64) -> Result<Plan> {
         "that is more than {MOST_GAMES} games; --stress plays without end"
     );
     Ok(Plan::of(repeated(games, rounds).into_iter().map(|game| EggCase::new(game, seed))))
+}
+
+/// A slow solution should not have to win a thousand games first. Most other mistakes show on the rings before it.
+fn with_a_large_game_early(mut games: Vec<Game>) -> Vec<Game> {
+    const SMALL_RING: usize = 20;
+    let longest = Game::new(*orak_games::eggs::SIZES.end(), Strategy::PATIENT);
+    if let Some(place) = games.iter().position(|game| *game == longest) {
+        let early = games.partition_point(|game| game.n <= SMALL_RING);
+        games[early..=place].rotate_right(1);
+    }
+    games
 }
