@@ -49,7 +49,7 @@ pub fn host_limit_behind_build(end: &ProcessEnd) -> Option<String> {
     let host = HostLimits::current();
     // A compiler's address space is not much more than its memory.
     let needed = 2 * 1024 * end.memory_kib + 128 * MIB;
-    let by_memory = memory_limit_below(&host, needed).filter(|_| end.stopped.is_none());
+    let by_memory = if end.stopped.is_none() { memory_limit_below(&host, needed) } else { None };
     by_memory
         .or_else(|| tight_task_limit(&host))
         .or_else(|| reached_cpu_limit(&host, end))

@@ -142,7 +142,7 @@ impl Inlet {
 
     /// The pipe, if we are waiting for room in it.
     pub(super) fn blocked(&self) -> Option<Waitable<'_>> {
-        self.pipe.as_ref().filter(|_| self.has_backlog()).map(Waitable::of)
+        if self.has_backlog() { self.pipe.as_ref().map(Waitable::of) } else { None }
     }
 }
 

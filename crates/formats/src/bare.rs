@@ -5,17 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use orak_files::{Root, name_of, shown};
+use orak_model::Wiring;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
-use orak_model::{Limits, Wiring};
 
 use super::own_judge::{TESTERS, VerdictFlags};
 use super::test_folder::TestFolder;
-use crate::{
-    Communication, Convention, DIALOGUE_LIMIT_MIB, Task, TaskKind, Terms, ValidatorSource, test_set_group,
-};
-
-const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
+use crate::{Communication, Convention, Task, TaskKind, Terms, ValidatorSource, test_set_group};
 
 /// An interactor and its tests, with no package around them.
 #[derive(Clone, Debug)]
@@ -120,7 +116,7 @@ impl BareInteractor {
             validator: Some(interactor),
             checker,
             warnings,
-            ..Task::new(name, Terms { root, ..Terms::plain(LIMITS) }, kind, all_tests)
+            ..Task::new(name, Terms { root, ..Terms::plain(Terms::DEFAULT_LIMITS) }, kind, all_tests)
         })
     }
 }

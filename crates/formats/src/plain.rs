@@ -12,7 +12,7 @@ use super::own_judge::VerdictFlags;
 use super::test_folder::TestFolder;
 use crate::{Convention, Group, PlainRules, Task, TaskKind, Terms, ValidatorSource};
 
-const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: 64 };
+const LIMITS: Limits = Limits { output_mib: 64, ..Terms::DEFAULT_LIMITS };
 
 /// Inputs and answers, and what the user says about them.
 #[derive(Clone, Debug, Default)]

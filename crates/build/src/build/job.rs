@@ -37,7 +37,7 @@ impl BuildJob<'_> {
         let compilers = self.tools.iter().filter(|_| !build.is_empty()).map(|tool| tool.identity());
         let access = (self.is_confined, &self.builder.allow_read, search_paths(self.builder, self.recipe));
         // A script may have written the path of its folder into its files.
-        let cache = self.builder.cache().ok().filter(|_| self.recipe.builds_by_script());
+        let cache = if self.recipe.builds_by_script() { self.builder.cache().ok() } else { None };
         let place = cache.and_then(|cache| cache.lasting_root());
         let recipe = (
             build,

@@ -116,7 +116,7 @@ fn state_of(inputs: &[FileName]) -> String {
     let state = |path: &Path| {
         // A tool can restore a file's time of modification, but not its time of change. The system's
         // files go without that, as it differs between two containers of one image.
-        let changed = fs::metadata(path).ok().filter(|_| !is_system_path(path));
+        let changed = if is_system_path(path) { None } else { fs::metadata(path).ok() };
         format!("{} {:?}", stamp(path), changed.as_ref().map(changed_at))
     };
     fingerprint(inputs.iter().map(|input| state(input.path())))

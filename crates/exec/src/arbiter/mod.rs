@@ -301,8 +301,8 @@ impl Arbiter {
         if self.channels.iter().any(|channel| channel.exit.is_none()) {
             return;
         }
-        let (judge, is_explained) =
-            (&self.judge.meter, self.channels.iter().any(ChannelState::had_unflushed));
+        let judge = &self.judge.meter;
+        let is_explained = self.channels.iter().any(ChannelState::had_unflushed);
         match inquiry {
             _ if is_explained => self.stop_judge(Stop::Judged),
             Inquiry::Deadlock => self.stop_judge(Stop::Idle),

@@ -42,6 +42,10 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// For a problem that comes with no package to state any.
+    pub const DEFAULT_LIMITS: Limits =
+        Limits { time_ms: 2000, memory_mib: 1024, output_mib: super::DIALOGUE_LIMIT_MIB };
+
     /// These limits, plus each language's allowance, and nothing else.
     pub fn plain(limits: Limits) -> Self {
         Self {

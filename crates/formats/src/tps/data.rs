@@ -97,8 +97,8 @@ impl GenDataReader<'_> {
 
     /// As in TPS, a subtask's tests are named by its number, and a testset's by its name.
     fn start_testset(&mut self, name: &str, is_subtask: bool) -> Result<()> {
-        let (name, testsets) =
-            (cms::plain_name(name).map_err(|why| anyhow!(why))?, &mut self.listing.testsets);
+        let name = cms::plain_name(name).map_err(|why| anyhow!(why))?;
+        let testsets = &mut self.listing.testsets;
         ensure!(testsets.iter().all(|known| known.name != name), "`{name}` is defined twice");
         ensure!(testsets.len() < MOST_SUBTASKS, "there are more than {MOST_SUBTASKS} subtasks and testsets");
         let number = testsets.iter().filter(|known| known.is_subtask).count();

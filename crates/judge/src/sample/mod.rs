@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use orak_exec::{InProcessJudge, play_in_process};
 use orak_files::{extension_of, fingerprint, shown};
-use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
+use orak_formats::Terms;
 use orak_model::results::FailedLine;
 use orak_model::transcript::{Header, Pass, Side, Transcript};
 use orak_model::{Limits, Ruling};
@@ -18,9 +18,6 @@ use self::reciter::Reciter;
 use crate::problem::{
     Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, ProblemSource, Selection,
 };
-
-/// As for a bare interactor.
-const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
 
 /// Whether a file is named like a typed dialogue.
 pub fn is_sample(path: &Path) -> bool {
@@ -49,7 +46,7 @@ impl WrittenSample {
             file: shown(path),
             path: path.into(),
             case: "sample".into(),
-            terms: Terms::plain(LIMITS),
+            terms: Terms::plain(Terms::DEFAULT_LIMITS),
             passes: dialogue.passes.as_slice().into(),
         }
     }

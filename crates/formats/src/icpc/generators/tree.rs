@@ -96,8 +96,8 @@ impl<'a> TreeReader<'a> {
         }
         let test_numbers = Numbering::up_to(numbered_tests(top)?);
         let mut reader = Self { rules, warnings, test_numbers, by_key: HashMap::new(), test_count: 0 };
-        let (mut plan, inherited) =
-            (reader.empty_folder(String::new(), top)?, Inherited::AT_THE_TOP.under(top)?);
+        let mut plan = reader.empty_folder(String::new(), top)?;
+        let inherited = Inherited::AT_THE_TOP.under(top)?;
         if let Some(data) = top.get("data")? {
             note_unknown_keys(data, &TOP_FOLDERS.map(|(name, _)| name), reader.warnings)?;
             for (name, is_used) in TOP_FOLDERS {

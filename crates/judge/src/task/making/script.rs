@@ -32,8 +32,8 @@ pub(super) fn printed_by(script: &Path, root: &Root, facilities: &Facilities) ->
             Err(BuildError::Source(complaint)) => bail!("{} does not build: {complaint}", root.shown(script)),
             Err(error) => return Err(error.into_anyhow().context(root.shown(script))),
         };
-        let (cache, key) =
-            (facilities.builder.cache()?, fingerprint(["printed", &identity(&program.invocation)]));
+        let cache = facilities.builder.cache()?;
+        let key = fingerprint(["printed", &identity(&program.invocation)]);
         let entry = match cache.find(&key) {
             Some(entry) => entry,
             None => {
