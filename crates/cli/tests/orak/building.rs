@@ -211,6 +211,7 @@ fn a_folder_starts_among_its_own_files() {
     need!("gcc");
     let desk = Desk::new();
     package(&desk)
+        .put("p/problem.yaml", desk.read("p/problem.yaml") + "allow_file_writing: true\n")
         .put("p/submissions/accepted/b/tables/word", "SK")
         .put("p/submissions/accepted/b/count", "0");
     desk.put("p/data/secret/2.in", "1\n").put("p/data/secret/2.ans", "SK\n");

@@ -2,21 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, list};
-
-#[test]
-fn a_bare_run_accepts_the_three_reference_solvers() {
-    let ran = Desk::new().json("run").exits(0);
-    let report = ran.report();
-    let rows: Vec<_> =
-        list(&report["results"]).iter().map(|row| (row["problem"].clone(), row["verdict"].clone())).collect();
-    assert_eq!(rows, ["28697", "31541", "9660"].map(|id| (json!(id), json!("AC"))));
-    assert_eq!(
-        (&report["complete"], &report["shard"], &report["sandbox"]["confined"]),
-        (&json!(true), &json!(null), &json!(true))
-    );
-    assert!(!ran.err.contains('\x1B'), "a pipe gets plain lines");
-}
+use crate::support::{Desk, ORAK, list};
 
 #[test]
 fn wrong_usage_exits_with_2_and_names_the_cause() {
@@ -117,10 +103,21 @@ fn the_informative_commands_inform() {
     let desk = Desk::new();
     desk.sh("orak problems").exits(0).says("28697").says("31541").says("9660");
     desk.sh("orak problems 28697").exits(0).says("carry-up").says("1024 MiB");
-    desk.sh("orak doctor").exits(0).says("Sandbox: in force").says("kotlin");
+    desk.sh(&format!("PATH=$PWD {ORAK} doctor")).exits(0).says("Sandbox: in force").says("kotlin");
     desk.sh("orak completions zsh").exits(0).says("--keep-going");
     desk.sh("orak run --help").exits(0).says("Examples:");
     desk.sh("LC_ALL=ko_KR.UTF-8 orak run 9660 --case n1").exits(0).says("AC 맞았습니다!!");
+}
+
+#[test]
+#[ignore = "slow: it builds a program in every language"]
+fn doctor_tries_the_installed_toolchains() {
+    need!("gcc", "python3", "kotlinc");
+    let report = Desk::new().json("doctor").exits(0).report();
+    for name in ["c", "python", "kotlin"] {
+        let works = list(&report["languages"]).iter().any(|row| row["name"] == name && row["found"] == true);
+        assert!(works, "{name}: {report}");
+    }
 }
 
 #[test]

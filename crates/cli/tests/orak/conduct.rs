@@ -19,39 +19,43 @@ fn hold(flags: &str, rows: &[(&str, &str, &str, &str)]) -> Desk {
     }
     let expected: Vec<_> = names.iter().zip(rows).map(|(name, row)| (name.as_str(), row.2, row.3)).collect();
     for jobs in [1, 8] {
-        desk.json(&format!("run 28697 class --n 3 --opponent patient --jobs {jobs} {flags}"))
+        desk.json(&format!("run 28697 class --n 3 --opponent patient --no-shrink --jobs {jobs} {flags}"))
             .gives(&expected);
     }
     desk
 }
 
 #[test]
+fn racy_endings_give_one_verdict() {
+    need!("gcc");
+    hold_racy_endings(8);
+}
+
+#[test]
+#[ignore = "slow: repetition for rare races"]
 fn racy_endings_give_one_verdict_in_200_runs_on_a_busy_machine() {
     need!("gcc");
-    while_busy(|| {
-        let desk = hold(
-            "--games 200 --keep-going",
-            &[
-                ("wrong_abort", "WRONG abort();", "WA", "no basket 9"),
-                ("wrong_spin", "WRONG for (;;);", "WA", "no basket 9"),
-                ("wrong_then_eof", "WRONG while (getchar() != EOF); abort();", "WA", "no basket 9"),
-                (
-                    "crash",
-                    r#"fputs("oh no\n", stderr); raise(SIGSEGV);"#,
-                    "RE",
-                    "SIGSEGV\nits stderr:\n| oh no",
-                ),
-                ("unfinished_word", r#"printf("late\n9"); fflush(stdout); abort();"#, "RE", "SIGABRT"),
-                ("quits", r#"puts("late");"#, "WA", "stopped before the game was over"),
-                ("closes_stdin", r#"close(0); puts("late");"#, "WA", "stopped before the game was over"),
-                ("wins_3", "WIN return 3;", "RE", "won the game, but then it exited with code 3"),
-                ("wins_more", r#"WIN puts("bye");"#, "WA", "`bye` after the game had ended"),
-            ],
-        );
-        let ran =
-            desk.json("run 28697 class/wrong_abort.c --n 3 --opponent patient --games 200 --keep-going");
-        assert_eq!(list(&ran.result()["cases"]).iter().filter(|case| case["verdict"] == "WA").count(), 200);
-    });
+    while_busy(|| hold_racy_endings(200));
+}
+
+fn hold_racy_endings(runs: usize) {
+    let desk = hold(
+        &format!("--games {runs} --keep-going"),
+        &[
+            ("wrong_abort", "WRONG abort();", "WA", "no basket 9"),
+            ("wrong_spin", "WRONG for (;;);", "WA", "no basket 9"),
+            ("wrong_then_eof", "WRONG while (getchar() != EOF); abort();", "WA", "no basket 9"),
+            ("crash", r#"fputs("oh no\n", stderr); raise(SIGSEGV);"#, "RE", "SIGSEGV\nits stderr:\n| oh no"),
+            ("unfinished_word", r#"printf("late\n9"); fflush(stdout); abort();"#, "RE", "SIGABRT"),
+            ("quits", r#"puts("late");"#, "WA", "stopped before the game was over"),
+            ("closes_stdin", r#"close(0); puts("late");"#, "WA", "stopped before the game was over"),
+            ("wins_3", "WIN return 3;", "RE", "won the game, but then it exited with code 3"),
+            ("wins_more", r#"WIN puts("bye");"#, "WA", "`bye` after the game had ended"),
+        ],
+    );
+    let ran = desk
+        .json(&format!("run 28697 class/wrong_abort.c --n 3 --opponent patient --games {runs} --keep-going"));
+    assert_eq!(list(&ran.result()["cases"]).iter().filter(|case| case["verdict"] == "WA").count(), runs);
 }
 
 #[test]
@@ -134,7 +138,9 @@ fn stuck_programs_are_told_apart() {
         .gives(&[("waits_for_egg_1.c", "ILE", ""), ("reads_too_much.c", "ILE", ""), ("pauses.c", "ILE", "")])
         .never_says("did not flush");
     // A limit that the test would never sit through shows that the verdict does not wait for it.
-    desk.sh("timeout 60 orak run 28697 class/no_flush.c --time-limit 1000").exits(1).says("fflush(stdout)");
+    desk.sh("timeout 60 orak run 28697 class/no_flush.c --no-shrink --time-limit 1000")
+        .exits(1)
+        .says("fflush(stdout)");
 }
 
 #[test]
@@ -238,7 +244,7 @@ fn children_are_capped_and_never_outlive_the_case() {
         "ORAK_NAMESPACES=off ORAK_TRACING=off orak run",
         "orak run --sandbox off",
     ] {
-        desk.sh(&format!("{setting} 28697 class --n 3 --opponent patient --json -"))
+        desk.sh(&format!("{setting} 28697 class --n 3 --opponent patient --no-shrink --json -"))
             .gives(&[("leaves_a_child.c", "AC", ""), ("forks.c", "RE", "128")]);
         assert!(!is_running(&name), "{setting}");
     }

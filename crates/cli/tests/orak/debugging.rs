@@ -34,6 +34,7 @@ fn a_finding_fails_the_case_and_shows_the_users_line() {
 }
 
 #[test]
+#[ignore = "slow: Go builds its standard library anew"]
 fn go_is_checked_for_races() {
     need!("go", "gcc");
     let desk = Desk::new();

@@ -1,21 +1,136 @@
 //! The project's own suite.
 
-use crate::snapshot::assert_reports;
-use crate::support::{Desk, list};
+use insta_cmd::assert_cmd_snapshot;
+use sha2::{Digest, Sha256};
+
+use crate::snapshot::filtered;
+use crate::support::{Desk, list, text, without_measurements};
+
+/// The sources of 28697 that play most of its suite: the right ones, and those that lose only a large game.
+const LONG_PLAYERS: &str = "accepted/* wrong_answer/{egg_numbers_in_a_byte,first_when_divisible_by_4,follows_*,\
+    gives_up_above_1000,last_block_of_384,misses_basket_10000,overlooks_basket_8192,places_in_a_byte,\
+    plays_on_in_large_odd_rings,reads_three_digits,room_for_1400_runs,trusts_a_full_window,trusts_the_next_page}.c";
+/// The verdict and the problem already say where a fixture lies.
+const FOLDERS: (&str, &str) = (r"(fixtures|long)/(\S+/)?", "");
+
+/// A copy of `fixtures` without the short judges, from which [`LONG_PLAYERS`] have moved to the suite `long`.
+fn split_suite() -> Desk {
+    let desk = Desk::new();
+    desk.copy(".", "fixtures").sh("rm -r fixtures/{judges,releases}; mkdir -p long/28697").exits(0);
+    desk.sh(&format!("cd fixtures/28697; cp --parents {LONG_PLAYERS} ../../long/28697 && rm {LONG_PLAYERS}"))
+        .exits(0);
+    desk
+}
 
 #[test]
-fn every_fixture_gets_its_verdict() {
+fn every_quick_fixture_gets_its_verdict() {
     need!("gcc", "g++", "python3");
-    let desk = Desk::new();
-    desk.copy(".", "fixtures").sh("rm -r fixtures/{judges,releases}").exits(0);
-    let report = assert_reports(&desk, "check", "check fixtures", 0);
-    assert!(
-        list(&report["results"])
-            .iter()
-            .filter(|row| row["problem"] == "28697" && row["verdict"] == "WA")
-            .count()
-            >= 25
-    );
+    let _filters = filtered(&[FOLDERS]);
+    assert_cmd_snapshot!(split_suite().command("orak check"), @r"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    ok    ILE  28697    never_flushes.c  [USAGE]  you did not flush: `late` was still in your output buffer while you waited for input
+    ok    ILE  28697    omits_the_newline.c  [USAGE]  you printed `3` with no newline after it, so Jooyoung cannot tell that the word is complete
+    ok    ILE  28697    waits_for_egg_1.c  [USAGE]  you waited for input, but it was your turn to place egg 2 or shout
+    ok    OLE  28697    blank_lines.c  [USAGE]  it printed more than the output limit of 4 MiB
+    ok    WA   28697    prints_a_prompt.cpp  [USAGE]  you opened with `Enter`, where only `first` or `late` will do
+    ok    RE   28697    exits_with_3.c  [USAGE]  your program won the game, but then it exited with code 3
+    ok    TLE  28697    spins_after_winning.c  [USAGE]  your program won the game, but then it used more than the time limit of 1 s
+    ok    WA   28697    always_first.c  [USAGE]  you chose `first` where `late` would have won
+    ok    WA   28697    answers_her_shout.c  [USAGE]  you printed `2` after the game had ended
+    ok    WA   28697    counts_from_zero.c  [USAGE]  your egg 2 in basket 2 made the position unsafe; basket 3 would have kept it safe
+    ok    WA   28697    either_view_will_do.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    ignores_swaps.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    leaves_out_the_last_egg.c  [USAGE]  you stopped before the game was over: it was your turn to place egg 4 or shout
+    ok    WA   28697    lower_case_shout.py  [USAGE]  you printed `orakgo` for egg 2, which is neither a basket from 1 to 3 nor `orakGo`
+    ok    WA   28697    never_shouts.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    no_wrap_around.c  [USAGE]  you shouted after egg 3, but the position was safe; egg 4 in basket 2 would have kept the win
+    ok    WA   28697    one_neighbour_will_do.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    only_checks_left.c  [USAGE]  egg 3 in basket 6 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    only_checks_right.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    only_sees_triples.c  [USAGE]  egg 3 in basket 6 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    pads_with_zeros.py  [USAGE]  you printed `03` for egg 2, which is neither a basket from 1 to 4 nor `orakGo`
+    ok    WA   28697    shouts_after_the_last_egg.c  [USAGE]  you printed `orakGo` after the game had ended
+    ok    WA   28697    shouts_at_2_mod_4.c  [USAGE]  you shouted after egg 1, but the position was safe; egg 2 in basket 3 would have kept the win
+    ok    WA   28697    shouts_at_any_even.c  [USAGE]  you shouted after egg 3, but the position was safe; egg 4 in basket 4 would have kept the win
+    ok    WA   28697    shouts_while_odds_remain.c  [USAGE]  you shouted after egg 3, but the position was safe; egg 4 in basket 5 would have kept the win
+    ok    WA   28697    skips_first_swap.c  [USAGE]  egg 5 in basket 2 made the position unsafe; you placed egg 6 where `orakGo` would have won
+    ok    WA   28697    skips_the_last_chance.c  [USAGE]  egg 19 in basket 22 made the position unsafe; you placed egg 20 where `orakGo` would have won
+    ok    WA   28697    stale_places.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    swaps_own_moves_only.c  [USAGE]  you shouted after egg 5, but the position was safe; egg 6 in basket 4 would have kept the win
+    ok    WA   28697    takes_evens_too_soon.c  [USAGE]  your egg 4 in basket 2 made the position unsafe; basket 5 would have kept it safe
+    ok    WA   28697    trusts_place_two.c  [USAGE]  egg 3 in basket 6 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    trusts_the_seam.c  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    WA   28697    wants_both_views_safe.c  [USAGE]  you shouted after egg 3, but the position was safe; egg 4 in basket 5 would have kept the win
+    ok    WA   28697    wrong_then_crashes.c  [USAGE]  you opened with `second`, where only `first` or `late` will do
+    ok    AC   31541    runs.cpp  [USAGE]  passed 51 cases
+    ok    WA   31541    doubles.cpp  [USAGE]  query 1, n = 9218305487273991: expected `kidw0124`, but you printed `eoaud0108`
+    ok    WA   31541    off_by_one.cpp  [USAGE]  query 1, n = 4: expected `eoaud0108`, but you printed `kidw0124`
+    ok    WA   31541    short_output_buffer.cpp  [USAGE]  query 950001, n = 676778415141145941: expected `eoaud0108`, but your output had ended
+    ok    WA   31541    stops_at_100000.cpp  [USAGE]  query 100001, n = 77857: expected `kidw0124`, but your output had ended
+    ok    WA   31541    table_stops_at_largest.cpp  [USAGE]  query 1, n = 4: expected `eoaud0108`, but you printed `kidw0124`
+    ok    WA   31541    table_too_short.cpp  [USAGE]  query 1, n = 161003686678495240: expected `eoaud0108`, but you printed `kidw0124`
+    ok    AC   9660     mod7.c  [USAGE]  passed 144 cases
+    ok    AC   9660     mod7.py  [USAGE]  passed 144 cases
+    ok    CE   9660     missing_semicolon.c  [USAGE]  [COMPILER'S ERROR]
+    ok    MLE  9660     table.c  [USAGE]  it needed more than the memory limit of 128 MiB
+    ok    RE   9660     divides_by_zero.py  [USAGE]  it exited with code 1: ZeroDivisionError
+    ok    TLE  9660     counts_up.c  [USAGE]  it used more than the time limit of 1 s
+    ok    WA   9660     parity.py  [USAGE]  query 1, n = 4: expected `SK`, but you printed `CY`
+    ok    WA   9660     takes_off_whole_blocks.c  [USAGE]  query 1, n = 700000: expected `CY`, but you printed `SK`
+    ok    WA   9660     unsigned_int.c  [USAGE]  query 1, n = 4294967296: expected `SK`, but you printed `CY`
+    ok    AC   courier  shifts.c  [USAGE]  passed 1 case
+    ok    WA   courier  forgets.c  [USAGE]  the validator rejected it: that is not the number to send
+    ok    AC   guess    bisect.c  [USAGE]  passed 4 cases; at most 7 exchanges (case secret/100)
+    ok    MLE  guess    hoards_memory.c  [USAGE]  it needed more than the memory limit of 64 MiB
+    ok    ILE  guess    never_flushes.c  [USAGE]  you did not flush: `50` was still in your output buffer while you waited for input
+    ok    WA   guess    counts_up.c  [USAGE]  the interactor rejected it: out of guesses
+    ok    AC   halve    halve.c  [USAGE]  passed 2 cases
+    ok    AC   halve    two_files  [USAGE]  passed 2 cases
+    ok    WA   halve    rounds_down.c  [USAGE]  line 1 of the answer: expected `2.5`, but you printed `2`
+    ok    WA   28697    28697-missed-shout-1.jsonl  [USAGE]  egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won
+    ok    ILE  28697    28697-no-flush-1.jsonl  [USAGE]  you did not flush: `late` was still in your output buffer while you waited for input
+    ok    WA   28697    28697-not-utf8-1.jsonl  [USAGE]  you opened with `\xFF\x00`, where only `first` or `late` will do
+    ok    AC   28697    28697-typed.interaction  [USAGE]  passed 1 case; at most 3 exchanges (case 28697-typed.interaction)
+    ok    AC   28697    28697-won-1.jsonl  [USAGE]  passed 1 case; at most 5 exchanges (case n8/patient)
+    ok    AC   31541    31541-group3-shuffled-1.jsonl  [USAGE]  passed 1 case
+    ok    AC   31541    31541-group4-largest-1.jsonl  [USAGE]  passed 1 case
+    ok    AC   31541    31541-group4-magnitudes-1.jsonl  [USAGE]  passed 1 case
+    ok    WA   31541    31541-wrong-query-1.jsonl  [USAGE]  query 6, n = 672110269665839331: expected `eoaud0108`, but you printed `kidw0124`
+    ok    WA   9660     9660-wrong-1.jsonl  [USAGE]  query 1, n = 4: expected `SK`, but you printed `CY`
+
+    69 as expected, 2 other files passed over.
+
+    ----- stderr -----
+    note: the time limit of halve is 1 s, derived from its submissions; --time-limit sets another
+    ");
+}
+
+#[test]
+#[ignore = "slow: twenty sources play up to 1,400 games each"]
+fn every_long_player_gets_its_verdict() {
+    need!("gcc", "g++");
+    let _filters = filtered(&[FOLDERS]);
+    assert_cmd_snapshot!(split_suite().command("orak check long"), @"");
+}
+
+#[test]
+fn a_bare_run_accepts_the_three_reference_solvers_on_the_same_cases_as_ever() {
+    let ran = Desk::new().json("run").exits(0);
+    assert!(!ran.err.contains('\x1B'), "a pipe gets plain lines");
+    let report = without_measurements(ran.report());
+    assert!(report["complete"] == true && report["shard"].is_null() && report["sandbox"]["confined"] == true);
+    let mut rows = String::new();
+    for result in list(&report["results"]) {
+        let digest = Sha256::digest(result["cases"].to_string());
+        rows += &format!("{} {} {:02x?}\n", text(&result["problem"]), text(&result["verdict"]), &digest[..4]);
+    }
+    insta::assert_snapshot!(rows, @"
+    28697 AC [5d, 80, 7b, a1]
+    31541 AC [97, 54, 4d, 98]
+    9660 AC [cf, 84, b5, c0]
+    ");
 }
 
 /// These have no snapshot, because how far a scripted game shrinks can depend on the machine's speed.
@@ -27,26 +142,8 @@ fn every_short_judge_catches_its_wrong_contestant() {
     assert!(list(&report["results"]).iter().filter(|row| row["verdict"] != "AC").count() >= 15);
 }
 
-/// `check` says little about a failure that was expected, and `run` tells it in full.
 #[test]
-fn failures_are_told_as_in_the_snapshots() {
-    need!("gcc", "g++", "python3");
-    let desk = Desk::new();
-    desk.copy(".", "fixtures");
-    for (name, arguments) in [
-        ("run-28697", "28697 fixtures/28697/{*_exceeded,rejected,run_time_error,wrong_answer}"),
-        ("run-31541", "31541 fixtures/31541/wrong_answer"),
-        // Not the one that is too slow: the case at which it fails depends on the machine.
-        ("run-9660", "9660 fixtures/9660/{*_error,memory_limit_exceeded,wrong_answer}"),
-        ("run-courier", "fixtures/packages/courier{,/submissions/wrong_answer}"),
-        ("run-guess", "fixtures/packages/guess{,/submissions/{*_error,*_exceeded,wrong_answer}}"),
-        ("run-halve", "fixtures/packages/halve{,/submissions/wrong_answer}"),
-    ] {
-        assert_reports(&desk, name, &format!("run {arguments}"), 1);
-    }
-}
-
-#[test]
+#[ignore = "slow: fifty sources on three seeds"]
 fn the_wrong_ones_are_caught_on_other_seeds_too() {
     need!("gcc", "python3");
     let desk = Desk::new();

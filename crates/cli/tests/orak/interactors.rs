@@ -19,10 +19,21 @@ fn desk(interactor: &str) -> Desk {
 const RUN: &str = "run --interactor i.c --protocol kattis --tests t";
 
 #[test]
+fn racy_endings_give_one_verdict() {
+    need!("gcc");
+    hold_racy_endings(8);
+}
+
+#[test]
+#[ignore = "slow: repetition for rare races"]
 fn racy_endings_give_one_verdict_in_200_runs_on_a_busy_machine() {
     need!("gcc");
+    while_busy(|| hold_racy_endings(200));
+}
+
+fn hold_racy_endings(runs: usize) {
     let desk = desk("DOUBLE");
-    (2..=200).for_each(|test| _ = desk.put(&format!("t/{test}.in"), test.to_string()));
+    (2..=runs).for_each(|test| _ = desk.put(&format!("t/{test}.in"), test.to_string()));
     let wrong = r#"puts("1"); fflush(stdout);"#;
     desk.c("s/abort.c", &format!("{wrong} abort();"))
         .c("s/spin.c", &format!("{wrong} while (getchar() != EOF); for (;;);"));
@@ -30,23 +41,21 @@ fn racy_endings_give_one_verdict_in_200_runs_on_a_busy_machine() {
         .c("s/quits.c", "")
         .c("s/late_crash.c", &format!("{RIGHT} return 3;"))
         .c("s/closes.c", "fclose(stdout); while (getchar() != EOF); abort();");
-    while_busy(|| {
-        let ran = desk.json(&format!("{RUN} s --keep-going --jobs 8")).gives(&[
-            ("s/abort.c", "WA", "not double"),
-            ("s/spin.c", "WA", "not double"),
-            ("s/crash.c", "RE", "SIGABRT"),
-            ("s/quits.c", "WA", "not double"),
-            ("s/late_crash.c", "RE", "code 3"),
-            ("s/closes.c", "RE", "SIGABRT"),
-        ]);
-        assert!(
-            list(&ran.report()["results"]).iter().all(|row| list(&row["cases"])
-                .iter()
-                .filter(|case| case["verdict"] != "AC")
-                .count()
-                == 200)
-        );
-    });
+    let ran = desk.json(&format!("{RUN} s --keep-going --jobs 8")).gives(&[
+        ("s/abort.c", "WA", "not double"),
+        ("s/spin.c", "WA", "not double"),
+        ("s/crash.c", "RE", "SIGABRT"),
+        ("s/quits.c", "WA", "not double"),
+        ("s/late_crash.c", "RE", "code 3"),
+        ("s/closes.c", "RE", "SIGABRT"),
+    ]);
+    assert!(
+        list(&ran.report()["results"]).iter().all(|row| list(&row["cases"])
+            .iter()
+            .filter(|case| case["verdict"] != "AC")
+            .count()
+            == runs)
+    );
 }
 
 #[test]

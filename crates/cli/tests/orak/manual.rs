@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use regex::Regex;
+
 use crate::support::{Desk, repository};
 
 /// A line without its spacing and its measurements.
@@ -11,14 +13,21 @@ fn essence(line: &str) -> Vec<&str> {
     (0..words.len()).filter(|&index| !is_measurement(index)).map(|index| words[index]).collect()
 }
 
-/// Runs each command of a console block, and looks for the lines that it shows. Returns how many there were.
+/// The status that an example's summary stands for. An example that fails must show its summary.
+fn status_shown(shown: &str) -> i32 {
+    let summary = Regex::new(r"(?m)^(\d+ [a-z ]+, )*\d+ (rejected|not as expected)[.,]").unwrap();
+    summary.is_match(shown).into()
+}
+
+/// Runs each command of a console block, and holds it to the status and the lines that it shows.
+/// Returns how many commands there were.
 pub(crate) fn follow_console_block(desk: &Desk, block: &str) -> usize {
     let block = format!("\n{block}");
     let examples: Vec<&str> = block.split("\n$ ").skip(1).collect();
     for example in &examples {
         let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
         let ran = desk.sh(command);
-        assert!(matches!(ran.code, 0 | 1), "{command} ended with {}: {}", ran.code, ran.err);
+        assert_eq!(ran.code, status_shown(shown), "the status of `{command}`\n{}{}", ran.out, ran.err);
         let mut printed = ran.out.lines();
         for line in shown.lines().filter(|line| !["", "..."].contains(line)) {
             assert!(

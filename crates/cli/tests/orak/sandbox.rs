@@ -128,7 +128,7 @@ fn a_host_that_refuses_something_is_never_a_silent_downgrade() {
     desk.sh("./host landlock orak run 9660 a.c").exits(2).says("--sandbox off");
     desk.sh("./host landlock orak run 9660 -- true").exits(2).says("--sandbox off");
     desk.sh("./host landlock orak run 9660").exits(0).says("warning: this host has no Landlock");
-    desk.sh("./host landlock orak doctor").exits(0).says("Sandbox: not available");
+    desk.sh(&format!("PATH=$PWD ./host landlock {ORAK} doctor")).exits(0).says("Sandbox: not available");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A folder to work in, and orak's output in a form that is easy to assert on.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -42,6 +43,14 @@ pub(crate) fn repository() -> PathBuf {
 
 pub(crate) fn fixture(name: &str) -> String {
     fs::read_to_string(repository().join("fixtures").join(name)).unwrap()
+}
+
+/// Our `orak` comes first. Version managers' shims come last, because they make each run several times as slow.
+fn search_path() -> OsString {
+    let mut folders = vec![Path::new(ORAK).parent().unwrap().to_owned()];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+    folders.sort_by_key(|folder| folder.ends_with("shims"));
+    env::join_paths(folders).unwrap()
 }
 
 pub(crate) struct Desk(TempDir);
@@ -94,8 +103,7 @@ impl Desk {
     /// A shell command, with our `orak` first on the PATH.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new("bash");
-        let path = format!("{}:{}", Path::new(ORAK).parent().unwrap().display(), env::var("PATH").unwrap());
-        command.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null()).env("PATH", path);
+        command.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null()).env("PATH", search_path());
         command.env("ORAK_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
             .env("XDG_CONFIG_HOME", self.path("no-config"))
@@ -132,6 +140,19 @@ impl Ran {
         self
     }
 
+    #[track_caller]
+    pub(crate) fn stdout_has(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "no {text:?} in\n{:.6000}\nstderr:\n{:.3000}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn stderr_has(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "no {text:?} in\n{:.6000}\nstdout:\n{:.3000}", self.err, self.out);
+        self
+    }
+
+    /// On either stream: for a table whose rows differ in that.
     #[track_caller]
     pub(crate) fn says(self, text: &str) -> Self {
         assert!(
@@ -227,8 +248,7 @@ pub(crate) fn text(value: &Value) -> &str {
 }
 
 /// The fields of a report that differ from run to run.
-pub(crate) const MEASUREMENTS: [&str; 5] =
-    ["cpu_ms", "judge_cpu_ms", "wall_ms", "memory_kib", "close_to_limit"];
+const MEASUREMENTS: [&str; 5] = ["cpu_ms", "judge_cpu_ms", "wall_ms", "memory_kib", "close_to_limit"];
 
 /// A report without what may differ between two runs.
 pub(crate) fn without_measurements(mut value: Value) -> Value {
