@@ -1,26 +1,13 @@
 //! From the files of a Polygon package, a Code Jam folder or a folder of tests to its `Task`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use orak_files::Root;
 use orak_formats::{
-    Convention, FolderScript, Origin, PlainTests, ScriptRunner, Supplied, Task, TaskKind, TimeLimit,
-    VerdictFlags, load_package,
+    Convention, Loaded, Origin, PlainRules, PlainTests, Supplied, Task, TaskKind, TimeLimit, VerdictFlags,
+    load_package,
 };
 use tempfile::TempDir;
-
-struct NoScripts;
-
-impl ScriptRunner for NoScripts {
-    fn printed_by(&self, _: &Path) -> Result<String> {
-        bail!("these packages have no script")
-    }
-
-    fn run_among_copies(&self, _: &FolderScript) -> Result<PathBuf> {
-        bail!("these packages have no script")
-    }
-}
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::Builder::new().prefix("problem").tempdir().unwrap();
@@ -33,7 +20,10 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 }
 
 fn package(files: &[(&str, &str)]) -> Task {
-    load_package(folder(files).path(), &[], Supplied::default(), &NoScripts).unwrap()
+    let folder = folder(files);
+    let loaded = load_package(&mut Root::default().at(folder.path()), &[], Supplied::default(), None);
+    let Loaded::Task(task) = loaded.unwrap() else { panic!("it needs a script") };
+    *task
 }
 
 fn test_names(task: &Task) -> Vec<&str> {
@@ -102,8 +92,13 @@ fn plain_tests_come_in_natural_order_and_need_answers_unless_a_checker_judges() 
     let root = folder(&[("t/10.in", ""), ("t/10.out", ""), ("t/9.in", ""), ("check.py", "")]);
     let tests = root.path().join("t");
     let load = |checker| {
-        let plain = PlainTests { folder: tests.clone(), checker, verdicts: VerdictFlags::default() };
-        plain.load(&tests, &|_| false)
+        let plain = PlainTests {
+            folder: Some(tests.clone()),
+            checker,
+            verdicts: VerdictFlags::default(),
+            rules: PlainRules::default(),
+        };
+        plain.load(Root::default().at(&tests), &|_| false)
     };
     assert!(load(None).err().unwrap().to_string().contains("the test `9` has no .out or .ans file"));
     let task = load(Some(root.path().join("check.py"))).unwrap();

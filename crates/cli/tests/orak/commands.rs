@@ -51,7 +51,7 @@ fn wrong_usage_exits_with_2_and_names_the_cause() {
         ("solve 9660", "expected N"),
         ("play 9660", "batch problem"),
     ] {
-        desk.sh(&format!("orak {arguments}")).exits(2).says(cause);
+        desk.sh(&format!("orak {arguments}")).exits(2).stderr_has(cause);
     }
 }
 
@@ -101,12 +101,15 @@ fn a_person_gets_a_second_try_after_a_typo() {
 #[test]
 fn the_informative_commands_inform() {
     let desk = Desk::new();
-    desk.sh("orak problems").exits(0).says("28697").says("31541").says("9660");
-    desk.sh("orak problems 28697").exits(0).says("carry-up").says("1024 MiB");
-    desk.sh(&format!("PATH=$PWD {ORAK} doctor")).exits(0).says("Sandbox: in force").says("kotlin");
-    desk.sh("orak completions zsh").exits(0).says("--keep-going");
-    desk.sh("orak run --help").exits(0).says("Examples:");
-    desk.sh("LC_ALL=ko_KR.UTF-8 orak run 9660 --case n1").exits(0).says("AC 맞았습니다!!");
+    desk.sh("orak problems").exits(0).stdout_has("28697").stdout_has("31541").stdout_has("9660");
+    desk.sh("orak problems 28697").exits(0).stdout_has("carry-up").stdout_has("1024 MiB");
+    desk.sh(&format!("PATH=$PWD {ORAK} doctor"))
+        .exits(0)
+        .stdout_has("Sandbox: in force")
+        .stdout_has("kotlin");
+    desk.sh("orak completions zsh").exits(0).stdout_has("--keep-going");
+    desk.sh("orak run --help").exits(0).stdout_has("Examples:");
+    desk.sh("LC_ALL=ko_KR.UTF-8 orak run 9660 --case n1").exits(0).stdout_has("AC 맞았습니다!!");
 }
 
 #[test]

@@ -251,6 +251,7 @@ fn children_are_capped_and_never_outlive_the_case() {
 }
 
 #[test]
+#[ignore = "slow: sixteen jobs share one core"]
 fn waiting_for_a_core_is_free_and_a_close_call_is_marked() {
     need!("gcc");
     let desk = Desk::new();

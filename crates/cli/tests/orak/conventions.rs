@@ -93,14 +93,16 @@ fn a_flag_with_nothing_to_apply_to_is_refused() {
             let name = flag.split(' ').next().unwrap_or_default();
             desk.sh(&format!("orak run {problem} {flag} right.c"))
                 .exits(2)
-                .says(&format!("{name} does not apply"));
+                .stderr_has(&format!("{name} does not apply"));
         }
     }
-    desk.sh("orak run --tests t --protocol cms right.c").exits(2).says("--protocol does not apply");
-    desk.sh("orak run --tests t --checker judge --protocol tester right.c").exits(2).says("--interactor");
+    desk.sh("orak run --tests t --protocol cms right.c").exits(2).stderr_has("--protocol does not apply");
+    desk.sh("orak run --tests t --checker judge --protocol tester right.c")
+        .exits(2)
+        .stderr_has("--interactor");
     desk.sh("orak run --tests t --checker judge --protocol kattis --accept-if x right.c")
         .exits(2)
-        .says("--accept-if");
+        .stderr_has("--accept-if");
 }
 
 #[test]

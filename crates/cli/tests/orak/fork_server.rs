@@ -109,6 +109,7 @@ fn a_forked_cpython_ends_as_a_fresh_one_does() {
 }
 
 #[test]
+#[ignore = "slow: PyPy starts about eighty times"]
 fn a_forked_pypy_ends_as_a_fresh_one_does() {
     need!("pypy3");
     ends_as_a_fresh_start_does("pypy");

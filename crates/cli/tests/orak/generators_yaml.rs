@@ -316,8 +316,8 @@ fn a_bad_entry_is_refused_with_its_line() {
             .put("outside.in", "")
             .sh("orak check p")
             .exits(2)
-            .says("p/generators/generators.yaml")
-            .says(words);
+            .stderr_has("p/generators/generators.yaml")
+            .stderr_has(words);
     }
 }
 

@@ -25,7 +25,7 @@ fn no_child_survives_a_signal_in_a_game_or_a_build() {
         ("TERM", "game.c", "off"),
     ] {
         let line = format!(
-            "PATH=$PWD/bin:$PATH ORAK_NAMESPACES={host} TMPDIR=$PWD/tmp exec orak run 9660 a.c {stage} -j1 --case n1 --time-limit 60 --json -"
+            "PATH=$PWD/bin:$PATH ORAK_NAMESPACES={host} TMPDIR=$PWD/tmp exec orak run 9660 a.c {stage} --config orak.toml -j1 --case n1 --time-limit 60 --json -"
         );
         let judge = desk.command(&line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         eventually("it starts", || is_running(&name));
@@ -83,16 +83,16 @@ fn an_interrupted_submission_keeps_a_failure_and_gets_no_acceptance() {
 #[test]
 fn output_that_cannot_be_written_is_an_error_and_leaves_no_half_file() {
     let desk = Desk::new();
-    desk.sh("orak run 9660 > /dev/full").exits(2).says("cannot write to stdout");
-    desk.sh("orak run 9660 >&-").exits(2).says("it is closed");
-    desk.sh("orak run 9660 --json /dev/full").exits(2).says("No space left");
+    desk.sh("orak run 9660 > /dev/full").exits(2).stderr_has("cannot write to stdout");
+    desk.sh("orak run 9660 >&-").exits(2).stderr_has("it is closed");
+    desk.sh("orak run 9660 --json /dev/full").exits(2).stderr_has("No space left");
     desk.sh("set -o pipefail; orak run 28697 --n 4 --games 9 --json - | true")
         .exits(2)
-        .says("cannot write to stdout");
+        .stderr_has("cannot write to stdout");
     desk.put("out/r.json", "old")
         .sh("ulimit -Sf 4; trap '' XFSZ; orak run 28697 --n 4 --json out/r.json")
         .exits(2)
-        .says("cannot write out/r.json");
+        .stderr_has("cannot write out/r.json");
     assert_eq!(
         (desk.read("out/r.json"), std::fs::read_dir(desk.path("out")).unwrap().count()),
         ("old".into(), 1)

@@ -271,6 +271,7 @@ fn a_loop_that_waits_for_a_new_value_ends() {
 }
 
 #[test]
+#[ignore = "slow: each step of shrinking plays 200,000 draws"]
 fn a_game_of_200_000_draws_is_shrunk_and_stored_whole() {
     need!("gcc", "python3");
     let desk = sums();

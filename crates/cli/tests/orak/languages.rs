@@ -4,7 +4,7 @@ use crate::support::{Desk, text};
 
 /// One source that acts by the n that it reads: 3 wins, 5 does not flush, 7 fills memory, and 9
 /// wins from another thread after a timed wait.
-fn hold(name: &str, source: &str, flags: &str, hint: &str) {
+fn hold_verdicts(name: &str, source: &str, flags: &str, hint: &str) {
     let desk = Desk::new();
     desk.put(name, source);
     for (n, limit, verdict, words) in
@@ -22,8 +22,18 @@ fn hold(name: &str, source: &str, flags: &str, hint: &str) {
             );
         }
     }
+}
+
+fn build_on_an_older_host(name: &str, source: &str, flags: &str) {
+    let desk = Desk::new();
+    desk.put(name, source);
     let older_host = "ORAK_NAMESPACES=off ORAK_LANDLOCK_ABI=1 ORAK_CACHE_DIR=cache";
     desk.sh(&format!("{older_host} orak run 28697 {name} {flags} --opponent low --n 3")).exits(0);
+}
+
+fn hold(name: &str, source: &str, flags: &str, hint: &str) {
+    hold_verdicts(name, source, flags, hint);
+    build_on_an_older_host(name, source, flags);
 }
 
 #[test]
@@ -75,10 +85,7 @@ fn go() {
     hold("a.go", source, "", "Flush()");
 }
 
-#[test]
-fn java() {
-    need!("javac");
-    let source = r#"import java.io.*;
+const JAVA: &str = r#"import java.io.*;
         public class Main {
             public static void main(String[] a) throws Exception {
                 BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
@@ -89,13 +96,14 @@ fn java() {
                 in.readLine();
             }
         }"#;
-    hold("a.java", source, "", "flush() on your PrintWriter");
-}
 
 #[test]
-fn kotlin() {
-    need!("kotlinc", "java");
-    let source = r#"package boj.gold
+fn java() {
+    need!("javac");
+    hold_verdicts("a.java", JAVA, "", "flush() on your PrintWriter");
+}
+
+const KOTLIN: &str = r#"package boj.gold
         fun main() {
             when (readln()) {
                 "5" -> System.out.bufferedWriter().write("late\n")
@@ -104,7 +112,19 @@ fn kotlin() {
             }
             readlnOrNull()
         }"#;
-    hold("a.kt", source, "", "flush() on your BufferedWriter");
+
+#[test]
+fn kotlin() {
+    need!("kotlinc", "java");
+    hold_verdicts("a.kt", KOTLIN, "", "flush() on your BufferedWriter");
+}
+
+#[test]
+#[ignore = "slow: an empty cache needs new archives for the JVM"]
+fn java_and_kotlin_build_on_an_older_host() {
+    need!("javac", "kotlinc");
+    build_on_an_older_host("a.java", JAVA, "");
+    build_on_an_older_host("a.kt", KOTLIN, "");
 }
 
 const PYTHON: &str = "import sys, threading

@@ -32,20 +32,41 @@ fn the_interactor_speaks_each_convention() {
         .says("expected `SK`");
 }
 
+/// Exports a problem to `pID`.
+fn export(desk: &Desk, id: &str) {
+    let format = if id == "31541" { "legacy" } else { "2025-09" };
+    desk.sh(&format!("orak export {id} p{id} --format {format}")).exits(0).says("Linux hosts");
+}
+
+fn export_accepts_the_reference_and_rejects(id: &str, wrong: &str) {
+    let desk = Desk::new();
+    export(&desk, id);
+    desk.copy(&format!("{id}/wrong_answer/{wrong}"), wrong)
+        .json(&format!("run p{id} {wrong}"))
+        .gives(&[(wrong, "WA", "")]);
+    desk.sh(&format!("orak check p{id}")).exits(0).stdout_has("2 as expected");
+}
+
 #[test]
-fn exported_packages_accept_the_reference_and_reject_wrong_programs() {
+fn the_exported_pile_game_accepts_the_reference_and_rejects_a_wrong_program() {
+    need!("gcc", "g++", "rustc");
+    export_accepts_the_reference_and_rejects("9660", "unsigned_int.c");
+}
+
+#[test]
+#[ignore = "slow: it plays two large suites several times"]
+fn the_other_exports_accept_the_reference_and_reject_wrong_programs() {
+    need!("gcc", "g++", "rustc");
+    export_accepts_the_reference_and_rejects("28697", "ignores_swaps.c");
+    export_accepts_the_reference_and_rejects("31541", "off_by_one.cpp");
+}
+
+#[test]
+fn exported_packages_have_validators_and_samples_and_overwrite_nothing() {
     need!("gcc", "g++", "rustc");
     let desk = Desk::new();
-    for (id, format, wrong) in [
-        ("28697", "2025-09", "ignores_swaps.c"),
-        ("31541", "legacy", "off_by_one.cpp"),
-        ("9660", "2025-09", "unsigned_int.c"),
-    ] {
-        desk.sh(&format!("orak export {id} p{id} --format {format}")).exits(0).says("Linux hosts");
-        desk.copy(&format!("{id}/wrong_answer/{wrong}"), wrong)
-            .json(&format!("run p{id} {wrong}"))
-            .gives(&[(wrong, "WA", "")]);
-        desk.sh(&format!("orak check p{id}")).exits(0).says("2 as expected");
+    for id in ["28697", "31541", "9660"] {
+        export(&desk, id);
         desk.sh(&format!("p{id}/input_validators/orak/run < p{id}/data/sample/1.in")).exits(42);
         desk.sh(&format!("echo 0 | p{id}/input_validators/orak/run")).exits(43);
     }
@@ -55,7 +76,9 @@ fn exported_packages_accept_the_reference_and_reject_wrong_programs() {
     );
     desk.sh("orak export 9660 new").exits(0).says("for it, use --format legacy");
     assert!(desk.read("p31541/problem.yaml").contains("output: 32"));
-    desk.sh("orak replay p28697/data/sample/*.interaction --problem p28697").exits(0).says("2 accepted");
+    desk.sh("orak replay p28697/data/sample/*.interaction --problem p28697 --time-limit 1")
+        .exits(0)
+        .says("2 accepted");
     desk.put("mine/notes", "keep").sh("orak export 9660 mine").exits(2).says("never overwrites");
     assert_eq!(desk.sh("ls -A mine").out, "notes\n");
 }

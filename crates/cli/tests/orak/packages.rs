@@ -25,7 +25,7 @@ fn a_broken_or_unsupported_package_is_refused_by_name() {
         ("data/secret/9.in", "", "9.in has no .ans file"),
         ("submissions/acepted/a.c", "", "did you mean `accepted`?"),
     ] {
-        package("halve").put(&format!("p/{file}"), contents).sh("orak check p").exits(2).says(words);
+        package("halve").put(&format!("p/{file}"), contents).sh("orak check p").exits(2).stderr_has(words);
     }
 }
 

@@ -31,7 +31,7 @@ fn a_report_replaces_no_file_of_a_problem_or_a_submission() {
         ("p/problem.yaml", "adjust 4 1 --json FILE"),
     ] {
         let before = desk.read(file);
-        desk.sh(&format!("orak {}", command.replace("FILE", file))).exits(2).says("would overwrite");
+        desk.sh(&format!("orak {}", command.replace("FILE", file))).exits(2).stderr_has("would overwrite");
         assert_eq!(desk.read(file), before);
     }
 }

@@ -308,7 +308,7 @@ fn faulty_scoring_settings_are_refused_with_their_place() {
         (legacy(), "secret/b/testdata.yaml", "\nrange: 5", "b/testdata.yaml: line 2: a range is two numbers"),
         (legacy(), "secret/b/testdata.yaml", "on_reject: stop", "`stop` is not one of"),
     ] {
-        desk.put(&format!("p/data/{file}"), contents).sh("orak run p -- true").exits(2).says(words);
+        desk.put(&format!("p/data/{file}"), contents).sh("orak run p -- true").exits(2).stderr_has(words);
     }
 }
 

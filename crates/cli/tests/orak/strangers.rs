@@ -16,7 +16,7 @@ fn package(desk: &Desk) -> &Desk {
 #[test]
 fn a_file_that_is_named_like_an_option_does_not_become_one() {
     let desk = Desk::new();
-    desk.put("a.c", "").put("--sandbox=off", "").sh("orak run 9660 *").exits(2).says("write `./*`");
+    desk.put("a.c", "").put("--sandbox=off", "").sh("orak run 9660 *").exits(2).stderr_has("write `./*`");
 }
 
 #[test]
@@ -34,7 +34,9 @@ fn nothing_is_written_through_a_link_among_the_submissions() {
         desk.sh(&format!("cd class; rm -r {folder}; ln -s $PWD/../home {folder}")).exits(0);
         desk.sh(run).exits(1).says("is a link, and orak does not write through one");
     }
-    desk.sh("cd class; ln -s ../home/notes report.json; ln -s ../home games").exits(0);
+    desk.sh("cd class; ln -s ../home/notes old.json; ln -s ../home/new report.json; ln -s ../home games")
+        .exits(0);
+    desk.sh(&format!("{run} --json old.json")).exits(2).stderr_has("would overwrite old.json");
     for output in ["--json report.json", "--html games/page.html", "--record games"] {
         desk.sh(&format!("{run} {output}")).exits(2).says("a link leads from there");
     }
@@ -179,10 +181,10 @@ fn a_named_pipe_is_refused_at_once_and_a_shells_pipe_is_read() {
 #[test]
 fn an_endless_report_is_refused_in_bounded_memory() {
     let desk = Desk::new();
-    desk.sh("ulimit -v 600000; orak merge /dev/zero").exits(2).says("larger than the limit of 64 MiB");
+    desk.sh("ulimit -v 600000; orak merge /dev/zero").exits(2).stderr_has("larger than the limit of 64 MiB");
     desk.sh("ulimit -v 600000; truncate -s 1000M r.json; orak merge r.json")
         .exits(2)
-        .says("not an orak report");
+        .stderr_has("not an orak report");
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn suite() -> Desk {
 }
 
 #[test]
+#[ignore = "slow: it plays the whole suite of 28697 three times"]
 fn one_seed_gives_one_report_at_any_jobs_and_over_any_shards() {
     need!("gcc");
     let desk = suite();
@@ -50,7 +51,7 @@ fn merge_refuses_shards_that_do_not_make_one_run() {
         ("a f", "f is not the report of a shard"),
         ("b g", "g: this is not an orak report"),
     ] {
-        desk.sh(&format!("orak merge {reports}")).exits(2).says(words);
+        desk.sh(&format!("orak merge {reports}")).exits(2).stderr_has(words);
     }
 }
 

@@ -63,7 +63,7 @@ fn a_homebrew_tool_reads_other_packages_but_not_the_settings() {
     desk.sh("cd brew; mkdir bin opt; ln -s ../Cellar/toy/1/bin/toy bin/; ln -s ../Cellar/word/2 opt/word")
         .exits(0);
     desk.put("orak.toml", "[languages.toy]\nextensions = ['toy']\nrun = ['toy']\n");
-    desk.sh(&format!("PATH=$PWD/brew/bin:$PATH {RUN} a.toy")).exits(0);
+    desk.sh(&format!("PATH=$PWD/brew/bin:$PATH {RUN} {TOY}")).exits(0);
 }
 
 #[test]
@@ -96,7 +96,9 @@ fn doctor_says_yes_only_for_a_toolchain_that_works() {
             + &recipe("no-run", "true", "false"),
     );
     let report = desk
-        .sh(&format!("mkdir bin; cp /bin/true /bin/false bin; PATH=$PWD/bin {ORAK} doctor --json -"))
+        .sh(&format!(
+            "mkdir bin; cp /bin/true /bin/false bin; PATH=$PWD/bin {ORAK} doctor --config orak.toml --json -"
+        ))
         .exits(0)
         .report();
     let working: Vec<_> =

@@ -80,10 +80,14 @@ fn a_harmful_or_broken_zip_is_refused() {
     ] {
         let desk = Desk::new();
         make_zip(&desk, "p.zip", body);
-        desk.sh("ORAK_CACHE_DIR=cache orak check p.zip").exits(2).says("p.zip").says(words);
+        desk.sh("ORAK_CACHE_DIR=cache orak check p.zip").exits(2).stderr_has("p.zip").stderr_has(words);
         assert!(!desk.path("out").exists());
     }
-    Desk::new().put("p.zip", "no zip").sh("orak run p.zip -- /bin/cat").exits(2).says("cannot unpack p.zip");
+    Desk::new()
+        .put("p.zip", "no zip")
+        .sh("orak run p.zip -- /bin/cat")
+        .exits(2)
+        .stderr_has("cannot unpack p.zip");
 }
 
 #[test]
@@ -103,7 +107,8 @@ fn an_unknown_layout_gets_a_few_lines_on_formats_and_flags() {
     let desk = Desk::new();
     desk.put("p/referee.c", "").put("p/cases/a/1.in", "").put("p/cases/b/1.in", "").put("mine.c", "");
     for command in ["run p mine.c", "run p", "check p", "replay --problem p mine.c"] {
-        let ran = desk.sh(&format!("orak {command}")).exits(2).says("--tests p/cases ").never_says("28697");
+        let ran =
+            desk.sh(&format!("orak {command}")).exits(2).stderr_has("--tests p/cases ").never_says("28697");
         assert!(ran.err.lines().count() <= 5, "{}", ran.err);
     }
 }
@@ -131,9 +136,9 @@ fn a_foreign_format_is_named_with_the_closest_flags() {
         let desk = Desk::new();
         desk.put(&format!("p/{file}"), contents).put("p/talk.cpp", "").put("mine.py", "");
         for command in ["orak run p mine.py", "orak check p"] {
-            desk.sh(command).exits(2).says(words[0]).says(words[1]);
+            desk.sh(command).exits(2).stderr_has(words[0]).stderr_has(words[1]);
         }
     }
     // Only DMOJ's own keys make it DMOJ's file.
-    Desk::new().put("p/init.yml", "hosts: all\n").sh("orak check p").exits(2).says("empty suite");
+    Desk::new().put("p/init.yml", "hosts: all\n").sh("orak check p").exits(2).stderr_has("empty suite");
 }
