@@ -45,10 +45,21 @@ fn play(desk: &Desk, settings: &str, judge: &str) -> Value {
 }
 
 #[test]
-fn no_game_sees_anything_of_an_earlier_one() {
+fn no_game_sees_the_variables_or_the_draws_of_an_earlier_one() {
     need!("gcc", "python3");
+    compare_with_fresh_starts(&JUDGES[..2]);
+}
+
+#[test]
+#[ignore = "slow: Python starts afresh for hundreds of games"]
+fn no_game_sees_anything_else_of_an_earlier_one() {
+    need!("gcc", "python3");
+    compare_with_fresh_starts(&JUDGES[2..]);
+}
+
+fn compare_with_fresh_starts(judges: &[&str]) {
     let desk = desk();
-    for body in JUDGES {
+    for body in judges {
         let [shared, fresh] = ["", AFRESH]
             .map(|settings| without_measurements(play(&desk, settings, &format!("{OPENING}{body}\n"))));
         assert_eq!(shared, fresh, "{body}");
