@@ -27,7 +27,8 @@ pub(crate) fn settle_python_version<'a>(
     source: Source<'a>,
     launcher: &mut Launcher,
 ) -> Result<Source<'a>, BuildError> {
-    if source.language() != Some("python") || states_python_3(&source) {
+    // A `#!` line with a plain `pypy` once meant Python 2 as well.
+    if !matches!(source.language(), Some("python" | "pypy")) || states_python_3(&source) {
         return Ok(source);
     }
     let in_python_2 = source.with_recipe(builder.languages.named("python2")?);
@@ -82,7 +83,7 @@ fn states_python_3(source: &Source<'_>) -> bool {
     let names_it = |bytes: &Vec<u8>| {
         let first_line =
             String::from_utf8_lossy(bytes.split(|&byte| byte == b'\n').next().unwrap_or_default());
-        first_line.starts_with("#!") && first_line.contains("python3")
+        first_line.starts_with("#!") && ["python3", "pypy3"].iter().any(|name| first_line.contains(name))
     };
     source.own_name.as_ref().is_some_and(|name| extension_of(name.as_ref()) == "py3")
         || source

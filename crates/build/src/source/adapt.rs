@@ -54,7 +54,7 @@ impl Source<'_> {
         let Some(recipe) = self.recipe.filter(|_| !files.is_empty()) else { return };
         self.restore_own_name();
         for (name, mut bytes) in files {
-            if recipe.claims(&extension_of(&name)) {
+            if super::neighbours::is_module_file(&name, recipe) {
                 bytes = recipe.encoding.prepare(&bytes);
                 let stem = name.file_stem().unwrap_or_default().to_string_lossy();
                 let is_entry_point = ["main", "__main__"].contains(&&*stem.to_lowercase());

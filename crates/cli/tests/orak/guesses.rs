@@ -42,7 +42,12 @@ fn the_interpreters_say_which_python_a_problems_program_is_in() {
         assert_eq!(ran.result()["cases"][0]["judge_message"], said, "{more}");
         assert_eq!(guesses(&ran).contains(&"check.py: it is Python 2".into()), is_python_2, "{more}");
     }
-    let stated = desk.json(&format!("{run} --problem-python 2")).exits(0);
+    let old_pypy = format!("#!/usr/bin/env pypy\n{}", checker("xrange(1)"));
+    assert!(
+        guesses(&desk.put("check.py", old_pypy).json(run).exits(0))
+            .contains(&"check.py: it is Python 2".into())
+    );
+    let stated = desk.put("check.py", checker("")).json(&format!("{run} --problem-python 2")).exits(0);
     assert_eq!(stated.result()["cases"][0]["judge_message"], "3");
     desk.sh("orak run --tests t three.py --problem-python 2").exits(2).says("--problem-python is for");
     desk.sh("orak run 9660 three.py --problem-python 2").exits(2).says("--problem-python is for");
@@ -140,4 +145,17 @@ fn a_stub_gets_the_pipes_that_it_uses() {
         assert_eq!(guesses(&desk.json(run).exits(0)), [format!("t: its stub talks through {way}")]);
     }
     assert!(guesses(&desk.json(&format!("{run} --user-io std_io")).exits(1)).is_empty());
+}
+
+#[test]
+fn an_included_main_is_the_entry_point_under_pypy_too() {
+    need!("python3", "pypy3");
+    let desk = Desk::new();
+    desk.put("p/problem.yaml", "name: p\n")
+        .put("p/data/secret/1.in", "1\n")
+        .put("p/data/secret/1.ans", "driver\n");
+    desk.put("p/include/python3/own/main.py", "print('driver')").put("mine.py", "print('mine')");
+    for language in ["python", "pypy"] {
+        desk.sh(&format!("orak run p mine.py --time-limit 5 --lang {language}")).exits(0);
+    }
 }

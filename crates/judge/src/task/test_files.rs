@@ -75,15 +75,17 @@ pub(super) fn fit_output_limit(task: &mut Task) -> Option<String> {
     }
     let sized = |test: &Arc<Test>| Some((test.answer_size()?, test.name.clone()));
     let (bytes, name) = task.tests.all_tests().into_iter().filter_map(sized).max()?;
-    let limit = task.terms.output_mib;
     if !task.terms.is_output_limit_stated {
-        task.terms.output_mib = limit.max(room_for_answer(bytes));
-    } else if bytes > limit * MIB {
-        return Some(format!(
-            "the answer of the test `{name}` is larger than the output limit of {limit} MiB"
-        ));
+        task.terms.output_mib = task.terms.output_mib.max(room_for_answer(bytes));
     }
-    None
+    warning_of_large_answer(task, &name, bytes)
+}
+
+pub(super) fn warning_of_large_answer(task: &Task, test: &str, bytes: u64) -> Option<String> {
+    let limit = task.terms.output_mib;
+    let is_binding = task.kind == TaskKind::Batch && task.terms.is_output_limit_stated;
+    (is_binding && bytes > limit * MIB)
+        .then(|| format!("the answer of the test `{test}` is larger than the output limit of {limit} MiB"))
 }
 
 /// The output limit, in MiB, that an answer of this many bytes calls for.

@@ -15,9 +15,10 @@ use orak_model::text::snippet;
 
 use super::job::MakingJob;
 use super::store::MadeFiles;
-use crate::problem::Facilities;
+use crate::problem::{Facilities, Notices};
 use crate::task::TaskRunner;
 use crate::task::making::build_own;
+use crate::task::test_files::warning_of_large_answer;
 
 /// The problem is at fault, so a submission that needs this test cannot be judged.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -37,6 +38,7 @@ const MOST_HELD_TESTS: usize = 150;
 
 pub(in crate::task) struct TestMaker {
     builder: Arc<Builder>,
+    warnings: Notices,
     programs: Slots<OwnProgram, Result<Arc<Program>, CannotMake>>,
     files: MadeFiles,
     /// By name.
@@ -65,6 +67,7 @@ impl TestMaker {
     pub(in crate::task) fn new(facilities: &Facilities) -> Self {
         Self {
             builder: facilities.builder.clone(),
+            warnings: facilities.warnings.clone(),
             programs: Slots::new(),
             files: MadeFiles::new(),
             tests: Slots::new(),
@@ -106,6 +109,11 @@ impl TaskRunner {
             Some(_) => error.context(format!("the test `{}` cannot be made", snippet(&*test.name, 100))),
             None => error,
         })?;
+        if let Some(warning) =
+            warning_of_large_answer(&self.task, &test.name, made.test.answer_size().unwrap_or(0))
+        {
+            self.maker.warnings.add(warning);
+        }
         let is_held = self.maker.finished.fetch_add(1, Relaxed) < MOST_HELD_TESTS;
         let entries = if is_held { made.entries.clone() } else { Vec::new() };
         *known = Some(MadeTest { test: made.test.clone(), entries });
