@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use orak_files::{Root, extension_of, is_known_as_no_source, name_of};
+use orak_files::{Root, extension_of, is_known_as_no_source, name_of, real_path};
 use orak_model::globs::PathPattern;
 use orak_model::results::{Demand, PackageVerdict, Rule};
 use orak_model::scoring::{Aggregate, GroupScoring, Worth};
@@ -56,7 +56,7 @@ pub(super) fn find_program(root: &Root, folders: &[PathBuf], stems: &[&str]) -> 
     };
     let mut sources: Vec<&PathBuf> = found.iter().filter(is_source).collect();
     // One name may be a link to the other.
-    sources.dedup_by_key(|path| path.canonicalize().ok());
+    sources.dedup_by_key(|path| real_path(*path).ok());
     if let [one, other, ..] = sources[..] {
         bail!(
             "{} and {} cannot both be the task's {}: keep one",

@@ -13,14 +13,15 @@ pub struct CallFiles<'a> {
     pub output: &'a Path,
     pub feedback: &'a Path,
     pub result: &'a Path,
+    /// An empty file, for an input or an answer that the test lacks.
+    pub nothing: &'a Path,
 }
 
 impl Convention {
     /// `own` are the test's own arguments. A tester's command and a manager's pipes are still to be added.
     pub fn arguments(self, role: JudgeRole, files: &CallFiles<'_>, own: &[String]) -> Vec<OsString> {
-        let nothing = Path::new("/dev/null");
-        let input = files.input.unwrap_or(nothing);
-        let answer = files.answer.unwrap_or(nothing);
+        let input = files.input.unwrap_or(files.nothing);
+        let answer = files.answer.unwrap_or(files.nothing);
         let paths = match (self, role) {
             (_, JudgeRole::Manager) | (Self::Script { .. }, _) => Vec::new(),
             (Self::Kattis, _) => vec![input, answer, files.feedback],

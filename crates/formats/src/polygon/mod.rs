@@ -49,7 +49,7 @@ pub(super) fn load(root: &Root) -> Result<Task> {
         TaskKind::Batch => (testlib_program("assets/checker")?, None),
         _ => (testlib_program("assets/interactor")?, testlib_program("assets/checker")?),
     };
-    let folder_name = name_of(&root.canonicalize()?);
+    let folder_name = name_of(root.real());
     Ok(Task {
         name: snippet(problem.attribute("short-name").unwrap_or(&folder_name), 100),
         package: None,

@@ -1,8 +1,7 @@
 //! The tests of a Polygon package. A full package holds them all, and a standard one only those typed by hand.
 
 use std::collections::HashMap;
-use std::io::Read;
-use std::os::unix::fs::FileExt;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -227,9 +226,11 @@ impl<'a> TestsetReader<'a> {
 /// Polygon gives all lines of a file the same ending, so a look at its two ends is enough.
 fn has_crlf(root: &Root, path: &Path) -> Result<bool> {
     let look = || -> std::io::Result<bool> {
-        let (file, mut start, mut end) = (root.open(path)?, Vec::new(), [0; 2]);
+        let mut file = root.open(path)?;
+        let (mut start, mut end) = (Vec::new(), Vec::new());
         (&file).take(4096).read_to_end(&mut start)?;
-        file.read_at(&mut end, file.metadata()?.len().saturating_sub(2))?;
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
+        file.read_to_end(&mut end)?;
         Ok(start.windows(2).chain([&end[..]]).any(|pair| pair == b"\r\n"))
     };
     look().with_context(|| root.cannot_read(path))

@@ -41,7 +41,7 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
     refuse_output_only(&settings)?;
     let name = match cms::setting(&settings, &["name", "nome_breve"])?.filter(|_| !is_original) {
         Some(name) => cms::stated_name(name)?,
-        None => snippet(name_of(&root.canonicalize()?), 100),
+        None => snippet(name_of(root.real()), 100),
     };
     let files = NamedFiles {
         input: named_file(&settings, "infile", (!is_original).then_some("input.txt"))?,

@@ -11,7 +11,7 @@ mod type_parameters;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use orak_files::{Root, name_of};
+use orak_files::{Root, name_of, real_path};
 use orak_model::scoring::Objective;
 
 use self::graders::GraderSearch;
@@ -155,12 +155,12 @@ fn type_parameters(
 
 /// A contest keeps one `testlib.h` beside its tasks, and they link to it. No other link may lead out of a task.
 fn allow_shared_testlib(root: &mut Root) -> Result<()> {
-    let real_root = root.canonicalize()?;
+    let real_root = root.real().to_owned();
     let contest = real_root.parent().unwrap_or(&real_root);
     for folder in ["gen", "validator", "checker", "grader"] {
         let link = root.join(folder).join(TESTLIB);
         let Ok(target) = link.read_link() else { continue };
-        let Ok(real) = link.canonicalize() else {
+        let Ok(real) = real_path(&link) else {
             bail!(
                 "{} is a link to {}, which is missing; in a clone, `git submodule update --init` may fetch it",
                 root.shown(&link),

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -16,6 +15,7 @@ use orak_formats::{Convention, ValidatorSource};
 use orak_model::scoring::Worth;
 use orak_model::text::{excerpt, printable, snippet};
 use orak_model::{Guess, Limits, Opinion, ProcessEnd, Ruling, Verdict};
+use orak_sandbox::{NULL_PATH, contents_of};
 
 use super::feedback::{FeedbackFolder, RESULT_FILE};
 use crate::problem::Attempt;
@@ -130,6 +130,7 @@ impl Validator {
             output: output.unwrap_or(&tout),
             feedback: &feedback,
             result: &result,
+            nothing: NULL_PATH.as_ref(),
         };
         let arguments = self.convention().arguments(self.role, &files, own_arguments);
         self.program.with(arguments, &input.into_iter().chain(answer).collect::<Vec<_>>())
@@ -272,9 +273,7 @@ impl EndingReader<'_> {
 }
 
 fn text_of(file: &File) -> std::io::Result<String> {
-    let mut bytes = vec![0; file.metadata()?.len() as usize];
-    file.read_exact_at(&mut bytes, 0)?;
-    Ok(printable(bytes).replace("\\x0D\n", "\n"))
+    Ok(printable(contents_of(file)?).replace("\\x0D\n", "\n"))
 }
 
 /// The line of a validator's message that gives the reason. That is the last, since many log their work first,
