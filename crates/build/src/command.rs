@@ -90,7 +90,7 @@ pub fn command_program(builder: &Builder, words: &[OsString], root: &Root) -> Re
     let heap = if may_limit_its_heap(&executable) { Heap::Unknown } else { Heap::Free };
     let invocation =
         Invocation { executable, arguments, environment, readable, directory, heap, ..Invocation::default() };
-    Ok(Program { invocation, language, note: None })
+    Ok(Program { invocation, language, ..Program::default() })
 }
 
 /// A wrapper could gain the judge or an answer by pretending to start it, as in `python3 tests/1.out`.

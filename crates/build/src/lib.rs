@@ -84,4 +84,6 @@ pub struct Program {
     pub language: Option<Recipe>,
     /// What the report of a failure says about how it was started.
     pub note: Option<String>,
+    /// The compiler's warnings that mean a bug, a line for each.
+    pub warnings: Vec<String>,
 }

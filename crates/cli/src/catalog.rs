@@ -10,7 +10,7 @@ use orak_formats::{BareInteractor, Loaded, PlainTests, Supplied, Task};
 use orak_judge::problem::{Catalog, Facilities, Options, Problem};
 use orak_judge::sample::{WrittenSample, is_sample};
 use orak_judge::scripted::{self, GeneratedTask, ScriptedJudge};
-use orak_judge::task::{TaskRunner, Unpacked, run_script};
+use orak_judge::task::{TaskRunner, Unpacked, ZipContents, run_script};
 use orak_model::Wiring;
 use orak_model::transcript::Transcript;
 
@@ -151,7 +151,7 @@ fn unpacked(path: &Path, facilities: &Facilities) -> Result<Root> {
     if !orak_formats::is_zip(path) {
         return Ok(facilities.root.at(path));
     }
-    let Unpacked { root, entry } = Unpacked::of(path, facilities)?;
+    let Unpacked { root, entry, .. } = Unpacked::of(path, ZipContents::Problem, facilities)?;
     facilities.keep_in_cache([entry]);
     Ok(root)
 }

@@ -22,7 +22,7 @@ use crate::offers::Offers;
 use crate::output::{Outputs, complain, is_stdout, note, print, to_stdout, warn, write_to};
 use crate::replacing::check_replaceable;
 use crate::supervise::supervise;
-use crate::unnamed::complete;
+use crate::unnamed::{complete, has_naming_flag};
 use crate::viewing::Viewing;
 
 const JUDGE_ERROR: u8 = 3;
@@ -177,7 +177,16 @@ fn run(
     Run { targets, command, cases, suite, running, interactor, output, watch: _ }: Run,
     given: &ArgMatches,
 ) -> Result<u8> {
-    let named = targets.first().map(|first| ProblemChoice::recognise(first)).transpose()?.flatten();
+    let named = match targets.first() {
+        // Beside a flag that names the problem, a zip that is no package holds submissions.
+        Some(zip)
+            if orak_formats::is_zip(zip) && !orak_formats::is_package(zip) && has_naming_flag(given) =>
+        {
+            None
+        }
+        Some(first) => ProblemChoice::recognise(first)?,
+        None => None,
+    };
     let paths = &targets[usize::from(named.is_some())..];
     let mut options = running.options();
     interactor.apply(&mut options);

@@ -26,13 +26,17 @@ pub(crate) struct Completion {
     pub(crate) note: Option<String>,
 }
 
+pub(crate) fn has_naming_flag(given: &ArgMatches) -> bool {
+    NAMING_FLAGS.iter().any(|flag| is_given(given, flag))
+}
+
 pub(crate) fn complete(run: &Run, given: &ArgMatches) -> Result<Completion> {
     let is_named = match run.targets.first() {
         Some(first) => ProblemChoice::recognise(first)?.is_some(),
         // The reference solvers play the built-in problems.
         None => run.command.is_empty(),
     };
-    if is_named || NAMING_FLAGS.iter().any(|flag| is_given(given, flag)) {
+    if is_named || has_naming_flag(given) {
         return Ok(Completion::default());
     }
     let mut submissions = &run.targets[..];

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use orak_files::{Root, extension_of, name_of};
-use orak_model::text::snippet;
+use orak_model::text::{as_cp949, snippet};
 use zip::ZipArchive;
 
 const MOST_ENTRIES: usize = 100_000;
@@ -35,6 +35,38 @@ pub fn open(path: &Path) -> Result<Zip> {
     let zip = ZipArchive::new(BufReader::new(Root::default().open(path)?))?;
     ensure!(zip.len() <= MOST_ENTRIES, "it has more than the limit of {MOST_ENTRIES} entries");
     Ok(zip)
+}
+
+/// The entries' names, in order. A zip does not say which code page they are in, if they are not UTF-8.
+pub fn entry_names(zip: &mut Zip) -> Result<Vec<String>> {
+    let mut raw_names = Vec::new();
+    let mut names = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_raw(index)?;
+        raw_names.push(entry.name_raw().to_vec());
+        names.push(entry.name()?.into_owned());
+    }
+    if raw_names.iter().any(|raw| seems_korean(raw)) {
+        for (name, raw) in names.iter_mut().zip(&raw_names) {
+            // A short name in CP949 can be valid UTF-8 by chance, but is then no Hangul.
+            if !name.contains(is_hangul)
+                && let Some(korean) = as_cp949(raw)
+            {
+                *name = korean;
+            }
+        }
+    }
+    Ok(names)
+}
+
+fn is_hangul(letter: char) -> bool {
+    ('가'..='힣').contains(&letter) || ('\u{1100}'..='\u{11FF}').contains(&letter)
+}
+
+/// Both bytes of a common syllable are high. A European letter before a plain one only makes a rare syllable.
+fn seems_korean(raw: &[u8]) -> bool {
+    let has_common_syllable = raw.windows(2).any(|pair| (0xB0..=0xC8).contains(&pair[0]) && pair[1] >= 0xA1);
+    std::str::from_utf8(raw).is_err() && has_common_syllable && as_cp949(raw).is_some()
 }
 
 /// An entry's name as a path that stays inside. Some tools on Windows separate its parts with `\`.

@@ -34,6 +34,11 @@ pub fn decode(bytes: &[u8]) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
+/// `None` unless the bytes are valid CP949.
+pub fn as_cp949(bytes: &[u8]) -> Option<String> {
+    encoding_rs::EUC_KR.decode_without_bom_handling_and_without_replacement(bytes).map(Into::into)
+}
+
 /// Turns each CRLF, and each lone CR, into LF.
 pub fn with_unix_newlines(bytes: &[u8]) -> Vec<u8> {
     let mut plain = Vec::with_capacity(bytes.len());

@@ -19,7 +19,7 @@ use orak_model::Limits;
 use orak_model::text::snippet;
 use orak_sandbox::Launcher;
 
-use self::compile::{Compiled, STANDARD_FILE, WORK};
+use self::compile::{Compiled, STANDARD_FILE, WARNINGS_FILE, WORK};
 use self::health::Support;
 pub use self::health::try_toolchain;
 use self::job::BuildJob;
@@ -270,6 +270,8 @@ impl BuildJob<'_> {
             return Err(BuildError::Source("there is no `run` file after the build".into()));
         }
         self.note_standard(&entry);
+        let warnings = std::fs::read_to_string(entry.path().join(WARNINGS_FILE)).unwrap_or_default();
+        let warnings = self.with_own_names(&warnings).lines().map(|line| snippet(line, 300)).collect();
         let mut class = self.source.class.clone().unwrap_or_default();
         let mut note = None;
         if class.is_empty() && self.recipe.starts_a_class() {
@@ -290,6 +292,6 @@ impl BuildJob<'_> {
         invocation.working_files = self.source.working_files().iter().map(|name| folder.join(name)).collect();
         invocation.folder = Some(folder);
         invocation.folder_lock = Some(entry.into_lock());
-        Ok(Program { invocation, language: self.source.recipe.map(|_| self.recipe.clone()), note })
+        Ok(Program { invocation, language: self.source.recipe.map(|_| self.recipe.clone()), note, warnings })
     }
 }

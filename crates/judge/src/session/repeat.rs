@@ -13,7 +13,7 @@ use orak_model::text::printable;
 use orak_model::transcript::{Pass, Replayer, Transcript, describe_unsteady_play};
 
 use super::Session;
-use super::discover::{FoundSource, discover};
+use super::discover::{Finder, FoundSource};
 use super::replay::{KnownProblems, problem_of};
 use super::run::{gather_submissions, submissions_of};
 use super::submission::Purpose;
@@ -95,7 +95,7 @@ fn sources_by_problem(
     problems: &[&str],
     report: &mut Report,
 ) -> Result<HashMap<String, Vec<FoundSource>>> {
-    let sources = discover(&session.facilities, paths, report)?;
+    let sources = Finder::new(&session.facilities, report).in_paths(paths)?.sources;
     let named: Vec<_> = sources.iter().map(|source| session.catalog.named_in(&source.path)).collect();
     // Only the built-in problems can be told from a path. Several samples count as one problem.
     let is_builtin = |name: &&str| session.catalog.builtins().iter().any(|problem| problem.name() == *name);

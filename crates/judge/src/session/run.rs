@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use orak_files::{path_word, real_place, shown};
 use orak_formats::Example;
 use orak_model::Verdict;
-use orak_model::results::{CommandKind, Expected, Report};
+use orak_model::results::{CommandKind, Expected, ProblemNames, Report};
 use orak_model::text::counted;
 
 use super::Session;
-use super::discover::{FoundSource, discover};
+use super::discover::{Finder, FoundSource, RollCall};
 use super::plan::{planned, required_plan};
 use super::submission::Submission;
 use super::time_limit::{TimedProblem, with_time_limit};
@@ -71,9 +71,26 @@ pub(super) fn gather_submissions(
         }
         Contestants::Reference => default_submissions(timed, plan),
         Contestants::Paths(paths) => {
-            Ok(submissions_of(discover(facilities, paths, report)?, timed, plan, report))
+            let sources =
+                find_everyone(facilities, paths, &ProblemNames::new([timed.problem.name()]), report)?;
+            Ok(submissions_of(sources, timed, plan, report))
         }
     }
+}
+
+/// The sources in `paths`. If those are a class's, each person who has none is listed as skipped.
+fn find_everyone(
+    facilities: &Facilities,
+    paths: &[PathBuf],
+    problems: &ProblemNames,
+    report: &mut Report,
+) -> Result<Vec<FoundSource>> {
+    let found = Finder::new(facilities, report).in_paths(paths)?;
+    let roll_call = RollCall::new(&found, problems, report);
+    if roll_call.seems_to_be_a_class() {
+        report.skipped.extend(roll_call.absent());
+    }
+    Ok(found.sources)
 }
 
 pub(super) fn submissions_of(
@@ -90,7 +107,7 @@ pub(super) fn submissions_of(
     let example_at = |path: &Path| real_place(path).ok()?.ancestors().find_map(|place| examples.get(place));
     for found in sources {
         match example_at(&found.path) {
-            None => submissions.push(Submission::new(timed, Contestant::File(found.path), plan)),
+            None => submissions.push(Submission::of_source(timed, found, plan)),
             Some(example) if !example.path.is_dir() => {
                 let as_named = Example { path: found.path, ..(*example).clone() };
                 submissions.push(Submission::of_example(timed, &as_named, plan));
@@ -131,11 +148,11 @@ fn submissions_by_path(
         match planned(&session.facilities, &problem)? {
             Planned::Fits(plan) => {
                 let timed = with_time_limit(&session.facilities, problem)?;
-                let contestants = match sources {
-                    Some(sources) => sources.into_iter().map(|own| Contestant::File(own.path)).collect(),
-                    None => vec![Contestant::Reference],
-                };
-                submissions.extend(contestants.into_iter().map(|own| Submission::new(&timed, own, &plan)));
+                match sources {
+                    Some(sources) => submissions
+                        .extend(sources.into_iter().map(|own| Submission::of_source(&timed, own, &plan))),
+                    None => submissions.push(Submission::new(&timed, Contestant::Reference, &plan)),
+                }
             }
             Planned::Misfit(reason) => {
                 sources.iter().flatten().for_each(|source| source.skip(&reason, report));
@@ -156,7 +173,9 @@ fn sort_by_problem(
     report: &mut Report,
 ) -> Result<HashMap<String, Vec<FoundSource>>> {
     let (mut by_problem, mut of_others) = (HashMap::<String, Vec<_>>::new(), Vec::new());
-    for found in discover(&session.facilities, paths, report)? {
+    let builtins = session.catalog.builtins();
+    let names = ProblemNames::new(builtins.iter().map(|problem| problem.name()));
+    for found in find_everyone(&session.facilities, paths, &names, report)? {
         if let Some(problem) = session.catalog.named_in(&found.path) {
             by_problem.entry(problem.name().into()).or_default().push(found);
         } else if found.is_named {
@@ -168,7 +187,7 @@ fn sort_by_problem(
             ensure!(paths.len() > 1, reason);
             found.skip(reason, report);
         } else {
-            of_others.push(shown(&found.path));
+            of_others.push(found.name);
         }
     }
     if by_problem.is_empty()

@@ -1,5 +1,6 @@
 //! One submission to one problem.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use orak_files::{fingerprint, name_of};
@@ -8,6 +9,7 @@ use orak_model::results::Expectation;
 use orak_model::text::shell_word;
 use orak_model::{LARGEST_SOURCE_MIB, Limits};
 
+use super::discover::FoundSource;
 use super::time_limit::TimedProblem;
 use crate::problem::{Contestant, Plan, Problem};
 
@@ -23,6 +25,10 @@ pub(super) enum Purpose {
 
 pub(super) struct Submission {
     pub(super) problem: Arc<dyn Problem>,
+    /// As the report calls its problem.
+    pub(super) problem_name: String,
+    /// Under `--problems`, its problem's entry in that folder.
+    pub(super) problem_place: Option<PathBuf>,
     pub(super) problem_limits: Limits,
     /// Why the problem has no time limit, if it has none.
     pub(super) timing_fault: Option<String>,
@@ -47,6 +53,8 @@ impl Submission {
         };
         Self {
             problem: timed.problem.clone(),
+            problem_name: timed.problem.name().into(),
+            problem_place: None,
             problem_limits: timed.limits,
             timing_fault: timed.fault.clone(),
             contestant,
@@ -58,6 +66,10 @@ impl Submission {
             identity: OnceLock::new(),
             source_digest: OnceLock::new(),
         }
+    }
+
+    pub(super) fn of_source(timed: &TimedProblem, source: FoundSource, plan: &Plan) -> Self {
+        Self { name: source.name, ..Self::new(timed, Contestant::File(source.path), plan) }
     }
 
     /// It is held to the example's expectation only if the caller sets that too.

@@ -134,7 +134,7 @@ fn fingerprint_of_run(facilities: &Facilities, command: &str, items: &[WorkItem]
     let items = items.iter().map(|item| match item {
         WorkItem::Live(submission) => format!(
             "{} {} {} {:?}",
-            submission.problem.name(),
+            submission.problem_name,
             submission.identity(),
             submission.plan.share(None),
             submission.expectation
@@ -168,7 +168,7 @@ fn basis_of_shard(facilities: &Facilities, items: &[WorkItem]) -> Result<ShardBa
 fn list_tests(report: &mut Report, items: &[WorkItem]) {
     for submission in items.iter().filter_map(WorkItem::submission) {
         let Plan::Cases(cases) = &submission.plan else { continue };
-        let names = report.tests.entry(submission.problem.name().into()).or_default();
+        let names = report.tests.entry(submission.problem_name.clone()).or_default();
         if cases.len() > names.len() {
             *names = cases.iter().map(|case| case.name().clone()).collect();
         }

@@ -29,4 +29,4 @@ mod validator;
 pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub use self::making::run_script;
 pub use self::runner::TaskRunner;
-pub use self::unpack::Unpacked;
+pub use self::unpack::{Unpacked, ZipContents};

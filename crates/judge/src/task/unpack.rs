@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use orak_build::{Builder, CacheEntry};
 use orak_exec::interrupt;
 use orak_files::{Root, entries, fingerprint, name_of, real_path, sha256_of_file, shown};
-use orak_formats::archive::{LONGEST_PATH, Zip, inner_path, open};
+use orak_formats::archive::{LONGEST_PATH, Zip, entry_names, inner_path, open};
 use orak_formats::path_in_package;
 use orak_model::MIB;
 use orak_model::text::snippet;
@@ -16,28 +16,48 @@ use orak_sandbox::{create_new_file, symlink};
 
 use crate::problem::Facilities;
 
-/// Of all files together, once they are unpacked.
-const MOST_GIB: u64 = 4;
-const MOST_BYTES: u64 = MOST_GIB * 1024 * MIB;
 /// macOS puts its own notes about the files there.
 const MAC_FOLDER: &str = "__MACOSX";
+
+/// What a zip is taken to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ZipContents {
+    Problem,
+    /// Submissions. Their links are left out, so that a virtual environment's does not spoil the whole zip.
+    Class,
+    /// The same, for a zip that was found among a class's files.
+    Person,
+}
+
+impl ZipContents {
+    /// Of all files together, once they are unpacked.
+    fn limit(self) -> (u64, &'static str) {
+        match self {
+            Self::Problem | Self::Class => (4096 * MIB, "4 GiB"),
+            Self::Person => (256 * MIB, "256 MiB"),
+        }
+    }
+}
 
 /// The contents of a zip.
 pub struct Unpacked {
     /// Its folder is named after the zip. If the zip holds only one folder, it is that folder.
     pub root: Root,
+    /// The folder that stands for the zip itself.
+    pub(crate) top: PathBuf,
     /// The files stay in the cache for as long as this is held.
     pub entry: CacheEntry,
 }
 
 impl Unpacked {
     /// Unpacks the zip, or finds it in the cache.
-    pub fn of(path: &Path, facilities: &Facilities) -> Result<Self> {
+    pub fn of(path: &Path, contents: ZipContents, facilities: &Facilities) -> Result<Self> {
         let stem = name_of(&path.with_extension(""));
         let name = if stem.starts_with('.') { "package" } else { &stem };
-        let entry = unpack_once(path, name, &facilities.builder)
+        let entry = unpack_once(path, name, contents, &facilities.builder)
             .with_context(|| format!("cannot unpack {}", shown(path)))?;
-        let mut folder = entry.path().join(name);
+        let top = entry.path().join(name);
+        let mut folder = top.clone();
         let mut root = facilities.root.clone();
         root.add_stand_in(&folder, path);
         while let [only] = &entries(&folder)?[..]
@@ -46,14 +66,15 @@ impl Unpacked {
         {
             folder.clone_from(only);
         }
-        Ok(Self { root: root.at(&folder), entry })
+        Ok(Self { root: root.at(&folder), top, entry })
     }
 }
 
-fn unpack_once(path: &Path, name: &str, builder: &Builder) -> Result<CacheEntry> {
+fn unpack_once(path: &Path, name: &str, contents: ZipContents, builder: &Builder) -> Result<CacheEntry> {
     let mut zip = open(path)?;
-    let members = survey(&mut zip)?;
-    let (cache, key) = (builder.cache()?, fingerprint(["zip", name, &sha256_of_file(path)?]));
+    let members = survey(&mut zip, contents)?;
+    let (cache, key) =
+        (builder.cache()?, fingerprint(["zip", &format!("{contents:?}"), name, &sha256_of_file(path)?]));
     if let Some(entry) = cache.find(&key) {
         return Ok(entry);
     }
@@ -84,13 +105,14 @@ impl ZipMember {
 }
 
 /// Checks all that the zip says about its entries, before anything is written.
-fn survey(zip: &mut Zip) -> Result<Vec<ZipMember>> {
+fn survey(zip: &mut Zip, contents: ZipContents) -> Result<Vec<ZipMember>> {
     let (mut members, mut total) = (Vec::new(), 0_u64);
-    for index in 0..zip.len() {
+    let (most_bytes, limit) = contents.limit();
+    for (index, name) in entry_names(zip)?.iter().enumerate() {
         let entry = zip.by_index_raw(index)?;
-        let (path, bytes) = (inner_path(&entry.name()?)?, entry.size());
+        let (path, bytes) = (inner_path(name)?, entry.size());
         total = total.saturating_add(bytes);
-        ensure!(total <= MOST_BYTES, "its files take more than the limit of {MOST_GIB} GiB");
+        ensure!(total <= most_bytes, "its files take more than the limit of {limit}");
         let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
         let kind = if entry.is_symlink() {
             MemberKind::Link
@@ -99,7 +121,8 @@ fn survey(zip: &mut Zip) -> Result<Vec<ZipMember>> {
         } else {
             MemberKind::File { is_executable }
         };
-        if !path.starts_with(MAC_FOLDER) {
+        let is_wanted = kind != MemberKind::Link || contents == ZipContents::Problem;
+        if is_wanted && !path.starts_with(MAC_FOLDER) {
             members.push(ZipMember { index, path, kind, bytes });
         }
     }
