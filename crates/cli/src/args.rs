@@ -159,6 +159,9 @@ pub(crate) struct Run {
     /// Any command as the contestant
     #[arg(last = true)]
     pub(crate) command: Vec<OsString>,
+    /// A folder of problems in any format, in place of PROBLEM. Each source is for the one that its path names
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["judge", "interactor", "tests", "generator", "command", "watch"])]
+    pub(crate) problems: Option<PathBuf>,
     /// Judge again whenever a source or the problem is saved, the last failure first
     #[arg(long)]
     pub(crate) watch: bool,

@@ -24,6 +24,7 @@ use crate::replacing::check_replaceable;
 use crate::supervise::supervise;
 use crate::unnamed::{complete, has_naming_flag};
 use crate::viewing::Viewing;
+use crate::week::Week;
 
 const JUDGE_ERROR: u8 = 3;
 
@@ -174,7 +175,7 @@ pub(crate) fn contestants(paths: &[PathBuf], command: Vec<OsString>) -> Result<O
 }
 
 fn run(
-    Run { targets, command, cases, suite, running, interactor, output, watch: _ }: Run,
+    Run { targets, command, problems, cases, suite, running, interactor, output, watch: _ }: Run,
     given: &ArgMatches,
 ) -> Result<u8> {
     let named = match targets.first() {
@@ -184,8 +185,8 @@ fn run(
         {
             None
         }
-        Some(first) => ProblemChoice::recognise(first)?,
-        None => None,
+        Some(first) if problems.is_none() => ProblemChoice::recognise(first)?,
+        _ => None,
     };
     let paths = &targets[usize::from(named.is_some())..];
     let mut options = running.options();
@@ -195,6 +196,14 @@ fn run(
     suite.apply(&mut options);
     cases.apply(&mut options);
     options.warm_up = true;
+    if let Some(folder) = problems {
+        ensure!(problem.is_none(), "--problems stands in place of PROBLEM; give only one of them");
+        let week = Week::read(&folder, &targets)?;
+        let strangers = [&targets[..], &[folder]].concat();
+        return judge(given, options, &strangers, None, Vec::new(), output, move |judge| {
+            judge.run_week(&week, &targets)
+        });
+    }
     judge(given, options, &targets, problem.clone(), Vec::new(), output, move |judge| {
         judge.run(problem.as_ref(), &contestants)
     })

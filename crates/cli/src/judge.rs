@@ -11,6 +11,7 @@ use orak_model::Verdict;
 use orak_model::results::{Diagnosis, Report};
 
 use crate::catalog::{AllProblems, ProblemChoice, supplied};
+use crate::week::Week;
 
 /// Carries out the commands that judge. Each yields one [`Report`], and only one may be under way at a time.
 ///
@@ -66,6 +67,13 @@ impl Judge {
         // Before a package is built and timed.
         contestants.check_readable()?;
         session::run(&self.session, self.open(problem)?, contestants)
+    }
+
+    /// `orak run --problems`.
+    pub(crate) fn run_week(&self, week: &Week, class: &[PathBuf]) -> Result<Report> {
+        let facilities = &self.session.facilities;
+        facilities.options.statements.check_against(&[&week.folder])?;
+        session::run_week(&self.session, &week.folder, &week.set_problems(facilities), class)
     }
 
     /// `orak explore`: plays every game up to the size `max_n`.

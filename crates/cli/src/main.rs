@@ -23,6 +23,7 @@ mod supervise;
 mod unnamed;
 mod viewing;
 mod watch;
+mod week;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -14,15 +14,17 @@ use orak_model::globs;
 use orak_model::results::Commands;
 use orak_model::sync::locked;
 
+use crate::beside::naming_words;
 use crate::command_line::{
     flag, given_flags, is_among, is_one_of, is_taken_by, package_argument, path_argument, path_flag, quoted,
 };
 use crate::flags::{InteractorFlags, OmittedFlags, ReportFlags, SuiteFlags};
+use crate::week::choice_at;
 
 /// Flags that do not change how one case goes, or that an offer words by itself. So are all the flags of
 /// [`ReportFlags`] and [`SuiteFlags`].
 const NOT_REPEATED: &[&str] =
-    &["against", "jobs", "keep-going", "no-shrink", "problem", "record", "seed", "verbose"];
+    &["against", "jobs", "keep-going", "no-shrink", "problem", "problems", "record", "seed", "verbose"];
 
 pub(crate) struct Offers {
     given: ArgMatches,
@@ -118,7 +120,11 @@ fn problem_words(failure: &Failure<'_>, package_flag: Option<&str>, flags: Vec<O
     match failure.problem.source() {
         ProblemSource::Builtin => Vec::new(),
         ProblemSource::Judge(script) => path_flag("judge", script),
-        ProblemSource::Flags => flags,
+        // Under `--problems`, no flag has named it.
+        ProblemSource::Flags => match failure.problem_place.map(choice_at) {
+            Some(Ok(Some(choice))) => [naming_words(&choice), flags].concat(),
+            _ => flags,
+        },
         ProblemSource::Package(root) => package_flag
             .map(OsString::from)
             .into_iter()

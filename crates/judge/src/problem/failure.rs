@@ -6,6 +6,8 @@ use super::{Contestant, Problem};
 
 pub struct Failure<'a> {
     pub problem: &'a dyn Problem,
+    /// Under `--problems`, the problem's entry in that folder.
+    pub problem_place: Option<&'a Path>,
     pub contestant: &'a Contestant,
     /// The language that the problem states for the contestant, unless the user has named one.
     pub language: Option<&'a str>,

@@ -17,7 +17,7 @@ use orak_model::results::{
 use orak_model::text::{counted, printable};
 
 use super::Session;
-use super::discover::scan;
+use super::discover::Finder;
 use super::plan::planned;
 use super::replay::{KnownProblems, SavedTranscript};
 use super::saved_failures::add_saved_failures;
@@ -240,8 +240,7 @@ fn add_verdict_folders(
     let Planned::Fits(plan) = planned(facilities, &problem)? else { return Ok(()) };
     let timed = with_time_limit(facilities, problem)?;
     for folder in folders {
-        let mut sources = Vec::new();
-        scan(facilities, &folder.path, root, &mut sources, report);
+        let sources = Finder::new(facilities, report).in_folder(&folder.path, root);
         for source in sources {
             let mut submission = Submission::new(&timed, Contestant::File(source.path), &plan);
             submission.expectation = Some(folder.expectation.clone());

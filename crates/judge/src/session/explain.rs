@@ -113,6 +113,7 @@ impl SubmissionRun<'_> {
         let options = &self.facilities.options;
         let language = if options.language.is_some() { None } else { self.submission.stated_language() };
         let make = options.commands.as_ref()?;
-        Some(make(&Failure { problem: &**problem, contestant, language, case }))
+        let problem_place = self.submission.problem_place.as_deref();
+        Some(make(&Failure { problem: &**problem, problem_place, contestant, language, case }))
     }
 }

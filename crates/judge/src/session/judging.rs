@@ -55,6 +55,7 @@ impl<'a> Judging<'a> {
                 assignment.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
                 let limits = self.limits(built.allowance.as_ref());
                 assignment.limits = Some(limits);
+                assignment.compiler_warnings.clone_from(&built.program.warnings);
                 match self.play_built(&built.program, limits, assignment.clone(), worker) {
                     Ok(outcome) => return self.unless_toolchain_is_broken(outcome, &built, worker),
                     Err(error) => (Verdict::Je, judge_error(self.submission, error)?),
@@ -96,7 +97,7 @@ impl<'a> Judging<'a> {
     fn assignment(&self) -> Assignment {
         let options = &self.facilities.options;
         let plain = Assignment::new(
-            self.submission.problem.name(),
+            &self.submission.problem_name,
             &self.submission.name,
             self.submission.expectation.clone(),
         );

@@ -26,6 +26,7 @@ mod saved_failures;
 mod scheduler;
 mod submission;
 mod time_limit;
+mod week;
 mod work;
 mod worst_game;
 
@@ -43,6 +44,7 @@ pub use self::doctor::doctor;
 pub use self::explore::explore;
 pub use self::replay::{find_transcripts, replay};
 pub use self::run::run;
+pub use self::week::{SetProblem, run_week};
 use crate::problem::{Catalog, Facilities, Options};
 
 pub struct Session {

@@ -212,16 +212,6 @@ impl<'a> Finder<'a> {
     }
 }
 
-pub(super) fn scan(
-    facilities: &Facilities,
-    folder: &Path,
-    root: &Root,
-    found: &mut Vec<FoundSource>,
-    report: &mut Report,
-) {
-    found.extend(Finder::new(facilities, report).in_folder(folder, root));
-}
-
 fn is_submitted_zip(path: &Path) -> bool {
     orak_formats::is_zip(path) && !orak_formats::is_package(path)
 }

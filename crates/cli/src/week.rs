@@ -1,0 +1,127 @@
+//! The problems of `--problems DIR`: one for each entry of that folder, named after it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use orak_files::{entries, extension_of, name_of, normalised, real_path, shown};
+use orak_formats::PlainTests;
+use orak_judge::problem::Facilities;
+use orak_judge::session::SetProblem;
+use orak_model::results::composed;
+use orak_model::text::snippet;
+
+use crate::beside::problem_in;
+use crate::catalog::ProblemChoice;
+
+const JUDGE_EXTENSIONS: [&str; 2] = ["py", "cpp"];
+
+pub(crate) struct Week {
+    pub(crate) folder: PathBuf,
+    problems: Vec<WeeksProblem>,
+    /// Folders in which no problem was found.
+    unknown: Vec<PathBuf>,
+}
+
+struct WeeksProblem {
+    name: String,
+    place: PathBuf,
+    /// `Err` if the folder can be read in two ways.
+    choice: Result<ProblemChoice>,
+}
+
+impl Week {
+    /// Goes by names alone. `class` is what the user named as submissions, and may lie in `folder`.
+    pub(crate) fn read(folder: &Path, class: &[PathBuf]) -> Result<Self> {
+        ensure!(
+            !class.is_empty(),
+            "--problems needs the class's folder or zip, as in `orak run --problems week3 class`"
+        );
+        let is_class = |place: &Path| {
+            let real = real_path(place).ok();
+            class.iter().any(|path| {
+                real_path(path).is_ok_and(|path| real.as_ref().is_some_and(|real| path.starts_with(real)))
+            })
+        };
+        if orak_formats::is_package(folder) {
+            bail!(
+                "--problems takes a folder of problems, and {0} is one problem; leave the flag out",
+                shown(folder)
+            );
+        }
+        let mut week = Self { folder: folder.into(), problems: Vec::new(), unknown: Vec::new() };
+        let mut places: Vec<PathBuf> =
+            entries(folder).context("--problems")?.iter().map(|place| normalised(place)).collect();
+        places.retain(|place| !is_class(place));
+        // A script that has a problem's name is a solution to it, so scripts come last.
+        places.sort_by_key(|place| is_script(place));
+        for place in places {
+            let name = name_for(&place);
+            let namesake =
+                week.problems.iter().find(|other| other.name.to_lowercase() == name.to_lowercase());
+            match (choice_at(&place).transpose(), namesake) {
+                (Some(choice), None) => week.problems.push(WeeksProblem { name, place, choice }),
+                (Some(_), Some(_)) if is_script(&place) => {}
+                (Some(_), Some(other)) => {
+                    bail!(
+                        "--problems: {} and {} have one name; remove one of them",
+                        shown(&other.place),
+                        shown(&place)
+                    )
+                }
+                (None, _) if place.is_dir() => week.unknown.push(place),
+                (None, _) => {}
+            }
+        }
+        ensure!(
+            !week.problems.is_empty(),
+            "--problems: {} holds no problem; give each one a folder with a package, tests or a judge.py",
+            shown(folder)
+        );
+        // So that 9660 comes before 28697.
+        week.problems.sort_by_key(|problem| (problem.name.parse::<u64>().ok(), problem.name.to_lowercase()));
+        Ok(week)
+    }
+
+    pub(crate) fn set_problems<'a>(&'a self, facilities: &'a Facilities) -> Vec<SetProblem<'a>> {
+        for place in &self.unknown {
+            facilities.warnings.add(format!("{} holds no problem that orak knows", shown(place)));
+        }
+        let set = |problem: &'a WeeksProblem| {
+            let open = move || {
+                let choice = problem.choice.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+                let root = facilities.root.at(&self.folder);
+                for path in choice.folder().into_iter().chain(choice.programs()) {
+                    root.check(path).with_context(|| root.cannot_read(path))?;
+                }
+                choice.open(facilities)
+            };
+            SetProblem { name: &problem.name, place: &problem.place, open: Box::new(open) }
+        };
+        self.problems.iter().map(set).collect()
+    }
+}
+
+fn is_script(place: &Path) -> bool {
+    place.is_file() && JUDGE_EXTENSIONS.contains(&&*extension_of(place))
+}
+
+fn name_for(place: &Path) -> String {
+    let name = if place.is_dir() { name_of(place) } else { name_of(&place.with_extension("")) };
+    let name = name.strip_suffix(".judge").or(name.strip_suffix("_judge")).unwrap_or(&name);
+    snippet(composed(name), usize::MAX)
+}
+
+pub(crate) fn choice_at(place: &Path) -> Result<Option<ProblemChoice>> {
+    if let Some(choice) = problem_in(place)? {
+        return Ok(Some(choice));
+    }
+    if orak_formats::is_zip(place) {
+        let tests = PlainTests { folder: Some(place.into()), ..PlainTests::default() };
+        return Ok(Some(ProblemChoice::PlainTests(tests)));
+    }
+    if is_script(place) {
+        return Ok(Some(ProblemChoice::Judge(place.into())));
+    }
+    // An entry with nothing but a built-in problem's number.
+    Ok(name_of(place).parse().ok().map(ProblemChoice::Builtin))
+}
