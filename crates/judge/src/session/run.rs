@@ -180,7 +180,7 @@ fn sort_by_problem(
             by_problem.entry(problem.name().into()).or_default().push(found);
         } else if found.is_named {
             let reason = format!(
-                "cannot tell the problem from the path {0}: name it, as in `orak run {1} {0}`",
+                "cannot tell the problem from the path {0}: name it, as in `orak run {1} {0}`, or put judge.py or tests/ beside it",
                 shown(&found.path),
                 some_builtin(session)
             );
