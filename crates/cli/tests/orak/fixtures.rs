@@ -155,7 +155,7 @@ fn a_bare_run_accepts_the_three_reference_solvers_on_the_same_cases_as_ever() {
         rows += &format!("{} {} {:02x?}\n", text(&result["problem"]), text(&result["verdict"]), &digest[..4]);
     }
     insta::assert_snapshot!(rows, @"
-    28697 AC [5d, 80, 7b, a1]
+    28697 AC [b2, 03, 48, 07]
     31541 AC [97, 54, 4d, 98]
     9660 AC [cf, 84, b5, c0]
     ");

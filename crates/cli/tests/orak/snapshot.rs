@@ -14,7 +14,8 @@ const FILTERS: &[(&str, &str)] = &[
     (r" \(close to the time limit\)", ""),
     (r#" time="[\d.]+""#, r#" time="[TIME]""#),
     (r#"("(cpu_ms|wall_ms|memory_kib|plan|landlock|namespaces|tracing)": )[^,\n]+"#, "$1[VARIES]"),
-    (r"progress: .*\n", ""),
+    // When these lines of progress come, and in which order, depends on the machine's speed.
+    (r"progress: .*\n|note: .*; shrinking it\n", ""),
     (r"-[0-9a-f]{12}/", "-[HASH]/"),
     (r"warning: this host .*\n", ""),
     (r#"(?s)"warnings": \[(\s*"this host[^\n]*)+\s*\]"#, r#""warnings": []"#),

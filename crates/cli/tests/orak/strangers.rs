@@ -36,9 +36,8 @@ fn nothing_is_written_through_a_link_among_the_submissions() {
     }
     desk.sh("cd class; ln -s ../home/notes old.json; ln -s ../home/new report.json; ln -s ../home games")
         .exits(0);
-    desk.sh(&format!("{run} --json old.json")).exits(2).stderr_has("would overwrite old.json");
-    for output in ["--json report.json", "--html games/page.html", "--record games"] {
-        desk.sh(&format!("{run} {output}")).exits(2).says("a link leads from there");
+    for output in ["--json old.json", "--json report.json", "--html games/page.html", "--record games"] {
+        desk.sh(&format!("{run} {output}")).exits(2).stderr_has("a link leads from there");
     }
     assert_eq!(desk.sh("ls -A home; cat home/notes").out, "notes\nmine");
 }
