@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{Root, extension_of, is_header, name_of, real_place};
+use orak_files::{Root, extension_of, fingerprint, is_header, name_of, real_place, sha256_of_file};
 use orak_model::text::{check_readable, decode, printable};
 use orak_model::{Guess, LARGEST_SOURCE_MIB};
 use orak_sandbox::Launcher;
@@ -35,7 +35,7 @@ pub struct Source<'a> {
     /// As reports call it. Empty for a source of ours.
     name: String,
     /// Whether it comes with the problem, so that the flags for submissions do not reach it.
-    pub(super) is_problems: bool,
+    pub is_problems: bool,
     /// `None` for a folder with `build` and `run` scripts.
     pub(super) recipe: Option<&'a Recipe>,
     /// The language to try if the first one rejects it.
@@ -84,7 +84,7 @@ pub fn read_problems_program<'a>(
 ) -> Result<Source<'a>, BuildError> {
     builder.private.add(path);
     if language.is_none() && folder::has_scripts(path) {
-        return Ok(Source::of_scripts(path, root)?);
+        return Ok(Source { is_problems: true, ..Source::of_scripts(path, root)? });
     }
     let files = read_source(builder, path, root, language, &places_around(path, root)?)?;
     files.neighbour_paths.iter().for_each(|neighbour| builder.private.add(neighbour));
@@ -130,6 +130,23 @@ fn places_around(path: &Path, root: &Root) -> Result<Vec<PathBuf>> {
 }
 
 impl<'a> Source<'a> {
+    /// A hash of the headers, modules and data that a problem's lone source uses. It is equal on every machine.
+    pub fn fingerprint_of_neighbours(
+        builder: &Builder,
+        path: &Path,
+        root: &Root,
+        language: Option<&str>,
+    ) -> Result<String> {
+        // An executable has none, and a source that cannot be read is reported when it is built.
+        let source =
+            read_source(builder, path, root, language, &places_around(path, root)?).unwrap_or_default();
+        let mut parts = Vec::new();
+        for neighbour in &source.neighbour_paths {
+            parts.extend([name_of(neighbour), sha256_of_file(neighbour)?]);
+        }
+        Ok(fingerprint(parts))
+    }
+
     /// A lone source, under the name that its recipe gives it.
     pub(super) fn of_bytes(recipe: &'a Recipe, extension: &str, bytes: &[u8]) -> Self {
         let mut name = recipe.file_name(extension);

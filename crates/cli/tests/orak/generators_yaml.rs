@@ -332,3 +332,37 @@ fn a_generator_has_the_time_that_the_package_states() {
     .put("p/generators/spin.py", "import time\nwhile time.process_time() < 5: pass\nprint(1)\n");
     desk.sh("orak run p -- /bin/true").says("spin.py` failed: it used more than the time limit of 1 s");
 }
+
+#[test]
+fn as_in_bapctools_a_submission_gets_no_constants() {
+    need!("python3");
+    let desk = package("data: {secret: {data: {a: {generate: 'say.py {{most}}', ans: '9'}}}}");
+    desk.put("p/submissions/accepted/length.py", "print(input())")
+        .put("p/submissions/wrong_answer/constant.py", "print('{{most}}')");
+    desk.json("check p").exits(0).gives(&[("length.py", "AC", ""), ("constant.py", "WA", "{{most}}")]);
+}
+
+#[test]
+fn a_made_answer_above_the_output_limit_is_named() {
+    need!("python3");
+    let desk = package("solution: /submissions/accepted/length.py\ndata: {secret: {data: {a: say.py 1}}}");
+    desk.put("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 2, output: 1}\n")
+        .put("p/submissions/accepted/length.py", "print('a' * (2 << 20))");
+    desk.sh("orak run p").says("the answer of the test `secret/a` is larger than the output limit of 1 MiB");
+}
+
+#[test]
+fn shards_do_not_merge_across_an_edit_to_what_a_generator_includes() {
+    need!("gcc");
+    let desk = package("data: {secret: {data: {a: {generate: one.c, ans: ''}}}}");
+    desk.put("p/generators/one.c", "#include <stdio.h>\n#include \"size.h\"\nint main() { puts(SIZE); }");
+    let shard = |number: u8, size: &str| {
+        desk.put("p/generators/size.h", format!("#define SIZE \"{size}\"\n"));
+        desk.sh(&format!("orak run p --shard {number}/2 --json {number}.json -- /bin/true"));
+    };
+    shard(1, "1");
+    shard(2, "1");
+    desk.sh("orak merge 1.json 2.json").exits(0);
+    shard(2, "2");
+    desk.sh("orak merge 1.json 2.json").exits(2);
+}

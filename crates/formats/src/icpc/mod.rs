@@ -70,6 +70,7 @@ pub(super) fn load(root: &mut Root, made: Option<&Path>) -> Result<Loaded> {
         must_find_test_sets: false,
         terms: Terms {
             constants: config.constants.clone(),
+            has_constants_in_submissions: !generators::is_in(root),
             included: programs::included_files(root)?,
             counts_as_present: names::is_allowed,
             prefers_pypy: true,

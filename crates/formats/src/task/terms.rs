@@ -31,6 +31,8 @@ pub struct Terms {
     pub prefers_pypy: bool,
     /// For the problem's own programs only.
     pub constants: Constants,
+    /// False for a package of BAPCtools', which leaves the jury's submissions as they are.
+    pub has_constants_in_submissions: bool,
     /// Whether a file in one of the problem's own programs counts, by its path in that program.
     pub counts_as_present: fn(&Path) -> bool,
     /// Of two with one name, the later is taken.
@@ -61,6 +63,7 @@ impl Terms {
             generator_time_ms: None,
             prefers_pypy: false,
             constants: Constants::default(),
+            has_constants_in_submissions: true,
             counts_as_present: |_| true,
             included: Vec::new(),
             harness: None,

@@ -12,6 +12,9 @@ const MOST_INCLUDED_MIB: u64 = 128;
 /// Makes one of the problem's own programs ready to be built.
 pub(crate) fn adapt_own(terms: &Terms, source: &mut Source<'_>) -> Result<()> {
     source.retain(terms.counts_as_present);
+    if !source.is_problems && !terms.has_constants_in_submissions {
+        return Ok(());
+    }
     source.rewrite(|text| terms.constants.expand(text))
 }
 

@@ -235,7 +235,7 @@ impl Problem for GeneratedTask {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        Ok(self.tests.runner.fingerprint()? + &self.terms().root.fingerprint_of_contents(&self.path)?)
+        Ok(self.tests.runner.fingerprint()? + &self.tests.runner.hash_of_program(&self.path)?)
     }
 
     fn defect(&self) -> Option<&str> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use orak_build::BuildError;
+use orak_build::{BuildError, Builder, Source};
 use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, shown};
 use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
 use orak_model::results::Expected;
@@ -29,6 +29,7 @@ pub struct ScriptedJudge {
     name: String,
     path: PathBuf,
     terms: Terms,
+    builder: Arc<Builder>,
     /// `Err` says why it does not build.
     built: Result<(Arc<ScriptReferee>, Arc<Games>), String>,
 }
@@ -79,6 +80,7 @@ impl ScriptedJudge {
         Ok(Self {
             name: name_for(path),
             path: path.into(),
+            builder: facilities.builder.clone(),
             terms: Terms { root: root.clone(), ..Terms::plain(LIMITS) },
             built,
         })
@@ -152,7 +154,9 @@ impl Problem for ScriptedJudge {
     }
 
     fn fingerprint(&self) -> Result<String> {
-        self.terms.root.fingerprint_of_contents(&self.path)
+        let root = &self.terms.root;
+        Ok(root.fingerprint_of_contents(&self.path)?
+            + &Source::fingerprint_of_neighbours(&self.builder, &self.path, root, None)?)
     }
 
     fn defect(&self) -> Option<&str> {

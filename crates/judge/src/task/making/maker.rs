@@ -37,7 +37,7 @@ pub(in crate::task) struct MadeTest {
 const MOST_HELD_TESTS: usize = 150;
 
 pub(in crate::task) struct TestMaker {
-    builder: Arc<Builder>,
+    pub(in crate::task) builder: Arc<Builder>,
     warnings: Notices,
     programs: Slots<OwnProgram, Result<Arc<Program>, CannotMake>>,
     files: MadeFiles,
