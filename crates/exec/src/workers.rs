@@ -171,38 +171,31 @@ impl WorkerPool {
         thread::scope(|scope| joined(spawn(scope, || self.occupy(worker, work))?))
     }
 
-    /// Does jobs `0..count` in order, each at one worker. No other work may be under way.
+    /// Does a job for each item, in order, each at one worker. No other work may be under way.
     /// A worker with no job left becomes free for [`Self::spread`].
-    pub fn each(&self, count: usize, job: impl Fn(usize, &mut Worker) + Sync) -> Result<()> {
-        let next = AtomicUsize::new(0);
-        let drain = |worker: &mut Worker| {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            for index in indices.take_while(|&index| index < count) {
-                self.leave_crowded_core(worker);
-                job(index, worker);
-            }
-            Ok(())
-        };
-        let workers: Vec<Worker> = (0..count).map_while(|_| locked(&self.idle).pop()).collect();
-        thread::scope(|scope| {
-            let started = workers.into_iter().map(|worker| spawn(scope, || self.occupy(worker, drain)));
-            let (threads, refused): (Vec<_>, Vec<_>) = started.partition(Result::is_ok);
-            // One thread is enough to do all the jobs.
-            let threads = if threads.is_empty() { refused } else { threads };
-            threads.into_iter().try_for_each(|thread| joined(thread?))
-        })
-    }
-
-    /// Like [`Self::each`], with a job and a result for each item.
     pub fn map<Item: Sync, T: Send>(
         &self,
         items: &[Item],
         job: impl Fn(&Item, &mut Worker) -> T + Sync,
     ) -> Result<Vec<T>> {
         let results = Mutex::new(BTreeMap::new());
-        self.each(items.len(), |index, worker| {
-            let result = job(&items[index], worker);
-            locked(&results).insert(index, result);
+        let next = AtomicUsize::new(0);
+        let drain = |worker: &mut Worker| {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for index in indices.take_while(|&index| index < items.len()) {
+                self.leave_crowded_core(worker);
+                let result = job(&items[index], worker);
+                locked(&results).insert(index, result);
+            }
+            Ok(())
+        };
+        let workers: Vec<Worker> = items.iter().map_while(|_| locked(&self.idle).pop()).collect();
+        thread::scope(|scope| {
+            let started = workers.into_iter().map(|worker| spawn(scope, || self.occupy(worker, drain)));
+            let (threads, refused): (Vec<_>, Vec<_>) = started.partition(Result::is_ok);
+            // One thread is enough to do all the jobs.
+            let threads = if threads.is_empty() { refused } else { threads };
+            threads.into_iter().try_for_each(|thread| joined(thread?))
         })?;
         Ok(std::mem::take(&mut *locked(&results)).into_values().collect())
     }

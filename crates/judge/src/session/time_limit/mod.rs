@@ -3,7 +3,7 @@
 mod kept;
 
 use std::fs;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
@@ -12,7 +12,6 @@ use orak_exec::interrupt;
 use orak_files::{fingerprint, real_path, stamp, walk};
 use orak_formats::{Example, TimeDerivation, TimeLimit};
 use orak_model::results::CaseResult;
-use orak_model::sync::locked;
 use orak_model::text::counted;
 use orak_model::{Limits, Verdict};
 
@@ -158,13 +157,15 @@ fn time_examples(facilities: &Facilities, timed: &TimedProblem) -> Result<Exampl
         ));
     }
     facilities.progress.plan(examples.len() * plan.share(None));
-    let timing = Mutex::new(ExampleTiming::default());
-    facilities.workers.each(examples.len(), |index, worker| {
-        let mut submission = Submission::of_example(timed, examples[index], &plan);
+    let outcomes = facilities.workers.map(&examples, |example, worker| {
+        let mut submission = Submission::of_example(timed, example, &plan);
         submission.purpose = Purpose::Timing;
-        // One that cannot be judged or that times out sets no limit. `check` reports it.
-        let judged = Judging { facilities, submission: &submission }.judge(worker);
-        let mut timing = locked(&timing);
+        Judging { facilities, submission: &submission }.judge(worker)
+    })?;
+    interrupt::check()?;
+    let mut timing = ExampleTiming::default();
+    // One that cannot be judged or that times out sets no limit. `check` reports it.
+    for (example, judged) in examples.iter().zip(outcomes) {
         timing.is_provisional |= match &judged {
             Ok(outcome) => outcome.verdict == Verdict::Je,
             Err(error) => !error.is::<NoRecipe>(),
@@ -177,11 +178,10 @@ fn time_examples(facilities: &Facilities, timed: &TimedProblem) -> Result<Exampl
         for case in judged.map(|outcome| outcome.cases).unwrap_or_default() {
             let timed_out = matches!(case.verdict, Verdict::Tle | Verdict::Ile);
             let is_slowest = timing.slowest.as_ref().is_none_or(|slowest| case.cpu_ms > slowest.cpu_ms);
-            if is_slowest && !timed_out && examples[index].timed_by.iter().any(|rule| rule.covers(&case)) {
+            if is_slowest && !timed_out && example.timed_by.iter().any(|rule| rule.covers(&case)) {
                 timing.slowest = Some(case);
             }
         }
-    })?;
-    interrupt::check()?;
-    Ok(std::mem::take(&mut locked(&timing)))
+    }
+    Ok(timing)
 }
