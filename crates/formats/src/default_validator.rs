@@ -315,7 +315,7 @@ mod tests {
     #[test]
     fn a_message_points_into_a_long_line_and_a_long_word() {
         let message = |answer: String, output: String| {
-            CompareFlags::default().compare(answer.as_bytes(), output.as_bytes()).message
+            CompareFlags::default().compare(answer.as_bytes(), output.as_bytes()).message()
         };
         let many = "1 ".repeat(500);
         assert!(message(format!("0\n{many}2"), format!("0\n{many}3")).starts_with("word 501 in line 2 of"));

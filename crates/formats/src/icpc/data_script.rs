@@ -27,7 +27,7 @@ pub(super) fn find(root: &Root) -> Result<Option<FolderScript>> {
     // The script finds the tools by a relative path, so the copies must lie as the originals do.
     let package = root.real();
     let contest = package.ancestors().skip(1).take(FARTHEST_TOOLS).find(|folder| has_tools(folder));
-    let place = package.strip_prefix(contest.or(package.parent()).unwrap_or(&package))?;
+    let place = package.strip_prefix(contest.or(package.parent()).unwrap_or(package))?;
     let mut folders = vec![(place.to_owned(), root.to_path_buf())];
     folders.extend(contest.map(|contest| (TOOLS.into(), contest.join(TOOLS))));
     let copy = place.join("data").join(name_of(&script));

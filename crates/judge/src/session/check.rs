@@ -99,7 +99,7 @@ pub fn check(session: &Session, folder: &Path) -> Result<Report> {
             report.passed_over = report.passed_over.saturating_sub(1);
         }
         let fallback = in_folder.or(Some(Expectation::of(Verdict::Ac)));
-        items.push(WorkItem::Recorded(SavedTranscript { path, root: root.clone(), known, fallback }));
+        items.push(WorkItem::Recorded(SavedTranscript { path, root: root.clone(), known, fallback }.into()));
     }
     ensure!(
         !items.is_empty() || !report.results.is_empty(),

@@ -26,7 +26,7 @@ const USUAL_STACK: u64 = 128 * MIB;
 /// A contestant whose files have been read, but not built.
 enum Unbuilt<'a> {
     Reference,
-    Source(Source<'a>),
+    Source(Box<Source<'a>>),
     Command(Box<Program>),
 }
 
@@ -132,7 +132,7 @@ impl<'a> Judging<'a> {
         );
         Ok(match &self.submission.contestant {
             Contestant::Reference => Unbuilt::Reference,
-            Contestant::File(path) => Unbuilt::Source(self.read_source(path, self.language())?),
+            Contestant::File(path) => Unbuilt::Source(self.read_source(path, self.language())?.into()),
             Contestant::Command(words) => Unbuilt::Command(
                 command_program(&self.facilities.builder, words, &self.submission.problem.terms().root)?
                     .into(),

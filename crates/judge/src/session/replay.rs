@@ -90,7 +90,7 @@ pub fn replay(
         None => {
             let saved =
                 |path| SavedTranscript { path, root: Root::default(), known: known.clone(), fallback: None };
-            files.into_iter().map(saved).map(WorkItem::Recorded).collect()
+            files.into_iter().map(saved).map(Box::new).map(WorkItem::Recorded).collect()
         }
     };
     work(session, report, &items)

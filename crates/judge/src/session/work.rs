@@ -20,7 +20,7 @@ use crate::problem::{Contestant, Facilities, Plan, Trust};
 /// One line of the scoreboard, still to be worked out.
 pub(super) enum WorkItem {
     Live(Box<Submission>),
-    Recorded(SavedTranscript),
+    Recorded(Box<SavedTranscript>),
 }
 
 impl From<Submission> for WorkItem {
