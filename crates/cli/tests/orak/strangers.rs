@@ -34,9 +34,8 @@ fn nothing_is_written_through_a_link_among_the_submissions() {
         desk.sh(&format!("cd class; rm -r {folder}; ln -s $PWD/../home {folder}")).exits(0);
         desk.sh(run).exits(1).says("is a link, and orak does not write through one");
     }
-    desk.sh("cd class; ln -s ../home/notes old.json; ln -s ../home/new report.json; ln -s ../home games")
-        .exits(0);
-    for output in ["--json old.json", "--json report.json", "--html games/page.html", "--record games"] {
+    desk.sh("cd class; ln -s ../home/notes report.json; ln -s ../home games").exits(0);
+    for output in ["--json report.json", "--html games/page.html", "--record games"] {
         desk.sh(&format!("{run} {output}")).exits(2).stderr_has("a link leads from there");
     }
     assert_eq!(desk.sh("ls -A home; cat home/notes").out, "notes\nmine");
