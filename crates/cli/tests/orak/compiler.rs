@@ -24,7 +24,8 @@ fn the_precompiled_header_changes_no_program() {
         .put("s/own_macro.cpp", format!("#define TWO 2\n{}", main("TWO")))
         .put("s/pragma.cpp", format!("#pragma pack(1)\n{}", main("sizeof(Pair) - 3")))
         .put("s/reader.cpp", format!("{}int typo\n", main("2")));
-    desk.put("own/cassert", "#define OWN 2\n").put("own/a.cpp", main("OWN"));
+    desk.put("own/cassert", "#define OWN 2\n")
+        .put("own/a.cpp", main("OWN") + "// Brings \"cassert\" along.\n");
     let run =
         "ORAK_CACHE_DIR=cache CPLUS_INCLUDE_PATH=lib orak run --config c.toml --allow-read lib --tests t";
     desk.sh(&format!("{run} s own/a.cpp --allow-read own --json -")).never_says("/cache/").gives(&[
@@ -63,5 +64,5 @@ fn warnings_that_mean_a_bug_are_shown_and_fail_no_build() {
     desk.c("one.c", "int f(int x) { if (x) return 2; } MAIN int unused; printf(\"%d\\n\", f(argc));");
     desk.put("two.c", desk.read("one.c")).put("strict.c", format!("{strict}{}", desk.read("one.c")));
     let ran = desk.sh("orak run --tests t one.c two.c strict.c").exits(0).never_says("unused");
-    ran.says("one.c:20:").says("two.c:20:").says("control reaches end of non-void function");
+    ran.says("one.c:21:").says("two.c:21:").says("control reaches end of non-void function");
 }

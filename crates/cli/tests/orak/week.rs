@@ -77,7 +77,11 @@ open("class.zip", "wb").write(data)
         board(&ran.out)[1..],
         ["김철수 1 AC - - -", "choi 0 - - - -", "lee 0 WA - - -", "park 0 - - - -"]
     );
-    desk.sh("orak run --tests week/a/tests class.zip").exits(0).says("class.zip/hw/김철수/a.py").says("choi");
+    desk.sh("orak run --tests week/a/tests class.zip")
+        .exits(2)
+        .says("lee.zip/a.py: wrong answer")
+        .says("class.zip/hw/김철수/a.py")
+        .says("choi");
 }
 
 #[test]

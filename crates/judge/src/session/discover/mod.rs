@@ -130,7 +130,7 @@ impl<'a> Finder<'a> {
                 self.scan(&path, &known_as, root);
             } else if (path.is_file() || self.problems.is_some()) && self.is_refused_link(&path, root) {
                 self.refuse_link(&file);
-            } else if self.problems.is_some() && self.open_zips < DEEPEST_ZIP && is_submitted_zip(&path) {
+            } else if self.opens_inner_zips() && is_submitted_zip(&path) {
                 self.scan_or_skip_zip(&file);
             } else if path.is_file() && self.has_recipe(&path) {
                 self.found.sources.push(file);
@@ -160,6 +160,11 @@ impl<'a> Finder<'a> {
         self.scan(&top, zip.name.as_ref(), &self.facilities.root.at(&top));
         self.open_zips = outer;
         Ok(())
+    }
+
+    /// A plain folder may hold zips of anything, unless `--problems` says that it is a class's.
+    fn opens_inner_zips(&self) -> bool {
+        (self.problems.is_some() || self.open_zips > 0) && self.open_zips < DEEPEST_ZIP
     }
 
     fn has_recipe(&self, path: &Path) -> bool {

@@ -70,8 +70,9 @@ impl<'a> RollCall<'a> {
         let mut absent: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for name in self.others {
             let Some(place) = self.place_of_person(name) else { continue };
-            let is_meant =
-                place.ends_with('/') || self.problems.problem_of(&name[self.folder.len()..]) != Named::None;
+            let is_meant = place.ends_with('/')
+                || place.ends_with(".zip")
+                || self.problems.problem_of(&name[self.folder.len()..]) != Named::None;
             if is_meant && !present.contains(&composed(place)) {
                 let files = absent.entry(place).or_default();
                 if name != place && !name.ends_with('/') {
@@ -83,7 +84,9 @@ impl<'a> RollCall<'a> {
         absent
             .retain(|_, files| files.iter().filter(|file| file.ends_with(".in")).count() * 3 <= files.len());
         let entry = |(place, files): (&str, Vec<&str>)| {
-            let reason = if !place.ends_with('/') {
+            let reason = if place.ends_with(".zip") {
+                "this zip was not opened; to judge it, name it".into()
+            } else if !place.ends_with('/') {
                 "it is not a source".into()
             } else if files.is_empty() {
                 "there is nothing to judge in it".into()
