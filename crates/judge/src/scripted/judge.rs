@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::{BuildError, Builder, Source};
 use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, shown};
-use orak_formats::{DIALOGUE_LIMIT_MIB, Terms};
+use orak_formats::Terms;
 use orak_model::results::Expected;
 use orak_model::transcript::Transcript;
-use orak_model::{Limits, Ruling, Verdict};
+use orak_model::{Ruling, Verdict};
 
 use super::exploration::EveryDraw;
 use super::games::{GameDetail, Games};
@@ -21,8 +21,6 @@ use crate::problem::{
     Selection, Trust,
 };
 
-/// As for a bare interactor.
-const LIMITS: Limits = Limits { time_ms: 2000, memory_mib: 1024, output_mib: DIALOGUE_LIMIT_MIB };
 const USUAL_STEM: &str = "judge";
 
 pub struct ScriptedJudge {
@@ -81,7 +79,7 @@ impl ScriptedJudge {
             name: name_for(path),
             path: path.into(),
             builder: facilities.builder.clone(),
-            terms: Terms { root: root.clone(), ..Terms::plain(LIMITS) },
+            terms: Terms { root: root.clone(), ..Terms::plain(Terms::DEFAULT_LIMITS) },
             built,
         })
     }
