@@ -91,6 +91,19 @@ impl ProcessEnd {
         })
     }
 
+    /// The type of the exception that its crash report names, such as `KeyError` or `std::out_of_range`.
+    pub fn exception_type(&self) -> Option<&str> {
+        if let Some((_, thrown)) = self.stderr.rsplit_once("after throwing an instance of '") {
+            return thrown.split('\'').next();
+        }
+        let is_type = |word: &&str| {
+            let ends_in = |ending: &&str| word.strip_suffix(*ending).is_some_and(|start| !start.is_empty());
+            ["Error", "Exception", "Iteration"].iter().any(ends_in)
+        };
+        let mut unindented = self.stderr.lines().rev().filter(|line| !line.starts_with([' ', '\t']));
+        unindented.find_map(|line| line.split(|letter: char| !letter.is_alphanumeric()).find(is_type))
+    }
+
     /// For a message. Empty if it wrote nothing there.
     pub fn quoted_stderr(&self) -> String {
         let quoted = excerpt(&self.stderr, 2, 8);
@@ -192,6 +205,27 @@ impl ProcessEnd {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_type_of_an_exception_is_found_without_its_message() {
+        for (stderr, expected) in [
+            ("Traceback:\n    raise OtherError\nKeyError: 'NoError'\n", Some("KeyError")),
+            (
+                "Exception in thread \"main\" java.lang.ArithmeticException: 1\n\tat Main",
+                Some("ArithmeticException"),
+            ),
+            (
+                "terminate called after throwing an instance of 'std::bad_cast'\n  what(): 7",
+                Some("std::bad_cast"),
+            ),
+            ("Error 5", None),
+        ] {
+            assert_eq!(
+                ProcessEnd { stderr: stderr.into(), ..ProcessEnd::default() }.exception_type(),
+                expected
+            );
+        }
+    }
 
     #[test]
     fn the_process_decides_in_the_stated_order() {

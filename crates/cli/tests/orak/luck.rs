@@ -180,6 +180,10 @@ fn a_replay_says_when_an_unchanged_source_plays_differently() {
         desk.sh(&format!("orak run --judge judge.py {source} --no-shrink")).exits(1).printed("repeat:")
     };
     desk.sh(&repeat("wild.c")).says("the source is unchanged, but it plays differently");
+    let ran = desk.sh("gcc wild.c -o wild && orak run --judge judge.py --no-shrink -- ./wild").exits(1);
+    desk.sh(&ran.printed("repeat:")).says("the source is unchanged");
+    desk.sh("gcc steady.c -o wild").exits(0);
+    desk.sh(&ran.printed("repeat:")).never_says("unchanged");
     let steady = repeat("steady.c");
     desk.sh(&steady).never_says("unchanged");
     desk.c("steady.c", r#"puts("2");"#).sh(&steady).exits(0).never_says("unchanged");

@@ -44,3 +44,15 @@ fn a_checker_decides_in_either_convention() {
     }
     desk.json("run --tests test --checker bug.py right.py").gives(&[("right.py", "JE", "NameError")]);
 }
+
+#[test]
+fn a_baseline_tells_exceptions_apart_by_their_types() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.put("t/1.in", "1\n").put("t/1.out", "1\n").put("a.py", "raise KeyError(1)");
+    desk.sh("orak run --tests t a.py --json old.json").exits(1);
+    for (source, is_new) in [("raise KeyError(2)", false), ("raise ValueError(1)", true)] {
+        let report = desk.put("a.py", source).json("run --tests t a.py --baseline old.json").report();
+        assert_eq!(report["baseline_details"]["failing_differently"][0].is_object(), is_new, "{source}");
+    }
+}

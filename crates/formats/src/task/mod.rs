@@ -220,6 +220,8 @@ pub struct Test {
     /// The dialogue that the statement shows for it, which the validator must accept.
     pub sample_dialogue: Option<PathBuf>,
     pub worth: Worth,
+    /// An outcome above this loses every subtask that has the test, and so is a rejection.
+    pub threshold: Option<f64>,
     /// The name of an earlier test that this one is a link to, and that has the same arguments.
     pub original: Option<Arc<str>>,
 }

@@ -56,11 +56,18 @@ fn with_thresholds(
         [_, _, threshold, ..] => threshold.number(),
         _ => Err(group.error("expected a subtask's points, its tests and its threshold")),
     };
-    let thresholds = parameters.items().iter().map(threshold_of).collect::<Result<_>>()?;
+    let thresholds: Vec<f64> = parameters.items().iter().map(threshold_of).collect::<Result<_>>()?;
     for test in &mut listing.tests {
         test.worth = Worth::Usually { accepted: 1.0, rejected: 0.0 };
     }
-    Ok((stated_subtasks(parameters, count, listed, listing)?, SubtaskShare::Thresholds(thresholds)))
+    let subtasks = stated_subtasks(parameters, count, listed, listing)?;
+    for (subtask, &threshold) in subtasks.iter().zip(&thresholds) {
+        for &place in &subtask.tests {
+            let loosest = listing.tests[place].threshold.get_or_insert(threshold);
+            *loosest = loosest.max(threshold);
+        }
+    }
+    Ok((subtasks, SubtaskShare::Thresholds(thresholds)))
 }
 
 fn stated_subtasks(

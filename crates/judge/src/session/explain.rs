@@ -24,9 +24,10 @@ impl Played {
     pub(super) fn explanation(&self) -> Explanation {
         let game = self.detail.as_ref().and_then(|detail| detail.record());
         let end = &self.transcript.last_pass().end;
+        let thrown = end.exception_type().map_or(String::new(), |name| format!(" {name}"));
         let cause = match (self.ruling.verdict, end.signal, end.exit_code) {
-            (Verdict::Re, Some(signal), _) => Some(format!("signal {signal}")),
-            (Verdict::Re, None, Some(code)) => Some(format!("exit {code}")),
+            (Verdict::Re, Some(signal), _) => Some(format!("signal {signal}{thrown}")),
+            (Verdict::Re, None, Some(code)) => Some(format!("exit {code}{thrown}")),
             _ if self.ruling.kind.is_empty() => None,
             _ => Some(self.ruling.kind.into()),
         };

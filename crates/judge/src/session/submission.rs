@@ -106,11 +106,16 @@ impl Submission {
         })
     }
 
-    /// A hash of its source alone. `None` for a contestant whose source we do not see.
+    /// A hash of its source alone or, for a command, of its words and the files that they name.
     pub(super) fn source_digest(&self) -> Option<&str> {
         let digest = self.source_digest.get_or_init(|| match &self.contestant {
             Contestant::File(path) if path.is_file() || path.is_dir() => {
                 self.problem.terms().root.fingerprint_of_contents(path).ok()
+            }
+            Contestant::Command(words) => {
+                let files = words.iter().map(PathBuf::from).filter(|path| path.is_file());
+                let contents = files.filter_map(|file| orak_files::sha256_of_file(&file).ok());
+                Some(fingerprint(contents.chain([self.name.clone()])))
             }
             _ => None,
         });

@@ -13,7 +13,6 @@ use orak_model::transcript::{Pass, Side};
 use orak_model::{Limits, Ruling, Verdict, Wiring};
 use orak_sandbox::memory_file;
 
-use super::controls::Control;
 use super::feedback::FeedbackFolder;
 use super::pass::PassRunner;
 use super::validator::Validator;
@@ -23,7 +22,7 @@ use crate::problem::Attempt;
 const USUAL_INPUT_FILE: &str = "input.txt";
 
 /// Some managers insist on the exact number of their pipes, and the others only need enough.
-const COUNTS_TO_TRY: [usize; 4] = [2, 3, 4, 8];
+const COUNTS_TO_TRY: [usize; 3] = [2, 3, 8];
 
 /// What came of a test.
 pub(super) struct ManagedTest {
@@ -47,12 +46,9 @@ impl ManagerRunner {
         attempt: &mut Attempt<'_>,
     ) -> Result<ManagedTest> {
         let played = self.play_once(runner, manager, recorded, attempt)?;
-        if self.0.is_count_assumed
-            && played.ruling.fails()
-            && let [only] = recorded.unwrap_or(&played.passes)
-        {
+        if self.0.is_count_assumed && played.ruling.fails() && recorded.is_none() {
             ensure!(
-                !self.has_use_for_more(only, runner, manager, attempt)?,
+                !self.has_use_for_more(&played, runner, manager, attempt)?,
                 "this export does not say how many processes of a solution talk to {}, and one is too few: give \
                  --processes N. A manager takes two pipes for each",
                 runner.runner.task.terms.root.shown(&manager.source().path)
@@ -61,27 +57,23 @@ impl ManagerRunner {
         Ok(played)
     }
 
-    /// Plays a lone process's pass again, beside silent processes. A manager that lacked their pipes now talks to
-    /// them or, if it had given up at its start, to the first.
+    /// Plays the test again with more processes. A manager that lacked their pipes now talks to them or, if it
+    /// had given up at its start, to the first.
     fn has_use_for_more(
         self,
-        only: &Pass,
+        alone: &ManagedTest,
         runner: &PassRunner<'_>,
         manager: &Validator,
         attempt: &mut Attempt<'_>,
     ) -> Result<bool> {
         let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
-        let mut spoken_to = |processes: usize| -> Result<Vec<u32>> {
-            let mut passes = vec![only.clone()];
-            passes.resize(processes, Control::SILENT.pass());
-            let trial = Self(Communication { processes, ..self.0 });
-            let mut played = trial.play_once(runner, manager, Some(&passes), &mut unseen)?.passes;
-            played.retain(|pass| pass.dialogue.speeches().any(|speech| speech.side == Side::Judge));
-            Ok(played.iter().map(|pass| pass.process.unwrap_or(0)).collect())
-        };
-        let with_one = spoken_to(1)?;
+        let is_spoken_to = |pass: &Pass| pass.dialogue.speeches().any(|speech| speech.side == Side::Judge);
+        let had_begun = alone.passes.iter().any(is_spoken_to);
         for processes in COUNTS_TO_TRY {
-            if spoken_to(processes)?.iter().any(|process| !with_one.contains(process)) {
+            let played =
+                Self(Communication { processes, ..self.0 }).play_once(runner, manager, None, &mut unseen)?;
+            if played.passes.iter().any(|pass| is_spoken_to(pass) && (pass.process != Some(0) || !had_begun))
+            {
                 return Ok(true);
             }
         }

@@ -11,7 +11,7 @@ use orak_formats::convention::Finding;
 use orak_formats::{CompareFlags, Test};
 use orak_model::scoring::{Mark, Worth};
 use orak_model::transcript::{Header, Pass, StoredInput, Transcript};
-use orak_model::{Ruling, Verdict};
+use orak_model::{Award, Ruling, Verdict};
 
 use super::TaskRunner;
 use super::clues::both_ends;
@@ -173,7 +173,15 @@ impl TestCase {
     }
 
     /// Works out the case's score. An award that does not fit what the test is worth is the judge's fault.
-    fn scored(&self, ruling: Ruling) -> (Ruling, Option<Mark>) {
+    fn scored(&self, mut ruling: Ruling) -> (Ruling, Option<Mark>) {
+        if let (Some(threshold), &Some(Award::Points(outcome))) = (self.test.threshold, &ruling.award)
+            && outcome > threshold
+        {
+            ruling = Ruling::wrong(
+                "threshold",
+                format!("its outcome of {outcome} is above the threshold of {threshold}"),
+            );
+        }
         match self.test.worth.mark(ruling.verdict, ruling.award.as_ref()) {
             Ok(mark) => (ruling, Some(mark)),
             Err(fault) => {

@@ -135,8 +135,8 @@ pub fn describe_unsteady_play(recorded: &[Pass], now: &[Pass]) -> String {
     });
     departure.map_or(String::new(), |how| {
         format!(
-            "the source is unchanged, but it plays differently from the record: {how}; it is not deterministic, so \
-             one game says little"
+            "the source is unchanged, but it plays differently from the record: {how}; unless something that it uses \
+             has changed, it is not deterministic, and one game says little"
         )
     })
 }
