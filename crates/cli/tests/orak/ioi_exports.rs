@@ -96,7 +96,7 @@ print(int([ask(0), ask(1)] == [0, 1]))
         .put("p/solutions/correct/right.py", "reply = int\n")
         .put("p/solutions/trials/other.py", "")
         .put("wrong.py", "reply = len\n");
-    desk.sh("orak run p").exits(2).says("give --processes N");
+    desk.sh("orak run p").exits(3).says("give --processes N");
     desk.sh("orak run p --processes 2").exits(0).says("1 accepted");
     desk.sh("orak check p --processes 2").exits(0).says("trials/other.py");
     let ran = desk.sh("orak run p wrong.py --processes 2").exits(1);
