@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use orak_builtin::Builtin;
 use orak_files::{Root, open_transcript, shown};
-use orak_formats::{BareInteractor, Loaded, PlainTests, Supplied, Task};
+use orak_formats::{BareInteractor, Loaded, PlainTests, SampleGrader, Supplied, Task};
 use orak_judge::problem::{Catalog, Facilities, Options, Problem};
 use orak_judge::sample::{WrittenSample, is_sample};
 use orak_judge::scripted::{self, GeneratedTask, ScriptedJudge};
-use orak_judge::task::{TaskRunner, Unpacked, ZipContents, run_script};
+use orak_judge::task::{TaskOnInput, TaskRunner, Unpacked, ZipContents, run_script};
 use orak_model::Wiring;
+use orak_model::scoring::Objective;
 use orak_model::transcript::Transcript;
 
 use crate::cph;
@@ -96,6 +97,15 @@ impl ProblemChoice {
         }
     }
 
+    /// Whether only a generator or `--input` can give it a test.
+    pub(crate) fn lacks_tests(&self) -> bool {
+        match self {
+            Self::Builtin(_) | Self::Judge(_) | Self::Package(_) => false,
+            Self::Interactor(bare) => bare.tests.is_none() && bare.test_sets.is_empty(),
+            Self::PlainTests(plain) => plain.folder.is_none(),
+        }
+    }
+
     /// Reads the problem's files and builds its programs.
     pub(crate) fn open(&self, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         ensure!(
@@ -115,10 +125,6 @@ impl ProblemChoice {
             Self::Package(root) => AllProblems.open_package(root, facilities),
             Self::Interactor(bare) => {
                 let tests = bare.tests.as_deref().map(|tests| unpacked(tests, facilities)).transpose()?;
-                ensure!(
-                    tests.is_some() || !bare.test_sets.is_empty() || facilities.options.generator.is_some(),
-                    "--interactor needs --tests DIR, --generator FILE, or --test-set for a Code Jam tool"
-                );
                 if let Some(name) = &bare.language {
                     facilities.builder.languages.named(name).context("--interactor-lang")?;
                 }
@@ -130,7 +136,9 @@ impl ProblemChoice {
                     plain.folder.as_deref().map(|folder| unpacked(folder, facilities)).transpose()?;
                 let settings = self.settings(facilities)?;
                 let plain = PlainTests { rules: plain.rules.clone().or(settings.rules()?), ..plain.clone() };
-                let task = plain.load(folder.unwrap_or_else(|| facilities.root.clone()), &is_source)?;
+                let reference = facilities.options.reference.as_deref();
+                let task =
+                    plain.load(folder.unwrap_or_else(|| facilities.root.clone()), reference, &is_source)?;
                 runnable(settings.apply(task), facilities)
             }
         }
@@ -156,7 +164,17 @@ fn unpacked(path: &Path, facilities: &Facilities) -> Result<Root> {
     Ok(root)
 }
 
-fn runnable(task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+fn runnable(mut task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
+    let options = &facilities.options;
+    if !options.graders.is_empty() {
+        SampleGrader::add_to(&mut task.terms, &options.graders)?;
+    }
+    if options.minimize {
+        task.objective = Some(Objective::UnstatedMin);
+    }
+    if let Some(input) = &options.selection.input {
+        return Ok(Arc::new(TaskOnInput::prepare(task, input, facilities)?));
+    }
     if let Some(generator) = &facilities.options.generator {
         return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
     }

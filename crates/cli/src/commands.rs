@@ -9,7 +9,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use orak_builtin::eggs::Adjustment;
 use orak_builtin::{Builtin, PackageFormat, StandaloneReferee};
 use orak_files::{Root, folder_of_all};
-use orak_formats::Convention;
+use orak_formats::{Convention, PlainTests};
 use orak_judge::problem::{Contestants, Options};
 use orak_model::results::Report;
 use orak_report::write_json;
@@ -131,6 +131,7 @@ fn judge(
     work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
 ) -> Result<u8> {
     inputs.extend(strangers.iter().chain(&options.selection.input).chain(&options.generator).cloned());
+    inputs.extend(options.reference.iter().chain(&options.graders).cloned());
     let mut judged: Vec<&PathBuf> = strangers.iter().chain(&options.generator).collect();
     if let Some(problem) = &problem {
         judged.extend(problem.folder().into_iter().chain(problem.programs()));
@@ -191,10 +192,15 @@ fn run(
     let paths = &targets[usize::from(named.is_some())..];
     let mut options = running.options();
     interactor.apply(&mut options);
-    let problem = interactor.problem(named)?;
+    let mut problem = interactor.problem(named)?;
     let contestants = contestants(paths, command)?.unwrap_or(Contestants::Reference);
     suite.apply(&mut options);
     cases.apply(&mut options);
+    let is_loose_source = |path: &PathBuf| path.is_file() && Builtin::named_in(path).is_none();
+    let is_anyones = !matches!(contestants, Contestants::Reference) && paths.iter().all(is_loose_source);
+    if problem.is_none() && options.selection.input.is_some() && is_anyones {
+        problem = Some(ProblemChoice::PlainTests(PlainTests::default()));
+    }
     options.warm_up = true;
     if let Some(folder) = problems {
         ensure!(problem.is_none(), "--problems stands in place of PROBLEM; give only one of them");
@@ -232,6 +238,11 @@ fn replay(
     let mut options = running.options();
     interactor.apply(&mut options);
     let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
+    // A judge that comes with no test has its trial on the input that was saved with the transcript.
+    if options.generator.is_none() && problem.as_ref().is_some_and(ProblemChoice::lacks_tests) {
+        options.selection.input =
+            transcripts.iter().map(|path| path.with_extension("in")).find(|input| input.is_file());
+    }
     let contestants = contestants(&against, command)?;
     judge(given, options, &strangers, problem.clone(), transcripts.clone(), output, move |judge| {
         judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())

@@ -42,7 +42,7 @@ pub(crate) struct CaseFlags {
     /// Play one game with these moves for Jooyoung, such as 2,5,orakGo
     #[arg(long, value_delimiter = ',', requires = "n", conflicts_with_all = ["opponent", "games", "stress"])]
     moves: Option<Vec<String>>,
-    /// Judge one batch input of your own
+    /// Play one input of your own, in place of the tests
     #[arg(long, value_name = "FILE", conflicts_with_all = ["n", "opponent", "games", "stress"])]
     input: Option<PathBuf>,
     /// Draw fresh cases until one fails or the time is up
@@ -299,14 +299,22 @@ pub(crate) struct InteractorFlags {
     /// A short judge whose random draws orak makes, in place of PROBLEM
     #[arg(long, value_name = "FILE", conflicts_with = "interactor")]
     judge: Option<PathBuf>,
-    /// A program that prints fresh tests for a package or an interactor, in place of its own
+    /// A program that prints fresh tests, in place of the problem's own
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
+    /// The solution that gives the answers, for --generator or for inputs that have none
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Build each submission with this source, and with the headers beside it
+    #[arg(long, value_name = "FILE")]
+    grader: Vec<PathBuf>,
+    /// A lower score is better
+    #[arg(long)]
+    minimize: bool,
     /// Judge against this interactor, in place of PROBLEM
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// Its tests, in a folder or a zip: the `.in` files or, if there are none, all files but answers.
-    /// With no --interactor, plain tests with their `.out` or `.ans` files, in place of PROBLEM
+    /// Its tests, in a folder or a zip. With no --interactor, inputs and answers in place of PROBLEM
     #[arg(long, value_name = "DIR", conflicts_with = "judge")]
     tests: Option<PathBuf>,
     /// A case that is this one argument, for a Code Jam tool or a folder of its archive
@@ -338,26 +346,35 @@ impl InteractorFlags {
     /// Adds the flags that are about a problem that is named in another way.
     pub(crate) fn apply(&self, options: &mut Options) {
         options.generator.clone_from(&self.generator);
+        options.reference.clone_from(&self.reference);
+        options.graders.clone_from(&self.grader);
+        options.minimize = self.minimize;
         if self.interactor.is_none() {
             options.test_sets.clone_from(&self.test_set);
         }
     }
 
     /// Refuses a flag that has no program to apply to. clap drops a requirement that conflicts with another flag.
-    fn refuse_misfits(&self) -> Result<()> {
+    fn refuse_misfits(&self, is_named: bool) -> Result<()> {
         let has_interactor = self.interactor.is_some();
         let has_program = has_interactor || self.checker.is_some();
+        let has_grader = !self.grader.is_empty();
         let with_program = "--interactor, or with --tests and --checker";
         for (flag, is_given, applies, place) in [
             (
                 "--checker",
                 self.checker.is_some(),
-                has_interactor || self.tests.is_some(),
+                has_interactor || self.tests.is_some() || !is_named,
                 "--interactor or --tests",
             ),
             ("--protocol", self.protocol.is_some(), has_program, with_program),
-            ("--accept-if", self.accept_if.is_some(), has_program, with_program),
-            ("--no-controls", self.no_controls, has_program, with_program),
+            (
+                "--accept-if",
+                self.accept_if.is_some(),
+                has_program || has_grader,
+                "--interactor, --checker or --grader",
+            ),
+            ("--no-controls", self.no_controls, has_program || self.accept_if.is_some(), with_program),
             ("--interactor-lang", self.interactor_lang.is_some(), has_interactor, "--interactor"),
             ("--passes", self.passes.is_some(), has_interactor, "--interactor"),
         ] {
@@ -369,7 +386,13 @@ impl InteractorFlags {
     /// The problem that the command line names, by `named` or by these flags.
     pub(crate) fn problem(self, named: Option<ProblemChoice>) -> Result<Option<ProblemChoice>> {
         let rules = self.plain.rules();
-        let own = self.own_problem()?;
+        let is_named = named.is_some() || self.judge.is_some();
+        self.refuse_misfits(is_named)?;
+        ensure!(
+            self.reference.is_none() || self.accept_if.is_none() || self.checker.is_some(),
+            "--reference does not apply here: with --accept-if, nothing reads an answer"
+        );
+        let own = self.own_problem(is_named);
         ensure!(
             named.is_none() || own.is_none(),
             "--judge, --interactor or --tests stands in place of PROBLEM; give only one of them"
@@ -377,7 +400,8 @@ impl InteractorFlags {
         let mut problem = named.or(own);
         if let Some(ProblemChoice::PlainTests(plain)) = &mut problem {
             if let Some(flag) = rules.comparison_words().first() {
-                ensure!(plain.checker.is_none(), "{flag} does not apply here: the checker compares");
+                let compares = plain.checker.is_none() && plain.verdicts.accept_if.is_none();
+                ensure!(compares, "{flag} does not apply here: --checker or --accept-if decides");
             }
             plain.rules = rules.or(plain.rules.clone());
         } else if let Some(flag) = rules.words().first() {
@@ -386,10 +410,9 @@ impl InteractorFlags {
         Ok(problem)
     }
 
-    fn own_problem(self) -> Result<Option<ProblemChoice>> {
-        self.refuse_misfits()?;
+    fn own_problem(self, is_named: bool) -> Option<ProblemChoice> {
         if let Some(script) = self.judge {
-            return Ok(Some(ProblemChoice::Judge(script)));
+            return Some(ProblemChoice::Judge(script));
         }
         let verdicts = VerdictFlags {
             convention: self.protocol.map(Into::into),
@@ -397,15 +420,19 @@ impl InteractorFlags {
             no_controls: self.no_controls,
         };
         let Some(interactor) = self.interactor else {
-            let plain = |folder| PlainTests {
-                folder: Some(folder),
-                checker: self.checker,
-                verdicts,
-                ..PlainTests::default()
-            };
-            return Ok(self.tests.map(plain).map(ProblemChoice::PlainTests));
+            // Then the tests come from --generator or --input.
+            let implies_plain = self.reference.is_some()
+                || self.checker.is_some()
+                || !self.grader.is_empty()
+                || !self.plain.rules().words().is_empty();
+            if self.tests.is_none() && (is_named || !implies_plain) {
+                return None;
+            }
+            let plain =
+                PlainTests { folder: self.tests, checker: self.checker, verdicts, ..PlainTests::default() };
+            return Some(ProblemChoice::PlainTests(plain));
         };
-        Ok(Some(ProblemChoice::Interactor(BareInteractor {
+        Some(ProblemChoice::Interactor(BareInteractor {
             interactor,
             tests: self.tests,
             test_sets: self.test_set,
@@ -413,7 +440,7 @@ impl InteractorFlags {
             verdicts,
             language: self.interactor_lang,
             passes: self.passes,
-        })))
+        }))
     }
 }
 

@@ -11,6 +11,7 @@ use orak_model::Verdict;
 use orak_model::results::{Diagnosis, Report};
 
 use crate::catalog::{AllProblems, ProblemChoice, supplied};
+use crate::plain_flags::refuse_misfits;
 use crate::week::Week;
 
 /// Carries out the commands that judge. Each yields one [`Report`], and only one may be under way at a time.
@@ -42,11 +43,7 @@ impl Judge {
     }
 
     fn open(&self, problem: Option<&ProblemChoice>) -> Result<Option<Arc<dyn Problem>>> {
-        ensure!(
-            self.session.facilities.options.generator.is_none()
-                || problem.is_some_and(ProblemChoice::has_tests),
-            "--generator is for a package or an --interactor"
-        );
+        refuse_misfits(&self.session.facilities.options, problem)?;
         let Options { statements, generator, test_sets, .. } = &self.session.facilities.options;
         ensure!(
             test_sets.is_empty() || (problem.is_some() && generator.is_none()),
@@ -54,6 +51,7 @@ impl Judge {
         );
         let mut programs = problem.map(own_programs).unwrap_or_default();
         programs.extend(generator.as_deref());
+        programs.extend(self.session.facilities.options.reference.as_deref());
         statements.check_against(&programs)?;
         if problem.is_none() {
             supplied(&self.session.facilities.options).refuse()?;
@@ -66,12 +64,28 @@ impl Judge {
     pub(crate) fn run(&self, problem: Option<&ProblemChoice>, contestants: &Contestants) -> Result<Report> {
         // Before a package is built and timed.
         contestants.check_readable()?;
+        let options = &self.session.facilities.options;
+        ensure!(
+            options.graders.is_empty() || !matches!(contestants, Contestants::Command(_)),
+            "--grader is built with a source, and cannot be added to `-- COMMAND`"
+        );
+        if options.generator.is_none() && options.selection.input.is_none() {
+            ensure!(
+                options.reference.is_none() || matches!(problem, Some(ProblemChoice::PlainTests(_))),
+                "--reference does not apply here: it goes with --generator, --input or plain tests"
+            );
+            ensure!(
+                !problem.is_some_and(ProblemChoice::lacks_tests),
+                "there is no test: give --tests DIR, --generator FILE, --input FILE or, for a Code Jam tool, --test-set"
+            );
+        }
         session::run(&self.session, self.open(problem)?, contestants)
     }
 
     /// `orak run --problems`.
     pub(crate) fn run_week(&self, week: &Week, class: &[PathBuf]) -> Result<Report> {
         let facilities = &self.session.facilities;
+        refuse_misfits(&facilities.options, None)?;
         facilities.options.statements.check_against(&[&week.folder])?;
         session::run_week(&self.session, &week.folder, &week.set_problems(facilities), class)
     }

@@ -123,6 +123,8 @@ fn problem_words(failure: &Failure<'_>, package_flag: Option<&str>, flags: Vec<O
         // Under `--problems`, no flag has named it.
         ProblemSource::Flags => match failure.problem_place.map(choice_at) {
             Some(Ok(Some(choice))) => [naming_words(&choice), flags].concat(),
+            // After `--input` alone. Any flag for plain tests names such a problem.
+            _ if flags.is_empty() => vec!["--compare".into(), "lines".into()],
             _ => flags,
         },
         ProblemSource::Package(root) => package_flag

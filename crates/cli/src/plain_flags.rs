@@ -1,8 +1,12 @@
-//! The flags that state the rules of plain tests.
+//! The flags that state the rules of plain tests, and those that need a kind of problem.
 
+use anyhow::{Result, ensure};
 use clap::Args;
 use orak_formats::{Layout, PlainRules};
+use orak_judge::problem::Options;
 use orak_model::NamedFiles;
+
+use crate::catalog::ProblemChoice;
 
 #[derive(Args)]
 #[command(next_help_heading = "Plain tests")]
@@ -33,4 +37,32 @@ impl PlainFlags {
             files: NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() },
         }
     }
+}
+
+/// Refuses `--generator`, `--reference`, `--grader` and `--minimize` where the problem has no use for them.
+pub(crate) fn refuse_misfits(options: &Options, problem: Option<&ProblemChoice>) -> Result<()> {
+    let has_tests = problem.is_some_and(ProblemChoice::has_tests);
+    let is_loose = matches!(problem, Some(ProblemChoice::PlainTests(_) | ProblemChoice::Interactor(_)));
+    let has_own_judge = is_loose && problem.is_some_and(|problem| !problem.programs().is_empty());
+    ensure!(
+        options.generator.is_none() || has_tests,
+        "--generator is for a package or an --interactor, or goes with --reference or --checker"
+    );
+    ensure!(
+        options.generator.is_none() || options.selection.input.is_none(),
+        "--generator and --input both replace the tests; give only one of them"
+    );
+    ensure!(
+        options.reference.is_none() || has_tests,
+        "--reference does not apply here: the problem needs no answers"
+    );
+    ensure!(
+        options.graders.is_empty() || is_loose,
+        "--grader does not apply here: it goes with plain tests or --interactor"
+    );
+    ensure!(
+        !options.minimize || has_own_judge,
+        "--minimize does not apply here: it goes with --checker or --interactor"
+    );
+    Ok(())
 }

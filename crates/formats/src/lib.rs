@@ -16,10 +16,12 @@ mod own_judge;
 mod plain;
 mod plain_rules;
 mod polygon;
+mod sample_grader;
 mod stray_tests;
 mod task;
 mod task_maker;
 mod test_folder;
+mod test_names;
 mod tps;
 mod yaml;
 
@@ -38,6 +40,7 @@ pub use self::foreign::unknown_layout;
 pub use self::own_judge::VerdictFlags;
 pub use self::plain::PlainTests;
 pub use self::plain_rules::{Layout, PlainRules};
+pub use self::sample_grader::SampleGrader;
 pub use self::task::{
     Communication, Constants, DIALOGUE_LIMIT_MIB, Example, FolderScript, Frame, GeneratorCall, Group,
     Harness, IncludedFile, InputChecks, InputValidatorCall, Making, Member, Origin, OwnProgram, Reseeding,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use orak_files::shown;
-use regex_lite::RegexBuilder;
+use regex_lite::{Regex, RegexBuilder};
 
 use crate::{Convention, TesterCall, Trial, ValidatorSource};
 
@@ -27,6 +27,11 @@ pub struct VerdictFlags {
 }
 
 impl VerdictFlags {
+    pub(super) fn pattern(&self) -> Result<Option<Regex>> {
+        let pattern = self.accept_if.as_deref().map(|text| RegexBuilder::new(text).multi_line(true).build());
+        pattern.transpose().context("--accept-if is not a regular expression")
+    }
+
     /// The judge at `path`, which follows one of `candidates`, or else `fallback`.
     pub(super) fn judge_at(
         &self,
@@ -41,9 +46,7 @@ impl VerdictFlags {
              the binary, such as target/release/tester",
             shown(path)
         );
-        let accept_if =
-            self.accept_if.as_deref().map(|pattern| RegexBuilder::new(pattern).multi_line(true).build());
-        let accept_if = accept_if.transpose().context("--accept-if is not a regular expression")?;
+        let accept_if = self.pattern()?;
         if accept_if.is_some() {
             candidates.retain(|&candidate| candidate != Convention::Kattis);
         }

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use orak_files::{Root, name_of, real_path};
 use orak_model::Limits;
 use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 
+use super::cms::model_solution;
 use super::own_judge::VerdictFlags;
 use super::test_folder::TestFolder;
-use crate::{Convention, Group, PlainRules, Task, TaskKind, Terms, ValidatorSource};
+use crate::{
+    Convention, Group, Origin, PlainRules, SampleGrader, Task, TaskKind, Terms, Test, ValidatorSource,
+};
 
 const LIMITS: Limits = Limits { output_mib: 64, ..Terms::DEFAULT_LIMITS };
 
@@ -27,8 +30,13 @@ pub struct PlainTests {
 }
 
 impl PlainTests {
-    /// `root` is where the tests really are, if it has any.
-    pub fn load(&self, root: Root, is_source: &dyn Fn(&Path) -> bool) -> Result<Task> {
+    /// `root` is where the tests really are, if it has any. `reference` gives the answers that they lack.
+    pub fn load(
+        &self,
+        root: Root,
+        reference: Option<&Path>,
+        is_source: &dyn Fn(&Path) -> bool,
+    ) -> Result<Task> {
         self.rules.check()?;
         let checker = self.checker.as_deref().map(|path| self.checker_at(path)).transpose()?;
         let arguments = if checker.is_some() { Vec::new() } else { self.rules.validator_arguments() };
@@ -38,17 +46,19 @@ impl PlainTests {
             ..Task::new("tests".into(), Terms::plain(LIMITS), TaskKind::Batch, Group::default())
         };
         task.terms.plain_rules = Some(self.rules.clone());
+        if task.validator.is_none() && self.verdicts.accept_if.is_some() {
+            task.terms.sample_grader =
+                Some(SampleGrader::accepting(self.verdicts.pattern()?, !self.verdicts.no_controls));
+        }
         if let Some(named) = &self.folder {
             let TestFolder { tests, warning } = TestFolder::read(&root, &arguments, is_source)?;
-            for test in tests.all_tests() {
-                ensure!(
-                    test.answer.is_some() || task.validator.is_some(),
-                    "the test `{}` has no .out or .ans file; add one, or give --checker or --interactor",
-                    test.name
-                );
-            }
             task.name = snippet(name_of(&real_path(named)?), 100);
             task.tests = tests;
+            if let Some(reference) = reference {
+                task.tests = with_answers_from(&task.tests, reference);
+            } else if task.validator.is_none() && self.verdicts.accept_if.is_none() {
+                task.tests = answered_first(&task.tests);
+            }
             task.warnings.extend(warning);
         }
         task.terms.root = root;
@@ -66,4 +76,26 @@ impl PlainTests {
             Some(stated) => self.verdicts.judge_at(path, vec![stated], None),
         }
     }
+}
+
+fn with_answers_from(tests: &Group, reference: &Path) -> Group {
+    let solution = model_solution(reference.into());
+    let mut answered = Group::default();
+    for test in tests.all_tests() {
+        let mut test = Test::clone(test);
+        if test.answer.is_none() {
+            test.making.answer = vec![Origin::Solved(solution.clone())];
+        }
+        answered.append_by_name(test);
+    }
+    answered
+}
+
+/// An input with no answer must not keep the others from their verdicts.
+fn answered_first(tests: &Group) -> Group {
+    let mut all = tests.all_tests();
+    all.sort_by_key(|test| test.answer.is_none());
+    let mut sorted = Group::default();
+    all.into_iter().for_each(|test| sorted.append_by_name(Test::clone(test)));
+    sorted
 }

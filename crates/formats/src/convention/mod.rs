@@ -3,6 +3,7 @@
 mod call;
 mod crash;
 mod exit_code;
+mod grader;
 mod printed;
 mod tester;
 mod testlib;
@@ -16,6 +17,7 @@ use regex_lite::Regex;
 pub use self::call::CallFiles;
 pub use self::crash::PythonError;
 use self::crash::UncaughtError;
+pub use self::grader::read_grader;
 use self::words::Quotes;
 
 /// How an interactor, a checker or a tester is called, and how it gives its verdict.

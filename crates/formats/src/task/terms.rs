@@ -6,7 +6,7 @@ use orak_files::Root;
 use orak_model::{Limits, NamedFiles};
 
 use super::Constants;
-use crate::PlainRules;
+use crate::{PlainRules, SampleGrader};
 
 #[derive(Clone, Debug)]
 pub struct Terms {
@@ -41,6 +41,8 @@ pub struct Terms {
     pub harness: Option<Harness>,
     /// Set for plain tests, whose rules it is for the user to state.
     pub plain_rules: Option<PlainRules>,
+    /// The grader that the user has named.
+    pub sample_grader: Option<SampleGrader>,
 }
 
 impl Terms {
@@ -68,6 +70,7 @@ impl Terms {
             included: Vec::new(),
             harness: None,
             plain_rules: None,
+            sample_grader: None,
             margins: None,
         }
     }

@@ -36,6 +36,11 @@ pub trait Case: Send + Sync {
         None
     }
 
+    /// Whether nothing can judge its output. Such cases come last, and one does not stop the others.
+    fn only_shows_output(&self) -> bool {
+        false
+    }
+
     /// What it can earn.
     fn worth(&self) -> Worth {
         Worth::Ignored

@@ -1,11 +1,12 @@
 //! Makes a source ready to be built under a problem's terms.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::Source;
+use orak_files::name_of;
 use orak_formats::{Harness, Terms};
-use orak_model::MIB;
+use orak_model::{LARGEST_SOURCE_MIB, MIB};
 
 const MOST_INCLUDED_MIB: u64 = 128;
 
@@ -18,8 +19,8 @@ pub(crate) fn adapt_own(terms: &Terms, source: &mut Source<'_>) -> Result<()> {
     source.rewrite(|text| terms.constants.expand(text))
 }
 
-/// Adds to a submission the files that the problem has for its language.
-pub(crate) fn include_in(terms: &Terms, source: &mut Source<'_>) -> Result<()> {
+/// Adds to the submission at `path` the files that the problem has for its language.
+pub(crate) fn include_in(terms: &Terms, path: &Path, source: &mut Source<'_>) -> Result<()> {
     let (mut files, mut total) = (Vec::new(), 0);
     for file in
         terms.included.iter().filter(|file| file.language.as_ref().is_none_or(|name| source.is_in(name)))
@@ -37,20 +38,34 @@ pub(crate) fn include_in(terms: &Terms, source: &mut Source<'_>) -> Result<()> {
         );
         files.push((file.name.clone(), bytes));
     }
+    if let Some(grader) = &terms.sample_grader {
+        grader.refuse_its_words_in(path)?;
+        for part in grader.other_parts(path)? {
+            grader.refuse_its_words_in(&part)?;
+            files.push((name_of(&part).into(), terms.root.read_at_most(&part, LARGEST_SOURCE_MIB)?));
+        }
+    }
     match &terms.harness {
-        Some(harness) => fit(harness, source, files)?,
+        Some(harness) => fit(harness, path, source, files)?,
         None => source.include(files),
     }
     Ok(())
 }
 
 /// Adds the problem's `files` to a submission, and starts it from the driver.
-fn fit(harness: &Harness, source: &mut Source<'_>, files: Vec<(PathBuf, Vec<u8>)>) -> Result<()> {
+fn fit(
+    harness: &Harness,
+    path: &Path,
+    source: &mut Source<'_>,
+    files: Vec<(PathBuf, Vec<u8>)>,
+) -> Result<()> {
     source.define("EVAL");
     let driver =
         harness.drivers.iter().find(|driver| driver.language.as_ref().is_some_and(|name| source.is_in(name)));
+    let own_stem = name_of(&path.with_extension(""));
+    let module = if harness.module.is_empty() { &own_stem } else { &harness.module };
     match driver {
-        Some(driver) => source.put_behind_driver(&harness.module, &driver.name, files),
+        Some(driver) => source.put_behind_driver(module, &driver.name, files),
         None if harness.needs_driver => {
             let languages: Vec<&str> =
                 harness.drivers.iter().filter_map(|driver| driver.language.as_deref()).collect();

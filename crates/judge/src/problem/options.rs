@@ -42,6 +42,12 @@ pub struct Options {
     pub sanitize: bool,
     /// A program that prints fresh tests, in place of those of a package or an interactor.
     pub generator: Option<PathBuf>,
+    /// The solution that gives the answers to generated tests, and to inputs that have none.
+    pub reference: Option<PathBuf>,
+    /// Sources that are built with each submission.
+    pub graders: Vec<PathBuf>,
+    /// A lower score is better.
+    pub minimize: bool,
     /// The sets to play of a problem of the Code Jam archive. With none, they are found.
     pub test_sets: Vec<String>,
     /// What orak need not guess.

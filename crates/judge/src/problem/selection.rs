@@ -90,7 +90,9 @@ impl Selection {
 
     /// The misfit, if there is an `--input`.
     pub fn refuse_input(&self, problem: &str) -> Option<Planned> {
-        self.input.as_ref().map(|_| Planned::Misfit(format!("--input is for 31541 and 9660, not {problem}")))
+        self.input.as_ref().map(|_| {
+            Planned::Misfit(format!("--input does not apply to {problem}, whose cases have no input files"))
+        })
     }
 
     /// The misfit, if there is a `--stress`.

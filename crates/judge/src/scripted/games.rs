@@ -17,7 +17,7 @@ use crate::problem::{
 };
 use crate::task::FreshTest;
 
-const DEFAULT_GAMES: usize = 1000;
+pub(super) const DEFAULT_GAMES: usize = 1000;
 /// After a steered game is lost, uniform ones are played until one of these is reached.
 const UNIFORM_GAMES: usize = 20;
 const UNIFORM_LOSSES: u32 = 5;
@@ -103,10 +103,7 @@ impl Games {
         let is_stress = selection.stress.is_some();
         let fresh = move |number| {
             let origin = GameOrigin::Fresh { game: GameNumber { number, planned: count }, seed, is_stress };
-            DrawnCase {
-                is_uniform,
-                ..self.case(format!("game/{number}"), argument_for(seed, number), origin)
-            }
+            DrawnCase { is_uniform, ..self.case(name_of_game(number), argument_for(seed, number), origin) }
         };
         Planned::Fits(match selection.stress {
             Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
@@ -154,6 +151,10 @@ impl Games {
         }
         Ok(survey)
     }
+}
+
+pub(super) fn name_of_game(number: usize) -> String {
+    format!("game/{number}")
 }
 
 /// A generator's seed for a fresh game. It fits a C `int`, and is the game's number under `--seed 0`.

@@ -5,32 +5,37 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use orak_build::{BuildError, Program};
+use orak_build::BuildError;
 use orak_exec::{Worker, run_batch};
-use orak_files::shown;
+use orak_files::{name_of, shown};
 use orak_formats::{Task, Terms};
+use orak_model::Role;
 use orak_model::text::excerpt;
-use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
-use orak_model::{ProcessEnd, Role, Ruling, Verdict};
+use orak_model::transcript::Transcript;
 use orak_sandbox::null_file;
 use orak_search::{DrawLog, DrawPlan};
 
-use super::games::{Arena, GameDetail, GameNumber, Games};
+use super::earlier_failures::{after, earlier_failures};
+use super::games::{Arena, DEFAULT_GAMES, GameDetail, GameNumber, Games, name_of_game};
 use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
 use crate::problem::{
-    Attempt, Case, Clues, Facilities, Notices, Package, Plan, Planned, Played, Problem, ProblemSource,
-    Selection,
+    Attempt, Case, CaseList, Clues, Facilities, Notices, Package, Plan, Planned, Played, Problem,
+    ProblemSource, Scoring, Selection,
 };
-use crate::task::{FreshTest, FreshTests};
+use crate::task::{FreshTest, FreshTests, TaskScoring, unusable};
 
 const TRIAL_TESTS: u64 = 3;
 
 pub struct GeneratedTask {
     tests: Arc<FreshTests>,
     path: PathBuf,
+    reference: Option<PathBuf>,
+    /// The tests that have failed in earlier runs.
+    earlier: CaseList,
+    scoring: Option<TaskScoring>,
     /// `Err` says why the generator does not build.
     built: Result<(Arc<TestMill>, Arc<Games>), String>,
 }
@@ -41,6 +46,8 @@ struct TestMill {
     tests: Arc<FreshTests>,
     warnings: Notices,
     variety: Variety,
+    /// What transcripts call this version of the generator, if a later run is to play their tests first.
+    label: Option<String>,
 }
 
 struct MadeTest {
@@ -66,21 +73,37 @@ impl GeneratedTask {
             Err(BuildError::Source(complaint)) => Ok(Err(format!("{name} does not build: {complaint}"))),
             Err(error) => Err(error.into_anyhow().context(name.clone())),
         };
+        let mut label = None;
+        if facilities.options.reference.is_some() {
+            let hash = tests.runner.terms().root.fingerprint_of_contents(path)?;
+            label = Some(format!("{} ({})", name_of(path), &hash[..12]));
+        }
         let built = facilities.workers.at_one(build)?.map(|script| {
             let mill = Arc::new(TestMill {
                 script,
                 tests: tests.clone(),
                 warnings: facilities.warnings.clone(),
                 variety: Variety::default(),
+                label: label.clone(),
             });
             (mill.clone(), Games::new(mill))
         });
         if let Ok((mill, _)) = &built
             && tests.runner.awaits_trial()
         {
-            facilities.workers.at_one(|worker| mill.try_judge(facilities, worker))?;
+            tests.try_judge(facilities, |attempt| mill.trial_tests(attempt))?;
         }
-        Ok(Self { tests, path: path.into(), built })
+        let options = &facilities.options;
+        let games = 1..=options.selection.games.unwrap_or(DEFAULT_GAMES);
+        let scoring = tests.heuristic_scoring(games.map(name_of_game));
+        // Shards and scores need the same cases wherever they are played.
+        let may_add_cases = options.shard.is_none() && scoring.is_none();
+        let earlier = match &label {
+            Some(label) if may_add_cases => earlier_failures(&tests, label),
+            _ => Vec::new(),
+        };
+        let reference = options.reference.clone();
+        Ok(Self { tests, path: path.into(), reference, built, earlier, scoring })
     }
 
     fn built(&self) -> Result<&(Arc<TestMill>, Arc<Games>)> {
@@ -100,25 +123,15 @@ impl GeneratedTask {
 
 impl TestMill {
     /// Makes a few tests for the judge's trial.
-    fn try_judge(&self, facilities: &Facilities, worker: &mut Worker) -> Result<()> {
-        let mut attempt = Attempt {
-            worker,
-            program: &Program::default(),
-            limits: self.tests.runner.terms().limits_with_time(1000),
-            judge_time_limit: facilities.options.interactor_time_limit,
-            records: false,
-            passed_the_rest: false,
-            search: None,
-            listener: None,
-        };
+    fn trial_tests(&self, attempt: &mut Attempt<'_>) -> Result<Vec<FreshTest>> {
         let mut usable = Vec::new();
         for seed in 1..=TRIAL_TESTS {
-            let made = self.make(&DrawPlan::among_simplest(Vec::new(), 8, seed), seed, &mut attempt)?;
+            let made = self.make(&DrawPlan::among_simplest(Vec::new(), 8, seed), seed, attempt)?;
             if made.objection.is_none() {
                 usable.push(made.test);
             }
         }
-        self.tests.try_judge(&usable, facilities, worker)
+        Ok(usable)
     }
 
     fn make(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>) -> Result<MadeTest> {
@@ -145,11 +158,6 @@ impl TestMill {
     }
 }
 
-fn unusable(objection: &str) -> Played {
-    let no_run = Pass::new(Dialogue::default(), ProcessEnd::clean());
-    Played::new(Ruling::new(Verdict::Je, objection.trim_end()), Header::default(), vec![no_run])
-}
-
 impl Arena for TestMill {
     fn play(
         &self,
@@ -158,10 +166,16 @@ impl Arena for TestMill {
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, GameDetail)> {
         let MadeTest { log, test, objection } = self.make(plan, argument, attempt)?;
-        let played = match objection {
+        let mut played = match objection {
             Some(objection) => unusable(&objection),
             None => self.tests.play(&test, attempt)?,
         };
+        if played.ruling.fails() && (log.draw_count == 0 || log.outside.is_some()) {
+            played.ruling.notes.push(format!("the generator's seed: {argument}"));
+        }
+        if let Some(input) = &mut played.transcript.header.input {
+            input.generator.clone_from(&self.label);
+        }
         Ok((played, GameDetail::new(log, Some(test))))
     }
 
@@ -191,7 +205,14 @@ impl Problem for GeneratedTask {
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
         Ok(match &self.built {
-            Ok((_, games)) => games.clone().plan(self.name(), selection, seed),
+            Ok((_, games)) => {
+                // Scores compare only on tests that are drawn as the contest draws them.
+                let uniform = selection.uniform || self.scoring.is_some();
+                match games.clone().plan(self.name(), &Selection { uniform, ..selection.clone() }, seed) {
+                    Planned::Fits(plan) => Planned::Fits(after(self.earlier.clone(), plan)),
+                    misfit @ Planned::Misfit(_) => misfit,
+                }
+            }
             Err(_) => Planned::Fits(Plan::Cases(Arc::default())),
         })
     }
@@ -228,14 +249,23 @@ impl Problem for GeneratedTask {
     }
 
     fn clues(&self, played: &Played) -> Clues {
-        match played.detail_as::<GameDetail>().and_then(|detail| detail.test.as_ref()) {
+        let generated = played.detail_as::<GameDetail>().and_then(|detail| detail.test.as_ref());
+        match generated.or(played.detail_as::<FreshTest>()) {
             Some(test) => self.tests.clues(test, played),
             None => self.tests.runner.clues(played),
         }
     }
 
     fn fingerprint(&self) -> Result<String> {
-        Ok(self.tests.runner.fingerprint()? + &self.tests.runner.hash_of_program(&self.path)?)
+        let mut hashes = self.tests.runner.fingerprint()?;
+        for program in self.reference.iter().chain([&self.path]) {
+            hashes += &self.tests.runner.hash_of_program(program)?;
+        }
+        Ok(hashes)
+    }
+
+    fn scoring(&self) -> Option<&dyn Scoring> {
+        Some(self.scoring.as_ref()?)
     }
 
     fn defect(&self) -> Option<&str> {

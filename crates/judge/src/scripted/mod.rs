@@ -5,6 +5,7 @@
 //! and [`rerun`] shrinks for either kind, and [`exploration`] plays every game of a judge.
 
 mod cpp_names;
+mod earlier_failures;
 mod exploration;
 mod games;
 mod generator;

@@ -4,6 +4,7 @@ use orak_build::{Reader, Recipe, allow_read_hint, worth_allowing};
 use orak_exec::Worker;
 use orak_model::{Ruling, Verdict};
 
+use super::file_hint::file_hint;
 use super::judging::Judging;
 use super::play::SubmissionRun;
 use super::submission::Purpose;
@@ -73,6 +74,10 @@ impl SubmissionRun<'_> {
                 ruling.notes.extend(finding.source_line);
             }
         } else {
+            played.ruling.help.extend(hint);
+        }
+        if let Contestant::File(path) = &self.submission.contestant {
+            let hint = file_hint(self.submission.problem.terms(), played, path);
             played.ruling.help.extend(hint);
         }
     }

@@ -155,7 +155,7 @@ impl<'a> Judging<'a> {
             }
             adapt_own(self.submission.problem.terms(), &mut source)?;
         }
-        include_in(self.submission.problem.terms(), &mut source)?;
+        include_in(self.submission.problem.terms(), path, &mut source)?;
         // A time limit is derived from plain builds, whatever this run is for.
         if self.submission.purpose == Purpose::Timing {
             return Ok(source);

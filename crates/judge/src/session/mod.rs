@@ -14,6 +14,7 @@ mod example_checks;
 mod explain;
 mod explore;
 mod failed_line;
+mod file_hint;
 mod groups;
 mod hints;
 mod judging;

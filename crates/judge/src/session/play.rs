@@ -21,7 +21,7 @@ use super::groups::GroupPlayer;
 use super::scheduler::{CasePlayer, Finished, Scheduler};
 use super::submission::{Purpose, Submission};
 use super::worst_game::WorstGame;
-use crate::problem::{Attempt, Case, Contestant, ContestantSearch, Facilities, Plan, Played};
+use crate::problem::{Attempt, Case, Contestant, ContestantSearch, Facilities, Plan, Played, ProblemSource};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -186,6 +186,16 @@ impl<'a> SubmissionRun<'a> {
         } else {
             self.store.save(file_stem, transcript, &files)
         };
+        // A heuristic contest's visualiser reads the output.
+        let is_scored = played.mark.is_some_and(|mark| mark.score.is_some());
+        if let Ok(path) = &saved
+            && is_asked_for
+            && is_scored
+            && self.submission.problem.source() == ProblemSource::Flags
+            && let Err(error) = Store::save_output(path, transcript)
+        {
+            notices.add(format!("an output was not saved: {}", error.root_cause()));
+        }
         saved
             .inspect_err(|error| notices.add(format!("a transcript was not saved: {}", error.root_cause())))
             .ok()
@@ -219,7 +229,14 @@ impl<'a> SubmissionRun<'a> {
             None => {
                 let on_reject = if assignment.keep_going { OnReject::Continue } else { OnReject::Stop };
                 let shard = self.shard().unwrap_or(Shard::WHOLE);
-                scheduler.play(shard.share_of(count), |turn| shard.case_at(turn), on_reject, worker)
+                let judged = shard.share_of(count - self.cases_that_only_show_output());
+                let mut ended = scheduler.play(judged, |turn| shard.case_at(turn), on_reject, worker);
+                let rest = shard.share_of(count) - judged;
+                if rest > 0 && ended.is_ok() && (assignment.keep_going || !scheduler.has_failure()) {
+                    ended =
+                        scheduler.play(rest, |turn| shard.case_at(judged + turn), OnReject::Continue, worker);
+                }
+                ended
             }
         };
         let (cases, deciding) = scheduler.finish();
@@ -236,6 +253,11 @@ impl<'a> SubmissionRun<'a> {
             None => self.worst_game.explain(self, worker)?,
         };
         Ok(Findings { cases, explanation, standing, exploration: None })
+    }
+
+    fn cases_that_only_show_output(&self) -> usize {
+        let Plan::Cases(cases) = &self.submission.plan else { return 0 };
+        cases.iter().rev().take_while(|case| case.only_shows_output()).count()
     }
 
     fn case_at(&self, index: usize) -> Option<Arc<dyn Case>> {

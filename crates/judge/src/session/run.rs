@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_files::{path_word, real_place, shown};
-use orak_formats::Example;
+use orak_formats::{Example, Terms};
 use orak_model::Verdict;
 use orak_model::results::{CommandKind, Expected, ProblemNames, Report};
 use orak_model::text::counted;
@@ -105,7 +105,7 @@ pub(super) fn submissions_of(
         examples.iter().filter_map(|example| Some((real_place(&example.path).ok()?, example))).collect();
     let (mut submissions, mut taken) = (Vec::new(), HashSet::new());
     let example_at = |path: &Path| real_place(path).ok()?.ancestors().find_map(|place| examples.get(place));
-    for found in sources {
+    for found in whole_solutions(sources, timed.problem.terms()) {
         match example_at(&found.path) {
             None => submissions.push(Submission::of_source(timed, found, plan)),
             Some(example) if !example.path.is_dir() => {
@@ -123,6 +123,21 @@ pub(super) fn submissions_of(
         example_at(skipped.submission.as_ref()).is_none_or(|example| !taken.contains(&example.path))
     });
     submissions
+}
+
+/// Leaves out a sample grader's own sources, and all but the first file of a solution that has several.
+fn whole_solutions(mut sources: Vec<FoundSource>, terms: &Terms) -> Vec<FoundSource> {
+    let Some(grader) = &terms.sample_grader else { return sources };
+    let mut parts = HashSet::new();
+    sources.retain(|found| {
+        let is_whole = !grader.is_own(&found.path) && !parts.contains(&found.path);
+        if is_whole {
+            // The error is reported when the source is read.
+            parts.extend(grader.other_parts(&found.path).unwrap_or_default());
+        }
+        is_whole
+    });
+    sources
 }
 
 /// The submissions to the built-in problems, where the user named no problem.

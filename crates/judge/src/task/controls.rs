@@ -26,7 +26,11 @@ impl Control {
 
     /// Its run, to stand in for a live contestant's.
     pub(super) fn pass(self) -> Pass {
-        pass_of(format!("{}\n", self.line).repeat(self.times).as_bytes())
+        pass_of(self.output().as_bytes())
+    }
+
+    pub(super) fn output(self) -> String {
+        format!("{}\n", self.line).repeat(self.times)
     }
 
     /// As in "a contestant that ...".

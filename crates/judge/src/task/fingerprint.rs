@@ -34,6 +34,8 @@ impl TaskRunner {
         parts.extend(
             task.terms.harness.as_ref().map(|harness| format!("{:?}", (&harness.module, &harness.files))),
         );
+        parts.extend(task.terms.plain_rules.as_ref().map(|rules| format!("{rules:?}")));
+        parts.extend(task.terms.sample_grader.as_ref().map(|grader| format!("{:?}", grader.accept_if)));
         for path in task.grader.iter().chain(task.terms.included.iter().map(|file| &file.path)) {
             parts.push(root.fingerprint_of_contents(path)?);
         }

@@ -4,18 +4,21 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use orak_build::Program;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use orak_build::{BuildError, Program};
 use orak_exec::{Worker, interrupt};
 use orak_files::{extension_of, read_at_most};
-use orak_formats::{Making, Origin, OwnProgram, Task, TaskKind, Test};
-use orak_model::Verdict;
+use orak_formats::{Convention, Making, Origin, OwnProgram, Task, TaskKind, Test};
 use orak_model::results::Expected;
-use orak_model::transcript::Transcript;
+use orak_model::scoring::{GroupScoring, Objective, Scheme, ScoredGroup, ScoredPart, Worth};
+use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
+use orak_model::{ProcessEnd, Ruling, Verdict};
 use tempfile::TempDir;
 
 use super::TaskRunner;
 use super::feedback::TOUT;
+use super::given_input::is_given_case;
+use super::grader::TaskScoring;
 use super::input_validators::InputValidators;
 use super::inputs::sealed_copy;
 use super::making::{maker_limits, run_maker};
@@ -31,10 +34,14 @@ pub(crate) struct FreshTests {
     pub(crate) runner: Arc<TaskRunner>,
     validators: InputValidators,
     answers: AnswerSource,
+    /// What messages call one of the tests.
+    subject: &'static str,
 }
 
 /// Where a fresh test's answer comes from.
 enum AnswerSource {
+    /// The test has none, and nothing else judges the output.
+    Missing,
     /// The validator gets an empty file, or none if the task's own tests have none.
     Blank,
     /// As in interactive problems whose interactor reads its test from either file.
@@ -66,7 +73,13 @@ impl FreshTest {
 
 /// A task's last test without its files. Its arguments are usually those for the widest limits.
 pub(super) fn template_of(task: &Task) -> Test {
-    let last = task.tests.all_tests().last().map(|test| Test::clone(test)).unwrap_or_default();
+    let mut last = task.tests.all_tests().last().map(|test| Test::clone(test)).unwrap_or_default();
+    if task.objective.is_some_and(Objective::is_unstated) && task.package.is_none() {
+        last.worth = Worth::Unstated;
+    }
+    if let (Some(rules), None) = (&task.terms.plain_rules, &task.validator) {
+        last.validator_arguments = rules.validator_arguments();
+    }
     Test {
         input: None,
         answer: None,
@@ -84,8 +97,11 @@ impl TaskRunner {
             let file = std::path::absolute(path.with_extension(extension)).ok()?;
             file.symlink_metadata().ok()?.is_file().then_some(file)
         };
-        transcript.header.draws.as_ref()?;
-        let name = format!("recorded/{}", transcript.header.case.trim_start_matches("recorded/")).into();
+        let case = transcript.header.case.trim_start_matches("recorded/");
+        if transcript.header.draws.is_none() && !is_given_case(case) {
+            return None;
+        }
+        let name = format!("recorded/{case}").into();
         Some(Test { name, input: Some(beside(INPUT)?), answer: beside(ANSWER), ..self.template.clone() })
     }
 }
@@ -108,17 +124,47 @@ impl FreshTests {
         }
         let runner = Arc::new(runner);
         runner.try_judge(facilities)?;
-        Ok(Self { runner, validators, answers })
+        let subject = if facilities.options.generator.is_some() { "the generated test" } else { "the input" };
+        Ok(Self { runner, validators, answers, subject })
     }
 
-    /// Holds the trial of a judge whose task has no tests of its own.
+    /// Holds the trial of a judge whose task has no tests of its own, on the tests that `make` gives.
     pub(crate) fn try_judge(
         &self,
-        on: &[FreshTest],
         facilities: &Facilities,
-        worker: &mut Worker,
+        make: impl Fn(&mut Attempt<'_>) -> Result<Vec<FreshTest>> + Sync,
     ) -> Result<()> {
-        self.runner.hold_trial(&on.iter().map(|fresh| &fresh.test).collect::<Vec<_>>(), facilities, worker)
+        facilities.workers.at_one(|worker| {
+            let made = make(&mut Attempt {
+                worker,
+                program: &Program::default(),
+                limits: self.runner.terms().limits_with_time(1000),
+                judge_time_limit: facilities.options.interactor_time_limit,
+                records: false,
+                passed_the_rest: false,
+                search: None,
+                listener: None,
+            })?;
+            self.runner.hold_trial(
+                &made.iter().map(|fresh| &fresh.test).collect::<Vec<_>>(),
+                facilities,
+                worker,
+            )
+        })
+    }
+
+    /// How the cases of these names add up, if the judge is that of a heuristic contest.
+    pub(crate) fn heuristic_scoring(&self, names: impl Iterator<Item = String>) -> Option<TaskScoring> {
+        let objective = self.runner.task.objective?;
+        let convention = self.runner.validator.as_ref()?.convention();
+        let gives_scores =
+            matches!(convention, Convention::Scorer | Convention::Tester { gives_score: true, .. });
+        if !gives_scores && objective != Objective::UnstatedMin {
+            return None;
+        }
+        let parts = vec![ScoredPart::Cases(names.map(Into::into).collect())];
+        let root = ScoredGroup { name: String::new(), scoring: GroupScoring::default(), parts };
+        Some(TaskScoring { scheme: Scheme { objective, root }.into(), grader: None })
     }
 
     /// A test whose input is still to be written.
@@ -126,7 +172,11 @@ impl FreshTests {
         let folder =
             tempfile::Builder::new().prefix("orak-test-").tempdir().context("cannot make a test's folder")?;
         let mut fresh = FreshTest { folder, test: Arc::default() };
-        let has_answer = !matches!(self.answers, AnswerSource::Blank) || self.runner.task.examples.is_some();
+        let has_answer = match self.answers {
+            AnswerSource::Missing => false,
+            AnswerSource::Blank => self.runner.task.examples.is_some(),
+            AnswerSource::CopyOfInput | AnswerSource::Solved(..) => true,
+        };
         let (input, answer) = (Some(fresh.input()), has_answer.then(|| fresh.answer()));
         fresh.test = Test { input, answer, ..self.runner.template.clone() }.into();
         Ok(fresh)
@@ -135,9 +185,10 @@ impl FreshTests {
     /// Validates the input and makes the answer. Returns why the test cannot be used, if it cannot.
     pub(crate) fn complete(&self, fresh: &FreshTest, attempt: &mut Attempt<'_>) -> Result<Option<String>> {
         if let Some(objection) = self.validators.objection(&fresh.input(), &fresh.test, attempt.worker)? {
-            return Ok(Some(format!("the generated test is not valid: {objection}")));
+            return Ok(Some(format!("{} is not valid: {objection}", self.subject)));
         }
         match &self.answers {
+            AnswerSource::Missing => {}
             AnswerSource::Blank => fresh.test.answer.iter().try_for_each(|answer| fs::write(answer, ""))?,
             AnswerSource::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
             AnswerSource::Solved(path, solution) => {
@@ -212,6 +263,12 @@ impl FreshTests {
     }
 }
 
+/// The case of a test that cannot be used, for this reason.
+pub(crate) fn unusable(objection: &str) -> Played {
+    let no_run = Pass::new(Dialogue::default(), ProcessEnd::clean());
+    Played::new(Ruling::new(Verdict::Je, objection.trim_end()), Header::default(), vec![no_run])
+}
+
 fn answers_for(
     runner: &TaskRunner,
     last: Option<&Test>,
@@ -222,7 +279,19 @@ fn answers_for(
         file.as_ref().and_then(|file| read_at_most(file, LARGEST_TEST_MIB).ok()).unwrap_or_default()
     };
     let name = runner.name();
-    if runner.task.kind != TaskKind::Batch && runner.checker.is_none() {
+    let reads_answers = runner.task.kind == TaskKind::Batch || runner.checker.is_some();
+    if let Some(path) = &facilities.options.reference {
+        ensure!(reads_answers, "--reference does not apply to {name}: its interactor decides alone");
+        let own = OwnProgram { is_submission: true, ..OwnProgram::new(path.clone()) };
+        let built =
+            build_own(&own, &runner.task.terms, &facilities.builder, worker).map_err(|error| match error {
+                BuildError::Source(complaint) => anyhow!("it does not build: {complaint}"),
+                other => other.into_anyhow(),
+            });
+        let program = built.with_context(|| format!("--reference {}", runner.task.terms.root.shown(path)))?;
+        return Ok(AnswerSource::Solved(own.path, Box::new(program)));
+    }
+    if !reads_answers {
         let (input, answer) = last.map(|test| (read(&test.input), read(&test.answer))).unwrap_or_default();
         if answer.trim_ascii().is_empty() {
             return Ok(AnswerSource::Blank);
@@ -232,8 +301,13 @@ fn answers_for(
         }
     } else if let Some(solved) = build_solution(runner, last, facilities, worker)? {
         return Ok(solved);
-    } else if runner.validator.is_none() {
-        bail!("--generator needs answers, and {name} has no accepted submission that runs here to give them");
+    } else if runner.task.validator.is_none() {
+        ensure!(
+            facilities.options.generator.is_none() || !runner.needs_answers(),
+            "--generator needs answers, and {name} has no accepted submission that runs here to give them; name a \
+             solution with --reference"
+        );
+        return Ok(AnswerSource::Missing);
     }
     if last.is_some_and(|test| test.answer.is_some()) {
         facilities

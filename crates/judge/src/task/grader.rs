@@ -34,7 +34,7 @@ fn code_of(verdict: Verdict) -> &'static str {
     }
 }
 
-pub(super) struct TaskScoring {
+pub(crate) struct TaskScoring {
     pub(super) scheme: Arc<Scheme>,
     pub(super) grader: Option<Invocation>,
 }

@@ -4,10 +4,12 @@
 mod checker;
 mod clues;
 mod communication;
+mod comparison;
 mod controls;
 mod feedback;
 mod fingerprint;
 mod fresh;
+mod given_input;
 mod grader;
 mod index_error;
 mod input_validators;
@@ -26,7 +28,10 @@ mod trial;
 mod unpack;
 mod validator;
 
-pub(crate) use self::fresh::{FreshTest, FreshTests};
+pub(crate) use self::fresh::{FreshTest, FreshTests, unusable};
+pub(crate) use self::given_input::GivenCase;
+pub use self::given_input::TaskOnInput;
+pub(crate) use self::grader::TaskScoring;
 pub use self::making::run_script;
 pub use self::runner::TaskRunner;
 pub use self::unpack::{Unpacked, ZipContents};

@@ -13,6 +13,7 @@ use orak_model::text::snippet;
 use orak_model::transcript::Transcript;
 use orak_model::{Ruling, Verdict};
 
+use super::comparison::try_graders_pattern;
 use super::grader::TaskScoring;
 use super::inputs::SealedInputs;
 use super::making::TestMaker;
@@ -40,6 +41,8 @@ pub struct TaskRunner {
     /// The arguments for a test that is not its own.
     pub(super) template: Test,
     scoring: Option<TaskScoring>,
+    /// Whether the user has named a reference for plain tests that all have their answers.
+    has_idle_reference: bool,
     pub(super) defect: Option<String>,
 }
 
@@ -47,6 +50,7 @@ impl TaskRunner {
     /// Builds the task's own programs, apart from those that make tests.
     /// If the task is at fault, that is the runner's defect.
     pub fn prepare(task: Task, facilities: &Facilities) -> Result<Self> {
+        try_graders_pattern(&task.terms)?;
         let open_tests = warning_of_open_tests(&task, &facilities.options.allow_read);
         for warning in task.warnings.iter().chain(&open_tests) {
             facilities.warnings.add(warning);
@@ -60,6 +64,9 @@ impl TaskRunner {
             maker: TestMaker::new(facilities),
             stub_wirings: StubWirings::new(&task.name, &facilities.guesses),
             scoring: None,
+            has_idle_reference: facilities.options.reference.is_some()
+                && task.terms.plain_rules.is_some()
+                && task.tests.all_tests().iter().all(|test| test.answer.is_some()),
             task,
             validator: None,
             checker: None,
@@ -93,6 +100,12 @@ impl TaskRunner {
             facilities.warnings.add(warning);
         }
         Ok(runner)
+    }
+
+    /// Whether an output can be judged only by comparing it with an answer.
+    pub(super) fn needs_answers(&self) -> bool {
+        let grader = self.task.terms.sample_grader.as_ref();
+        self.task.validator.is_none() && grader.is_none_or(|grader| grader.accept_if.is_none())
     }
 
     fn build_validator(
@@ -174,6 +187,11 @@ impl Problem for TaskRunner {
         let misfit = selection.refuse_games(name).or(selection.refuse_input(name));
         if let Some(misfit) = misfit.or(selection.refuse_stress(name)) {
             return Ok(misfit);
+        }
+        if self.has_idle_reference {
+            let reason =
+                "--reference has nothing to do: every test has an answer; add --generator or --input";
+            return Ok(Planned::Misfit(reason.into()));
         }
         let tests = self.task.tests.all_tests().into_iter();
         Ok(Planned::Fits(Plan::of(tests.map(|test| TestCase::new(self.clone(), test.clone())))))

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use orak_exec::Worker;
 use orak_files::{read_at_most, sha256, sha256_of_file};
 use orak_formats::TaskKind;
@@ -16,6 +16,7 @@ use orak_model::{Award, Ruling, Verdict};
 use super::TaskRunner;
 use super::clues::both_ends;
 use super::communication::{ManagedTest, ManagerRunner};
+use super::comparison::rule_on_output;
 use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
 use super::pass::{PassRunner, PlayedPass, ValidatedPass};
 use super::saved_form::{form_note, input_as_saved, trimmed_input};
@@ -52,6 +53,10 @@ impl Case for TestCase {
 
     fn original(&self) -> &Arc<str> {
         self.test.original.as_ref().unwrap_or(&self.test.name)
+    }
+
+    fn only_shows_output(&self) -> bool {
+        self.runner.needs_answers() && self.test.answer.is_none() && self.test.making.answer.is_empty()
     }
 
     fn batch_input(&self, worker: &mut Worker) -> Result<Option<Vec<u8>>> {
@@ -202,17 +207,16 @@ impl TestCase {
 
     fn judge_by_default(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<JudgedPasses> {
         let (pass, mut stdout) = self.first_pass(recorded).run_batch_contestant(attempt)?;
-        let ruling = match pass.end.failure(attempt.limits) {
-            Some(failure) => failure,
+        let (ruling, finding) = match pass.end.failure(attempt.limits) {
+            Some(failure) => (failure, None),
             None => {
-                let answer = self.test.answer.as_deref().context("the test has no answer")?;
-                let (answer, mut output) = (read_at_most(answer, LARGEST_TEST_MIB)?, Vec::new());
+                let mut output = Vec::new();
                 stdout.read_to_end(&mut output)?;
-                CompareFlags::parse(&self.test.validator_arguments)?.compare(&answer, &output)
+                rule_on_output(&self.runner.task.terms, &self.test, &output, &pass.end)?
             }
         };
         let passes = vec![PlayedPass { pass, batch_output: Some(stdout) }];
-        Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding: None, later_input: None })
+        Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding, later_input: None })
     }
 
     pub(super) fn judge_with(

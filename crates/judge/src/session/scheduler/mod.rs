@@ -154,6 +154,10 @@ impl<'a, P: CasePlayer> Scheduler<'a, P> {
         self.counted.results.get(&index)
     }
 
+    pub(super) fn has_failure(&self) -> bool {
+        self.counted.results.values().any(|result| result.verdict != Verdict::Ac)
+    }
+
     pub(super) fn award(&self, index: usize) -> Option<&Award> {
         self.counted.awards.get(&index)
     }

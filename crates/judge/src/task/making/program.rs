@@ -55,7 +55,7 @@ pub(crate) fn build_own(
     source.include(companions);
     adapt_own(terms, &mut source)?;
     if own.is_submission {
-        include_in(terms, &mut source)?;
+        include_in(terms, &own.path, &mut source)?;
     }
     let mut program =
         builder.build(&source, terms.build_limits, worker.contestant()?).map_err(|error| match error {
