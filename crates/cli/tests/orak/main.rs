@@ -10,6 +10,7 @@ mod building;
 mod cache;
 mod catching;
 mod code_jam;
+mod command_reference;
 mod commands;
 mod compiler;
 mod conduct;

@@ -1,6 +1,7 @@
 //! The examples that use the fixtures are real, and the manual's links lead somewhere.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
@@ -43,7 +44,7 @@ pub(crate) fn follow_console_block(desk: &Desk, block: &str) -> usize {
 #[test]
 fn the_readmes_and_first_examples_show_what_orak_prints() {
     need!("gcc", "g++", "python3");
-    for name in ["README.md", "README.ko.md", "docs/problem-setters.md", "docs/judging.md"] {
+    for name in ["README.md", "README.ko.md", "docs/problem-setters.md"] {
         let (desk, readme) = (Desk::new(), fs::read_to_string(repository().join(name)).unwrap());
         desk.copy("", "fixtures");
         let blocks = readme.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
@@ -51,18 +52,57 @@ fn the_readmes_and_first_examples_show_what_orak_prints() {
     }
 }
 
+/// The anchor that GitHub gives a heading.
+pub(crate) fn anchor(heading: &str) -> String {
+    let kept = heading.chars().filter(|letter| letter.is_alphanumeric() || " -_".contains(*letter));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
+/// A page without its blocks of code, where `#` and `](` mean something else.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("```").step_by(2).collect()
+}
+
+fn anchors(page: &Path) -> Vec<String> {
+    let text = prose(page);
+    let headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.map(|line| anchor(line.trim_start_matches('#').trim())).collect()
+}
+
+fn manual_pages() -> Vec<PathBuf> {
+    let files = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|extension| extension == "md")).collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
-    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages =
-        pages.chain(["README.md", "README.ko.md", "opponents/README.md"].map(|name| repository().join(name)));
-    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
-        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
-            if link.starts_with("https://") {
-                continue;
+fn every_link_leads_to_a_file_and_a_heading() {
+    let others = [
+        "README.md",
+        "README.ko.md",
+        "CHANGELOG.md",
+        "opponents/README.md",
+        "crates/builtin/README.md",
+        "crates/cli/benches/README.md",
+    ];
+    let mut broken = Vec::new();
+    for page in manual_pages().into_iter().chain(others.map(|name| repository().join(name))) {
+        for rest in prose(&page).split("](").skip(1).filter(|rest| !rest.starts_with("https://")) {
+            let link = rest.split_once(')').unwrap().0;
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
+            if !target.exists() || (!heading.is_empty() && !anchors(&target).contains(&heading.to_owned())) {
+                broken.push(format!("{}: {link}", page.display()));
             }
-            let target = link.split([')', '#']).next().unwrap();
-            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
         }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = prose(&repository().join("README.md"));
+    for page in manual_pages() {
+        let link = format!("(docs/{})", page.file_name().unwrap().display());
+        assert!(readme.contains(&link), "{link}");
     }
 }

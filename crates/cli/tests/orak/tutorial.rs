@@ -30,13 +30,13 @@ fn the_tutorial_works() {
 #[test]
 fn the_examples_of_short_judges_work() {
     need!("python3", "g++");
-    follow("docs/judges.md");
+    follow("docs/short-judges.md");
 }
 
 #[test]
 fn the_example_of_a_generator_works() {
     need!("python3");
-    follow("docs/generators.md");
+    follow("docs/stress-testing.md");
 }
 
 #[test]

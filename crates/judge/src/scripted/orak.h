@@ -4,7 +4,7 @@
 //     std::cout << n << '\n';
 //     orak::check(orak::read<int>() == secret, "it was ", secret);
 //
-// docs/judges.md lists the functions, and docs/judge-channel.md describes the files that they use.
+// docs/short-judges.md lists the functions, and docs/judge-channel.md describes the files that they use.
 #pragma once
 
 #include <fcntl.h>
