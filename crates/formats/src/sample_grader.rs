@@ -1,4 +1,5 @@
 //! The grader that a contest hands out for a function-call problem, as `--grader` names it.
+#![expect(clippy::disallowed_methods, reason = "the user names these files, which belong to no package")]
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -98,7 +98,7 @@ fn plain_tests_come_in_natural_order_and_need_answers_unless_a_checker_judges() 
             verdicts: VerdictFlags::default(),
             rules: PlainRules::default(),
         };
-        plain.load(Root::default().at(&tests), &|_| false)
+        plain.load(Root::default().at(&tests), None, &|_| false)
     };
     assert!(load(None).err().unwrap().to_string().contains("the test `9` has no .out or .ans file"));
     let task = load(Some(root.path().join("check.py"))).unwrap();
