@@ -216,7 +216,8 @@ impl Composed {
     /// Carries a content that starts away from the seam, and takes its basket just before it
     /// would come to rest. A contestant that plays at random soon blocks any fixed plan.
     fn journey(&mut self, position: &Position) -> Option<usize> {
-        let (n, ahead) = (position.n(), usize::from(self.style != Style::CarryDown));
+        let n = position.n();
+        let ahead = usize::from(self.style != Style::CarryDown);
         let step = |place| position.beside(place)[ahead];
         if let Some(basket) = self.loose_traveller(position) {
             let next = step(position.place_of(basket));

@@ -35,7 +35,8 @@ pub fn seeded_suite(seed: u64) -> Vec<Game> {
     suite.spared_baskets();
     suite.extremes();
     suite.windows();
-    let (mut games, mut names) = (suite.games, HashSet::new());
+    let mut games = suite.games;
+    let mut names = HashSet::new();
     for game in &mut games {
         while !names.insert(game.name()) {
             game.round += 1;
@@ -142,7 +143,8 @@ impl SuiteBuilder {
                 let style = self.one_of(&PLAIN_STYLES);
                 self.add(n, format!("{style}:window:last"));
             } else if turn == 3 {
-                let (style, ending) = (self.one_of(&EXTREME_STYLES), self.one_of(&PICKED_ENDINGS));
+                let style = self.one_of(&EXTREME_STYLES);
+                let ending = self.one_of(&PICKED_ENDINGS);
                 self.add(n, format!("{style}:{ending}:last"));
             }
         }
@@ -234,7 +236,8 @@ impl SuiteBuilder {
             self.add(n, format!("patient:run-{length}:first"));
         }
         for most in [300, 300, 600, 600, 1200, 1200, 2400, 2400, 4800, TOP] {
-            let (n, style) = (self.even(most / 2 + 100, most), self.one_of(&["patient", "evens-early"]));
+            let n = self.even(most / 2 + 100, most);
+            let style = self.one_of(&["patient", "evens-early"]);
             self.add(n, format!("{style}:edge:middle"));
         }
     }

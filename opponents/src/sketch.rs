@@ -92,7 +92,8 @@ impl SketchPlayer {
         if !(1..=position.n()).contains(&place) {
             return None;
         }
-        let (basket, sides) = (position.basket_at(place), sides_of(position, place));
+        let basket = position.basket_at(place);
+        let sides = sides_of(position, place);
         if !position.is_empty(basket) {
             return None;
         }

@@ -147,7 +147,9 @@ impl Needs<'_> {
         self.readable.extend(grants(&path));
         // A virtual environment's interpreter finds its base through the link, and needs that too.
         self.readable.extend(grants(&resolved(&path)));
-        if let Some(head) = script_head(&path).filter(|_| depth < DEEPEST_SCRIPT) {
+        if depth < DEEPEST_SCRIPT
+            && let Some(head) = script_head(&path)
+        {
             let mut words: Vec<String> =
                 head[2..].lines().next().unwrap_or("").split_whitespace().map(Into::into).collect();
             words.push(path.to_string_lossy().into());
@@ -164,7 +166,10 @@ impl Needs<'_> {
                 || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
         };
         let mut rest = words.iter().skip_while(is_prefix);
-        let Some(name) = rest.next().filter(|_| depth <= DEEPEST_SCRIPT) else { return };
+        if depth > DEEPEST_SCRIPT {
+            return;
+        }
+        let Some(name) = rest.next() else { return };
         let here = self.here;
         // A script may have changed to its own folder. It reaches nothing outside these two.
         let nearby = |word: &str| {

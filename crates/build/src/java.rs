@@ -12,7 +12,8 @@ use super::Source;
 /// The public top-level type, which the file must be named after.
 pub(super) fn public_type(source: &str) -> Option<&str> {
     let (mut rest, mut depth) = (source, 0usize);
-    let (mut is_public, mut name_is_next) = (false, false);
+    let mut is_public = false;
+    let mut name_is_next = false;
     let is_word = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
@@ -41,7 +42,8 @@ pub(super) fn public_type(source: &str) -> Option<&str> {
 }
 
 fn literal_length(text: &str, quote: &str) -> Option<usize> {
-    let (bytes, mut at) = (text.as_bytes(), quote.len());
+    let bytes = text.as_bytes();
+    let mut at = quote.len();
     while !bytes.get(at..)?.starts_with(quote.as_bytes()) {
         at += if *bytes.get(at)? == b'\\' { 2 } else { 1 };
     }

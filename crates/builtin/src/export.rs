@@ -128,7 +128,8 @@ impl PackageWriter<'_> {
     }
 
     fn metadata(&self) -> String {
-        let (About { title, source, .. }, limits) = (self.problem.about(), self.problem.limits());
+        let About { title, source, .. } = self.problem.about();
+        let limits = self.problem.limits();
         let uuid = self.uuid();
         let is_interactive = self.problem == Builtin::Eggs;
         let (kind, time) = match self.is_legacy {
@@ -144,7 +145,8 @@ impl PackageWriter<'_> {
                 format!("  time_limit: {:.1}\n", limits.time().as_secs_f64()),
             ),
         };
-        let (memory, output) = (limits.memory_mib, limits.output_mib.max(8));
+        let memory = limits.memory_mib;
+        let output = limits.output_mib.max(8);
         format!(
             "{kind}\nname: \"{title}\"\nuuid: {uuid}\nsource: \"{source}\"\nlicense: \
              unknown\nlimits:\n{time}  memory: {memory}\n  output: {output}\n"

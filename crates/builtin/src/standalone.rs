@@ -147,9 +147,12 @@ impl StandaloneReferee {
 
     /// The other judge runs the contestant and keeps its clocks, so all that is left to us is the dialogue.
     fn play_eggs(&self) -> Result<Ruling> {
-        let ((game, seed), limits) = (self.game()?, self.problem.limits());
+        let (game, seed) = self.game()?;
+        let limits = self.problem.limits();
         let mut judge = EggJudge { table: Table::new(game.n)?, jooyoung: &mut *game.opponent(seed) };
-        let (mut sent, mut block, mut heard) = (Vec::new(), [0; 4096], 0);
+        let mut sent = Vec::new();
+        let mut block = [0; 4096];
+        let mut heard = 0;
         let mut stdout = Some(take_stdout()?);
         judge.open(&mut sent);
         loop {

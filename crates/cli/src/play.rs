@@ -129,7 +129,8 @@ fn play_hyeonje(n: usize, opponent: &str, seed: u64) -> Result<u8> {
     let mut game = HandGame::new(n, opponent, seed)?;
     let say = |text: &str| print(|console| console.lines("", text));
     say(&format!("You are Hyeonje. Jooyoung sets out {n} baskets. (`orak problems 28697` has the rules.)"))?;
-    let (mut lines, mut steps_told) = (io::stdin().lock().split(b'\n'), 0);
+    let mut lines = io::stdin().lock().split(b'\n');
+    let mut steps_told = 0;
     loop {
         let egg = game.view().filter(|view| !view.steps.is_empty()).map(|view| view.baskets.len() + 1);
         let prompt =

@@ -30,7 +30,8 @@ pub(crate) fn supervise(
     runtime()?.block_on(async {
         let mut signals = StopSignals::listen()?;
         let report = {
-            let (judge, mut progress) = (Arc::new(judge), Progress { bar: None, logged: Instant::now() });
+            let judge = Arc::new(judge);
+            let mut progress = Progress { bar: None, logged: Instant::now() };
             let shared = judge.clone();
             let mut show_progress = || {
                 if !is_quiet {

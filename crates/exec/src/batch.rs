@@ -59,11 +59,13 @@ fn copy_out(place: &Path, mut stdout: &File) -> io::Result<()> {
 }
 
 fn watch(launch: Launch<'_>, limits: Limits, streams: Streams<'_>) -> Result<ProcessEnd> {
-    let (_ticker, started) = (Ticker::start()?, Instant::now());
+    let _ticker = Ticker::start()?;
+    let started = Instant::now();
     let stdout = streams.stdout;
     let mut program = launch.start(streams)?;
     let too_long = || stdout.metadata().is_ok_and(|file| file.len() > limits.output_bytes());
-    let (mut meter, mut stop) = (Meter::default(), None);
+    let mut meter = Meter::default();
+    let mut stop = None;
     while stop.is_none() && !too_long() {
         program.wait()?;
         interrupt::check()?;

@@ -22,7 +22,10 @@ fn memory_limit_below(host: &HostLimits, needed: u64) -> Option<String> {
 
 /// The limit on processes, if it leaves a program fewer than we promise.
 fn tight_task_limit(host: &HostLimits) -> Option<String> {
-    let limit = host.tasks.filter(|_| !host.has_room_for_tasks(MOST_TASKS as u64))?;
+    let limit = host.tasks?;
+    if host.has_room_for_tasks(MOST_TASKS as u64) {
+        return None;
+    }
     Some(format!("this host's limit of {limit} processes and threads (ulimit -u)"))
 }
 

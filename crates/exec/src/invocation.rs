@@ -77,7 +77,10 @@ impl Invocation {
 
     /// Puts its working files into its scratch folder, beside whatever is there already.
     pub fn furnish(&self, scratch: &Path) -> io::Result<()> {
-        for file in self.working_files.iter().filter(|_| self.directory.is_none()) {
+        if self.directory.is_some() {
+            return Ok(());
+        }
+        for file in &self.working_files {
             let place = scratch.join(file.file_name().unwrap_or_default());
             match fs::symlink_metadata(file) {
                 Ok(_) if fs::symlink_metadata(&place).is_ok() => {}
@@ -148,9 +151,11 @@ impl Invocation {
 /// Replaces a file name where it stands alone, and not where it is part of another name or path.
 pub fn replace_file_name(text: &str, old: &str, new: &str) -> String {
     let continues = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for (start, _) in text.match_indices(old) {
-        let (before, after) = (&text[..start], &text[start + old.len()..]);
+        let before = &text[..start];
+        let after = &text[start + old.len()..];
         let word = before.rsplit(|letter: char| letter.is_whitespace() || "\"'`([".contains(letter)).next();
         // The build's own paths are relative by now, so a full one is a library's.
         let is_foreign = word.is_some_and(|word| word.starts_with('/') || word.ends_with(['.', '-']));

@@ -45,7 +45,8 @@ impl PipePair {
 
     /// We hold the far end of each, so the program can open them in either order.
     pub(super) fn named(paths: &FifoPaths) -> io::Result<Self> {
-        let (input, output) = (NamedPipe::make(&paths.input)?, NamedPipe::make(&paths.output)?);
+        let input = NamedPipe::make(&paths.input)?;
+        let output = NamedPipe::make(&paths.output)?;
         let inlet = Inlet { pipe: Some(input.writer()?), named: Some(input), ..Inlet::default() };
         Ok(Self { inlet, outlet: Outlet { pipe: Some(output.into_reader()) } })
     }
@@ -77,9 +78,10 @@ impl Inlet {
 
     /// Returns how much the pipe took.
     fn write(&mut self, bytes: &[u8]) -> usize {
-        let Some(pipe) = self.pipe.as_mut().filter(|_| !bytes.is_empty() && !self.is_dropping) else {
+        if bytes.is_empty() || self.is_dropping {
             return 0;
-        };
+        }
+        let Some(pipe) = self.pipe.as_mut() else { return 0 };
         let size = pipe.write(bytes).unwrap_or_else(|error| {
             self.is_dropping = !matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted);
             0

@@ -157,7 +157,8 @@ impl RunningProgram<'_> {
 
     /// Notes whether it ran out of memory. `Err` if the host's own limits may have ended a contestant.
     fn explain_death(&self, end: &mut ProcessEnd, made_huge_request: Option<bool>) -> Result<()> {
-        let (heap, scratch) = (self.invocation.heap, self.process.scratch().ours());
+        let heap = self.invocation.heap;
+        let scratch = self.process.scratch().ours();
         if self.role == Role::Contestant
             && let Some(limit) = host_limit_behind(end, self.limits, heap)
         {

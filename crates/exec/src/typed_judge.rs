@@ -56,7 +56,8 @@ pub fn play_with_typed_judge(
     limits: Limits,
     listener: Option<&Listener>,
 ) -> Result<Pass> {
-    let ((pipes, [stdin, stdout]), (stderr, stderr_end)) = (PipePair::anonymous()?, StderrReader::new()?);
+    let (pipes, [stdin, stdout]) = PipePair::anonymous()?;
+    let (stderr, stderr_end) = StderrReader::new()?;
     let streams = Streams { stdin: &stdin, stdout: &stdout, stderr: Some(&stderr_end) };
     let program = Launch::prepare(launcher, invocation, Role::Contestant, limits)?.start(streams)?;
     drop((stdin, stdout, stderr_end));

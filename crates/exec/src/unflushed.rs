@@ -49,7 +49,9 @@ impl RunningProgram<'_> {
         pipes: &mut [&mut PipePair],
         stderr: &mut StderrReader,
     ) -> Result<Vec<u8>> {
-        let (started, mut asleep, mut block) = (Instant::now(), 0, [0; 256]);
+        let started = Instant::now();
+        let mut asleep = 0;
+        let mut block = [0; 256];
         while asleep < TICKS_ASLEEP && started.elapsed() < PATIENCE {
             stderr.discard_pending();
             let outlets: Vec<_> = pipes.iter().map(|pair| pair.outlet.pipe()).collect();

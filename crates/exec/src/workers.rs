@@ -61,7 +61,8 @@ impl Worker {
 
     /// Makes sandboxes like that of [`Self::renew_contestant`], while this worker's own are in use.
     pub(super) fn launcher_maker(&self) -> impl Fn() -> Result<Launcher> + use<> {
-        let (backend, core) = (self.backend.clone(), self.core);
+        let backend = self.backend.clone();
+        let core = self.core;
         move || {
             super::fresh_start::stir_host_counters();
             backend.open(core).and_then(|wait| wait()).context("cannot set up the sandbox")
@@ -245,7 +246,8 @@ impl WorkerPool {
         count: usize,
         job: &(dyn Fn(usize, &mut Worker) -> Result<Next> + Sync),
     ) -> Result<()> {
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
+        let next = AtomicUsize::new(0);
+        let end = AtomicUsize::new(count);
         let step = |worker: &mut Worker| -> Result<bool> {
             let index = next.fetch_add(1, Relaxed);
             if index >= end.load(Relaxed) {

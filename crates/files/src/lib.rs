@@ -216,7 +216,9 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 pub fn sha256_of_file(path: &Path) -> Result<String> {
     let read = || -> io::Result<String> {
-        let (mut file, mut hash, mut block) = (open(path)?, Sha256::new(), vec![0; 1 << 16]);
+        let mut file = open(path)?;
+        let mut hash = Sha256::new();
+        let mut block = vec![0; 1 << 16];
         while let size @ 1.. = file.read(&mut block)? {
             hash.update(&block[..size]);
         }

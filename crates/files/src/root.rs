@@ -236,7 +236,8 @@ fn full_path(path: &Path) -> PathBuf {
     if path.is_absolute() {
         return path.into();
     }
-    let (mut full, mut parts) = (std::env::current_dir().unwrap_or_default(), path.components().peekable());
+    let mut full = std::env::current_dir().unwrap_or_default();
+    let mut parts = path.components().peekable();
     while parts.next_if_eq(&Component::ParentDir).is_some() {
         full.pop();
     }

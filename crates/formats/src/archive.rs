@@ -71,7 +71,8 @@ fn seems_korean(raw: &[u8]) -> bool {
 
 /// An entry's name as a path that stays inside. Some tools on Windows separate its parts with `\`.
 pub fn inner_path(name: &str) -> Result<PathBuf> {
-    let (quoted, path) = (snippet(name, 200), PathBuf::from(name.replace('\\', "/")));
+    let quoted = snippet(name, 200);
+    let path = PathBuf::from(name.replace('\\', "/"));
     let has_drive = name.as_bytes().get(1) == Some(&b':');
     let stays = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     ensure!(stays && !has_drive, "the path `{quoted}` leads out of it");

@@ -315,7 +315,8 @@ pub(super) enum SubtaskResult {
 impl SubtaskResult {
     /// The rules for a subtask of these points or, with no name, for the whole task.
     pub(super) fn rules(self, subtask: Option<&str>, points: f64) -> Vec<Rule> {
-        let (passes, fails) = (Demand::Verdict(PackageVerdict::Ac), Demand::NotVerdict(PackageVerdict::Ac));
+        let passes = Demand::Verdict(PackageVerdict::Ac);
+        let fails = Demand::NotVerdict(PackageVerdict::Ac);
         let demands = match self {
             Self::Full => vec![passes, Demand::exactly(points)],
             Self::Partial if points > 0.0 => vec![passes, Demand::NotScore(points)],

@@ -84,7 +84,8 @@ impl CompareFlags {
     pub(crate) const BY_TRIMMED_LINES: &str = "trimmed_line_change_sensitive";
 
     pub fn parse(arguments: &[String]) -> Result<Self> {
-        let (mut flags, mut words) = (Self::default(), arguments.iter());
+        let mut flags = Self::default();
+        let mut words = arguments.iter();
         while let Some(word) = words.next() {
             let mut tolerance = || {
                 let value =

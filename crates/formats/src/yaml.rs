@@ -266,7 +266,9 @@ impl TreeBuilder {
 
     /// Pairs keys with values, and puts in what a `<<` key merges.
     fn map(&self, children: Vec<Yaml>) -> Result<YamlContent> {
-        let (mut entries, mut merged, mut keys) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut entries = Vec::new();
+        let mut merged = Vec::new();
+        let mut keys = HashSet::new();
         for pair in children.chunks_exact(2) {
             let (key, value) = (&pair[0], &pair[1]);
             if key.text()? == "<<" {

@@ -56,7 +56,8 @@ impl PathPattern {
 
 /// The pattern in globset's syntax. No name in a package has a blank, so those in braces are only layout.
 fn as_glob(pattern: &str) -> String {
-    let (mut glob, mut depth) = (String::new(), 0_usize);
+    let mut glob = String::new();
+    let mut depth = 0_usize;
     for letter in pattern.trim_end_matches('/').chars() {
         match letter {
             '{' => depth += 1,

@@ -128,7 +128,8 @@ pub fn shortened(text: &str, most: usize) -> String {
     if text.len() <= most {
         return text.into();
     }
-    let (mut head, mut tail) = (most / 2, text.len() - most / 2);
+    let mut head = most / 2;
+    let mut tail = text.len() - most / 2;
     while !text.is_char_boundary(head) {
         head -= 1;
     }

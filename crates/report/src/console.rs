@@ -43,7 +43,8 @@ impl<'a> Console<'a> {
 
     /// Writes one line, made of parts that each have a style.
     pub(crate) fn line(&mut self, parts: &[(Style, &str)]) -> io::Result<()> {
-        let (mut line, mut is_blank) = (String::new(), true);
+        let mut line = String::new();
+        let mut is_blank = true;
         for (style, text) in parts {
             // CI runners obey `##[` anywhere in a line, and `::` at its start.
             let mut text =

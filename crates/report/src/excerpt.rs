@@ -37,7 +37,10 @@ pub(crate) fn line_text(line: &LineView) -> String {
 
 /// The start of the input that got a wrong answer, unless the judge's own lines show it.
 pub(crate) fn input_paragraph(outcome: &Outcome) -> Option<String> {
-    let evidence = outcome.evidence.as_ref().filter(|_| outcome.verdict == Verdict::Wa)?;
+    if outcome.verdict != Verdict::Wa {
+        return None;
+    }
+    let evidence = outcome.evidence.as_ref()?;
     let has_judge_spoken = evidence.dialogue().lines.iter().any(|line| line.speaker == Speaker::Judge);
     let (heading, input) = match evidence.later_pass {
         Some(pass) => (format!("the input of pass {pass}:"), &evidence.later_input),

@@ -84,7 +84,8 @@ fn rows(problem: &str, outcomes: &[&Outcome]) -> Vec<Vec<Cell>> {
 
 fn cell(group: Option<&GroupResult>) -> Cell {
     let Some(group) = group else { return (FAINT, "?".into()) };
-    let (style, score) = (verdict_style(group.verdict), format_score(group.score));
+    let style = verdict_style(group.verdict);
+    let score = format_score(group.score);
     if group.skipped {
         (FAINT, "-".into())
     } else if group.verdict != Verdict::Ac && group.score != 0.0 {

@@ -26,8 +26,8 @@ impl Console<'_> {
                 )?;
             }
         } else {
-            let (mut result, mut current) =
-                (Ok(()), if view.process_of(0).is_some() { usize::MAX } else { 0 });
+            let mut result = Ok(());
+            let mut current = if view.process_of(0).is_some() { usize::MAX } else { 0 };
             view.for_each_line(|pass, speaker, line| {
                 let divider = if std::mem::replace(&mut current, pass) == pass {
                     String::new()

@@ -147,7 +147,8 @@ fn person_cells(class: &ClassBoard<'_>, person: &PersonRow<'_>) -> Vec<String> {
     if class.is_scored() {
         cells.push(score_cell(person.score()));
     }
-    let (mut details, mut others) = (Vec::new(), Vec::new());
+    let mut details = Vec::new();
+    let mut others = Vec::new();
     for attempts in &person.attempts {
         let Some(((_, best), rest)) = attempts.split_first() else {
             cells.push(String::new());

@@ -51,10 +51,11 @@ fn score(outcome: &Outcome) -> String {
 
 /// For an accepted run, the most exchanges and what the judge said, by which people check a query budget.
 fn effort(outcome: &Outcome) -> String {
-    let Some(case) = outcome.busiest_case().filter(|_| outcome.verdict == Verdict::Ac) else {
+    let (Verdict::Ac, Some(case)) = (outcome.verdict, outcome.busiest_case()) else {
         return String::new();
     };
-    let (mut text, mut place) = (String::new(), format!(" on case {}", case.name));
+    let mut text = String::new();
+    let mut place = format!(" on case {}", case.name);
     if let Some(exchanges) = case.exchanges {
         text = format!("; at most {} (case {})", counted(exchanges as usize, "exchange"), case.name);
         place.clear();

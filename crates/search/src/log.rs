@@ -179,7 +179,8 @@ struct DrawReader<'a> {
 
 impl<'a> DrawReader<'a> {
     fn read(&mut self, words: &'a str, is_chance: bool) -> Result<()> {
-        let (mut words, position) = (words.split_ascii_whitespace(), self.draws.len());
+        let mut words = words.split_ascii_whitespace();
+        let position = self.draws.len();
         let name = words.next().context("the draw has no site")?;
         let value = integer(words.next())?;
         let previous = self.latest.insert(name, position).map(|latest| &self.draws[latest]);

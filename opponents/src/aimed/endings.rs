@@ -31,14 +31,16 @@ pub(super) fn plan(
         AimedEnding::Run => run(number | 1, position.n(), random),
         AimedEnding::Edge => {
             // The roundest of all would be the same place in every game.
-            let (enough, by_place) = (5 + random.index(7), random.index(4) != 0);
+            let enough = 5 + random.index(7);
+            let by_place = random.index(4) != 0;
             let number = |basket| if by_place { position.place_of(basket) } else { basket };
             best_unsafe(position, random, |basket| {
                 (newest_neighbour(position, basket).is_some(), roundness(number(basket)).min(enough))
             })
         }
         AimedEnding::Window => {
-            let (odds, all) = (windows(position, |basket| basket % 2 == 1), windows(position, |_| true));
+            let odds = windows(position, |basket| basket % 2 == 1);
+            let all = windows(position, |_| true);
             best_unsafe(position, random, |basket| (odds[basket] + all[basket], position.swaps_of(basket)))
         }
         AimedEnding::Recent => best_unsafe(position, random, |basket| newest_neighbour(position, basket)),

@@ -130,7 +130,8 @@ struct Layout {
 
 impl Layout {
     fn priority(&self, style: AimedStyle, basket: usize, random: &mut Random) -> Priority {
-        let (n, is_even) = (self.n, basket.is_multiple_of(2));
+        let n = self.n;
+        let is_even = basket.is_multiple_of(2);
         let from_her_end = if self.builds_high { n + 2 - basket } else { basket };
         let evens_last = usize::from(is_even);
         let at_random = random.index(1 << 20);

@@ -26,7 +26,8 @@ impl GameShrinker<'_> {
 
     /// Plays her last move with only the few moves that came just before it, or that lie nearest.
     fn failing_move_earlier(&mut self) {
-        let (n, sketch) = (self.n(), self.sketch.clone());
+        let n = self.n();
+        let sketch = self.sketch.clone();
         let Some((&last, before)) = sketch.split_last() else { return };
         let ending_with_it = |mut intents: Vec<Intent>| {
             intents.push(last);
@@ -108,7 +109,8 @@ impl GameShrinker<'_> {
             Some(Intent::Shout) => &["shout"],
             _ => return,
         };
-        let (n, last_egg) = (self.n(), 2 * self.sketch.len() + 1);
+        let n = self.n();
+        let last_egg = 2 * self.sketch.len() + 1;
         let round_eggs = EDGES.into_iter().flat_map(|edge| [edge - 1, edge + 1, edge + 3]);
         let eggs = round_eggs.filter(|&egg| egg < last_egg).chain([last_egg]);
         let mut games = Vec::new();

@@ -15,7 +15,8 @@ fn choices(game: &Game) -> &[usize] {
 impl GameShrinker<'_> {
     /// Every game up to n = 8, shortest first.
     pub(super) fn tiny_rings(&mut self) {
-        let (found_at, moves) = (self.n(), self.best.jooyoung_moves().len());
+        let found_at = self.n();
+        let moves = self.best.jooyoung_moves().len();
         let least = if self.settings.won_smaller_tiny_rings { found_at } else { 3 };
         for n in least..=found_at.min(EVERY_GAME_UP_TO) {
             let mut games = every_game(n);

@@ -181,7 +181,8 @@ impl GameShrinker<'_> {
             && self.can_play()
         {
             let length = 2 + 2 * self.random.index(self.n() / 32 + 1);
-            let (n, start) = (self.n() - length, 2 + self.random.index(self.n() - length));
+            let n = self.n() - length;
+            let start = 2 + self.random.index(self.n() - length);
             let mut sketch = self.sketch_without(start, length);
             for _ in 0..=self.random.index(2) {
                 self.mutate(&mut sketch, n);

@@ -77,7 +77,8 @@ impl BuildJob<'_> {
         key: &str,
         launcher: &mut Launcher,
     ) -> Result<Compiled, BuildError> {
-        let (cache, started) = (self.builder.cache()?, SystemTime::now());
+        let cache = self.builder.cache()?;
+        let started = SystemTime::now();
         // A script gets a sandbox whose folder has the path that its build will keep.
         let mut own_launcher = None;
         if self.recipe.builds_by_script() {
@@ -92,7 +93,8 @@ impl BuildJob<'_> {
                 is_typo: self.recipe.name == "cpp" && typos::is_typo(&printed.text, self.source),
             });
         }
-        let (scratch, place) = (launcher.scratch().ours(), launcher.scratch().path().to_path_buf());
+        let scratch = launcher.scratch().ours();
+        let place = launcher.scratch().path().to_path_buf();
         let inputs = self.inputs(scratch, started);
         let draft = cache.draft(key)?;
         let target =
@@ -216,7 +218,8 @@ fn run_printing(
     compiler: &orak_exec::Invocation,
     job: &BuildJob<'_>,
 ) -> Result<(ProcessEnd, String)> {
-    let (nothing, mut stdout) = (null_file()?, memory_file()?);
+    let nothing = null_file()?;
+    let mut stdout = memory_file()?;
     let end = orak_exec::run_batch(launcher, compiler, Role::Compiler, job.limits, &nothing, &stdout)?;
     let mut printed = Vec::new();
     stdout.rewind()?;

@@ -26,7 +26,8 @@ pub fn try_toolchain(builder: &Builder, recipe: &Recipe, launcher: &mut Launcher
     let Some(sample) = &recipe.sample else { return builder.toolchain(recipe).map(drop) };
     let program = builder.build(&Source::of_bytes(recipe, "", sample.as_bytes()), None, launcher)?;
     let mut run = || -> anyhow::Result<_> {
-        let (nothing, stdout) = (null_file()?, memory_file()?);
+        let nothing = null_file()?;
+        let stdout = memory_file()?;
         orak_exec::run_batch(
             launcher,
             &program.invocation,
@@ -45,7 +46,8 @@ pub fn try_toolchain(builder: &Builder, recipe: &Recipe, launcher: &mut Launcher
 impl BuildJob<'_> {
     /// What an earlier build of the sample showed, without building it now.
     pub(super) fn known_support(&self) -> Option<Support> {
-        let (sample, lean) = (self.sample()?, self.recipe.without(&self.recipe.optional));
+        let sample = self.sample()?;
+        let lean = self.recipe.without(&self.recipe.optional);
         let is_built =
             |recipe| Some(self.builder.cache().ok()?.find(&self.for_sample(&sample, recipe).key()).is_some());
         if is_built(self.recipe)? {
@@ -58,7 +60,9 @@ impl BuildJob<'_> {
     pub(super) fn find_support(&self, launcher: &mut Launcher) -> Result<Support, BuildError> {
         let Some(sample) = self.sample() else { return Ok(Support::AllFlags) };
         // An earlier build says nothing about the limits that the host has now.
-        if let Some(known) = self.known_support().filter(|_| orak_exec::host_limit_in_force().is_none()) {
+        if let Some(known) = self.known_support()
+            && orak_exec::host_limit_in_force().is_none()
+        {
             return Ok(known);
         }
         let Some(complaint) = self.for_sample(&sample, self.recipe).complaint(launcher)? else {

@@ -163,7 +163,8 @@ impl BuildJob<'_> {
         if let Some(entry) = self.builder.cache()?.find(&key) {
             return Ok(entry);
         }
-        let (standards, lean) = (self.standards(), self.recipe.without(&self.recipe.optional));
+        let standards = self.standards();
+        let lean = self.recipe.without(&self.recipe.optional);
         let compiled =
             if !self.recipe.optional.is_empty() && self.known_support() == Some(Support::OptionalFlagsFail) {
                 BuildJob { recipe: &lean, ..*self }.compile_with_any(&standards, &key, launcher)?

@@ -56,11 +56,13 @@ struct FileState {
 impl FileState {
     fn of(path: &Path) -> io::Result<Self> {
         let metadata = fs::symlink_metadata(path)?;
-        let (mut checksum, mut bytes) = (crc32fast::Hasher::new(), 0);
+        let mut checksum = crc32fast::Hasher::new();
+        let mut bytes = 0;
         if metadata.is_symlink() {
             checksum.update(fs::read_link(path)?.as_os_str().as_encoded_bytes());
         } else if metadata.is_file() {
-            let (mut file, mut block) = (File::open(path)?, [0; 1 << 16]);
+            let mut file = File::open(path)?;
+            let mut block = [0; 1 << 16];
             while let size @ 1.. = file.read(&mut block)? {
                 checksum.update(&block[..size]);
                 bytes += size as u64;

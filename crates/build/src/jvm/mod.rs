@@ -60,7 +60,10 @@ impl JvmArchives {
         };
         // An archive can hold classes only of the jars at the start of the class path.
         let class_path: Vec<_> = std::env::split_paths(class_path).collect();
-        let own = class_path.iter().position(|entry| entry == folder).filter(|_| flag == "-cp")?;
+        if flag != "-cp" {
+            return None;
+        }
+        let own = class_path.iter().position(|entry| entry == folder)?;
         let mut plan = ArchivePlan {
             java: &resolved(&invocation.executable),
             options,

@@ -51,7 +51,10 @@ impl Source<'_> {
 
     /// Adds a problem's files, which replace any of the same name. A `main` among them becomes the entry point.
     pub fn include(&mut self, files: Vec<(PathBuf, Vec<u8>)>) {
-        let Some(recipe) = self.recipe.filter(|_| !files.is_empty()) else { return };
+        let Some(recipe) = self.recipe else { return };
+        if files.is_empty() {
+            return;
+        }
         self.restore_own_name();
         for (name, mut bytes) in files {
             if super::neighbours::is_module_file(&name, recipe) {

@@ -21,7 +21,8 @@ pub fn problems_executable(builder: &Builder, path: &Path, root: &Root) -> Resul
     }
     let place = real_place(path)?;
     let text = strings_in(&root.read_at_most(path, LARGEST_EXECUTABLE_MIB).unwrap_or_default());
-    let (language, unknown) = (builder.languages.of_source(path, &text).ok(), Recipe::default());
+    let language = builder.languages.of_source(path, &text).ok();
+    let unknown = Recipe::default();
     let places = places_around(path, root)?;
     let mut used = neighbours::used_by(&place, &text, language.unwrap_or(&unknown), &places);
     used.remove(&place);

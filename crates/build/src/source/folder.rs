@@ -77,7 +77,8 @@ impl<'a> Source<'a> {
 
 fn folder_files(folder: &Path, root: &Root) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let root = root.around(folder);
-    let (mut files, mut total) = (BTreeMap::new(), 0);
+    let mut files = BTreeMap::new();
+    let mut total = 0;
     for path in root.walk(folder)?.into_iter().filter(|path| path.is_file()) {
         let bytes = root.read_at_most(&path, LARGEST_FOLDER_MIB)?;
         total += bytes.len() as u64;

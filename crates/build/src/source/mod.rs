@@ -183,7 +183,8 @@ impl<'a> Source<'a> {
 
     /// The same lone source as one of its second choice of language.
     pub(super) fn in_second_language(&self) -> Option<Self> {
-        let (recipe, mut other) = (self.second_choice?, self.clone());
+        let recipe = self.second_choice?;
+        let mut other = self.clone();
         let unit = other.units.first_mut()?;
         let bytes = other.files.remove(unit)?;
         unit.set_file_name(recipe.file_name(""));

@@ -20,7 +20,8 @@ const LARGEST_GUESS: (usize, u64) = (1000, 16 * MIB);
 /// Whether the file is in the recipe's language.
 pub(super) fn is_module_file(path: &Path, recipe: &Recipe) -> bool {
     // PyPy and Python 2 import `.py` files, which are not theirs by extension.
-    let (extension, usual) = (extension_of(path), extension_of(recipe.file_name("").as_ref()));
+    let extension = extension_of(path);
+    let usual = extension_of(recipe.file_name("").as_ref());
     !extension.is_empty() && (recipe.claims(&extension) || extension == usual)
 }
 
@@ -143,8 +144,12 @@ impl NeighbourSearch<'_> {
 
     /// Stops once there are too many for a guess.
     fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        let (mut files, mut unseen, mut count) = (Vec::new(), self.list(folder), 0);
-        while let Some(path) = unseen.pop().filter(|_| count <= 2 * LARGEST_GUESS.0) {
+        let mut files = Vec::new();
+        let mut unseen = self.list(folder);
+        let mut count = 0;
+        while let Some(path) = unseen.pop()
+            && count <= 2 * LARGEST_GUESS.0
+        {
             count += 1;
             if !path.is_dir() {
                 files.push(path);

@@ -56,7 +56,9 @@ impl EveryGame {
 
 impl Exploration for EveryGame {
     fn explore(&self, player: &dyn Player, worker: &mut Worker) -> Result<Coverage> {
-        let (mut counts, mut varies, mut last) = (Vec::new(), false, Findings::default());
+        let mut counts = Vec::new();
+        let mut varies = false;
+        let mut last = Findings::default();
         for n in 3..=self.max_n {
             if !varies {
                 last = self.play_all(n, player, worker)?;

@@ -100,7 +100,8 @@ impl Explorer {
                 findings.failure = Some((case, played));
                 return Ok(());
             };
-            let (answers, moves_made) = (game.hyeonje_moves(), game.jooyoung_moves().len());
+            let answers = game.hyeonje_moves();
+            let moves_made = game.jooyoung_moves().len();
             // This game shares all but its last choice with the one before.
             findings.varies = answers
                 .iter()

@@ -47,7 +47,8 @@ pub(super) fn play(
     header: Header,
 ) -> Result<Played> {
     let mut judge = EggJudge { table: Table::new(n)?, jooyoung };
-    let (launcher, contestant) = (attempt.worker.contestant()?, &attempt.program.invocation);
+    let launcher = attempt.worker.contestant()?;
+    let contestant = &attempt.program.invocation;
     let pass = play_in_process(launcher, contestant, attempt.limits, &mut judge, attempt.listener)?;
     Ok(judge.table.into_played(header, pass, attempt.limits))
 }

@@ -40,7 +40,8 @@ pub(super) fn shrink(
     settings.won_smaller_tiny_rings = attempt.passed_the_rest;
     settings.fails_slowly = failed_slowly(failed);
 
-    let (limits, timed_out) = (attempt.limits, failed.ruling.verdict == Verdict::Tle);
+    let limits = attempt.limits;
+    let timed_out = failed.ruling.verdict == Verdict::Tle;
     if timed_out {
         // Shrinking to the very edge of the limit would give a game that fails only sometimes.
         attempt.limits.time_ms += limits.time_ms / 2;

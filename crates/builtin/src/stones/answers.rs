@@ -28,8 +28,10 @@ pub(crate) fn answer_text(game: StoneGame, queries: &[u64]) -> Vec<u8> {
 
 impl Answers {
     pub(crate) fn compare(game: StoneGame, queries: &[u64], output: impl Read) -> io::Result<Self> {
-        let (mut output, mut block) = (output.chain(&b"\n"[..]), vec![0; BLOCK]);
-        let (mut words, mut agreed) = (Words::default(), 0);
+        let mut output = output.chain(&b"\n"[..]);
+        let mut block = vec![0; BLOCK];
+        let mut words = Words::default();
+        let mut agreed = 0;
         loop {
             let size = output.read(&mut block)?;
             if size == 0 {

@@ -35,7 +35,8 @@ pub(super) fn clues(game: StoneGame, played: &Played) -> Clues {
 
 /// The offset of the first word that is not the answer to its query.
 fn first_wrong_word(game: StoneGame, queries: &[u64], output: &[u8]) -> Option<usize> {
-    let (mut queries, mut offset) = (queries.iter(), 0);
+    let mut queries = queries.iter();
+    let mut offset = 0;
     for word in output.split(|&byte| is_space(byte)) {
         if !word.is_empty() && queries.next().is_none_or(|&n| game.answer(n).as_bytes() != word) {
             return Some(offset);

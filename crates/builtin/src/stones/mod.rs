@@ -79,7 +79,8 @@ impl Case for StoneCase {
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let (game, queries) = (self.game, self.queries());
+        let game = self.game;
+        let queries = self.queries();
         let make_stdin = || SealedFile::new(|out| game.write_input(queries, out));
         // A small input is quicker to make again than to keep a descriptor for.
         let stdin = match queries.len() {

@@ -13,7 +13,8 @@ pub(super) const TRIAL_TIME: Duration = Duration::from_millis(250);
 
 impl Arbiter {
     pub(super) fn note_traffic(&mut self, traffic: &[Traffic]) {
-        let (judge_time, judge) = (self.judge_time(), &mut self.judge);
+        let judge_time = self.judge_time();
+        let judge = &mut self.judge;
         for (channel, &now) in self.channels.iter_mut().zip(traffic) {
             let before = std::mem::replace(&mut channel.traffic, now);
             if now.to_judge.read > before.to_judge.read {
@@ -81,7 +82,8 @@ impl Arbiter {
     /// Whether the judge's sleep is a wait for a contestant. If the judge has timers, that is known
     /// only while some contestant is doing something else than waiting for the judge.
     fn is_judge_kept_waiting(&self) -> bool {
-        let (judge, mut running) = (&self.judge.meter, self.channels.iter().filter(|own| own.is_running()));
+        let judge = &self.judge.meter;
+        let mut running = self.channels.iter().filter(|own| own.is_running());
         if judge.is_blocked_writing() {
             return running.any(|channel| channel.traffic.to_contestant.is_full);
         }
@@ -93,7 +95,8 @@ impl Arbiter {
 
     /// Whether a contestant's sleep is a wait for the judge, in whatever way either of them waits.
     fn is_contestant_kept_waiting(&self, index: usize) -> bool {
-        let (channel, judge) = (&self.channels[index], &self.judge.meter);
+        let channel = &self.channels[index];
+        let judge = &self.judge.meter;
         if self.judge.exit.is_some() {
             return false;
         }

@@ -215,7 +215,8 @@ impl Arbiter {
 
     /// Shows the judge that a contestant has no more to say, once the judge has read all and wants more.
     fn pass_on_contestants_end(&mut self, index: usize) {
-        let (channel, judge) = (&self.channels[index], &self.judge.meter);
+        let channel = &self.channels[index];
+        let judge = &self.judge.meter;
         let has_ended_well = channel.exit == Some(ContestantExit::Clean);
         // A process that is exiting also closes its output, and may yet turn out to have failed.
         let lives_on = channel.is_running()

@@ -19,7 +19,9 @@ const PER_SPEAKER: usize = 2;
 impl<'a> DialogueDriver<'a> {
     /// Waits for anything to happen, for a tick or for `timeout`, and passes on what there is.
     pub(super) fn wait_and_pass_on(&mut self, mut timeout: Option<Duration>) -> Result<()> {
-        let (mut readers, mut writers, mut outlets) = (Vec::new(), Vec::new(), Vec::new());
+        let mut readers = Vec::new();
+        let mut writers = Vec::new();
+        let mut outlets = Vec::new();
         let mut speakers = Vec::new();
         for ContestantLink { contestant, contestant_pipes, judge_pipes, .. } in &mut self.channels {
             speakers.push(contestant.as_mut());
@@ -103,7 +105,8 @@ impl<'a> DialogueDriver<'a> {
 
     pub(super) fn can_follow_rhythm(&self) -> bool {
         let [channel] = &self.channels[..] else { return false };
-        let (contestant, judge) = (&channel.contestant_pipes, &channel.judge_pipes);
+        let contestant = &channel.contestant_pipes;
+        let judge = &channel.judge_pipes;
         let can_judge_go_on = match &self.judge {
             JudgeSide::InProcess { judge, .. } => judge.state() == GameState::Open,
             JudgeSide::Running(..) => judge.outlet.pipe().is_some() && !judge.inlet.has_backlog(),

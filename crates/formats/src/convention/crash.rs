@@ -132,7 +132,10 @@ fn after<'a>(lines: &[&'a str], is_mark: impl Fn(&str) -> bool) -> Option<&'a st
 fn in_python<'a>(lines: &[&'a str]) -> Option<UncaughtError<'a>> {
     let frame = lines.iter().rposition(|line| line.starts_with("  File \""))?;
     let is_traceback = lines[..frame].iter().any(|line| line.ends_with("Traceback (most recent call last):"));
-    let line = lines[frame..].iter().find(|line| !line.starts_with(' ')).filter(|_| is_traceback)?;
+    if !is_traceback {
+        return None;
+    }
+    let line = lines[frame..].iter().find(|line| !line.starts_with(' '))?;
     Some(UncaughtError { line, source: lines.get(frame + 1)?, is_in_library: lines[frame].contains("/lib/") })
 }
 

@@ -105,7 +105,8 @@ fn first_word(text: &str) -> &str {
 /// The number of a line such as `Invalid queries: 0`, which counts and does not judge.
 fn tally(line: &str) -> Option<f64> {
     let (label, value) = line.split_once([':', '='])?;
-    let (label, number) = (label.trim(), Award::number(value)?);
+    let label = label.trim();
+    let number = Award::number(value)?;
     if label == "error" && value.contains(['.', 'e']) {
         // How far a right answer was from the exact one.
         return Some(0.0);
@@ -172,7 +173,8 @@ fn contradiction<'a>(
     heeds_hints: bool,
 ) -> Option<&'a str> {
     let lines: Vec<&str> = printed.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let (&first, &last) = (lines.first()?, lines.last()?);
+    let &first = lines.first()?;
+    let &last = lines.last()?;
     // These are the ways of CMS and of scorers.
     if Award::number(ending.stdout) == Some(0.0) && !quotes.has_line(first) {
         return Some(first);

@@ -67,10 +67,16 @@ impl PackageConfig {
         let validation =
             keywords(&yaml, "validation", &["default", "custom", "score", "interactive", "multi-pass"])?;
         let says = |word| kinds.contains(&word) || validation.contains(&word);
-        if let Some(key) = yaml.get("type")?.filter(|_| says("scoring") && says("pass-fail")) {
+        if let Some(key) = yaml.get("type")?
+            && says("scoring")
+            && says("pass-fail")
+        {
             return Err(key.error("a problem cannot be both pass-fail and scoring"));
         }
-        if let Some(key) = yaml.get("validation")?.filter(|_| says("score") && !says("scoring")) {
+        if let Some(key) = yaml.get("validation")?
+            && says("score")
+            && !says("scoring")
+        {
             return Err(key.error("a validator that gives a score needs `type: scoring`"));
         }
         let grading = yaml.get("grading")?.or(yaml.get("scoring")?).filter(|_| says("scoring"));

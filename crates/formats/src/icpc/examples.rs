@@ -27,7 +27,8 @@ pub(super) fn read(
     let has_yaml = yaml.is_file() && config.version == Version::Current;
     let stated = if has_yaml { requirements::read(root, &yaml, style)? } else { Vec::new() };
     let reader = ExampleReader { stated, folders: FolderRules { config, style, tests } };
-    let (mut examples, mut names) = (Vec::new(), Vec::new());
+    let mut examples = Vec::new();
+    let mut names = Vec::new();
     for folder in present(root, &submissions)?.iter().filter(|folder| folder.is_dir()) {
         let is_backup = |path: &Path| name_of(path).ends_with(['~', '#']);
         for path in present_noting(root, folder, |path| !is_backup(path), warnings)? {

@@ -89,7 +89,8 @@ impl FolderRules<'_> {
 
     /// What the tags in a submission's sources ask, or else one of DOMjudge's names for its folder.
     pub(super) fn of_tags(&self, folder: &str, path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Rule>> {
-        let (text, mut rules) = (sources_of(&self.config.root, path), Vec::new());
+        let text = sources_of(&self.config.root, path);
+        let mut rules = Vec::new();
         let score_tag = tag(&text, "@EXPECTED_SCORE@");
         // Older DOMjudge has a list of results under that tag too.
         let score = score_tag.and_then(|rest| Award::number(rest.split_whitespace().next()?));
@@ -105,7 +106,9 @@ impl FolderRules<'_> {
         }
         if self.style != GradingStyle::PassFail {
             rules.extend(score.map(|score| Rule::demanding(None, Demand::exactly(score))));
-            if let Some(grades) = tag(&text, "@EXPECTED_GRADES@").filter(|_| folder != "accepted") {
+            if folder != "accepted"
+                && let Some(grades) = tag(&text, "@EXPECTED_GRADES@")
+            {
                 rules.extend(self.of_grades(grades, path, warnings));
             }
         }

@@ -52,7 +52,8 @@ impl GroupBuilder<'_> {
     /// Every folder is a group.
     fn legacy(&mut self, folder: DataFolder) -> Result<Group> {
         let grading = LegacyGrading { settings: &folder.settings, config: self.config };
-        let (scoring, worth) = (grading.scoring(self.warnings)?, grading.worth()?);
+        let scoring = grading.scoring(self.warnings)?;
+        let worth = grading.worth()?;
         let ignores_sample = folder.name.is_empty() && grading.ignores_sample()?;
         let mut members = Vec::new();
         for item in folder.items {
@@ -119,7 +120,9 @@ impl GroupBuilder<'_> {
             .max_score
             .filter(|most| scoring.aggregate == Aggregate::Sum && (most - total).abs() > 1e-6)
         {
-            let (place, total, most) = (self.place(&folder.name), format_score(total), format_score(most));
+            let place = self.place(&folder.name);
+            let total = format_score(total);
+            let most = format_score(most);
             self.warnings.push(format!(
                 "{place}: the groups are worth {total} together, and its `max_score` is {most}"
             ));
@@ -177,7 +180,8 @@ fn refuse_inner_groups(folder: &DataFolder) -> Result<()> {
 
 /// `worth` is told how many tests there are.
 fn leaf(folder: DataFolder, scoring: GroupScoring, worth: impl Fn(usize) -> Worth) -> Group {
-    let (name, tests) = (folder.name.clone(), folder.into_tests());
+    let name = folder.name.clone();
+    let tests = folder.into_tests();
     let worth = worth(tests.len());
     let members = tests.into_iter().map(|test| Member::Test(Test { worth, ..test }.into())).collect();
     Group { name, members, scoring }

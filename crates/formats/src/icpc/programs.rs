@@ -12,8 +12,10 @@ use crate::{Convention, Group, IncludedFile, Member, ValidatorSource};
 
 /// The package's one custom output validator, if it has one.
 pub(super) fn output_validator(root: &Root, config: &PackageConfig) -> Result<Option<PathBuf>> {
-    for name in ["output_validator", "output_validators"].into_iter().filter(|_| config.may_have_validator())
-    {
+    if !config.may_have_validator() {
+        return Ok(None);
+    }
+    for name in ["output_validator", "output_validators"] {
         let folder = root.join(name);
         match &present(root, &folder)?[..] {
             [] => {}

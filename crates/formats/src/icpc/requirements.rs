@@ -61,7 +61,8 @@ impl Requirements {
     /// Adds them to what is known of the example, and their rules to `rules`.
     pub(super) fn apply(&self, example: &mut Example, rules: &mut Vec<Rule>) {
         use PackageVerdict::{Ac, Rte, Tle, Wa};
-        let (cases, bound) = (self.rule.cases.clone(), self.time_bound.unwrap_or(TimeBound::Implied));
+        let cases = self.rule.cases.clone();
+        let bound = self.time_bound.unwrap_or(TimeBound::Implied);
         let implied = match bound {
             TimeBound::Lower => Rule { cases, permitted: vec![Ac, Wa, Rte], ..Rule::default() },
             TimeBound::Upper => Rule { cases, required: vec![Tle], ..Rule::default() },
@@ -101,9 +102,11 @@ pub(super) struct StatedRequirements {
 }
 
 pub(super) fn read(root: &Root, path: &Path, style: GradingStyle) -> Result<Vec<StatedRequirements>> {
-    let (yaml, mut reader) = (Yaml::read(root, path)?, RequirementsReader { style, patterns: 0 });
+    let yaml = Yaml::read(root, path)?;
+    let mut reader = RequirementsReader { style, patterns: 0 };
     let entry = |(key, value): &(Yaml, Yaml)| {
-        let (submissions, requirements) = (reader.pattern(key)?, reader.requirements(value, None)?);
+        let submissions = reader.pattern(key)?;
+        let requirements = reader.requirements(value, None)?;
         Ok(StatedRequirements { submissions, place: key.place(), requirements })
     };
     yaml.entries()?.iter().map(entry).collect()

@@ -63,7 +63,9 @@ fn gather<'a>(
     declared: &[XmlElement<'a>],
     tests: Vec<ListedTest<'a>>,
 ) -> Result<(Vec<ListedTest<'a>>, Vec<ListedGroup<'a>>)> {
-    let (mut loose, mut groups, mut places) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut loose = Vec::new();
+    let mut groups = Vec::new();
+    let mut places = HashMap::new();
     for listed in tests {
         let Some(name) = listed.group else {
             loose.push(listed);
@@ -139,7 +141,8 @@ impl ListedGroup<'_> {
 
 /// Keeps the order, except that each group comes after those that it depends on.
 fn in_order_of_play(mut waiting: Vec<Group>, testset: XmlElement<'_>) -> Result<Vec<Group>> {
-    let (mut ordered, mut placed) = (Vec::new(), HashSet::new());
+    let mut ordered = Vec::new();
+    let mut placed = HashSet::new();
     while let Some(first) = waiting.first() {
         let is_ready = |group: &Group| group.scoring.requires.iter().all(|name| placed.contains(name));
         let Some(next) = waiting.iter().position(is_ready) else {

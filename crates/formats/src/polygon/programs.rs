@@ -107,7 +107,8 @@ pub(super) fn examples(problem: XmlElement<'_>, tests: &Group) -> Result<Vec<Exa
 }
 
 fn expectation_of(solution: XmlElement<'_>, tests: &Group) -> Result<Expectation> {
-    let (mut tag, mut group_rules) = (solution, Vec::new());
+    let mut tag = solution;
+    let mut group_rules = Vec::new();
     for extra in solution.all("extra-tags/extra-tag") {
         if extra.attribute("testset").is_some_and(|testset| testset != FULL_TESTSET) {
             continue;

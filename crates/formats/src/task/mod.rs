@@ -191,7 +191,8 @@ impl Group {
 
     /// Every test below it, in order, and each once.
     pub fn all_tests(&self) -> Vec<&Arc<Test>> {
-        let (mut tests, mut seen) = (Vec::new(), HashSet::new());
+        let mut tests = Vec::new();
+        let mut seen = HashSet::new();
         for member in &self.members {
             match member {
                 Member::Test(test) => tests.push(test),

@@ -27,14 +27,18 @@ const RESULTS: [(&str, SubtaskResult); 8] = [
 
 /// All that submissions are built with, and the drivers among that.
 pub(super) fn graders(root: &Root) -> Result<(Vec<IncludedFile>, Vec<IncludedFile>)> {
-    let (mut files, mut drivers) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut drivers = Vec::new();
     for path in cms::files_in(root, &root.join("sol"))? {
-        let (stem, language) = (cms::stem_of(&path), cms::language_of(&extension_of(&path)));
+        let stem = cms::stem_of(&path);
+        let language = cms::language_of(&extension_of(&path));
         if is_header(&path) {
             files.extend(["c", "cpp"].map(|language| cms::included(language, &path)));
         } else if language == Some("pascal") && stem.ends_with("lib") {
             files.push(cms::included("pascal", &path));
-        } else if let Some(language) = language.filter(|_| DRIVERS.contains(&&*stem)) {
+        } else if DRIVERS.contains(&&*stem)
+            && let Some(language) = language
+        {
             drivers.push(cms::included(language, &path));
         }
     }
@@ -66,7 +70,8 @@ pub(super) fn examples(
 }
 
 fn expectation(root: &Root, path: &Path, subtasks: &[Subtask], tests: &[Test]) -> Result<Expectation> {
-    let (mut rules, mut failure) = (Vec::new(), None);
+    let mut rules = Vec::new();
+    let mut failure = None;
     for (line, number) in root.read_text(path, LARGEST_SOURCE_MIB)?.lines().zip(1..) {
         let Some((_, comment)) = line.split_once("@check-") else { continue };
         let (word, result, named) = read_check(comment, subtasks)

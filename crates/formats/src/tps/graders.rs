@@ -25,7 +25,8 @@ pub(super) struct GraderSearch<'a> {
 impl GraderSearch<'_> {
     /// The files that submissions get, and how they are built with them. A grader imports one as `module`.
     pub(super) fn find(&self, module: &str) -> Result<(Vec<IncludedFile>, Harness)> {
-        let (mut files, mut drivers) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut drivers = Vec::new();
         for (folder, extension) in LANGUAGES {
             let own = self.files_of(folder, extension)?;
             let is_driver = |stem: &str, path: &Path| name_of(path) == format!("{stem}.{extension}");

@@ -81,7 +81,8 @@ fn expectation(stated: &Yaml, subtasks: &[Subtask]) -> Result<Expectation> {
     let verdict = cms::required(stated, &["verdict"])?;
     let usual = verdict.choice(&RESULTS)?;
     let exceptions = stated.get("except")?.map_or(Ok(&[][..]), Yaml::entries)?;
-    let (mut rules, mut words) = (Vec::new(), vec![verdict.text()?]);
+    let mut rules = Vec::new();
+    let mut words = vec![verdict.text()?];
     let mut others: Vec<&Subtask> = subtasks.iter().collect();
     for (name, result) in exceptions {
         let wanted = name.text()?;

@@ -210,7 +210,8 @@ impl Position {
 
     /// Puts the next egg into `basket`, safe or not. An illegal move changes nothing.
     pub fn place(&mut self, basket: usize) -> Result<(), IllegalMove> {
-        let (n, egg) = (self.n(), self.baskets.len() + 1);
+        let n = self.n();
+        let egg = self.baskets.len() + 1;
         if !(1..=n).contains(&basket) {
             return Err(IllegalMove::NoSuchBasket { basket, n });
         }

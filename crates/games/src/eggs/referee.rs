@@ -147,7 +147,8 @@ impl Referee {
     }
 
     fn take_move(&mut self, word: &str) -> Result<Turn, Fault> {
-        let (n, egg) = (self.position.n(), self.position.baskets().len() + 1);
+        let n = self.position.n();
+        let egg = self.position.baskets().len() + 1;
         let play = Move::parse(word).ok_or_else(|| Fault::NotAMove { word: word.into(), egg, n })?;
         let flaw_before = self.position.flaw();
         // After `first`, a safe position is lost whatever Hyeonje does.

@@ -82,7 +82,9 @@ impl SurvivalSearch {
         if self.lost.contains(&waiting) {
             return false;
         }
-        let (mut alone, mut inner, mut at_edge) = (0u32, 0u32, 0u32);
+        let mut alone = 0u32;
+        let mut inner = 0u32;
+        let mut at_edge = 0u32;
         for slot in slots(waiting) {
             match self.neighbours[slot].map(|bit| waiting & bit != 0) {
                 [false, false] => alone |= 1 << slot,

@@ -24,7 +24,8 @@ impl StoneGame {
             writeln!(out, "{}", queries.len())?;
         }
         // A million `writeln!`s would take as long as a fast contestant's whole run.
-        let (mut digits, mut block) = (itoa::Buffer::new(), Vec::new());
+        let mut digits = itoa::Buffer::new();
+        let mut block = Vec::new();
         for chunk in queries.chunks(4096) {
             block.clear();
             for &n in chunk {
@@ -60,7 +61,8 @@ impl StoneGame {
             Self::Row => number("T", MOST_QUERIES)?.0,
             Self::Pile => 1,
         };
-        let (mut queries, mut seen) = (Vec::new(), HashSet::new());
+        let mut queries = Vec::new();
+        let mut seen = HashSet::new();
         for _ in 0..count {
             let (n, line) = number("n", self.largest_n())?;
             if !seen.insert(n) {

@@ -180,7 +180,9 @@ pub struct Played {
 impl Played {
     /// Adds to a failure's message whatever either side wrote to stderr, and a crash after a wrong answer.
     pub fn new(mut ruling: Ruling, header: Header, passes: Vec<Pass>) -> Self {
-        if let Some(pass) = passes.last().filter(|_| ruling.fails()) {
+        if ruling.fails()
+            && let Some(pass) = passes.last()
+        {
             ruling = with_side_notes(ruling, pass);
         }
         Self {

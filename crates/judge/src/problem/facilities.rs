@@ -144,7 +144,8 @@ pub struct Notices(Arc<Mutex<Vec<String>>>);
 
 impl Notices {
     pub fn add(&self, line: impl AsRef<str>) {
-        let (mut lines, line) = (locked(&self.0), printable(line.as_ref()));
+        let mut lines = locked(&self.0);
+        let line = printable(line.as_ref());
         if !lines.contains(&line) {
             lines.push(line);
         }

@@ -57,7 +57,9 @@ impl WrittenSample {
         limits: Limits,
         mut hold: impl FnMut(usize, &mut Reciter<'_>) -> Result<Pass>,
     ) -> Result<Played> {
-        let (mut passes, mut ruling, mut offset) = (Vec::new(), Ruling::accepted(), None);
+        let mut passes = Vec::new();
+        let mut ruling = Ruling::accepted();
+        let mut offset = None;
         for (index, written) in self.passes.iter().enumerate() {
             let mut reciter = Reciter::new(written, &self.file);
             let pass = hold(index, &mut reciter)?;
@@ -79,7 +81,9 @@ impl Case for WrittenSample {
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let (limits, listener, program) = (attempt.limits, attempt.listener, attempt.program);
+        let limits = attempt.limits;
+        let listener = attempt.listener;
+        let program = attempt.program;
         self.recite(limits, |index, reciter| {
             if index > 0 {
                 attempt.worker.renew_contestant()?;

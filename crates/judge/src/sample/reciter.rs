@@ -49,7 +49,8 @@ impl<'a> Reciter<'a> {
 
     /// Compares the contestant's line with the sample's, word by word. A blank one counts for nothing.
     fn end_line(&mut self, reply: &mut Vec<u8>) {
-        let (said, file) = (std::mem::take(&mut self.open_line), self.file);
+        let said = std::mem::take(&mut self.open_line);
+        let file = self.file;
         if words(&said).next().is_some() {
             let Some(expected) = self.remaining.pop() else {
                 self.difference = Some(format!("{file} is over, but you printed {}", quoted(&said)));

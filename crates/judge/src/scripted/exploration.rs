@@ -60,7 +60,9 @@ impl Exploration for EveryDraw {
         let mut tour = Tour { referee, games, max_n: self.max_n, player, notes: Notes::default() };
         if unless_interrupted(tour.run(self.seed, worker))?.is_none() {
             tour.notes.obstacle = Some("it was interrupted".into());
-        } else if let Some(obstacle) = tour.notes.obstacle.as_ref().filter(|_| tour.notes.failure.is_none()) {
+        } else if tour.notes.failure.is_none()
+            && let Some(obstacle) = tour.notes.obstacle.as_ref()
+        {
             player.give_up(obstacle);
         }
         Ok(tour.coverage())
@@ -248,7 +250,8 @@ impl Tour<'_> {
 
     /// Plays random games of each row until one fails, or until it is clear that there are too many.
     fn sample_rows(&mut self, seed: u64, worker: &mut Worker) -> Result<Option<(usize, DrawnCase, Played)>> {
-        let (count, mut total) = (self.notes.rows.len(), 0.0);
+        let count = self.notes.rows.len();
+        let mut total = 0.0;
         for index in 0..count {
             let first: Vec<_> = self.notes.rows[index].first.iter().map(|draw| draw.value.clone()).collect();
             for round in 0..(SAMPLES / count).clamp(1, 8) {
@@ -266,7 +269,8 @@ impl Tour<'_> {
                     let played = self.player.play(&case, worker)?;
                     (case, played)
                 };
-                let (log, row) = (log_of(&played)?, &mut self.notes.rows[index]);
+                let log = log_of(&played)?;
+                let row = &mut self.notes.rows[index];
                 row.size = log.n.as_ref().map_or(row.size.clone(), ToString::to_string);
                 row.samples.push(log.draws().unwrap_or_default());
                 if played.ruling.fails() {
@@ -314,7 +318,8 @@ impl Tour<'_> {
         let most_games =
             if self.notes.obstacle.is_some() { 4.0 * CONSOLATION_GAMES } else { 2.0 * MOST_GAMES };
         while (earlier + self.notes.rows[index].games) as f64 <= most_games {
-            let (branches, row) = (walk.take(BATCH), &mut self.notes.rows[index]);
+            let branches = walk.take(BATCH);
+            let row = &mut self.notes.rows[index];
             if branches.is_empty() {
                 row.status = ExplorationStatus::Complete;
                 self.notes.left_values_out |= walk.left_values_out;

@@ -144,7 +144,9 @@ impl Games {
         let first = log.chosen_draws().unwrap_or_default().into_iter().next();
         let mut survey = Survey { first, fewest_draws: log.draw_count, most_draws: log.draw_count };
         // After a failure, game 1 fails too, and the others are hardly worth a trial.
-        if let Some(first) = survey.first.as_ref().filter(|_| !played.ruling.fails()) {
+        if !played.ruling.fails()
+            && let Some(first) = survey.first.as_ref()
+        {
             let (_, largest) =
                 self.arena.play(&Survey::largest_plan(first, seed).with_luck(argument), argument, attempt)?;
             survey.most_draws = survey.most_draws.max(largest.log.draw_count);

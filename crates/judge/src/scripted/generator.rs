@@ -61,8 +61,8 @@ impl GeneratedTask {
     /// Builds the generator at `path` and the task's programs.
     pub fn prepare(task: Task, path: &Path, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
-        let (tests, name) =
-            (Arc::new(FreshTests::prepare(task, facilities)?), format!("the generator {}", shown(path)));
+        let tests = Arc::new(FreshTests::prepare(task, facilities)?);
+        let name = format!("the generator {}", shown(path));
         let build = |worker: &mut Worker| match DrawingScript::build(
             path,
             &tests.runner.terms().root,
@@ -135,7 +135,9 @@ impl TestMill {
     }
 
     fn make(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>) -> Result<MadeTest> {
-        let (test, limits, path) = (self.tests.start()?, script_limits(attempt), shown(&self.script.path));
+        let test = self.tests.start()?;
+        let limits = script_limits(attempt);
+        let path = shown(&self.script.path);
         let call = self.script.invocation.with([argument.to_string().into()], &[]);
         let launcher = attempt.worker.validator()?;
         let channel = DrawChannel::open(launcher, plan)?;

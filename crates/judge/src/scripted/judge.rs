@@ -35,7 +35,8 @@ pub struct ScriptedJudge {
 /// The judge of a suite's folder: a file `judge.*`, or one named after the folder, beside a verdict's folder or a
 /// transcript.
 pub fn judge_in(folder: &Path) -> Option<PathBuf> {
-    let (paths, own_name) = (entries(folder).ok()?, name_of(&real_path(folder).ok()?));
+    let paths = entries(folder).ok()?;
+    let own_name = name_of(&real_path(folder).ok()?);
     let is_content =
         |path: &PathBuf| is_named_like_a_transcript(path) || Expected::of_folder(&name_of(path)).is_some();
     let is_judge = |path: &&PathBuf| {
@@ -45,7 +46,10 @@ pub fn judge_in(folder: &Path) -> Option<PathBuf> {
             .is_some_and(|extension| ["py", "cpp", "cc"].iter().any(|known| extension == *known));
         path.is_file() && !path.is_symlink() && is_source && (stem == USUAL_STEM || stem == own_name)
     };
-    paths.iter().find(is_judge).filter(|_| paths.iter().any(is_content)).cloned()
+    if !paths.iter().any(is_content) {
+        return None;
+    }
+    paths.iter().find(is_judge).cloned()
 }
 
 /// Its file's name without the extension or, for `judge.py`, its folder's.

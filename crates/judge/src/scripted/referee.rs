@@ -105,8 +105,8 @@ impl ScriptReferee {
         opposite: Opposite<'_>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
-        let (channel, limits) =
-            (DrawChannel::open(attempt.worker.validator()?, plan)?, script_limits(attempt));
+        let channel = DrawChannel::open(attempt.worker.validator()?, plan)?;
+        let limits = script_limits(attempt);
         let log = OnceCell::new();
         let relay = Relay {
             interactor: &self.script.invocation,

@@ -60,7 +60,8 @@ struct VerdictFolder {
 }
 
 pub fn check(session: &Session, folder: &Path) -> Result<Report> {
-    let (folder, mut report) = (normalised(folder), Report::new(CommandKind::Check, session.options().seed));
+    let folder = normalised(folder);
+    let mut report = Report::new(CommandKind::Check, session.options().seed);
     let metadata = folder.metadata().with_context(|| format!("cannot read {}", shown(&folder)))?;
     ensure!(metadata.is_dir() || is_zip(&folder), "{} is not a folder or a zip", shown(&folder));
     let root = session.facilities.root.at(&folder);
@@ -155,8 +156,8 @@ fn survey(
 
 /// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
 fn survey_judge(session: &Session, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
-    let (judge, mut own) =
-        (session.catalog.open_judge(script, &suite.root, &session.facilities)?, Suite::default());
+    let judge = session.catalog.open_judge(script, &suite.root, &session.facilities)?;
+    let mut own = Suite::default();
     for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
         if !path.is_dir() {
             own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));

@@ -37,7 +37,8 @@ pub(super) fn with_build_hint(judging: &Judging<'_>, complaint: String) -> Strin
 
 impl SubmissionRun<'_> {
     pub(super) fn add_hints(&self, played: &mut Played) {
-        let (end, language) = (&played.transcript.last_pass().end, self.program.language.as_ref());
+        let end = &played.transcript.last_pass().end;
+        let language = self.program.language.as_ref();
         let flush = || {
             language.and_then(|language| language.flush.as_deref()).unwrap_or("flush stdout after each line")
         };

@@ -174,7 +174,8 @@ impl<'a> Judging<'a> {
     }
 
     fn build(&self, unbuilt: Unbuilt<'_>, worker: &mut Worker) -> Result<Built, BuildError> {
-        let (builder, problem) = (&self.facilities.builder, &self.submission.problem);
+        let builder = &self.facilities.builder;
+        let problem = &self.submission.problem;
         if let Some(defect) = problem.defect().or(self.submission.timing_fault.as_deref()) {
             return Err(anyhow!("{defect}").into());
         }

@@ -126,7 +126,7 @@ impl<'a> SubmissionRun<'a> {
             worker,
             program: self.program,
             limits: self.limits,
-            judge_time_limit: options.interactor_time_limit.filter(|_| !self.is_timing()),
+            judge_time_limit: if self.is_timing() { None } else { options.interactor_time_limit },
             records: options.record.is_some() && !self.is_timing(),
             passed_the_rest: false,
             search: Some(&self.search),

@@ -135,7 +135,8 @@ pub(super) fn review_transcript(
     saved: &SavedTranscript,
     worker: &mut Worker,
 ) -> Result<Outcome> {
-    let (mut transcript, name) = (saved.open()?, shown(&saved.path));
+    let mut transcript = saved.open()?;
+    let name = shown(&saved.path);
     let problem = problem_of(session, &transcript, &saved.path, &saved.known).context(name.clone())?;
     let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
     let recorded_limits = transcript.header.limits;

@@ -103,7 +103,8 @@ pub(super) fn submissions_of(
     let examples = timed.examples().ok().flatten().unwrap_or_default();
     let examples: HashMap<PathBuf, &Example> =
         examples.iter().filter_map(|example| Some((real_place(&example.path).ok()?, example))).collect();
-    let (mut submissions, mut taken) = (Vec::new(), HashSet::new());
+    let mut submissions = Vec::new();
+    let mut taken = HashSet::new();
     let example_at = |path: &Path| real_place(path).ok()?.ancestors().find_map(|place| examples.get(place));
     for found in whole_solutions(sources, timed.problem.terms()) {
         match example_at(&found.path) {
@@ -153,7 +154,8 @@ fn submissions_by_path(
             bail!("`-- COMMAND` needs a PROBLEM, as in `orak run {} -- ./solver`", some_builtin(session))
         }
     };
-    let (mut submissions, mut first_misfit) = (Vec::new(), None);
+    let mut submissions = Vec::new();
+    let mut first_misfit = None;
     for problem in session.catalog.builtins() {
         let sources = by_problem.as_mut().map(|all| all.remove(problem.name()).unwrap_or_default());
         if sources.as_ref().is_some_and(Vec::is_empty) {

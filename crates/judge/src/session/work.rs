@@ -146,7 +146,8 @@ fn fingerprint_of_run(facilities: &Facilities, command: &str, items: &[WorkItem]
 
 /// The contents that shards must agree on, where [`fingerprint_of_run`] has only names.
 fn basis_of_shard(facilities: &Facilities, items: &[WorkItem]) -> Result<ShardBasis> {
-    let (mut tests, mut seen) = (Vec::new(), HashSet::new());
+    let mut tests = Vec::new();
+    let mut seen = HashSet::new();
     for item in items {
         match item {
             WorkItem::Live(submission) if seen.insert(Arc::as_ptr(&submission.problem).cast::<()>()) => {

@@ -46,7 +46,8 @@ fn first_difference(test: &Test, played: &Played) -> Option<usize> {
 /// A file's text, with its middle cut if it is long.
 pub(super) fn both_ends(path: &Path) -> io::Result<String> {
     let mut file = File::open(path)?;
-    let (size, half) = (file.metadata()?.len(), INPUT_BYTES as u64 / 2);
+    let size = file.metadata()?.len();
+    let half = INPUT_BYTES as u64 / 2;
     let mut bytes = Vec::new();
     (&mut file).take(half).read_to_end(&mut bytes)?;
     if size > 2 * half {

@@ -94,7 +94,8 @@ impl ManagerRunner {
         };
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let input = runner.test.input.as_deref().context("a manager needs an input")?;
-        let (stdin, mut stdout) = (runner.runner.inputs.open(input)?, memory_file()?);
+        let stdin = runner.runner.inputs.open(input)?;
+        let mut stdout = memory_file()?;
         folder.put_input(manager.input_file().unwrap_or(USUAL_INPUT_FILE), input)?;
         let live = if recorded.is_some() { Vec::new() } else { self.contestants(manager, wiring, attempt)? };
         let contenders = match recorded {
@@ -215,7 +216,8 @@ fn put_deciding_process_last(passes: &mut Vec<Pass>, ruling: &Ruling) {
 /// The time limit is for all processes together.
 fn passed_time_together(passes: &[Pass], limits: Limits) -> Option<Ruling> {
     let cpu_ms: f64 = passes.iter().map(|pass| pass.end.cpu_ms).sum();
-    let (count, seconds) = (passes.len(), limits.time().as_secs_f64());
+    let count = passes.len();
+    let seconds = limits.time().as_secs_f64();
     let message = format!("its {count} processes together used more than the time limit of {seconds} s");
     (cpu_ms > limits.time_ms as f64).then(|| Ruling::new(Verdict::Tle, message))
 }

@@ -88,7 +88,8 @@ impl FeedbackFolder {
 
     /// Makes what a testlib interactor wrote to `tout` the next pass's input.
     pub(super) fn take_tout(&self) -> Result<SharedPath> {
-        let (tout, input) = (self.tout().for_us, self.scratch.join(PASS_INPUT));
+        let tout = self.tout().for_us;
+        let input = self.scratch.join(PASS_INPUT);
         if tout.symlink_metadata().is_err() {
             File::create_new(&tout)?;
         }
@@ -112,7 +113,8 @@ impl FeedbackFolder {
     /// The end of a file in the folder. `None` if the validator did not write it.
     pub(super) fn text(&self, name: &str) -> Option<String> {
         let read = || -> io::Result<Vec<u8>> {
-            let (mut file, mut bytes) = (File::open(self.file(name))?, Vec::new());
+            let mut file = File::open(self.file(name))?;
+            let mut bytes = Vec::new();
             file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(LONGEST_MESSAGE)))?;
             file.read_to_end(&mut bytes).map(|_| bytes)
         };

@@ -177,7 +177,8 @@ impl FreshTests {
             AnswerSource::Blank => self.runner.task.examples.is_some(),
             AnswerSource::CopyOfInput | AnswerSource::Solved(..) => true,
         };
-        let (input, answer) = (Some(fresh.input()), has_answer.then(|| fresh.answer()));
+        let input = Some(fresh.input());
+        let answer = has_answer.then(|| fresh.answer());
         fresh.test = Test { input, answer, ..self.runner.template.clone() }.into();
         Ok(fresh)
     }

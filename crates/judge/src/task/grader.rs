@@ -47,7 +47,8 @@ impl Scoring for TaskScoring {
     fn grade(&self, arguments: &[String], members: &[Mark], worker: &mut Worker) -> Result<Grade> {
         let grader = self.grader.as_ref().context("the problem has no grader")?;
         let line = |member: &Mark| format!("{} {}\n", code_of(member.verdict), member.score.unwrap_or(0.0));
-        let (mut stdin, mut stdout) = (memory_file()?, memory_file()?);
+        let mut stdin = memory_file()?;
+        let mut stdout = memory_file()?;
         stdin.write_all(members.iter().map(line).collect::<String>().as_bytes())?;
         stdin.rewind()?;
         let call = grader.with(arguments.iter().map(Into::into), &[]);

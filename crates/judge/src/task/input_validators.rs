@@ -135,7 +135,8 @@ impl InputValidators {
     pub(crate) fn objection(&self, file: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
         let copy = sealed_copy(file)?;
         for (source, call) in self.calls(test) {
-            let (launcher, mut stdout) = (worker.validator()?, memory_file()?);
+            let launcher = worker.validator()?;
+            let mut stdout = memory_file()?;
             launcher.scratch().clear()?;
             let end = run_batch(launcher, &call, Role::Validator, LIMITS, &copy.open()?, &stdout)?;
             let accepting = i32::from(source.convention.codes()[0]);

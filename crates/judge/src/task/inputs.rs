@@ -35,7 +35,8 @@ impl SealedInputs {
         }
         let copy = sealed_copy(path)?;
         let stdin = copy.open()?;
-        let (size, mut kept) = (stdin.metadata()?.len(), locked(&self.0));
+        let size = stdin.metadata()?.len();
+        let mut kept = locked(&self.0);
         if size >= SMALLEST_KEPT && kept.bytes + size <= MOST_KEPT {
             kept.bytes += size;
             kept.copies.insert(path.into(), copy);

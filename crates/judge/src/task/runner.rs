@@ -149,7 +149,8 @@ impl TaskRunner {
         if let Some(generated) = self.test_beside(path, transcript) {
             return Ok(TestCase::new(self, generated.into()));
         }
-        let (recorded, stem) = (&transcript.header.case, name_of(&path.with_extension("")));
+        let recorded = &transcript.header.case;
+        let stem = name_of(&path.with_extension(""));
         let is_it = |test: &&Arc<Test>| match recorded.is_empty() {
             true => test.name.rsplit('/').next() == Some(&stem),
             false => *test.name == **recorded,

@@ -239,7 +239,8 @@ impl TestCase {
         }
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let most_passes = self.runner.task.most_passes;
-        let (mut pass_runner, mut passes) = (self.first_pass(recorded), Vec::new());
+        let mut pass_runner = self.first_pass(recorded);
+        let mut passes = Vec::new();
         let fault = |what: &str| validator.failure(what, "");
         let mut last_finding;
         let mut later_input = None;

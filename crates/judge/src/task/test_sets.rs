@@ -27,7 +27,8 @@ impl TaskRunner {
             self.task.tests = test_set_group(&["0".into()]);
             return Ok(());
         };
-        let (mut openings, mut complaint) = (Vec::new(), String::new());
+        let mut openings = Vec::new();
+        let mut complaint = String::new();
         facilities.workers.at_one(|worker| {
             // Its trial needs a test, so it is not yet known whether it wants a result file.
             let mut judge = judge.as_if(Convention::ResultFile);
@@ -63,7 +64,8 @@ impl TaskRunner {
 /// What the judge says before it needs a contestant, or else how it refuses the set.
 fn opening(judge: &Validator, set: usize, worker: &mut Worker) -> Result<Result<Vec<u8>, String>> {
     let launcher = worker.validator()?;
-    let (folder, mut stdout) = (FeedbackFolder::create(launcher)?, memory_file()?);
+    let folder = FeedbackFolder::create(launcher)?;
+    let mut stdout = memory_file()?;
     let call = judge.call(None, None, None, &folder, &[set.to_string()]);
     let end = run_batch(launcher, &call, Role::Validator, PROBE_LIMITS, &null_file()?, &stdout)?;
     let mut printed = Vec::new();

@@ -73,8 +73,8 @@ impl Unpacked {
 fn unpack_once(path: &Path, name: &str, contents: ZipContents, builder: &Builder) -> Result<CacheEntry> {
     let mut zip = open(path)?;
     let members = survey(&mut zip, contents)?;
-    let (cache, key) =
-        (builder.cache()?, fingerprint(["zip", &format!("{contents:?}"), name, &sha256_of_file(path)?]));
+    let cache = builder.cache()?;
+    let key = fingerprint(["zip", &format!("{contents:?}"), name, &sha256_of_file(path)?]);
     if let Some(entry) = cache.find(&key) {
         return Ok(entry);
     }
@@ -106,11 +106,13 @@ impl ZipMember {
 
 /// Checks all that the zip says about its entries, before anything is written.
 fn survey(zip: &mut Zip, contents: ZipContents) -> Result<Vec<ZipMember>> {
-    let (mut members, mut total) = (Vec::new(), 0_u64);
+    let mut members = Vec::new();
+    let mut total = 0_u64;
     let (most_bytes, limit) = contents.limit();
     for (index, name) in entry_names(zip)?.iter().enumerate() {
         let entry = zip.by_index_raw(index)?;
-        let (path, bytes) = (inner_path(name)?, entry.size());
+        let path = inner_path(name)?;
+        let bytes = entry.size();
         total = total.saturating_add(bytes);
         ensure!(total <= most_bytes, "its files take more than the limit of {limit}");
         let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);

@@ -125,7 +125,8 @@ fn slowdown(then: &Outcome, now: &Outcome) -> Option<Change> {
 impl Report {
     /// Fills in `baseline` with what changed since `earlier`.
     pub fn compare_with(&mut self, earlier: &Report) {
-        let (mut comparison, mut details) = (Comparison::default(), BaselineDetails::default());
+        let mut comparison = Comparison::default();
+        let mut details = BaselineDetails::default();
         let verdict = |outcome: &Outcome| Some(outcome.verdict.to_string());
         let pairs = pair(self, earlier);
         for (now, then) in self.results.iter().zip(&pairs) {

@@ -144,7 +144,8 @@ impl DialogueView {
         }
         let mut whole = self.clone();
         whole.lines.iter_mut().for_each(|line| line.shorten(bytes / 8));
-        let (count, focus) = (whole.lines.len(), whole.focus());
+        let count = whole.lines.len();
+        let focus = whole.focus();
         let mut is_kept = vec![false; count];
         let mut used = 0;
         'growing: for reach in 0..count {
@@ -166,7 +167,8 @@ impl DialogueView {
     /// About `count` lines in a row: the last ones if the line that failed is among them, and else
     /// those that lead up to it.
     pub fn excerpt(&self, count: usize) -> Self {
-        let (length, focus) = (self.lines.len(), self.focus());
+        let length = self.lines.len();
+        let focus = self.focus();
         let end = if focus + count >= length { length } else { (focus + 1 + count / 4).max(count) };
         // A mark for one line would take as much room as the line.
         let start = if end <= count + 1 { 0 } else { end - count };
@@ -181,7 +183,8 @@ impl DialogueView {
     }
 
     fn keep(&self, is_kept: impl Fn(usize) -> bool) -> Self {
-        let (mut lines, mut left_out) = (Vec::new(), 0_u64);
+        let mut lines = Vec::new();
+        let mut left_out = 0_u64;
         for (index, line) in self.lines.iter().enumerate() {
             left_out = left_out.saturating_add(line.left_out_before);
             if is_kept(index) {

@@ -50,7 +50,8 @@ impl GameRecord {
     /// `None` if the words are not a game, as in a report that was edited.
     pub fn view(&self) -> Option<GameView> {
         let mut referee = Referee::new(self.n).ok()?;
-        let (mut steps, mut own_steps) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut own_steps = Vec::new();
         for word in self.words.split(' ').filter(|word| !word.is_empty()) {
             let placed = referee.position().baskets().len();
             let side = if *referee.turn() == Turn::Jooyoung {

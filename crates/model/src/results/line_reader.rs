@@ -88,7 +88,9 @@ impl DialogueView {
                 (line.pass, line.micros) = (raw.pass, raw.micros);
                 line.process = passes[raw.pass as usize - 1].process;
                 line.left_out_before = std::mem::take(&mut view.left_out_after);
-                if let Some(failed) = failed.filter(|_| failed_at == Some(index)) {
+                if failed_at == Some(index)
+                    && let Some(failed) = failed
+                {
                     failed.mark(&mut line, &raw);
                 }
                 line.shorten(LONGEST_LINE);
@@ -116,7 +118,8 @@ fn for_each_line(passes: &[Pass], ignored: usize, mut visit: impl FnMut(RawLine<
             while let Some(line) = stderr.next_if(|line| line.micros <= speech.micros) {
                 visit(RawLine::of_stderr(line, number));
             }
-            let (side, all) = (speech.side as usize, &said[speech.side as usize]);
+            let side = speech.side as usize;
+            let all = &said[speech.side as usize];
             let speaker = Speaker::from(speech.side);
             let start = written[side];
             written[side] = all.len().min(start + speech.bytes.len());

@@ -69,7 +69,8 @@ pub fn shared_folder<'a>(mut folders: impl Iterator<Item = &'a Path>) -> PathBuf
 fn renamed_problem<'a>(now: &'a Report, earlier: &'a Report) -> Option<(&'a str, &'a str)> {
     let problems =
         |report: &'a Report| report.results.iter().map(|outcome| &*outcome.problem).collect::<HashSet<_>>();
-    let (own, theirs) = (problems(now), problems(earlier));
+    let own = problems(now);
+    let theirs = problems(earlier);
     let (lost, gained): (Vec<_>, Vec<_>) =
         (theirs.difference(&own).collect(), own.difference(&theirs).collect());
     let (&[&from], &[&to]) = (&lost[..], &gained[..]) else { return None };

@@ -19,7 +19,8 @@ pub struct TranscriptView {
 impl TranscriptView {
     /// What is known about the case, by name.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let (header, pass) = (&self.transcript.header, self.transcript.last_pass());
+        let header = &self.transcript.header;
+        let pass = self.transcript.last_pass();
         let mut facts = vec![
             ("problem", self.problem.clone()),
             ("case", header.case.clone()),
@@ -27,7 +28,8 @@ impl TranscriptView {
             ("opponent", header.opponent.clone().unwrap_or_default()),
         ];
         if let Some(limits) = header.limits {
-            let (cpu, memory) = (self.transcript.cpu_ms(), pass.end.memory_kib as f64 / 1024.0);
+            let cpu = self.transcript.cpu_ms();
+            let memory = pass.end.memory_kib as f64 / 1024.0;
             facts.push((
                 "used",
                 format!("{cpu:.0} of {} ms, {memory:.1} of {} MiB", limits.time_ms, limits.memory_mib),
@@ -89,7 +91,9 @@ impl TranscriptView {
 fn placed_stderr(pass: &Pass) -> Vec<StderrLine> {
     let mut lines = pass.dialogue.stderr().to_vec();
     for (side, end) in [(Side::Contestant, Some(&pass.end)), (Side::Judge, pass.judge_end.as_ref())] {
-        if let Some(end) = end.filter(|_| lines.iter().all(|line| line.side != side)) {
+        if lines.iter().all(|line| line.side != side)
+            && let Some(end) = end
+        {
             lines.extend(end.stderr.lines().map(|text| StderrLine {
                 side,
                 micros: u32::MAX,

@@ -168,12 +168,14 @@ impl GroupScoring {
             return Some("its score is too large to count".into());
         }
         if let Some(most) = self.max_score.filter(|most| score > most + SLACK) {
-            let (score, most) = (format_score(score), format_score(most));
+            let score = format_score(score);
+            let most = format_score(most);
             return Some(format!("its score of {score} is above its maximum of {most}"));
         }
         // A rejection may well score less than any accepted answer can.
         if let Some(least) = self.min_score.filter(|least| !mark.fails() && score < least - SLACK) {
-            let (score, least) = (format_score(score), format_score(least));
+            let score = format_score(score);
+            let least = format_score(least);
             return Some(format!("its score of {score} is below its minimum of {least}"));
         }
         None

@@ -221,11 +221,11 @@ impl<'a> ScoreWalk<'a> {
             _ => group.scoring.combine(&marks, passing == Passing::All),
         };
         // A score that counts for nothing cannot wrong anyone.
-        match group.scoring.objection(mark).filter(|_| group.scoring.counts) {
-            Some(fault) => {
+        match group.scoring.objection(mark) {
+            Some(fault) if group.scoring.counts => {
                 Some(self.blame(group, &fault, mark.score.filter(|x| x.is_finite()).unwrap_or(0.0)))
             }
-            None => Some(mark),
+            _ => Some(mark),
         }
     }
 

@@ -108,7 +108,8 @@ impl Dialogue {
         if self.truncated || bytes.is_empty() {
             return;
         }
-        let (mut micros, is_ended) = (micros_of(at), std::mem::take(&mut self.is_entry_ended));
+        let mut micros = micros_of(at);
+        let is_ended = std::mem::take(&mut self.is_entry_ended);
         let goes_on = |last: &mut SpeechEnd| last.side == side && micros.saturating_sub(last.micros) < 1000;
         if !is_ended && let Some(last) = self.entries.pop_if(goes_on) {
             micros = last.micros;
@@ -172,7 +173,8 @@ impl Dialogue {
             let plain: Vec<u8> = line.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }).collect();
             visit(side, printable(plain.trim_ascii_end()), micros);
         };
-        let (mut open, mut last_spoke) = ([Vec::new(), Vec::new()], [0; 2]);
+        let mut open = [Vec::new(), Vec::new()];
+        let mut last_spoke = [0; 2];
         let mut speeches = self.speeches().peekable();
         while let Some(Speech { side, bytes, micros, .. }) = speeches.next() {
             last_spoke[side as usize] = micros;

@@ -36,7 +36,9 @@ pub struct SpokenLine {
 /// The lines of one side that are not blank. They are whole, because where the other side's turn
 /// cuts a line is a matter of timing.
 fn lines_of(pass: &Pass, side: Side) -> Vec<SpokenLine> {
-    let (mut lines, mut open, mut last) = (Vec::new(), Vec::new(), (0, 0));
+    let mut lines = Vec::new();
+    let mut open = Vec::new();
+    let mut last = (0, 0);
     let mut end_line = |open: &mut Vec<u8>, (place, file_line)| {
         let text = String::from_utf8_lossy(open).split_whitespace().collect::<Vec<_>>().join(" ");
         open.clear();
@@ -77,10 +79,12 @@ impl JudgeDifference {
             // Processes are stored in the order that suits a report, which may differ between two runs.
             let process = old.process.unwrap_or(pass as u32);
             let new = now.iter().find(|own| own.process == Some(process)).unwrap_or(new);
-            let (old_lines, new_lines) = (lines_of(old, Side::Judge), lines_of(new, Side::Judge));
+            let old_lines = lines_of(old, Side::Judge);
+            let new_lines = lines_of(new, Side::Judge);
             let departure = if replayer == Replayer::Program { place_of_departure(old, new) } else { None };
             let index = agreed_lines(&old_lines, &new_lines);
-            let (recorded, now) = (old_lines.get(index).cloned(), new_lines.get(index).cloned());
+            let recorded = old_lines.get(index).cloned();
+            let now = new_lines.get(index).cloned();
             let is_the_judges_doing = match (&recorded, &now) {
                 (Some(_), Some(line)) => departure.is_none_or(|place| line.place < place),
                 (None, None) => false,
@@ -170,7 +174,8 @@ fn departure_of_contestant(old: &Pass, new: &Pass) -> Option<String> {
 
 /// Where in the `new` dialogue the contestant first said something that it did not in the `old`.
 fn place_of_departure(old: &Pass, new: &Pass) -> Option<usize> {
-    let (old_lines, new_lines) = (lines_of(old, Side::Contestant), lines_of(new, Side::Contestant));
+    let old_lines = lines_of(old, Side::Contestant);
+    let new_lines = lines_of(new, Side::Contestant);
     let agreed = agreed_lines(&old_lines, &new_lines);
     match new_lines.get(agreed) {
         Some(line) => Some(line.place),

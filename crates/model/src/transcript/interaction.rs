@@ -10,7 +10,8 @@ pub(super) const LARGEST_MIB: u64 = 64;
 
 pub(super) fn read(text: &str) -> Result<Transcript, Damage> {
     let fresh = || Pass { end: ProcessEnd::clean(), ..Pass::default() };
-    let (mut passes, mut pass) = (Vec::new(), fresh());
+    let mut passes = Vec::new();
+    let mut pass = fresh();
     for (content, line) in text.lines().zip(1..) {
         if content.len() as u64 > LONGEST_LINE_MIB * MIB {
             return Err(Damage::at(

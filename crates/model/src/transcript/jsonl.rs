@@ -140,18 +140,20 @@ fn spell(Speech { side, bytes, micros, .. }: Speech<'_>, line: &mut Vec<u8>) -> 
     serde_json::to_writer(&mut *line, &micros)?;
     // JSON spends six bytes on a control character.
     let is_text = |byte: &u8| *byte >= b' ' || b"\n\r\t".contains(byte);
-    match std::str::from_utf8(bytes).ok().filter(|_| bytes.iter().all(is_text)) {
-        Some(text) => {
+    match std::str::from_utf8(bytes) {
+        Ok(text) if bytes.iter().all(is_text) => {
             line.extend_from_slice(br#","text":"#);
             serde_json::to_writer(&mut *line, text)?;
         }
-        None => write!(line, r#","base64":"{}""#, BASE64_STANDARD.encode(bytes))?,
+        _ => write!(line, r#","base64":"{}""#, BASE64_STANDARD.encode(bytes))?,
     }
     line.write_all(b"}\n")
 }
 
 pub(super) fn read(mut reader: impl BufRead) -> Result<Transcript> {
-    let (mut header, mut passes, mut recorded) = (None, Vec::new(), None);
+    let mut header = None;
+    let mut passes = Vec::new();
+    let mut recorded = None;
     let mut pass = Pass::default();
     let (mut bytes, mut number) = (Vec::new(), 0);
     loop {

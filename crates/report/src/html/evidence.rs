@@ -160,7 +160,8 @@ fn dialogue_rows(dialogue: &DialogueView) -> Vec<Value> {
             Speaker::JudgeStderr => "judge-stderr",
             _ => "your-stderr",
         };
-        let (text, remark) = (printable(&line.text), printable(&line.remark));
+        let text = printable(&line.text);
+        let remark = printable(&line.remark);
         rows.push(match (line.failed, remark.is_empty()) {
             (true, _) => match line.around_failed_word() {
                 Some(parts) => json!([kind, parts.map(printable), remark, true]),

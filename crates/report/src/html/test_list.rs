@@ -98,7 +98,8 @@ impl<'a> TestList<'a> {
     }
 
     fn result(&self, case: &CaseResult, detail: Detail) -> Value {
-        let (passed, ms) = (case.verdict == Verdict::Ac, tenths(case.cpu_ms.into()));
+        let passed = case.verdict == Verdict::Ac;
+        let ms = tenths(case.cpu_ms.into());
         let score = case.score.map(format_score).unwrap_or_default();
         if detail == Detail::NoMessages || (passed && detail == Detail::FailuresOnly) {
             return if passed && score.is_empty() { ms } else { json!([case.verdict, ms, score]) };

@@ -94,7 +94,9 @@ fn pin_with_mode(path: &Path, expected: FileType, mode: u32) -> io::Result<Owned
 fn visit(root: &Path, mut each: impl FnMut(&Path, &Metadata) -> ControlFlow<()>) -> ControlFlow<()> {
     // A folder is reached through the handle of its parent, which therefore stays open.
     let mut folders: Vec<(PathBuf, Option<Rc<OwnedFd>>)> = Vec::new();
-    let (mut folder, mut handle, mut count) = (root.to_path_buf(), None, 0);
+    let mut folder = root.to_path_buf();
+    let mut handle = None;
+    let mut count = 0;
     loop {
         // Entries come and go, so an error only means "look again later".
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {

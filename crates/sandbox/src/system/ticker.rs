@@ -72,7 +72,8 @@ pub(crate) fn signal_on_input(pipe: &File, is_on: bool) -> io::Result<()> {
     const F_SETSIG: libc::c_int = 10;
     const F_SETOWN_EX: libc::c_int = 15;
     const F_OWNER_TID: libc::c_int = 0;
-    let (fd, flags) = (pipe.as_raw_fd(), libc::O_NONBLOCK | if is_on { libc::O_ASYNC } else { 0 });
+    let fd = pipe.as_raw_fd();
+    let flags = libc::O_NONBLOCK | if is_on { libc::O_ASYNC } else { 0 };
     // SAFETY: the descriptor is open. `struct f_owner_ex` is two ints, which the kernel only reads.
     let has_failed = unsafe {
         let owner = [F_OWNER_TID, libc::gettid()];

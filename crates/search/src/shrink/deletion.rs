@@ -17,7 +17,8 @@ const SHORT_LIST: usize = 16;
 impl DrawShrinker<'_> {
     /// Does `step` on each list in turn, finding the lists afresh whenever the game has changed.
     fn for_each_list(&mut self, step: impl Fn(&mut Self, &List) -> Advance) -> Result<(), Halt> {
-        let (mut lists, mut index) = (lists::find(&self.best), 0);
+        let mut lists = lists::find(&self.best);
+        let mut index = 0;
         while let Some(list) = lists.get(index) {
             if list.spare(&self.best) > 0 && step(self, list)? {
                 lists = lists::find(&self.best);
@@ -60,9 +61,11 @@ impl DrawShrinker<'_> {
 
     /// Deletes stretches of each list, from halves down to single items.
     pub(super) fn delete_items(&mut self) -> Result<(), Halt> {
-        let (mut lists, mut index) = (lists::find(&self.best), 0);
+        let mut lists = lists::find(&self.best);
+        let mut index = 0;
         while let Some(list) = lists.get(index) {
-            let (mut size, mut misses) = (list.length.div_ceil(2), 0);
+            let mut size = list.length.div_ceil(2);
+            let mut misses = 0;
             while size > 0 && misses < MOST_MISSES {
                 let mut start = 0;
                 while let Some(list) = lists.get(index).filter(|list| start + size <= list.length) {
@@ -133,7 +136,8 @@ impl DrawShrinker<'_> {
     /// Deletes one item and hands what it held to the others, which keeps their sum.
     fn merge_an_item(&mut self, list: &List) -> Advance {
         for item in (0..list.length).rev().take(MOST_MISSES / 4) {
-            let (mut merged, gone) = (self.best.clone(), list.positions(item..item + 1));
+            let mut merged = self.best.clone();
+            let gone = list.positions(item..item + 1);
             let nearest_first = (0..item).rev().chain(item + 1..list.length);
             let others: Vec<usize> =
                 nearest_first.take(200).flat_map(|other| list.positions(other..other + 1)).collect();

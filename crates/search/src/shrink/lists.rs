@@ -247,7 +247,8 @@ fn find_loops<'a, Label: Hash + Eq>(draws: &'a [Draw], label: impl Fn(&'a Draw) 
         *known.entry(label(draw)).or_insert(next)
     };
     let ranks: Vec<usize> = draws.iter().map(rank_of).collect();
-    let (mut open, mut closed) = (Vec::<OpenLoop>::new(), Vec::new());
+    let mut open = Vec::<OpenLoop>::new();
+    let mut closed = Vec::new();
     // For each label, the last label that has been seen inside a turn of its loop.
     let mut body_end: Vec<usize> = (0..known.len()).collect();
     for (position, &rank) in ranks.iter().enumerate() {

@@ -166,7 +166,8 @@ impl DrawShrinker<'_> {
             return Ok(true);
         }
         // What is left after the step. A small rest is the likeliest, and any step at all must work first.
-        let (mut passes, mut fails) = (Int::ZERO, most.clone());
+        let mut passes = Int::ZERO;
+        let mut fails = most.clone();
         for rest in [Int::ONE, most - 1, most - 2, most / 2] {
             if passes < rest && rest < fails && self.try_draws(&candidate(&(most - &rest)))? {
                 fails = rest;
@@ -177,7 +178,8 @@ impl DrawShrinker<'_> {
             return Ok(false);
         }
         while &fails - &passes > Int::ONE {
-            let (few, many) = (passes.bit_len(), fails.bit_len());
+            let few = passes.bit_len();
+            let many = fails.bit_len();
             let rest = if many > few + 2 {
                 Int::ONE << ((few + many) / 2 - 1).min(2 * few + 1)
             } else {

@@ -76,7 +76,8 @@ impl DrawShrinker<'_> {
 
     /// Tries random games of the sizes after the first `settled`.
     fn sample_sizes(&mut self, start: &[Draw], settled: usize) -> Advance {
-        let (size, before) = (&start[start.len() - 1], values_of(&start[..start.len() - 1]));
+        let size = &start[start.len() - 1];
+        let before = values_of(&start[..start.len() - 1]);
         let Some(least) =
             size.values().nth(settled).filter(|least| by_simplicity(least, &size.value).is_lt())
         else {

@@ -50,7 +50,8 @@ impl DrawShrinker<'_> {
 
     /// Keeps ratios, and where it divides exactly, also sums.
     fn scale(&mut self, set: &[usize]) -> Advance {
-        let (length, mut moved) = (self.best.len(), false);
+        let length = self.best.len();
+        let mut moved = false;
         for divisor in [1 << 16, 10, 2, 3] {
             while self.best.len() == length {
                 let divided: Vec<_> = set.iter().map(|&at| (at, &self.best[at].value / divisor)).collect();
@@ -94,13 +95,15 @@ impl DrawShrinker<'_> {
     }
 
     fn swap(&mut self, first: usize, second: usize) -> Advance {
-        let (early, late) = (self.best[first].value.clone(), self.best[second].value.clone());
+        let early = self.best[first].value.clone();
+        let late = self.best[second].value.clone();
         Ok(by_simplicity(&late, &early).is_lt() && self.try_values([(first, late), (second, early)])?)
     }
 
     fn keep_sum(&mut self, first: usize, second: usize) -> Advance {
         let base = self.best.clone();
-        let (early, late) = (&base[first], &base[second]);
+        let early = &base[first];
+        let late = &base[second];
         let total = &early.value + &late.value;
         let room =
             if early.value > early.simplest() { &late.high - &late.value } else { &late.value - &late.low };

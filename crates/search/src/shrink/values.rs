@@ -56,7 +56,8 @@ impl DrawShrinker<'_> {
         position: usize,
         follow: impl Fn(&Draw, &Int, &Int) -> Int,
     ) -> Advance {
-        let (base, dependents) = (self.best.clone(), self.dependents(position));
+        let base = self.best.clone();
+        let dependents = self.dependents(position);
         if dependents.is_empty() || base[position].value <= Int::ZERO {
             return Ok(false);
         }
@@ -205,7 +206,8 @@ impl DrawShrinker<'_> {
 /// Simpler values that have something in common with the draw's own, the simplest first.
 fn landmarks(draw: &Draw) -> Vec<Int> {
     const MOST: usize = 130;
-    let (sign, size) = (draw.value.signum(), draw.value.signum() * &draw.value);
+    let sign = draw.value.signum();
+    let size = draw.value.signum() * &draw.value;
     let bits = size.bit_len().min(128);
     let mut related: Vec<Int> = Vec::new();
     for modulus in [2, 3, 5, 7, 10, 100, 1000, 256, 1 << 16, 1_000_000_007, 1i64 << 32].map(Int::from) {

@@ -26,13 +26,15 @@ impl GeneratorCommand {
         if words.is_empty() {
             bail!("the command is empty");
         }
-        let (name, mut retries) = (words.remove(0), None);
+        let name = words.remove(0);
+        let mut retries = None;
         for (argument, word) in words.iter_mut().enumerate() {
             let Some(mark) = seed_mark(word) else { continue };
             if retries.is_some() || seed_mark(&word[mark.end..]).is_some() {
                 bail!("`{{seed}}` may stand only once in a command");
             }
-            let (before, after) = (word[..mark.start].to_owned(), word[mark.end..].to_owned());
+            let before = word[..mark.start].to_owned();
+            let after = word[mark.end..].to_owned();
             let first_seed = seed(salt, count.unwrap_or(1), &text);
             *word = format!("{before}{first_seed}{after}");
             retries = Some(Reseeding { argument, before, after, first_seed, tries });

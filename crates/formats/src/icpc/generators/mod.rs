@@ -46,7 +46,8 @@ pub(super) fn read(
         }
         Ok(items)
     };
-    let (judged, invalid) = (folders(&JUDGED_FOLDERS)?, folders(&INVALID_FOLDERS)?);
+    let judged = folders(&JUDGED_FOLDERS)?;
+    let invalid = folders(&INVALID_FOLDERS)?;
     let top = |items| DataFolder { name: String::new(), settings: settings.clone(), items };
     Ok((top(judged), top(invalid).into_tests()))
 }

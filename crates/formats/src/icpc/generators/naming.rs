@@ -90,7 +90,8 @@ pub(super) fn children(folder: &Yaml) -> Result<Vec<(&str, &Yaml)>> {
 
 /// How many tests in and below a folder get a number.
 pub(super) fn numbered_tests(folder: &Yaml) -> Result<usize> {
-    let (is_numbered, mut total) = (is_numbered(folder)?, 0);
+    let is_numbered = is_numbered(folder)?;
+    let mut total = 0;
     for (_, child) in children(folder)? {
         if !is_test(child) {
             total += numbered_tests(child)?;

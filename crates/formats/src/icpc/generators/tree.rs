@@ -143,9 +143,11 @@ impl<'a> TreeReader<'a> {
         entry: &'a Yaml,
         outer: &Inherited<'a>,
     ) -> Result<PlannedFolder> {
-        let (mut folder, inherited) = (self.empty_folder(name, entry)?, outer.under(entry)?);
+        let mut folder = self.empty_folder(name, entry)?;
+        let inherited = outer.under(entry)?;
         let included = self.included(entry)?;
-        let (children, is_numbered) = (children(entry)?, is_numbered(entry)?);
+        let children = children(entry)?;
+        let is_numbered = is_numbered(entry)?;
         let mut group_numbers =
             Numbering::up_to(children.iter().filter(|(_, child)| !is_test(child)).count());
         for (child_key, child) in children {

@@ -237,7 +237,8 @@ fn seems_to_be_a_source(path: &Path) -> bool {
     }
     // One that cannot be read gets the benefit of the doubt.
     let Ok(head) = read_head(path, 1024) else { return true };
-    let (text, extension) = (decode(&head), extension_of(path));
+    let text = decode(&head);
+    let extension = extension_of(path);
     if !extension.contains(char::is_alphabetic) {
         // Such as `README`, `Makefile` and `input.3`.
         return text.starts_with("#!");

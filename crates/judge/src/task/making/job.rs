@@ -76,7 +76,8 @@ impl MakingJob<'_> {
             Origin::Tout(_) => {
                 let interactor =
                     self.runner.validator.as_ref().map(|validator| identity(validator.program()));
-                let (input, passes) = (sha256_of_file(self.input()?)?, self.runner.task.most_passes);
+                let input = sha256_of_file(self.input()?)?;
+                let passes = self.runner.task.most_passes;
                 format!(
                     "tout {input} {interactor:?} {passes} {contestant_arguments:?} {validator_arguments:?}"
                 )
@@ -143,7 +144,8 @@ impl MakingJob<'_> {
 
     /// Returns the size of the files that it kept, apart from the generator's output.
     fn generate(&self, call: &GeneratorCall, stem: &Path, worker: &mut Worker) -> Result<u64> {
-        let (mut arguments, mut tries) = (call.arguments.clone(), 1);
+        let mut arguments = call.arguments.clone();
+        let mut tries = 1;
         let failed = |arguments: &[String], what: &str| {
             let words: Vec<String> = arguments.iter().map(shell_word).collect();
             let command = format!("{} {}", name_of(&call.program.path), words.join(" "));
@@ -239,7 +241,8 @@ fn copy_as_unix_text(path: &Path, copy: &Path) -> io::Result<()> {
 }
 
 fn write_as_unix_text(text: impl Read, copy: &Path) -> io::Result<()> {
-    let (mut reader, mut writer) = (BufReader::new(text), BufWriter::new(File::create(copy)?));
+    let mut reader = BufReader::new(text);
+    let mut writer = BufWriter::new(File::create(copy)?);
     let mut line = Vec::new();
     while reader.read_until(b'\n', &mut line)? > 0 {
         if line.ends_with(b"\r\n") {

@@ -45,7 +45,8 @@ fn disagreement(
 ) -> Result<Option<String>> {
     let root = &runner.task.terms.root;
     root.check(file).with_context(|| root.shown(file))?;
-    let (sample, case) = (open_transcript(file)?, TestCase::new(Arc::clone(runner), test.clone()));
+    let sample = open_transcript(file)?;
+    let case = TestCase::new(Arc::clone(runner), test.clone());
     let mut attempt = Attempt {
         worker,
         program: &Program::default(),

@@ -57,7 +57,8 @@ pub(super) fn sample(
     let mut waits = Waits::default();
     let (mut switches, mut settled) = (0u64, true);
     for &process in processes {
-        let (mut is_ruby, mut finalizer_is_next) = (false, false);
+        let mut is_ruby = false;
+        let mut finalizer_is_next = false;
         for thread in threads(process) {
             let folder = format!("/proc/{process}/task/{thread}");
             let status = fs::read(format!("{folder}/status")).unwrap_or_default();

@@ -18,7 +18,8 @@ const MOST_BLOCKS: usize = 256;
 
 /// The short lines, each with its newline, that start at an aligned address in anonymous memory.
 pub(super) fn lines(processes: &[i32]) -> Vec<Vec<u8>> {
-    let (mut lines, mut block) = (BTreeSet::new(), [0; BLOCK]);
+    let mut lines = BTreeSet::new();
+    let mut block = [0; BLOCK];
     for process in processes {
         let Ok(memory) = File::open(format!("/proc/{process}/mem")) else { continue };
         let maps = fs::read(format!("/proc/{process}/maps")).unwrap_or_default();

@@ -120,7 +120,8 @@ fn serve(channel: &mut Channel, mode: WardenMode, core: usize, scratch: &Path) -
 
 /// Tells the judge that we are ready, and gives it the descriptors that it needs.
 fn announce(channel: &Channel, confinement: &mut Confinement, scratch: &Path) -> io::Result<()> {
-    let (folder, chmod_calls) = (File::open(scratch)?, confinement.chmod_calls.take());
+    let folder = File::open(scratch)?;
+    let chmod_calls = confinement.chmod_calls.take();
     let mut fds = vec![folder.as_fd()];
     fds.extend(chmod_calls.as_ref().map(AsFd::as_fd));
     channel.send(&WardenMessage::Ready(confinement.protections.clone()), &fds)

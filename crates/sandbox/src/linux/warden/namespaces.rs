@@ -15,7 +15,8 @@ const SCRATCH_OPTIONS: &std::ffi::CStr = c"size=600m,nr_inodes=20000,mode=700";
 /// On success, returns in a new process that is PID 1; the caller's process waits for it and exits.
 /// Some hosts refuse only a late step, so the caller's process carries on unchanged if any fails.
 pub(super) fn enter(scratch: &Path) -> bool {
-    let (user, group) = (geteuid().as_raw(), getegid().as_raw());
+    let user = geteuid().as_raw();
+    let group = getegid().as_raw();
     let Ok((mut outcome, mut success)) = io::pipe() else { return false };
     let flags = libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::SIGCHLD;
     // SAFETY: with no new stack this is `fork`, and the warden has one thread, so no lock is held in the copy.

@@ -76,15 +76,18 @@ pub(super) fn spawn(
     filters: &[BpfProgram],
     confinement: &Confinement,
 ) -> io::Result<i32> {
-    let (executable, directory) =
-        (CString::new(spec.executable.as_bytes())?, CString::new(spec.directory.as_bytes())?);
-    let (arguments, environment) = (c_strings(&spec.arguments)?, c_strings(&spec.environment)?);
-    let (argv, envp) = (pointers(&arguments), pointers(&environment));
+    let executable = CString::new(spec.executable.as_bytes())?;
+    let directory = CString::new(spec.directory.as_bytes())?;
+    let arguments = c_strings(&spec.arguments)?;
+    let environment = c_strings(&spec.environment)?;
+    let argv = pointers(&arguments);
+    let envp = pointers(&environment);
     let ruleset =
         confinement.landlock.as_ref().map(|landlock| landlock.ruleset(&spec.readable)).transpose()?;
     // One that has a target's number would be overwritten before its turn, so it is copied higher up.
     let lowest_free = descriptors.len() as c_int;
-    let (mut sources, mut copies) = (Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut copies = Vec::new();
     for descriptor in descriptors {
         if descriptor.as_raw_fd() < lowest_free {
             let copy = rustix::io::fcntl_dupfd_cloexec(descriptor, lowest_free)?;
