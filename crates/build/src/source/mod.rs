@@ -211,6 +211,13 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    /// For a build that is only worth one try.
+    pub fn keep_first_standard(&mut self) {
+        if self.standard.is_none() {
+            self.standard = self.recipe.and_then(|recipe| recipe.standards.first().cloned());
+        }
+    }
+
     /// Starts this one of its classes.
     pub fn choose_class(&mut self, class: &str) -> Result<()> {
         let has_classes = self.recipe.is_some_and(Recipe::starts_a_class);

@@ -108,6 +108,38 @@ fn a_cpp_judge_restarts_and_scores() {
 }
 
 #[test]
+fn a_cpp_assert_shows_its_values_and_decides_as_before() {
+    need!("g++");
+    let desk = Desk::new();
+    let cases = [
+        ("assert(orak::read<int>() < orak::read<int>())", "2 1", ": 2 < 1 is false"),
+        ("assert(orak::read<std::string>() == \"yes\")", "no", ": \"no\" == \"yes\" is false"),
+        ("assert(0.1 + orak::read<double>() <= 0.25)", "0.2", ": 0.30000000000000004 <= 0.25 is false"),
+        ("assert(1 << orak::read<int>() == 4)", "3", ""),
+        ("assert(orak::read<int>() == EITHER)", "3", ""),
+        ("assert(orak::read<int>() > 5 && orak::read<int>())", "3", ""),
+        ("assert(std::cin >> word && word == \"yes\")", "no", ""),
+    ];
+    let branches = cases.iter().enumerate().map(|(which, case)| format!("if (which == {which}) {};", case.0));
+    let body = format!("int which = orak::read<int>(); std::string word; {}", branches.collect::<String>());
+    let judge =
+        |rest| format!("#include \"orak.h\"\n#define EITHER 1 || false\nint main() {{ {body} {rest} }}");
+    let reason = |said: &str| {
+        let result = desk.json(&format!("run --judge short.cpp --games 1 -- echo {said}")).exits(1).result();
+        let message = text(&result["message"]);
+        message.lines().next().unwrap().split_once("` failed on line 3").expect(message).1.to_owned()
+    };
+    desk.put("short.cpp", judge(""));
+    for (which, (check, said, values)) in cases.iter().enumerate() {
+        assert_eq!(reason(&format!("{which} {said}")), *values, "{check}");
+    }
+    desk.sh("orak run --judge short.cpp --games 1 -- echo 0 1 2").exits(0);
+    // A copy of the bit field would be unsigned, and so less than -1.
+    desk.put("short.cpp", judge("const struct { unsigned bits : 3; } own = {1}; assert(own.bits < -which);"));
+    assert_eq!(reason("9"), "");
+}
+
+#[test]
 fn a_failure_is_announced_and_told_in_the_judges_own_names() {
     need!("python3");
     let desk = Desk::new();

@@ -22,6 +22,7 @@ const LARGEST_LOG_MIB: u64 = 512;
 const HEADER_NAME: &str = "orak.h";
 /// The header for C++ judges and generators. A build finds it by itself; this copy is for editors.
 pub const CPP_HEADER: &str = include_str!("orak.h");
+const ASSERT_VALUES: &str = include_str!("assert_values.h");
 
 const RUNNER: [(&str, &str); 15] = [
     ("orak_runner/__init__.py", include_str!("python/orak_runner/__init__.py")),
@@ -104,6 +105,14 @@ impl DrawingScript {
         script.mentions_score = text.contains("orak.score(") || text.contains("orak::score(");
         if matches!(source.language(), Some("c" | "cpp")) {
             script.other_randomness = OTHER_RANDOMNESS.into_iter().find(|name| text.contains(name));
+        }
+        if script.support == ChannelLibrary::CppHeader && text.contains("assert(") {
+            let mut showing = source.clone();
+            showing.add_beside_entry(HEADER_NAME, &format!("{CPP_HEADER}{ASSERT_VALUES}"));
+            showing.keep_first_standard();
+            if let Ok(program) = builder.build(&showing, None, worker.contestant()?) {
+                return Ok(Self { invocation: program.invocation, ..script });
+            }
         }
         script.invocation = builder.build(&source, None, worker.contestant()?)?.invocation;
         if script.support == ChannelLibrary::PythonRunner {
