@@ -94,6 +94,13 @@ impl Store {
         Ok(path)
     }
 
+    /// Saves an input as `NAME-HASH.in`.
+    pub fn save_input(&self, name: &str, input: &[u8]) -> Result<PathBuf> {
+        let path = self.prepare(&format!("{name}-{}", &fingerprint([input])[..8]))?.with_extension("in");
+        replace_whole(&path, |out| out.write_all(input))?;
+        Ok(path)
+    }
+
     /// Makes the folders, and returns the file's path. They may have come with a stranger's files,
     /// so no link among them is followed.
     fn prepare(&self, name: &str) -> Result<PathBuf> {

@@ -22,6 +22,7 @@ mod task;
 mod task_maker;
 mod test_folder;
 mod test_names;
+mod testing_tool;
 mod tps;
 mod yaml;
 
@@ -131,6 +132,7 @@ pub fn load_package(
     };
     if let Loaded::Task(task) = &mut loaded {
         task.terms.root = root.clone();
+        task.testing_tool = testing_tool::find(root, task);
     }
     Ok(loaded)
 }

@@ -1,7 +1,7 @@
 //! A dialogue, or the part of it around the line that failed, as plain text.
 
 use orak_model::Verdict;
-use orak_model::results::{DialogueView, LineView, Outcome, Speaker};
+use orak_model::results::{DialogueView, Evidence, LineView, Outcome, Speaker};
 use orak_model::text::snippet;
 use orak_model::transcript::Side;
 use unicode_width::UnicodeWidthStr;
@@ -40,7 +40,11 @@ pub(crate) fn input_paragraph(outcome: &Outcome) -> Option<String> {
     if outcome.verdict != Verdict::Wa {
         return None;
     }
-    let evidence = outcome.evidence.as_ref()?;
+    input_of(outcome.evidence.as_ref()?)
+}
+
+/// The same for any verdict.
+pub(crate) fn input_of(evidence: &Evidence) -> Option<String> {
     let has_judge_spoken = evidence.dialogue().lines.iter().any(|line| line.speaker == Speaker::Judge);
     let (heading, input) = match evidence.later_pass {
         Some(pass) => (format!("the input of pass {pass}:"), &evidence.later_input),

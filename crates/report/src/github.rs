@@ -8,7 +8,7 @@ use orak_model::text::printable;
 
 use crate::changes::changes;
 use crate::markdown::as_code;
-use crate::wording;
+use crate::{attacks, wording};
 
 /// GitHub drops a summary that is larger than 1 MiB.
 const MOST_ROWS: usize = 300;
@@ -52,6 +52,11 @@ pub fn write_annotations(report: &Report, workspace: Option<&Path>, out: &mut dy
             &wording::paragraphs(outcome).join("\n\n"),
         )?;
     }
+    for (attack, found) in report.weaknesses() {
+        let title = format!("{} in {}", attacks::severity(found), attack.problem);
+        let level = if found.is_fault { "error" } else { "warning" };
+        annotate(level, &attack.file, &title, &attacks::paragraphs(found).join("\n\n"))?;
+    }
     for skipped in &report.skipped {
         annotate(
             if skipped.is_error { "error" } else { "warning" },
@@ -91,6 +96,6 @@ pub fn write_step_summary(report: &Report, out: &mut dyn Write) -> io::Result<()
     writeln!(out)?;
     let more = outcomes.len().checked_sub(MOST_ROWS + 1).map(|more| format!("and {} more", more + 1));
     let changes = changes(report).into_iter().map(|change| change.text);
-    let notes = more.into_iter().chain(changes).chain(wording::notes(report));
+    let notes = more.into_iter().chain(changes).chain(wording::notes_and_findings(report));
     notes.take(MOST_ROWS).try_for_each(|note| writeln!(out, "- {}", as_code(&note)))
 }

@@ -10,7 +10,7 @@ use orak_model::scoring::format_score;
 use orak_model::text::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use crate::wording;
+use crate::{attacks, wording};
 
 /// Writes JUnit XML. A rejection is a failure; JE, or a submission that could not be judged, is an error.
 pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -33,6 +33,14 @@ pub fn write_junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             .set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
         test.add_properties(scores(outcome));
         suites.entry(&outcome.problem).or_default().push(test);
+    }
+    for (attack, found) in report.weaknesses().filter(|(_, found)| found.is_fault) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_type(Verdict::Je.to_string()).set_message(printable(found.headline()));
+        status.set_description(printable(attacks::paragraphs(found).join("\n\n")));
+        let mut test = TestCase::new(printable(format!("{}: {}", attack.file, found.headline())), status);
+        test.set_classname(printable(&attack.problem));
+        suites.entry(&attack.problem).or_default().push(test);
     }
     let skipped =
         report.skipped.iter().map(|skipped| (&*skipped.submission, &*skipped.reason, skipped.is_error));

@@ -10,6 +10,7 @@
 
 #![warn(missing_docs)]
 
+mod attacks;
 mod changes;
 mod console;
 mod doctor;

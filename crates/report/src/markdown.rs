@@ -20,7 +20,7 @@ pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n## {}\n", as_code(board.problem))?;
         write_table(problem_table(&board), out)?;
     }
-    let notes = wording::notes(report);
+    let notes = wording::notes_and_findings(report);
     if !notes.is_empty() {
         writeln!(out)?;
     }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::changes::{Trend, changes};
 use crate::console::{BAD, CAUTION, Console, FAINT, GOOD, PLAIN, STRONG, padded, verdict_style};
 use crate::scoreboard::ClassBoard;
-use crate::wording;
+use crate::{attacks, wording};
 
 impl Console<'_> {
     /// Writes each failure in full, then the scoreboard and a closing sentence.
@@ -38,6 +38,7 @@ impl Console<'_> {
             reason.try_for_each(|line| self.lines("  ", line))?;
         }
         self.score_tables(report)?;
+        self.examination(report)?;
         if let Some(class) = ClassBoard::of(report) {
             self.blank()?;
             self.class_board(&class)?;
@@ -94,6 +95,25 @@ impl Console<'_> {
         for paragraph in wording::paragraphs(outcome) {
             self.lines("  ", &paragraph)?;
             self.blank()?;
+        }
+        Ok(())
+    }
+
+    /// What `check` found in the problems' own programs and tests.
+    fn examination(&mut self, report: &Report) -> io::Result<()> {
+        for strength in &report.strength {
+            let lines = attacks::strength(report, strength);
+            if !lines.is_empty() {
+                self.blank()?;
+                self.line(&[(STRONG, &format!("The tests of {}:", strength.problem))])?;
+            }
+            lines.iter().try_for_each(|line| self.lines("  ", line))?;
+        }
+        for (attack, found) in report.weaknesses() {
+            let heading = format!(": {} in {}", attacks::severity(found), attacks::place(attack, found));
+            self.blank()?;
+            self.line(&[(STRONG, &attack.file), (if found.is_fault { BAD } else { CAUTION }, &heading)])?;
+            attacks::paragraphs(found).iter().try_for_each(|paragraph| self.lines("  ", paragraph))?;
         }
         Ok(())
     }

@@ -5,8 +5,8 @@ use orak_model::results::{CommandKind, Counterexample, Losses, NamedDraw, Outcom
 use orak_model::scoring::format_score;
 use orak_model::text::{counted, snippet};
 
-use crate::excerpt;
 use crate::tally::Tally;
+use crate::{attacks, excerpt};
 
 /// Where it failed, such as "case n40/low, shrunk to n = 6".
 pub(crate) fn failed_case(outcome: &Outcome) -> Option<String> {
@@ -182,7 +182,9 @@ pub(crate) fn summary(report: &Report) -> String {
         .iter()
         .filter(|outcome| outcome.mismatch.is_some() && report.kind() == CommandKind::Replay)
         .count();
+    let faults = report.fault_count();
     let parts = [
+        (faults > 0).then(|| format!("{} in the judging", counted(faults, "fault"))),
         (differing > 0).then(|| format!("{differing} differing from the record")),
         (!report.skipped.is_empty()).then(|| format!("{} skipped", report.skipped.len())),
         (report.passed_over > 0)
@@ -218,6 +220,17 @@ pub(crate) fn notices(report: &Report) -> Vec<String> {
 
 pub(crate) fn guesses(report: &Report) -> impl Iterator<Item = String> {
     report.guesses.iter().map(|guess| format!("guessed for {guess}"))
+}
+
+/// The notes, and a line for each finding of `check`, for a format that has no other place for those.
+pub(crate) fn notes_and_findings(report: &Report) -> Vec<String> {
+    let weaknesses = report.weaknesses().map(|(attack, found)| attacks::brief(attack, found));
+    let mut lines: Vec<String> = weaknesses.chain(notes(report)).collect();
+    for strength in &report.strength {
+        let own = attacks::strength(report, strength);
+        lines.extend(own.iter().map(|line| format!("{}: {line}", strength.problem)));
+    }
+    lines
 }
 
 /// All that a report says besides its results: notices, guesses, and what was skipped.

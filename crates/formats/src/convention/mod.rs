@@ -125,6 +125,10 @@ pub struct Finding {
     pub award: Option<Award>,
     /// The program's own message.
     pub said: String,
+    /// What its run took.
+    pub cpu_ms: f64,
+    /// Why orak ended it, if it did.
+    pub stopped: Option<Stop>,
 }
 
 /// What an opinion rests on.
@@ -153,7 +157,7 @@ impl JudgeRole {
 
 impl Finding {
     fn new(opinion: Opinion, basis: Basis, said: &str) -> Self {
-        Self { opinion, basis, award: None, said: said.into() }
+        Self { opinion, basis, award: None, said: said.into(), cpu_ms: 0.0, stopped: None }
     }
 
     pub fn fault(what: impl Into<String>, basis: Basis, said: &str) -> Self {
@@ -213,6 +217,10 @@ impl Convention {
 
     /// What the ending of a program in this convention means.
     pub fn read(self, ending: &Ending<'_>) -> Finding {
+        Finding { cpu_ms: ending.process.cpu_ms, stopped: ending.process.stopped, ..self.meaning_of(ending) }
+    }
+
+    fn meaning_of(self, ending: &Ending<'_>) -> Finding {
         let quotes = Quotes::of(ending.heard);
         if self.is_tester() && !ending.files.has_started {
             return Finding::fault("it never started the solution", Basis::Nothing, &ending.printed());

@@ -84,6 +84,7 @@ pub(super) fn load(root: &mut Root, made: Option<&Path>) -> Result<Loaded> {
         validator: validator.map(|path| config.limits.validator_at(path)),
         checker: None,
         input_checks: InputChecks { validators: programs::input_validators(root)?, invalid_inputs },
+        testing_tool: None,
         examples: Some(examples::read(root, &config, style, &tests, &mut warnings)),
         tests,
         warnings: abridged(warnings, root),

@@ -61,6 +61,7 @@ pub(super) fn load(root: &Root) -> Result<Task> {
         },
         kind,
         most_passes,
+        testing_tool: None,
         examples: Some(programs::examples(problem, &tests)),
         tests,
         objective: Some(objective),

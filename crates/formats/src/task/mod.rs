@@ -46,6 +46,8 @@ pub struct Task {
     /// Runs after a testlib interactor has accepted.
     pub checker: Option<ValidatorSource>,
     pub input_checks: InputChecks,
+    /// The tester that contestants are handed. It gives no verdict.
+    pub testing_tool: Option<PathBuf>,
     /// `None` if the format has no place for any. An `Err` matters only to a command that needs them.
     pub examples: Option<anyhow::Result<Vec<Example>>>,
     /// What the problem asks for that we leave out, though that changes no verdict.
@@ -70,6 +72,7 @@ impl Task {
             validator: None,
             checker: None,
             input_checks: InputChecks::default(),
+            testing_tool: None,
             examples: None,
             warnings: Vec::new(),
             guesses: Vec::new(),

@@ -98,6 +98,7 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
         validator,
         checker: None,
         input_checks,
+        testing_tool: None,
         examples: Some(examples),
         warnings: listing.warnings,
         guesses: Vec::new(),

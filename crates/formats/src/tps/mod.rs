@@ -92,6 +92,7 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
         grader: None,
         validator,
         checker,
+        testing_tool: None,
         examples: Some(
             solutions.examples(&subtasks).map(|found| cms::named_as_typed(found, root, given_root)),
         ),

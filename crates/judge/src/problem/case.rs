@@ -10,6 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use orak_build::Program;
 use orak_exec::{Invocation, Worker};
+use orak_formats::convention::Finding;
 use orak_model::results::{FailedLine, GameRecord, NamedDraw, NearLimit};
 use orak_model::scoring::{Mark, Worth};
 use orak_model::text::{excerpt, snippet};
@@ -172,6 +173,8 @@ pub struct Played {
     pub mark: Option<Mark>,
     /// All that the problem's own judge said about the case, also if it accepted.
     pub judge_message: String,
+    /// How the last program that judged a task's test ended.
+    pub finding: Option<Finding>,
     /// The input of its last pass, if that is not the first.
     pub later_input: Option<String>,
     pub near_limit: Option<NearLimit>,
@@ -193,6 +196,7 @@ impl Played {
             feedback: String::new(),
             mark: None,
             judge_message: String::new(),
+            finding: None,
             later_input: None,
             near_limit: None,
         }

@@ -5,6 +5,7 @@ mod exploration;
 mod facilities;
 mod failure;
 mod fitting;
+mod judging_side;
 mod options;
 mod package;
 mod scoring;
@@ -28,8 +29,10 @@ pub(crate) use self::facilities::Trust;
 pub use self::facilities::{Facilities, Notices};
 pub use self::failure::{FailedCase, Failure};
 pub(crate) use self::fitting::{adapt_own, include_in};
+pub(crate) use self::judging_side::usual_start_ms;
+pub use self::judging_side::{InputJudge, InputRuling, JudgeProfile, JudgingSide};
 pub use self::options::{Contestant, Contestants, Options};
-pub use self::package::{Audit, FileFlaw, Package};
+pub use self::package::{Audit, FileFlaw, Package, TestingTool};
 pub use self::scoring::Scoring;
 pub(crate) use self::search::ContestantSearch;
 pub use self::selection::{OwnSelection, Plan, Planned, Selection};
@@ -106,6 +109,11 @@ pub trait Problem: Send + Sync {
 
     /// For a problem with a generator, this has the tests that the generator replaces.
     fn package(self: Arc<Self>) -> Option<Arc<dyn Package>> {
+        None
+    }
+
+    /// `None` if no program of the user's judges it.
+    fn judging_side(self: Arc<Self>) -> Option<Arc<dyn JudgingSide>> {
         None
     }
 

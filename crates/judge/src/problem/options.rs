@@ -38,6 +38,8 @@ pub struct Options {
     pub record: Option<PathBuf>,
     /// Reports the first failure as it was found.
     pub no_shrink: bool,
+    /// `check` judges the solutions, and leaves the problem's own programs and tests alone.
+    pub no_attacks: bool,
     /// Builds submissions with their language's run-time checks, under limits to suit.
     pub sanitize: bool,
     /// A program that prints fresh tests, in place of those of a package or an interactor.

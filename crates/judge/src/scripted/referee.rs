@@ -17,8 +17,9 @@ use orak_model::{Award, InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verd
 use orak_search::{DrawLog, DrawPlan};
 
 use super::games::{Arena, GameDetail, GameNumber, log_of};
+use super::recording::recorded_plan;
 use super::script::{ChannelLibrary, DrawChannel, DrawingScript};
-use crate::problem::{Attempt, Notices, Played};
+use crate::problem::{Attempt, JudgeProfile, JudgingSide, Notices, Played, usual_start_ms};
 
 /// A script's own time, unless the contestant's wall limit is longer.
 const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -233,6 +234,25 @@ impl ScriptReferee {
             self.note_randomness("given the same draws and the same replies twice, it behaved differently");
         }
         Ok(())
+    }
+}
+
+impl JudgingSide for ScriptReferee {
+    fn profile(&self) -> JudgeProfile {
+        JudgeProfile {
+            file: shown(&self.script.path),
+            role: "judge",
+            start_ms: usual_start_ms(&self.script.invocation),
+            // orak itself rejects the words that it leaves unread, unless it asks for them.
+            ignores_the_rest: true,
+            is_informal: true,
+            ..JudgeProfile::default()
+        }
+    }
+
+    fn hear(&self, header: &Header, recorded: Option<&[Pass]>, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let opposite = recorded.map_or(Opposite::Live, Opposite::Recorded);
+        Ok(self.run(&recorded_plan(header)?, opposite, attempt)?.0)
     }
 }
 

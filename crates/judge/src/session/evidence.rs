@@ -45,7 +45,7 @@ pub(super) fn deciding_evidence(
     (evidence != Evidence::default()).then(|| Box::new(evidence))
 }
 
-fn gather(played: &Played, clues: Clues, failed: Option<FailedLine>) -> Evidence {
+pub(super) fn gather(played: &Played, clues: Clues, failed: Option<FailedLine>) -> Evidence {
     let passes = clues.passes.as_ref().unwrap_or(&played.transcript.passes);
     let is_game = played.detail.as_ref().is_some_and(|detail| detail.record().is_some());
     let mut evidence = Evidence::default();

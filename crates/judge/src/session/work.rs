@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use orak_build::NoRecipe;
 use orak_exec::Worker;
-use orak_exec::interrupt::{self, Interrupted};
+use orak_exec::interrupt::{self, Interrupted, unless_interrupted};
 use orak_files::{fingerprint, sha256_of_file, shown};
 use orak_model::results::{Outcome, Report, ShardBasis, Skipped};
 use orak_model::text::printable;
@@ -50,7 +50,17 @@ impl WorkItem {
 }
 
 /// Works through the items and completes `report`.
-pub(super) fn work(session: &Session, mut report: Report, items: &[WorkItem]) -> Result<Report> {
+pub(super) fn work(session: &Session, report: Report, items: &[WorkItem]) -> Result<Report> {
+    work_and_then(session, report, items, |_, _| Ok(()))
+}
+
+/// The same, with more to do once the submissions have their results.
+pub(super) fn work_and_then(
+    session: &Session,
+    mut report: Report,
+    items: &[WorkItem],
+    afterwards: impl FnOnce(&[&Submission], &mut Report) -> Result<()>,
+) -> Result<Report> {
     let Facilities { workers, progress, .. } = &session.facilities;
     let submissions: Vec<&Submission> = items.iter().filter_map(WorkItem::submission).collect();
     for submission in &submissions {
@@ -72,6 +82,7 @@ pub(super) fn work(session: &Session, mut report: Report, items: &[WorkItem]) ->
             Err(error) => report.skipped.push(item.skipped(&error)),
         }
     }
+    unless_interrupted(afterwards(&submissions, &mut report))?;
     describe_run(&session.facilities, &mut report, items);
     report.basis = basis;
     Ok(report)
@@ -89,7 +100,10 @@ fn work_on(session: &Session, item: &WorkItem, worker: &mut Worker) -> Result<Ou
     if session.options().shard.is_none() {
         outcome.drop_repeated_evidence();
     }
-    if session.options().forget_passed_cases {
+    // What is said about the strength of a package's tests rests on every case.
+    let is_checked_example =
+        item.submission().is_some_and(|own| own.example.is_some() && own.expectation.is_some());
+    if session.options().forget_passed_cases && !is_checked_example {
         outcome.forget_passed_cases();
     }
     outcome.cases.shrink_to_fit();

@@ -10,11 +10,11 @@ use orak_exec::{Invocation, Worker, run_batch};
 use orak_files::{Root, extension_of, name_of};
 use orak_formats::{Convention, Task, Test, ValidatorSource};
 use orak_model::text::{excerpt, printable, snippet};
-use orak_model::{Limits, Role};
+use orak_model::{Limits, Role, Stop};
 use orak_sandbox::{NULL_PATH, memory_file};
 
 use super::inputs::sealed_copy;
-use crate::problem::{Facilities, FileFlaw};
+use crate::problem::{Facilities, FileFlaw, InputRuling};
 use crate::task::making::build_own;
 
 const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 64 };
@@ -108,8 +108,12 @@ impl InputValidators {
         self.built.len()
     }
 
+    pub(super) fn programs(&self) -> impl Iterator<Item = &Invocation> {
+        self.built.iter().map(|(_, program)| program)
+    }
+
     /// Each run that a test asks for.
-    fn calls(&self, test: &Test) -> Vec<(&ValidatorSource, Invocation)> {
+    pub(super) fn calls(&self, test: &Test) -> Vec<(&ValidatorSource, Invocation)> {
         let mut calls = Vec::new();
         for (source, invocation) in &self.built {
             if self.subject == Subject::Answer {
@@ -133,14 +137,28 @@ impl InputValidators {
 
     /// Why the first validator that rejects this file does so. `test` gives the arguments.
     pub(crate) fn objection(&self, file: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
+        Ok(self.rule_on(file, test, LIMITS.time_ms, worker)?.objection)
+    }
+
+    /// The same with a time for each validator, and with what their runs took.
+    pub(super) fn rule_on(
+        &self,
+        file: &Path,
+        test: &Test,
+        time_ms: u64,
+        worker: &mut Worker,
+    ) -> Result<InputRuling> {
         let copy = sealed_copy(file)?;
+        let limits = Limits { time_ms, ..LIMITS };
+        let mut cpu_ms = 0.0;
         for (source, call) in self.calls(test) {
             let launcher = worker.validator()?;
             let mut stdout = memory_file()?;
             launcher.scratch().clear()?;
-            let end = run_batch(launcher, &call, Role::Validator, LIMITS, &copy.open()?, &stdout)?;
+            let end = run_batch(launcher, &call, Role::Validator, limits, &copy.open()?, &stdout)?;
+            cpu_ms += end.cpu_ms;
             let accepting = i32::from(source.convention.codes()[0]);
-            let how = match (end.passed_limit(LIMITS), end.exit_code) {
+            let how = match (end.passed_limit(limits), end.exit_code) {
                 (Some(limit), _) => limit.message(),
                 (None, Some(code)) if code == accepting => continue,
                 (None, Some(code)) => format!("exit code {code}, not {accepting}"),
@@ -155,12 +173,10 @@ impl InputValidators {
             let headline =
                 format!("the {} {} does not accept it ({how}){reason}", self.role(), name_of(&source.path));
             let has_more = said.trim().contains('\n');
-            return Ok(Some(if has_more {
-                format!("{headline}\n{}", excerpt(&said, 2, 8))
-            } else {
-                headline
-            }));
+            let objection = if has_more { format!("{headline}\n{}", excerpt(&said, 2, 8)) } else { headline };
+            let has_timed_out = matches!(end.stopped, Some(Stop::Time | Stop::Wall | Stop::Idle));
+            return Ok(InputRuling { objection: Some(objection), has_timed_out, cpu_ms });
         }
-        Ok(None)
+        Ok(InputRuling { objection: None, has_timed_out: false, cpu_ms })
     }
 }

@@ -1,6 +1,6 @@
 //! A task with its programs built.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
@@ -14,6 +14,7 @@ use orak_model::transcript::Transcript;
 use orak_model::{Ruling, Verdict};
 
 use super::comparison::try_graders_pattern;
+use super::equal_tests::equal_tests;
 use super::grader::TaskScoring;
 use super::inputs::SealedInputs;
 use super::making::TestMaker;
@@ -24,8 +25,8 @@ use super::test_files::TestFiles;
 use super::test_files::{fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
-    Attempt, Audit, Case, Clues, Facilities, FileFlaw, Package, Plan, Planned, Played, Problem,
-    ProblemSource, Scoring, Selection, Trust,
+    Attempt, Audit, Case, Clues, Facilities, FileFlaw, InputJudge, JudgingSide, Package, Plan, Planned,
+    Played, Problem, ProblemSource, Scoring, Selection, TestingTool, Trust,
 };
 use crate::task::making::build_own;
 
@@ -228,6 +229,10 @@ impl Problem for TaskRunner {
         Some(self)
     }
 
+    fn judging_side(self: Arc<Self>) -> Option<Arc<dyn JudgingSide>> {
+        self.own_judge()
+    }
+
     fn scoring(&self) -> Option<&dyn Scoring> {
         Some(self.scoring.as_ref()?)
     }
@@ -252,5 +257,31 @@ impl Package for TaskRunner {
 
     fn audit(self: Arc<Self>, audit: &Audit<'_>) -> Result<Vec<FileFlaw>> {
         if self.defect.is_some() { Ok(Vec::new()) } else { find_flaws(&self, audit) }
+    }
+
+    fn inputs(&self) -> Vec<(Arc<str>, PathBuf)> {
+        let made = self.task.tests.all_tests().into_iter().map(|test| self.maker.as_last_made(test));
+        made.filter_map(|test| Some((test.name.clone(), test.input.clone()?))).collect()
+    }
+
+    fn equal_tests(&self) -> Vec<Vec<String>> {
+        equal_tests(self)
+    }
+
+    fn input_judge(
+        self: Arc<Self>,
+        facilities: &Facilities,
+        worker: &mut Worker,
+    ) -> Result<Option<Box<dyn InputJudge>>> {
+        self.own_input_judge(facilities, worker)
+    }
+
+    fn testing_tool(
+        self: Arc<Self>,
+        test: &str,
+        facilities: &Facilities,
+        worker: &mut Worker,
+    ) -> Result<Option<TestingTool>> {
+        self.own_testing_tool(test, facilities, worker)
     }
 }

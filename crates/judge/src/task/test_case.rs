@@ -148,7 +148,17 @@ impl TestCase {
 
     /// The test must have its files. With `recorded`, no contestant runs: those passes stand in for it.
     pub(super) fn judge(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Played> {
-        let JudgedPasses { ruling, passes, feedback, finding, later_input } = match &self.runner.validator {
+        self.judge_by(self.runner.validator.as_ref(), attempt, recorded)
+    }
+
+    /// The same, with any program in place of the task's validator.
+    pub(super) fn judge_by(
+        &self,
+        validator: Option<&Validator>,
+        attempt: &mut Attempt<'_>,
+        recorded: Option<&[Pass]>,
+    ) -> Result<Played> {
+        let JudgedPasses { ruling, passes, feedback, finding, later_input } = match validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
@@ -173,8 +183,15 @@ impl TestCase {
             }
             kept.push(pass);
         }
-        let judge_message = finding.map(|finding| finding.said).unwrap_or_default();
-        Ok(Played { feedback, mark, judge_message, later_input, ..Played::new(ruling, header, kept) })
+        let judge_message = finding.as_ref().map(|finding| finding.said.clone()).unwrap_or_default();
+        Ok(Played {
+            feedback,
+            mark,
+            judge_message,
+            finding,
+            later_input,
+            ..Played::new(ruling, header, kept)
+        })
     }
 
     /// Works out the case's score. An award that does not fit what the test is worth is the judge's fault.

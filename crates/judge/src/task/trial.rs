@@ -12,7 +12,7 @@ use orak_build::Program;
 use orak_exec::Worker;
 use orak_files::{read_at_most, shown};
 use orak_formats::convention::{Basis, Finding, JudgeRole};
-use orak_formats::{Convention, Test, Trial};
+use orak_formats::{Convention, Test, TesterCall, Trial};
 use orak_model::text::excerpt;
 use orak_model::transcript::Pass;
 use orak_model::{Guess, Opinion};
@@ -71,6 +71,31 @@ impl TaskRunner {
         }
         judge.settle(convention);
         Ok(())
+    }
+
+    /// The way in which a testing tool is told its test, or else why none works.
+    pub(super) fn find_tester_call(
+        self: &Arc<Self>,
+        tool: &Validator,
+        test: &Arc<Test>,
+        facilities: &Facilities,
+        worker: &mut Worker,
+    ) -> Result<Result<Convention, String>> {
+        let mut trial_runner = TrialRunner { runner: self, judge: tool, facilities, worker };
+        let mut first_words = None;
+        for call in [TesterCall::FileFlag, TesterCall::FileFirst, TesterCall::Stdin] {
+            let candidate = Convention::Tester { call: Some(call), gives_score: false };
+            let findings = trial_runner.try_as(candidate, test)?;
+            if sign_of(candidate, tool.role(), &findings).is_some() {
+                return Ok(Ok(candidate));
+            }
+            first_words = first_words.or(findings.into_iter().next().map(|finding| finding.said));
+        }
+        Ok(Err(format!(
+            "it starts no solution on `{}` when called with `-f INPUT COMMAND`, `INPUT COMMAND` or `COMMAND < INPUT`{}",
+            test.name,
+            quoted("Called in the first way, it printed", &first_words.unwrap_or_default())
+        )))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The report: the one value that every command yields and every output format shows.
 //! Its JSON form is a promise to users; `docs/report.schema.json` describes it.
 
+mod attack;
 mod baseline;
 mod basis;
 mod diagnosis;
@@ -21,6 +22,7 @@ mod rule;
 mod score;
 mod score_change;
 mod stored_scheme;
+mod strength;
 mod transcript_view;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,6 +33,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+pub use self::attack::{Attack, Weakness, WeaknessKind};
 pub use self::baseline::{BaselineDetails, Change, Comparison};
 pub use self::basis::ShardBasis;
 pub use self::diagnosis::{Diagnosis, Toolchain};
@@ -51,6 +54,7 @@ pub use self::pairing::shared_folder;
 pub use self::relative_score::{RelativeCase, RelativeScore};
 pub use self::rule::{Demand, PackageVerdict, Rule};
 pub use self::score_change::{CaseScoreChange, ScoreChange};
+pub use self::strength::{CaughtOnce, QuestionRoom, Survivor, TestStrength};
 pub use self::transcript_view::TranscriptView;
 use crate::{Guess, Verdict};
 
@@ -110,6 +114,12 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     /// One for each submission or transcript that did.
     pub results: Vec<Outcome>,
+    /// Under `check`: one for each of the problems' own programs that was attacked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attacks: Vec<Attack>,
+    /// Under `check`: one for each package.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strength: Vec<TestStrength>,
     /// What changed since an earlier report, if one was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Comparison>,
@@ -272,7 +282,9 @@ impl Report {
         };
         if self.interrupted {
             130
-        } else if self.results.iter().any(|outcome| outcome.verdict == Verdict::Je || disagrees(outcome)) {
+        } else if self.fault_count() > 0
+            || self.results.iter().any(|outcome| outcome.verdict == Verdict::Je || disagrees(outcome))
+        {
             3
         } else if self.results.is_empty()
             || !self.errors.is_empty()

@@ -31,7 +31,8 @@ impl PageBudget {
             bytes_per_test_list: TEST_LIST_BYTES / report.results.len().max(1),
             further_failures_each: fair_share(further_counts.collect(), FURTHER_FAILURES),
         };
-        let mut sizes = Vec::new();
+        let mut sizes: Vec<usize> =
+            report.weaknesses().map(|(_, found)| Failure::of_weakness(found).size()).collect();
         for outcome in &report.results {
             sizes.push(Failure::of_outcome(outcome).size());
             sizes.extend(budget.further_failures(outcome).map(|(_, case)| Failure::of_case(case).size()));

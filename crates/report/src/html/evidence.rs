@@ -2,7 +2,9 @@
 
 use askama::Template;
 use orak_model::Verdict;
-use orak_model::results::{CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker};
+use orak_model::results::{
+    CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker, Weakness,
+};
 use orak_model::text::{printable, shortened};
 use serde_json::{Value, json};
 
@@ -58,6 +60,17 @@ impl<'a> Failure<'a> {
             dialogue,
             evidence,
             fault: case.message.lines().next().unwrap_or(""),
+        }
+    }
+
+    pub(super) fn of_weakness(found: &'a Weakness) -> Self {
+        let evidence = found.evidence.as_deref();
+        Self {
+            message: found.message.clone(),
+            game: None,
+            dialogue: evidence.map(Evidence::dialogue).unwrap_or_default(),
+            evidence,
+            fault: found.headline(),
         }
     }
 

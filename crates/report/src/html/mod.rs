@@ -28,7 +28,7 @@ use self::test_list::TestList;
 use crate::changes::{ChangeLine, changes};
 use crate::scoreboard::{ClassBoard, GridCell, ProblemBoard};
 use crate::tally::Tally;
-use crate::wording;
+use crate::{attacks, wording};
 
 const STYLE: &str = include_str!("../../assets/page.css");
 const SCRIPT: &str = concat!(
