@@ -21,7 +21,7 @@ use orak_model::transcript::Transcript;
 use orak_opponents::Strategy;
 
 use self::eggs::EggProblem;
-pub use self::export::{PackageFormat, export};
+pub use self::export::export;
 pub use self::standalone::StandaloneReferee;
 use self::stones::StoneProblem;
 

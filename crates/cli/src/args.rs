@@ -7,8 +7,10 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use orak_builtin::Builtin;
 
 use crate::again::AgainArguments;
+use crate::export::ExportArguments;
 use crate::flags::{CaseFlags, InteractorFlags, ProtocolName, ReportFlags, RunFlags, SetupFlags, SuiteFlags};
 use crate::listen::ListenArguments;
+use crate::new::NewArguments;
 use crate::play::PlayArguments;
 
 const EXAMPLES: &str = "\
@@ -119,18 +121,12 @@ Examples:
   orak interactor 28697 1.in tout                testlib: exits with 0 or 1
   oj t/r -c ./a.out 'orak interactor 28697 --n 100'")]
     Interactor(Interactor),
-    /// Write a problem as an ICPC package
-    #[command(after_help = "Example:\n  orak export 28697 orakgo/")]
-    Export {
-        problem: Builtin,
-        dir: PathBuf,
-        /// The version of the package format
-        #[arg(long, value_enum, default_value = "2025-09")]
-        format: ExportFormat,
-        /// Seeds the tests
-        #[arg(long, value_name = "S", default_value_t = 0)]
-        seed: u64,
-    },
+    /// Start a problem: a short judge, a right and a wrong solution, and a statement
+    #[command(after_help = "Example:\n  orak new guess/")]
+    New(NewArguments),
+    /// Write a short judge's folder, or a built-in problem, as an ICPC package
+    #[command(after_help = "Examples:\n  orak export guess/ package/\n  orak export 28697 orakgo/")]
+    Export(ExportArguments),
     /// Show the toolchains found and the protections in force
     Doctor {
         /// Write the findings as JSON; `-` is stdout
@@ -259,11 +255,4 @@ pub(crate) struct Interactor {
 pub(crate) enum ShowFormat {
     Text,
     Interaction,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum ExportFormat {
-    #[value(name = "2025-09")]
-    V2025,
-    Legacy,
 }

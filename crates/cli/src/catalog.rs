@@ -188,6 +188,15 @@ fn runnable(mut task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>>
     Ok(runner)
 }
 
+/// With the limits that are stated beside it.
+pub(crate) fn short_judge(path: &Path, suite: &Root, facilities: &Facilities) -> Result<ScriptedJudge> {
+    facilities.builder.private.add(path);
+    let settings = ProblemFile::for_part(path, facilities)?;
+    let mut judge = ScriptedJudge::open(path, suite, facilities)?;
+    settings.set_limits(judge.terms_mut());
+    Ok(judge)
+}
+
 /// The built-in problems, and packages in every format that we read.
 pub(crate) struct AllProblems;
 
@@ -213,11 +222,7 @@ impl Catalog for AllProblems {
     }
 
     fn open_judge(&self, path: &Path, suite: &Root, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
-        facilities.builder.private.add(path);
-        let settings = ProblemFile::for_part(path, facilities)?;
-        let mut judge = ScriptedJudge::open(path, suite, facilities)?;
-        settings.set_limits(judge.terms_mut());
-        Ok(Arc::new(judge))
+        Ok(Arc::new(short_judge(path, suite, facilities)?))
     }
 
     fn is_package(&self, folder: &Path) -> bool {

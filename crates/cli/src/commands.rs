@@ -7,14 +7,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use orak_builtin::eggs::Adjustment;
-use orak_builtin::{Builtin, PackageFormat, StandaloneReferee};
+use orak_builtin::{Builtin, StandaloneReferee};
 use orak_files::{Root, folder_of_all};
 use orak_formats::{Convention, PlainTests};
 use orak_judge::problem::{Contestants, Options};
 use orak_model::results::Report;
 use orak_report::write_json;
 
-use crate::args::{Check, Cli, Command, Explore, ExportFormat, Interactor, Replay, Run, ShowFormat};
+use crate::args::{Check, Cli, Command, Explore, Interactor, Replay, Run, ShowFormat};
 use crate::catalog::ProblemChoice;
 use crate::flags::ReportFlags;
 use crate::judge::Judge;
@@ -68,17 +68,8 @@ pub(crate) fn execute(given: &ArgMatches) -> Result<u8> {
         }
         Command::Solve { problem } => solve(&problem),
         Command::Interactor(arguments) => interactor(arguments),
-        Command::Export { problem, dir, format, seed } => {
-            let format = match format {
-                ExportFormat::V2025 => PackageFormat::V2025,
-                ExportFormat::Legacy => PackageFormat::Legacy,
-            };
-            let hosts = orak_builtin::export(problem, &dir, format, seed)?;
-            print(|console| {
-                console.lines("", &format!("Wrote {} to {}.\n{hosts}", problem.id(), dir.display()))
-            })
-            .map(|()| 0)
-        }
+        Command::New(arguments) => crate::new::new(arguments),
+        Command::Export(arguments) => crate::export::export(arguments, given),
         Command::Doctor { json, setup } => {
             let judge = Judge::new(setup.options(), &[])?;
             warn(&judge.take_warnings());
@@ -121,7 +112,7 @@ fn answer(
 
 /// The common course of the commands that judge. `strangers` hold other people's files, and
 /// `inputs` are what else the command reads.
-fn judge(
+pub(crate) fn judge(
     given: &ArgMatches,
     mut options: Options,
     strangers: &[PathBuf],

@@ -23,7 +23,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 1000000")
 }
 
-fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
+pub(crate) fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }
 
@@ -444,7 +444,7 @@ impl InteractorFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Reports (`-` is stdout)")]
 pub(crate) struct ReportFlags {
     /// Write the JSON report

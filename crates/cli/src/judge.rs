@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use orak_builtin::Builtin;
 use orak_judge::problem::{Contestants, Options, Problem};
-use orak_judge::session::{self, Debugger, Session};
+use orak_judge::session::{self, Debugger, ExportRequest, Session};
 use orak_model::Verdict;
 use orak_model::results::{Diagnosis, Report};
 
-use crate::catalog::{AllProblems, ProblemChoice, supplied};
+use crate::catalog::{AllProblems, ProblemChoice, short_judge, supplied};
 use crate::plain_flags::refuse_misfits;
 use crate::week::Week;
 
@@ -117,6 +117,13 @@ impl Judge {
     pub(crate) fn check(&self, folder: &Path) -> Result<Report> {
         self.session.facilities.options.statements.check_against(&[folder])?;
         session::check(&self.session, folder)
+    }
+
+    /// `orak export`, for the short judge at `script`.
+    pub(crate) fn export(&self, script: &Path, request: &ExportRequest) -> Result<Report> {
+        let facilities = &self.session.facilities;
+        let judge = short_judge(script, &facilities.root.at(&request.folder), facilities)?;
+        session::export(&self.session, Arc::new(judge), request)
     }
 
     /// `orak debug`: builds a source for its language's debugger, to be fed the judge's lines of one pass.

@@ -5,6 +5,7 @@
 //! read are for the user's own files and ours. [`shown`] names a path in a message.
 
 mod kinds;
+mod new_folder;
 mod root;
 mod store;
 mod stored;
@@ -24,6 +25,7 @@ pub use dunce::canonicalize as real_path;
 pub use is_executable::is_executable;
 
 pub use self::kinds::{is_header, is_known_as_no_source};
+pub use self::new_folder::{FolderDraft, check_unused, write_new_folder};
 pub use self::root::{Root, folder_of_all};
 pub use self::store::Store;
 pub use self::stored::{is_named_like_a_transcript, open_report, open_transcript, stated_problem};

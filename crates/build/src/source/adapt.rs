@@ -1,5 +1,6 @@
 //! What a problem does to a source before it is built: it drops and adds files, fills in constants, and picks a Python.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -23,6 +24,11 @@ impl Source<'_> {
             self.files.retain(|name, _| counts(name));
             self.units.retain(|name| counts(name));
         }
+    }
+
+    /// The path of its entry point, and all its files.
+    pub fn contents(&self) -> (PathBuf, BTreeMap<PathBuf, Vec<u8>>) {
+        (self.units.first().cloned().unwrap_or_default(), self.files.clone())
     }
 
     /// Changes every text file.

@@ -16,7 +16,7 @@ const FOLDERS: (&str, &str) = (r"(fixtures|long)/(\S+/)?", "");
 /// A copy of `fixtures` without the short judges, from which [`LONG_PLAYERS`] have moved to the suite `long`.
 fn split_suite() -> Desk {
     let desk = Desk::new();
-    desk.copy(".", "fixtures").sh("rm -r fixtures/{judges,releases}; mkdir -p long/28697").exits(0);
+    desk.copy(".", "fixtures").sh("rm -r fixtures/{exports,judges,releases}; mkdir -p long/28697").exits(0);
     desk.sh(&format!("cd fixtures/28697; cp --parents {LONG_PLAYERS} ../../long/28697 && rm {LONG_PLAYERS}"))
         .exits(0);
     desk

@@ -20,6 +20,7 @@ mod debugging;
 mod everyday;
 mod evidence;
 mod explore;
+mod exporting;
 mod files;
 mod fixtures;
 mod fork_server;

@@ -9,9 +9,10 @@ use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, 
 use orak_formats::Terms;
 use orak_model::results::Expected;
 use orak_model::transcript::Transcript;
-use orak_model::{Ruling, Verdict};
+use orak_model::{Limits, Ruling, Verdict};
 
 use super::exploration::EveryDraw;
+use super::export::TestPicker;
 use super::games::{GameDetail, Games};
 use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::{Opposite, ScriptReferee};
@@ -63,6 +64,14 @@ impl ScriptedJudge {
     /// For a judge whose problem states its own limits.
     pub fn terms_mut(&mut self) -> &mut Terms {
         &mut self.terms
+    }
+
+    /// Fails if the judge cannot be exported.
+    pub(crate) fn test_picker(&self, limits: Limits) -> Result<TestPicker> {
+        match &self.built {
+            Ok((referee, games)) => TestPicker::new(referee.clone(), games.clone(), limits),
+            Err(defect) => bail!("{defect}"),
+        }
     }
 
     /// Builds the judge. One that does not build is no error here, but the problem's defect.

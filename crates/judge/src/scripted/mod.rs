@@ -7,6 +7,7 @@
 mod cpp_names;
 mod earlier_failures;
 mod exploration;
+mod export;
 mod games;
 mod generator;
 mod judge;
@@ -17,6 +18,7 @@ mod script;
 mod spacing;
 mod variety;
 
+pub(crate) use self::export::{PickedTests, Player, TestPicker};
 pub use self::generator::GeneratedTask;
 pub use self::judge::{ScriptedJudge, judge_in};
 pub use self::script::CPP_HEADER;

@@ -388,11 +388,22 @@ std::string brief_list(const Items& items) {
     return "[" + text + "]";
 }
 
-// Opens `path` in the place of a standard descriptor.
-inline bool reopen(const std::string& path, int flags, int place) {
-    int opened = ::open(path.c_str(), flags);
+// Puts a descriptor in the place of a standard one.
+inline bool move_to(int opened, int place) {
     if (opened < 0 || opened == place) return opened == place;
     return ::dup2(opened, place) == place && ::close(opened) == 0;
+}
+
+inline bool reopen(const std::string& path, int flags, int place) { return move_to(::open(path.c_str(), flags), place); }
+
+// Joins the standard streams to the contestant of this restart.
+inline bool join_contestant(const std::string& number) {
+    int from, to;
+    const char* inherited = std::getenv(("ORAK_RESTART_" + number).c_str());
+    if (inherited && std::sscanf(inherited, "%d %d", &from, &to) == 2) return move_to(to, 1) && move_to(from, 0);
+    const std::string outgoing = in_scratch(".channel-out-" + number);
+    while (::access(outgoing.c_str(), F_OK) != 0) ::usleep(1000);
+    return reopen(outgoing, O_WRONLY, 1) && reopen(in_scratch(".channel-in-" + number), O_RDONLY, 0);
 }
 
 }  // namespace detail
@@ -554,10 +565,7 @@ inline void restart() {
                                                   detail::input().quoted_line());
     const std::string number = std::to_string(++restarts);
     std::ofstream(detail::in_scratch("orak-restart-" + number)).close();
-    const std::string outgoing = detail::in_scratch(".channel-out-" + number);
-    while (::access(outgoing.c_str(), F_OK) != 0) ::usleep(1000);
-    if (!detail::reopen(outgoing, O_WRONLY, 1) || !detail::reopen(detail::in_scratch(".channel-in-" + number), O_RDONLY, 0))
-        throw std::runtime_error("orak: cannot reach the new contestant");
+    if (!detail::join_contestant(number)) throw std::runtime_error("orak: cannot reach the new contestant");
     detail::input().line.clear();
     detail::input().is_line_over = true;
     std::clearerr(stdin);

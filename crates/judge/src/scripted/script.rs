@@ -1,5 +1,6 @@
 //! A user's program whose draws we make: how it is built, and the two files by which we talk with it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -64,6 +65,9 @@ pub(super) struct DrawingScript {
     pub(super) other_randomness: Option<&'static str>,
     /// Whether its text calls `orak.score`, so that a game which ends before that call has a score too.
     pub(super) mentions_score: bool,
+    /// The files of its build, and the one among them that starts it.
+    pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
+    pub(super) entry: PathBuf,
     /// What its log cannot say by itself.
     log_preface: String,
 }
@@ -81,6 +85,8 @@ impl DrawingScript {
             support: ChannelLibrary::None,
             other_randomness: None,
             mentions_score: false,
+            files: BTreeMap::new(),
+            entry: PathBuf::new(),
             log_preface: String::new(),
         };
         if builder.languages.by_extension(path).is_none() && is_executable(path) && !is_python_script(path) {
@@ -102,6 +108,7 @@ impl DrawingScript {
             }
             _ => {}
         }
+        (script.entry, script.files) = source.contents();
         script.mentions_score = text.contains("orak.score(") || text.contains("orak::score(");
         if matches!(source.language(), Some("c" | "cpp")) {
             script.other_randomness = OTHER_RANDOMNESS.into_iter().find(|name| text.contains(name));

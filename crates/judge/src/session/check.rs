@@ -41,11 +41,11 @@ fn near_miss(folder: &Path) -> Option<&'static str> {
 
 /// What a suite's folder holds.
 #[derive(Default)]
-struct Suite {
+pub(super) struct Suite {
     root: Root,
     packages: Vec<PathBuf>,
-    verdict_folders: Vec<VerdictFolder>,
-    transcripts: Vec<PathBuf>,
+    pub(super) verdict_folders: Vec<VerdictFolder>,
+    pub(super) transcripts: Vec<PathBuf>,
     /// Sources outside every verdict folder.
     strays: Vec<PathBuf>,
     /// Each short judge, with what its own folder holds.
@@ -53,10 +53,10 @@ struct Suite {
 }
 
 /// `PROBLEM/EXPECTED/`, for a built-in problem or a short judge.
-struct VerdictFolder {
+pub(super) struct VerdictFolder {
     problem: String,
-    path: PathBuf,
-    expectation: Expectation,
+    pub(super) path: PathBuf,
+    pub(super) expectation: Expectation,
 }
 
 pub fn check(session: &Session, folder: &Path) -> Result<Report> {
@@ -154,24 +154,29 @@ fn survey(
     Ok(())
 }
 
-/// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
 fn survey_judge(session: &Session, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
     let judge = session.catalog.open_judge(script, &suite.root, &session.facilities)?;
+    let own = contents_of_judge(&session.facilities, folder, judge.name())?;
+    suite.judges.push((judge, own));
+    Ok(())
+}
+
+/// A short judge's folder. What lies outside its verdict folders is a transcript, or the judge's own.
+pub(super) fn contents_of_judge(facilities: &Facilities, folder: &Path, problem: &str) -> Result<Suite> {
     let mut own = Suite::default();
     for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
         if !path.is_dir() {
             own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));
         } else if let Some(expectation) = expectation_of(&path) {
-            survey_verdict_folder(&session.facilities, &path, &mut own)?;
-            own.verdict_folders.push(VerdictFolder { problem: judge.name().into(), path, expectation });
+            survey_verdict_folder(facilities, &path, &mut own)?;
+            own.verdict_folders.push(VerdictFolder { problem: problem.into(), path, expectation });
         } else if let Some(meant) = near_miss(&path) {
             bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
         } else {
             own.transcripts.extend(walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)));
         }
     }
-    suite.judges.push((judge, own));
-    Ok(())
+    Ok(own)
 }
 
 /// A file outside every verdict folder.

@@ -59,6 +59,10 @@ def restart() -> None:
     if number is None:
         raise RuntimeError(f"a game can have at most {_MOST_RESTARTS} restarts")
     os.close(os.open(f"{folder}/orak-restart-{number}", os.O_WRONLY | os.O_CREAT, 0o600))
+    if inherited := os.environ.get(f"ORAK_RESTART_{number}"):
+        streams.begin_dialogue(*map(int, inherited.split()))
+        return
     while not os.path.exists(f"{folder}/.channel-out-{number}"):
         time.sleep(_POLL_SECONDS)
-    streams.begin_dialogue(f"{folder}/.channel-in-{number}", f"{folder}/.channel-out-{number}")
+    outgoing = os.open(f"{folder}/.channel-out-{number}", os.O_WRONLY)
+    streams.begin_dialogue(os.open(f"{folder}/.channel-in-{number}", os.O_RDONLY), outgoing)

@@ -186,11 +186,11 @@ def end_dialogue() -> None:
             raise Rejected("extra", "the judge expected your program to end, but you printed", line.strip())
 
 
-def begin_dialogue(incoming: str, outgoing: str) -> None:
+def begin_dialogue(incoming: int, outgoing: int) -> None:
     """Puts these pipes behind the standard streams, to which the judge may hold references."""
     global _stdout
-    _move(os.open(outgoing, os.O_WRONLY), 1)
-    _move(os.open(incoming, os.O_RDONLY), 0)
+    _move(outgoing, 1)
+    _move(incoming, 0)
     if _stdout.closed:
         _stdout = _new_stdout()
         install()

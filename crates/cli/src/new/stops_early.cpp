@@ -1,0 +1,20 @@
+// Nine questions are enough only up to n = 512.
+#include <iostream>
+#include <string>
+
+int main() {
+    int low = 1, high;
+    std::cin >> high;
+    for (int asked = 0; asked < 9; asked++) {
+        int middle = (low + high) / 2;
+        std::cout << "? " << middle << std::endl;
+        std::string reply;
+        std::cin >> reply;
+        if (reply == "yes") {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    std::cout << "! " << low << std::endl;
+}
