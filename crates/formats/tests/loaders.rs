@@ -88,7 +88,7 @@ fn a_code_jam_folder_has_a_test_for_each_set_in_its_statement() {
 }
 
 #[test]
-fn plain_tests_come_in_natural_order_and_need_answers_unless_a_checker_judges() {
+fn plain_tests_come_in_natural_order_and_those_that_cannot_be_judged_come_last() {
     let root = folder(&[("t/10.in", ""), ("t/10.out", ""), ("t/9.in", ""), ("check.py", "")]);
     let tests = root.path().join("t");
     let load = |checker| {
@@ -100,7 +100,7 @@ fn plain_tests_come_in_natural_order_and_need_answers_unless_a_checker_judges() 
         };
         plain.load(Root::default().at(&tests), None, &|_| false)
     };
-    assert!(load(None).err().unwrap().to_string().contains("the test `9` has no .out or .ans file"));
+    assert_eq!(test_names(&load(None).unwrap()), ["10", "9"]);
     let task = load(Some(root.path().join("check.py"))).unwrap();
     assert_eq!(test_names(&task), ["9", "10"]);
     assert_eq!(task.validator.unwrap().trial.unwrap().candidates, [Convention::Kattis, Convention::Testlib]);

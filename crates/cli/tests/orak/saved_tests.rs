@@ -37,8 +37,8 @@ fn a_plain_test_gives_the_same_verdict_however_it_was_saved() {
     for (number, save) in forms.iter().enumerate() {
         desk.put(&format!("t/{number}.in"), save("ab\n돌\n")).put(&format!("t/{number}.out"), save("2\n3\n"));
     }
-    desk.put("t/binary.in", b"\x01\r\n\x02\x03").put("t/binary.out", "2 1\n");
-    desk.c("right.c", LENGTHS).c("wrong.c", r#"puts("2 4");"#);
+    desk.put("t/binary.in", b"\x01\r\n\x02\x03").put("t/binary.out", "2\n1\n");
+    desk.c("right.c", LENGTHS).c("wrong.c", r#"puts("2\n4");"#);
     desk.put(
         "exact.py",
         "import sys\nassert open(sys.argv[2], 'rb').read() == open(sys.argv[3], 'rb').read()",

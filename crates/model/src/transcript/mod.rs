@@ -160,7 +160,7 @@ impl Transcript {
         if bytes.len() as u64 > interaction::LARGEST_MIB * MIB {
             bail!("it is larger than the limit of {} MiB for a typed dialogue", interaction::LARGEST_MIB);
         }
-        check_readable(&bytes)?;
+        check_readable(&bytes).map_err(|error| Damage::at(0, error))?;
         let text = decode(&bytes);
         if text.trim_start().starts_with('{') {
             jsonl::read(text.as_bytes())
