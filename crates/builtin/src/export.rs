@@ -18,7 +18,7 @@ pub fn export(problem: Builtin, folder: &Path, format: PackageFormat, seed: u64)
     let About { id, title, source, .. } = problem.about();
     let metadata = Metadata {
         title: title.into(),
-        languages: vec!["en".into()],
+        titles: [("en".into(), title.into())].into(),
         source: Some(source.into()),
         limits: problem.limits(),
         is_interactive: problem == Builtin::Eggs,

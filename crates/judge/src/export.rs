@@ -1,5 +1,6 @@
 //! Writes an ICPC package, and knows how the versions of that format differ.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -42,8 +43,8 @@ impl PackageFormat {
 /// What a package says of its problem.
 pub struct Metadata {
     pub title: String,
-    /// Those of its statements.
-    pub languages: Vec<String>,
+    /// Its title in each language that has a statement.
+    pub titles: BTreeMap<String, String>,
     pub source: Option<String>,
     pub limits: Limits,
     pub is_interactive: bool,
@@ -113,13 +114,13 @@ impl PackageWriter<'_> {
     }
 
     fn describe(&self, metadata: &Metadata, uuid: Uuid) -> Result<()> {
-        let Metadata { title, languages, source, limits, is_scored, most_passes, .. } = metadata;
+        let Metadata { title, titles, source, limits, is_scored, most_passes, .. } = metadata;
         let seconds = limits.time().as_secs_f64();
         // JSON is YAML too.
-        let name = if self.is_legacy() || languages.iter().all(|language| language == "en") {
-            json!(title)
+        let name = if self.is_legacy() || titles.keys().all(|language| language == "en") {
+            json!(titles.get("en").unwrap_or(title))
         } else {
-            languages.iter().map(|language| (language, title.as_str())).collect()
+            json!(titles)
         };
         let mut lines = vec![self.kind(metadata), format!("name: {name}"), format!("uuid: {uuid}")];
         lines.extend(source.iter().map(|source| format!("source: {}", json!(source))));

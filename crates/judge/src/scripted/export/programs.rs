@@ -28,10 +28,10 @@ const HOST: [(&str, &str); 10] = [
 const UNPACKER: &str = include_str!("../python/unpack_tool.py");
 const UNPACKERS_FILES: &str = "FILES: dict[str, list[str]] = {}\n";
 const JUDGE_FOLDER: &str = "judge";
-const FIND_PYTHON: &str = "python=$(command -v python3 || command -v pypy3)\n";
-/// It only saves time at each start, so it may fail.
-const PRECOMPILE: &str =
-    "\"$python\" -m compileall -q --invalidation-mode unchecked-hash orak_host judge || true\n";
+const FIND_PYTHON: &str = "python=$(command -v python3 || command -v pypy3)";
+/// These only save time at each start, so they may fail. A version manager's `python3` is a slow script.
+const SPEED_UP: &str = "\"$python\" -I -c 'import sys; print(sys.executable)' > python-path\n\
+    \"$python\" -I -m compileall -q --invalidation-mode unchecked-hash orak_host judge\nexit 0\n";
 
 /// What the host is told about the judge.
 pub(super) struct HostSettings<'a> {
@@ -105,7 +105,7 @@ impl<'a> HostedJudge<'a> {
             }
             files.push((flat.into(), contents.clone()));
         }
-        build.extend([compile, FIND_PYTHON, PRECOMPILE]);
+        build.extend([compile, FIND_PYTHON, "\n", SPEED_UP]);
         let run = run_script("interactor");
         let program = ScriptedProgram { build: &build, run: &run, files: &files, executables: &[] };
         package.output_validator(&program)?;
@@ -165,7 +165,8 @@ fn compile_script(source: &Path, executable: &Path) -> String {
 /// The working folder may hold the submission, and `-I` keeps Python from importing that.
 fn run_script(module: &str) -> String {
     format!(
-        "{FIND_PYTHON}exec \"$python\" -I -c 'import sys\nsys.path.insert(0, sys.argv.pop(1))\n\
+        "read -r python < \"$here/python-path\"\n[ -x \"$python\" ] || {FIND_PYTHON}\n\
+         exec \"$python\" -I -c 'import sys\nsys.path.insert(0, sys.argv.pop(1))\n\
          from orak_host.{module} import main\nsys.exit(main())' \"$here\" \"$@\"\n"
     )
 }

@@ -6,7 +6,7 @@
 mod solutions;
 mod statement;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -185,9 +185,14 @@ impl Export<'_> {
     /// `outcomes` are those of the solutions on the tests.
     fn write(&self, tests: &PickedTests, statement: &Statement, outcomes: &[Outcome]) -> Result<()> {
         let (ExportRequest { out, format, title, .. }, facilities) = (self.request, &self.session.facilities);
+        let title = title.as_deref().unwrap_or(self.timed.problem.name());
+        let mut titles = BTreeMap::new();
+        for (language, own) in &statement.titles {
+            titles.insert(language.clone(), own.as_deref().unwrap_or(title).into());
+        }
         let metadata = Metadata {
-            title: title.clone().unwrap_or(self.timed.problem.name().into()),
-            languages: statement.languages.clone(),
+            title: title.into(),
+            titles,
             source: None,
             limits: self.timed.limits,
             is_interactive: true,
@@ -211,7 +216,7 @@ impl Export<'_> {
             }
             statement.files.iter().try_for_each(|(name, contents)| package.statement_file(name, contents))
         })?;
-        if statement.languages.is_empty() {
+        if statement.titles.is_empty() {
             facilities
                 .warnings
                 .add("the package has no statement, which most hosts require: write statement.tex");

@@ -1,9 +1,11 @@
 //! The statement in a short judge's folder, under the names that a package gives it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use orak_files::{Root, name_of, shown};
+use orak_model::text::decode;
 
 use crate::export::{PackageFormat, plain_name};
 
@@ -15,7 +17,8 @@ const LARGEST_FILE_MIB: u64 = 64;
 #[derive(Default)]
 pub(super) struct Statement {
     pub(super) files: Vec<(PathBuf, Vec<u8>)>,
-    pub(super) languages: Vec<String>,
+    /// Its languages, each with the title that it states.
+    pub(super) titles: BTreeMap<String, Option<String>>,
 }
 
 impl Statement {
@@ -34,6 +37,7 @@ impl Statement {
     }
 
     fn add(&mut self, path: &Path, name: &Path, root: &Root, format: PackageFormat) -> Result<()> {
+        let contents = root.read_at_most(path, LARGEST_FILE_MIB)?;
         let mut name = name.to_path_buf();
         if let Some((language, kind)) = language_and_kind(&name.to_string_lossy()) {
             if format == PackageFormat::Legacy && kind != "tex" {
@@ -43,21 +47,28 @@ impl Statement {
                 );
             }
             ensure!(
-                !self.languages.contains(&language),
+                !self.titles.contains_key(&language),
                 "{}: a second statement in `{language}`",
                 shown(path)
             );
             name = format!("problem.{language}.{kind}").into();
-            self.languages.push(language);
+            self.titles.insert(language, title_in(&decode(&contents)));
         }
         ensure!(
             name.iter().all(|part| part == &*plain_name(&part.to_string_lossy())),
             "{}: a package allows only a-z, A-Z, 0-9, `_`, `.` and `-` in a name",
             shown(path)
         );
-        self.files.push((name, root.read_at_most(path, LARGEST_FILE_MIB)?));
+        self.files.push((name, contents));
         Ok(())
     }
+}
+
+/// BAPCtools holds a package's name to its `\problemname`. One with markup is no plain name.
+fn title_in(statement: &str) -> Option<String> {
+    let (title, _) = statement.split_once("\\problemname{")?.1.split_once('}')?;
+    let is_plain = !title.trim().is_empty() && !title.contains(['\\', '$']);
+    is_plain.then(|| title.trim().into())
 }
 
 /// For `statement.tex`, `statement.ko.md`, `problem.en.pdf` and the like.
