@@ -7,6 +7,7 @@
 //! A draw that states a range is *chosen*: the plan steers it. One that states a probability is *chance*: it
 //! follows from the game's luck, a seed that search and shrinking never touch.
 
+mod answers;
 mod campaign;
 mod log;
 mod named;

@@ -1,10 +1,12 @@
 //! The games that came nearest to breaking a contestant, and which of them to vary next.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
-use crate::search::Survey;
+use crate::answers::{AnswerSort, Answers};
+use crate::search::{Survey, pick_weighted};
 use crate::vary::Variation;
 use crate::{DrawLog, DrawPlan, Int};
 
@@ -32,6 +34,7 @@ pub struct Observation {
     lines: usize,
     words: usize,
     largest_number: f64,
+    pub(crate) answers: BTreeSet<AnswerSort>,
     /// What both sides sent.
     bytes: usize,
     /// These differ from run to run, so only a run that need not repeat may give them.
@@ -52,6 +55,7 @@ impl Observation {
             self.words += 1;
             let number = std::str::from_utf8(word).ok().and_then(|word| word.parse::<f64>().ok());
             self.largest_number = self.largest_number.max(number.map_or(0.0, f64::abs));
+            self.answers.insert(AnswerSort::of(word, number));
         }
     }
 
@@ -106,6 +110,7 @@ pub(crate) struct Records {
     /// The game with the most draws.
     longest: Option<Arc<Observation>>,
     templates: Vec<Arc<Observation>>,
+    answers: Answers,
     /// A game has been lost, so there is no more to look for.
     pub(crate) is_final: bool,
 }
@@ -129,7 +134,11 @@ impl Records {
         if records.longest.as_ref().is_none_or(|longest| game.log.draw_count > longest.log.draw_count) {
             records.longest = Some(game.clone());
         }
-        if game.affordability() == 1.0 && !crate::search::may_learn_in(number) {
+        if game.affordability() < 1.0 {
+            return records;
+        }
+        records.answers.add(&game);
+        if !crate::search::may_learn_in(number) {
             records.templates.insert(0, game);
             records.templates.truncate(TEMPLATES);
         }
@@ -145,6 +154,14 @@ impl Records {
         random: &mut Rng,
     ) -> Option<DrawPlan> {
         let record = self.pick_record(number, random);
+        if record.is_none()
+            && random.usize(..5) < 2
+            && let Some(parent) = self.answers.pick_rare(random)
+        {
+            let mut variation = Variation::new(parent.log.chosen_draws().ok()?, survey, constants, random)?;
+            variation.disturb(number);
+            return Some(variation.into_plan());
+        }
         let parent = match record {
             Some(record) => &record.game,
             None if random.usize(..3) == 0 || self.templates.is_empty() => self.longest.as_ref()?,
@@ -167,25 +184,19 @@ impl Records {
 
     /// Records that still rise get most of the tries. What is left over goes to crafted games.
     fn pick_record(&self, number: usize, random: &mut Rng) -> Option<&Record> {
-        const WEIGHT_OF_CRAFTING: f64 = 0.9;
+        const WEIGHT_OF_CRAFTING: f64 = 1.3;
         let mut candidates = Vec::new();
         for (records, share) in [(&self.overall, 1.0), (&self.among_small, WEIGHT_OF_SMALL)] {
             for (record, measure) in records.iter().zip(&MEASURES) {
                 if let Some(record) = record.as_ref().filter(|record| record.varies) {
                     let age = number.saturating_sub(record.set_in) as f64;
-                    candidates.push((share * measure.weight / (1.0 + age / PATIENCE), record));
+                    candidates.push((share * measure.weight / (1.0 + age / PATIENCE), Some(record)));
                 }
             }
         }
         let total: f64 = candidates.iter().map(|(weight, _)| weight).sum();
-        let mut point = random.f64() * (total + WEIGHT_OF_CRAFTING.max(total / 4.0));
-        for (weight, record) in candidates {
-            point -= weight;
-            if point < 0.0 {
-                return Some(record);
-            }
-        }
-        None
+        candidates.push((WEIGHT_OF_CRAFTING.max(total / 4.0), None));
+        pick_weighted(candidates, random)?
     }
 }
 

@@ -55,6 +55,11 @@ impl Survey {
         self.fewest_draws == 1 && self.most_draws == 1
     }
 
+    /// Whether the first draw is one of several numbers, and so should follow a habit as they do.
+    fn first_is_no_size(&self) -> bool {
+        self.fewest_draws > 1 && self.fewest_draws == self.most_draws
+    }
+
     /// How many games the judge has, if they are so few that each is played.
     fn sweep_width(&self) -> Option<usize> {
         let width = as_count(&self.first.as_ref()?.width())?;
@@ -162,6 +167,7 @@ impl GameSearch<'_> {
             2 => plan.tapes = vec![tape(Habit::Lowest, patience, &mut random)],
             3..FIRST_LARGEST => plan.tapes = vec![tape(Habit::Tiny, patience, &mut random)],
             FIRST_LARGEST => plan.tapes = vec![tape(Habit::Highest, patience, &mut random)],
+            _ if self.survey.first_is_no_size() && random.usize(..3) > 0 => plan.first.clear(),
             _ => {}
         }
         plan
@@ -198,7 +204,9 @@ impl GameSearch<'_> {
 pub(super) fn with_habits(first: Vec<Int>, patience: usize, random: &mut Rng) -> DrawPlan {
     let moods: Vec<&[Habit]> = MOODS.iter().flat_map(|&(weight, habits)| vec![habits; weight]).collect();
     let habits = pick(&moods, random);
-    let tapes = (0..TAPES).map(|_| tape(pick(habits, random), patience, random)).collect();
+    // Values meet far more often if all sites draw alike.
+    let count = if random.usize(..4) == 0 { 1 } else { TAPES };
+    let tapes = (0..count).map(|_| tape(pick(habits, random), patience, random)).collect();
     DrawPlan { seed: random.u64(..), first, tapes, ..DrawPlan::default() }
 }
 
@@ -290,6 +298,15 @@ pub(super) fn nudge(random: &mut Rng) -> i64 {
 
 pub(super) fn pick<T: Copy>(items: &[T], random: &mut Rng) -> T {
     items[random.usize(..items.len())]
+}
+
+/// `None` if there are no items.
+pub(super) fn pick_weighted<T>(items: Vec<(f64, T)>, random: &mut Rng) -> Option<T> {
+    let mut point = random.f64() * items.iter().map(|(weight, _)| weight).sum::<f64>();
+    items.into_iter().find_map(|(weight, item)| {
+        point -= weight;
+        (point <= 0.0).then_some(item)
+    })
 }
 
 /// A uniform number from 0 to `end - 1`.

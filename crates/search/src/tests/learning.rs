@@ -9,7 +9,7 @@ use crate::search::GameSearch;
 use crate::{Campaign, DrawPlan, constants_in};
 
 const GAMES: usize = 1000;
-const SEEDS: u64 = 4;
+const SEEDS: u64 = 8;
 const BILLION: i128 = 1_000_000_000;
 
 type Judge<'a> = &'a (dyn Fn(&mut Dice) -> bool + Sync);
@@ -26,17 +26,10 @@ fn play(campaign: &Campaign, judge: Judge<'_>, number: usize) -> (DrawPlan, bool
 
 #[track_caller]
 fn is_found_only_by_learning(source: &str, judge: impl Fn(&mut Dice) -> bool + Sync) {
-    is_found_on_seeds(SEEDS, source, judge);
-}
-
-#[track_caller]
-fn is_found_on_seeds(least: u64, source: &str, judge: impl Fn(&mut Dice) -> bool + Sync) {
-    let mut found = 0;
     for seed in 1..=SEEDS {
         let campaign = Campaign::new(survey(&judge), seed, constants_in(source), false);
-        found += u64::from((1..=GAMES).any(|number| play(&campaign, &judge, number).1));
+        assert!((1..=GAMES).any(|number| play(&campaign, &judge, number).1), "not found on seed {seed}");
     }
-    assert!(found >= least, "found on {found} of {SEEDS} seeds");
     let search = GameSearch { survey: &survey(&judge), seed: 1 };
     assert!(
         !(1..=GAMES).any(|number| observe(&judge, &search.plan(number)).is_lost),
@@ -53,23 +46,66 @@ fn comparisons(items: &[i128]) -> usize {
 }
 
 fn sorting(dice: &mut Dice, limit: usize) -> bool {
-    let n = dice.int(1, 60);
+    let n = dice.int(1, 100);
     dice.exchanges = comparisons(&dice.distinct(1, n, n));
     dice.exchanges > limit
 }
 
 #[test]
 fn a_sort_is_pushed_past_its_query_limit() {
-    is_found_only_by_learning("", |dice| sorting(dice, 720));
+    is_found_only_by_learning("", |dice| sorting(dice, 1500));
 }
 
 #[test]
 fn a_target_is_climbed() {
-    // A climb can stall short of the peak, as it does on one of these seeds.
-    is_found_on_seeds(SEEDS - 1, "", |dice| {
+    is_found_only_by_learning("", |dice| {
         let distance = (dice.int(0, 1_000_000) - 271_828).abs() + (dice.int(0, 1_000_000) - 641_421).abs();
         dice.target = Some(-distance as f64);
         distance < 1000
+    });
+}
+
+#[test]
+fn a_game_next_to_a_rare_answer_is_tried() {
+    is_found_only_by_learning("", |dice| {
+        let items = dice.list(30, 0, BILLION);
+        let count = |value| items.iter().filter(|&&item| item == value).count();
+        let ends = count(0) + count(BILLION);
+        let is_mixed = count(0).min(count(BILLION)) > 5;
+        dice.answer = if is_mixed && ends == 30 { "YES" } else { "NO" };
+        is_mixed && ends == 29 && items[1..].contains(&1)
+    });
+}
+
+#[test]
+fn edges_are_laid_in_a_long_path() {
+    is_found_only_by_learning("", |dice| {
+        let n = dice.int(2, 40);
+        let mut edges = HashSet::new();
+        for _ in 0..2 * n {
+            let from = dice.int(1, n);
+            edges.insert((from, dice.int(1, n)));
+        }
+        n > 20 && edges == (1..n).map(|node| (node, node + 1)).collect()
+    });
+}
+
+#[test]
+fn brackets_are_balanced() {
+    is_found_only_by_learning("", |dice| {
+        let pairs = dice.int(1, 50);
+        let letters = dice.list(2 * pairs, 0, 3);
+        let mut open = Vec::new();
+        let mut deepest = 0;
+        for letter in letters {
+            if letter % 2 == 0 {
+                open.push(letter);
+                deepest = deepest.max(open.len());
+            } else if open.pop() != Some(letter - 1) {
+                return false;
+            }
+        }
+        pairs > 25 && deepest > 5 && open.is_empty()
     });
 }
 

@@ -27,6 +27,7 @@ pub(super) struct Dice {
     draws: Vec<Draw>,
     pub(super) exchanges: usize,
     pub(super) target: Option<f64>,
+    pub(super) answer: &'static str,
 }
 
 pub(super) fn play(judge: Model<'_>, plan: &DrawPlan) -> Trial {
@@ -48,7 +49,7 @@ pub(super) fn observe(judge: Model<'_>, plan: &DrawPlan) -> Observation {
     }
     let mut observation = Observation::new(DrawLog::new(text));
     observation.is_lost = is_lost;
-    observation.hear(&b"\n".repeat(dice.exchanges), 0);
+    observation.hear(("\n".repeat(dice.exchanges) + dice.answer).as_bytes(), 0);
     observation
 }
 
@@ -72,6 +73,7 @@ impl Dice {
             draws: Vec::new(),
             exchanges: 0,
             target: None,
+            answer: "",
         }
     }
 

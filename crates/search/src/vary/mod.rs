@@ -3,6 +3,7 @@
 //! A *mutation* is a small change to a game that set a record. A *crafted* game has one of the inputs with which
 //! people break contest solutions.
 
+mod graphs;
 mod numbers;
 mod shapes;
 
@@ -20,6 +21,8 @@ type List = Vec<usize>;
 
 /// How long a site keeps to a habit once its given values have run out.
 const PATIENCE: usize = 200;
+/// A game with more draws is played too seldom to be spent on anything but a worst case.
+const MANY_DRAWS: usize = 1000;
 
 pub(crate) struct Variation<'a> {
     draws: Vec<Draw>,
@@ -88,35 +91,78 @@ impl<'a> Variation<'a> {
         if self.draws.len() <= 2 * self.sites.len() { 2 } else { 1 }
     }
 
-    /// Moves one value about as far as the step that set the record, so that steps shrink as a peak comes near.
+    /// Moves a value by a step whose size is guided by the step that set the record. It may be larger as well
+    /// as smaller: a short step succeeds anywhere on a slope, so steps that could only shrink would soon crawl.
     fn stride(&mut self, beaten: &[Draw]) -> bool {
-        let pairs = self.draws.iter().zip(beaten).filter(|(own, other)| own.site == other.site);
-        let Some(bits) = pairs.map(|(own, other)| (&own.value - &other.value).unsigned_abs().bit_len()).max()
-        else {
-            return false;
-        };
+        let pairs = self.draws.iter().zip(beaten).take_while(|(own, other)| own.site == other.site);
+        let gains: Vec<Int> = pairs.map(|(own, other)| &own.value - &other.value).collect();
         let position = self.random.usize(..self.draws.len());
-        if matches!(self.draws[position].kind, DrawKind::Distinct { .. }) {
+        if gains.is_empty() || matches!(self.draws[position].kind, DrawKind::Distinct { .. }) {
             return false;
         }
-        let bits = (bits + 1).saturating_sub(self.random.usize(..5));
+        if self.random.usize(..4) == 0 {
+            // Further the same way.
+            let times = pick(&[1, 2, 4, 8], self.random);
+            for (position, gain) in gains.iter().enumerate() {
+                if !matches!(self.draws[position].kind, DrawKind::Distinct { .. }) {
+                    self.set(position, &self.draws[position].value + gain * times);
+                }
+            }
+            return true;
+        }
+        let last_bits = gains.iter().map(|gain| gain.unsigned_abs().bit_len()).max().unwrap_or(0);
+        let bits = if self.random.usize(..4) == 0 {
+            self.random.usize(..self.draws[position].width().bit_len())
+        } else {
+            (last_bits + 2).saturating_sub(self.random.usize(..6))
+        };
         let step = (below(&(Int::ONE << bits), self.random) + 1) * pick(&[1, -1], self.random);
         self.set(position, &self.draws[position].value + step);
         true
+    }
+
+    /// For a game in a special case: one that is just off it, or in it in another way.
+    pub(crate) fn disturb(&mut self, number: usize) {
+        match self.random.usize(..4) {
+            0 => self.mutate(&[]),
+            1 => self.craft(number),
+            _ => {
+                for _ in 0..pick(&[1, 1, 2], self.random) {
+                    let site = self.pick_site();
+                    let position = pick(&self.pick_list(site), self.random);
+                    let step = pick(&[1, -1], self.random);
+                    let own = &self.draws[position];
+                    let moved = &own.value + step;
+                    self.set(position, if own.allows(&moved) { moved } else { &own.value - step });
+                }
+            }
+        }
     }
 
     /// Games take the shapes in turn by their `number`, so that few games try them all.
     pub(crate) fn craft(&mut self, number: usize) {
         let site = self.pick_site();
         let has_lists = self.sites[site].iter().any(|list| list.len() > 2);
-        if has_lists && self.random.usize(..4) < if self.draws.len() > 1000 { 4 } else { 2 } {
+        if self.draws.len() <= MANY_DRAWS && self.random.bool() {
+            self.scatter_constant_lists();
+        }
+        if let Some(ends) = self.edge_ends(site)
+            && self.random.bool()
+        {
+            return self.connect(&ends);
+        }
+        if has_lists && self.random.usize(..4) < if self.draws.len() > MANY_DRAWS { 4 } else { 2 } {
             for list in self.sites[site].clone() {
                 self.reshape(&list, number);
             }
             return;
         }
+        if let Some(source) = self.site_alike(site)
+            && self.random.usize(..3) > 0
+        {
+            return self.copy_from(source, site);
+        }
         match self.random.usize(..5) {
-            0 if has_lists => self.copy_another_list(site),
             0 | 1 => self.relate(site),
             _ => self.plant_special_numbers(site),
         }
@@ -223,7 +269,7 @@ impl<'a> Variation<'a> {
         let position = pick(&list, self.random);
         for _ in 0..10 {
             let [left, right] = [(); 2].map(|()| &self.draws[self.random.usize(..self.draws.len())].value);
-            let value = numbers::related(left, right, self.constants, self.random);
+            let value = numbers::related(&self.draws[position], left, right, self.constants, self.random);
             if self.draws[position].allows(&value) && value != self.draws[position].value {
                 return self.set(position, value);
             }
@@ -231,17 +277,55 @@ impl<'a> Variation<'a> {
         self.plant_special_numbers(site);
     }
 
-    fn copy_another_list(&mut self, site: usize) {
-        let list = self.pick_list(site);
-        let other_site = self.pick_site();
-        let other = self.pick_list(other_site);
-        let mut values = self.values(&other);
-        match self.random.usize(..3) {
-            0 => values.reverse(),
-            1 => values.rotate_left(self.random.usize(..other.len())),
-            _ => {}
+    /// The longest game often has every draw at its highest, and equal values would hide what a shape does.
+    fn scatter_constant_lists(&mut self) {
+        for list in self.sites.concat() {
+            let first = &self.draws[list[0]].value;
+            if list.len() > 2 && list.iter().all(|&position| self.draws[position].value == *first) {
+                let values: Vec<Int> = list.iter().map(|&position| self.uniform(position)).collect();
+                self.set_all(&list, values);
+            }
         }
-        self.set_all(&list, values.into_iter().cycle());
+    }
+
+    /// A site with another list in the same range as this one's.
+    fn site_alike(&mut self, site: usize) -> Option<usize> {
+        let range = |site: usize| {
+            let list = self.sites[site].iter().find(|list| list.len() > 2)?;
+            Some((&self.draws[list[0]].low, &self.draws[list[0]].high))
+        };
+        let own = range(site)?;
+        let is_alike =
+            |&other: &usize| range(other) == Some(own) && (other != site || self.sites[site].len() > 1);
+        let alike: Vec<usize> = (0..self.sites.len()).filter(is_alike).collect();
+        self.random.choice(alike)
+    }
+
+    /// Makes the longer of two lists out of the shorter.
+    fn copy_from(&mut self, source_site: usize, site: usize) {
+        let mut lists = [self.pick_list(source_site), self.pick_list(site)];
+        lists.sort_by_key(Vec::len);
+        let [source, copy] = lists;
+        let first = self.draws[source[0]].clone();
+        // Few letters make a word that overlaps itself.
+        if first.kind == DrawKind::Integer && self.random.bool() {
+            let letters: Vec<Int> = source.iter().map(|_| &first.low + self.random.u8(..3) / 2).collect();
+            self.set_all(&source, letters);
+        }
+        let mut values = self.values(&source);
+        match self.random.usize(..6) {
+            0 => values.reverse(),
+            1 => values.rotate_left(self.random.usize(..source.len())),
+            2 => {}
+            _ => {
+                let word = std::mem::take(&mut values);
+                while values.len() < copy.len() {
+                    let cut = self.random.usize(..word.len());
+                    values.extend_from_slice(pick(&[&word[..], &word[..cut], &word[cut..]], self.random));
+                }
+            }
+        }
+        self.set_all(&copy, values.into_iter().cycle());
     }
 }
 

@@ -145,13 +145,13 @@ fn multiple(factor: Int, near: u64, random: &mut Rng) -> Int {
     factor * times + nudge(random)
 }
 
-/// A value made from two others.
-pub(super) fn related(left: &Int, right: &Int, constants: &[Int], random: &mut Rng) -> Int {
+/// A value for `draw`, made from two others.
+pub(super) fn related(draw: &Draw, left: &Int, right: &Int, constants: &[Int], random: &mut Rng) -> Int {
     let modulus = match random.choice(constants) {
         Some(constant) if random.bool() => constant.clone(),
         _ => pick(&MODULI, random).into(),
     };
-    match random.usize(..10) {
+    match random.usize(..13) {
         0 => left + right,
         1 => left - right,
         2 => left * right,
@@ -160,6 +160,9 @@ pub(super) fn related(left: &Int, right: &Int, constants: &[Int], random: &mut R
         5 => left / 2,
         6 => left ^ right,
         7 => modulus - left,
+        // A sum or a product that just reaches the limit.
+        8 => &draw.high - left + nudge(random),
+        9 | 10 if *left != Int::ZERO => &draw.high / left + random.u8(..2),
         _ => left + modulus * pick(&[1, -1], random),
     }
 }

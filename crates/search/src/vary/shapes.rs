@@ -1,8 +1,10 @@
 //! Lists that are worst cases: for sorts and searches, for trees, and for hashes and hash tables.
 
+use fastrand::Rng;
+
 use super::Variation;
 use crate::search::pick;
-use crate::{DrawKind, Int};
+use crate::{DrawKind, Int, as_count};
 
 /// Bucket counts of libstdc++'s `unordered_map`, old and new; then steps that defeat Java's and a plain mask.
 const BUCKET_COUNTS: [u32; 10] =
@@ -13,6 +15,10 @@ enum Shape {
     /// The sorted values, each at the place that this gives for its rank and the length.
     Order(fn(usize) -> Vec<usize>),
     NearlySorted,
+    /// Rises to any place and then falls, or the reverse. A pivot from near that place is among the extremes.
+    Peak,
+    /// Each even value opens a bracket, and the next value closes it.
+    Balanced,
     Periodic,
     Palindrome,
     /// Two neighbouring values, as this picks them for each place.
@@ -24,7 +30,7 @@ enum Shape {
     Parents(fn(usize, usize) -> usize),
 }
 
-const ORDERS: [Shape; 10] = [
+const ORDERS: [Shape; 12] = [
     Shape::Order(|length| (0..length).collect()),
     Shape::Order(|length| (0..length).rev().collect()),
     Shape::Order(organ_pipe),
@@ -35,6 +41,8 @@ const ORDERS: [Shape; 10] = [
     Shape::Order(middle_pivot_killer),
     Shape::Order(median_of_three_killer),
     Shape::NearlySorted,
+    Shape::Peak,
+    Shape::Peak,
 ];
 
 const PATTERNS: [Shape; 9] = [
@@ -69,6 +77,8 @@ impl Variation<'_> {
             ORDERS.to_vec()
         } else if first.has_more_values_than(1000) {
             [&ORDERS[..], &PATTERNS].concat()
+        } else if [2, 4, 6, 8].map(Int::from).contains(&first.width()) {
+            [&ORDERS[..3], &PATTERNS[..4], &[Shape::Balanced; 4]].concat()
         } else {
             [&ORDERS[..3], &PATTERNS[..5]].concat()
         };
@@ -88,6 +98,20 @@ impl Variation<'_> {
                 values.sort();
                 values.swap(self.random.usize(..length), self.random.usize(..length));
                 values
+            }
+            Shape::Peak => {
+                values.sort();
+                if self.random.bool() {
+                    values.reverse();
+                }
+                peak(length, self.random.usize(..length))
+                    .into_iter()
+                    .map(|rank| values[rank].clone())
+                    .collect()
+            }
+            Shape::Balanced => {
+                let kinds = as_count(&first.width()).unwrap_or(2) / 2;
+                balanced(length, kinds, self.random).into_iter().map(|letter| &first.low + letter).collect()
             }
             Shape::Periodic => {
                 let period = pick(&[2, 3, 5, length.isqrt(), length.div_ceil(2)], self.random);
@@ -126,6 +150,33 @@ impl Variation<'_> {
 
 fn organ_pipe(length: usize) -> Vec<usize> {
     (0..length).step_by(2).chain((1..length).step_by(2).rev()).collect()
+}
+
+/// Rank 0 is at `top`, and the ranks grow towards both ends, which they reach together.
+fn peak(length: usize, top: usize) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..length).collect();
+    places.sort_by_key(|&place| place.abs_diff(top) * if place < top { length - top } else { top + 1 });
+    let mut ranks = vec![0; length];
+    for (rank, place) in places.into_iter().enumerate() {
+        ranks[place] = rank;
+    }
+    ranks
+}
+
+/// An odd length leaves one bracket open.
+fn balanced(length: usize, kinds: usize, random: &mut Rng) -> Vec<usize> {
+    let eagerness_to_open = pick(&[0.3, 0.5, 0.5, 0.7, 1.0], random);
+    let mut open = Vec::new();
+    let mut word = Vec::new();
+    for left in (1..=length).rev() {
+        if open.is_empty() || (open.len() + 1 < left && random.f64() < eagerness_to_open) {
+            open.push(2 * random.usize(..kinds));
+            word.extend(open.last());
+        } else {
+            word.extend(open.pop().map(|opener| opener + 1));
+        }
+    }
+    word
 }
 
 fn zigzag(length: usize) -> Vec<usize> {
