@@ -1,4 +1,4 @@
-"""Lets Hypothesis make the draws of a judge: `driver.py JUDGE GAMES SEED COMMAND...`.
+"""Lets Hypothesis make the draws of a judge: `driver.py JUDGE GAMES SEED find|shrink COMMAND...`.
 
 The judge runs in this process, unconfined, and only the contestant is started for each game, which is the
 fastest way to use Hypothesis here. The result is one line of JSON.
@@ -12,10 +12,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from random import Random
-from types import CodeType
+from types import CodeType, SimpleNamespace
 from typing import Any
 
-from hypothesis import HealthCheck, Phase, given, seed, settings, strategies
+from hypothesis import HealthCheck, Phase, given, seed, settings, strategies, target
 from hypothesis.errors import Unsatisfiable
 
 
@@ -50,7 +50,8 @@ def play(judge: CodeType, contestant: list[str], random: Watched) -> None:
             return line.rstrip("\n")
 
         def load(name: str, *rest: Any) -> object:
-            return random if name == "random" else __import__(name, *rest)
+            modules = {"random": random, "orak": SimpleNamespace(target=target)}
+            return modules.get(name) or __import__(name, *rest)
 
         own = {"input": read, "print": lambda *words: print(*words, file=to_contestant), "__import__": load}
         try:
@@ -65,7 +66,7 @@ def play(judge: CodeType, contestant: list[str], random: Watched) -> None:
 
 
 def main() -> None:
-    path, games, number, *contestant = sys.argv[1:]
+    path, games, number, task, *contestant = sys.argv[1:]
     judge = compile(Path(path).read_text(), path, "exec")
     played: list[Watched] = []
 
@@ -74,7 +75,7 @@ def main() -> None:
         max_examples=int(games),
         database=None,
         deadline=None,
-        phases=[Phase.generate, Phase.shrink],
+        phases=[Phase.generate, Phase.target, *([Phase.shrink] if task == "shrink" else [])],
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
