@@ -67,7 +67,7 @@ pub(super) fn main_classes(folder: &Path, source: &Source<'_>) -> Result<Vec<Str
         if let Some(is_classic) =
             main.with_context(|| format!("cannot read the class {}", shown(relative)))?
         {
-            let name = relative.with_extension("").to_string_lossy().replace('/', ".");
+            let name = relative.with_extension("").to_string_lossy().replace(std::path::is_separator, ".");
             let short = stem(&path);
             let own_file = PathBuf::from(format!("{short}.java"));
             let is_neighbour = source.files.contains_key(&own_file) && !source.units.contains(&own_file);

@@ -32,7 +32,7 @@ pub use self::guesses::Guesses;
 use self::jvm::JvmArchives;
 pub use self::missing::{Reader, allow_read_hint, worth_allowing};
 use self::private::PrivatePaths;
-pub use self::recipe::{Languages, Recipe};
+pub use self::recipe::{Languages, Recipe, user_turns_sandbox_off, users_config};
 pub use self::source::{
     COPIES, NoRecipe, Source, prefer_pypy, problems_executable, read_problems_program, read_submission,
 };

@@ -1,9 +1,11 @@
 //! Languages as data: the built-in recipes, with the user's `orak.toml` laid over them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::Xdg;
 use orak_files::{extension_of, read_text, shown};
 use orak_model::{Limits, millis};
 use serde::Deserialize;
@@ -55,6 +57,8 @@ pub struct Recipe {
     pub(super) optional: Vec<String>,
     pub(super) warnings: Vec<String>,
     pub(super) precompile: Option<String>,
+    /// Put beside the source, by their names, unless it brings its own.
+    pub(super) files: BTreeMap<String, String>,
     pub(super) encoding: SourceEncoding,
     pub(super) modules: bool,
     pub(super) build_reads: BuildReads,
@@ -164,10 +168,30 @@ impl ToolRecipe {
     }
 }
 
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SandboxSwitch {
+    On,
+    Off,
+}
+
+/// Where the user's own `orak.toml` is, or would be.
+pub fn users_config() -> Option<PathBuf> {
+    Some(Xdg::new().ok()?.config_dir().join("orak").join("orak.toml"))
+}
+
+/// Whether the user's own file says `sandbox = "off"`. No other file can, not even that of `--config`, which
+/// may have come with a problem. A fault in the file is reported when its recipes are read.
+pub fn user_turns_sandbox_off() -> bool {
+    let own = users_config().filter(|file| file.is_file()).and_then(|file| Languages::load(&[file]).ok());
+    own.is_some_and(|own| own.sandbox == Some(SandboxSwitch::Off))
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Languages {
     version: Option<u32>,
+    sandbox: Option<SandboxSwitch>,
     languages: BTreeMap<String, Recipe>,
     lists: BTreeMap<String, Vec<String>>,
     pub(super) tools: BTreeMap<String, ToolRecipe>,
@@ -183,6 +207,11 @@ impl Languages {
     /// Later files override earlier ones, key by key.
     pub fn load(configs: &[PathBuf]) -> Result<Self> {
         let mut merged: toml::Table = include_str!("languages.toml").parse()?;
+        match orak_sandbox::SYSTEM {
+            "macos" => overlay(&mut merged, include_str!("macos.toml").parse()?, 2),
+            "windows" => overlay(&mut merged, include_str!("windows.toml").parse()?, 2),
+            _ => {}
+        }
         let mut preferred = Vec::new();
         for config in configs {
             let text = read_text(config, 1)?;
@@ -212,10 +241,19 @@ impl Languages {
                 "{}: [languages.{name}] has an allowance out of range",
                 place()
             );
-            let stays_inside =
-                |name: &String| !name.starts_with('/') && name.split('/').all(|part| part != "..");
+            let stays_inside = |name: &String| {
+                Path::new(name)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+            };
             ensure!(
-                recipe.file.iter().chain(&recipe.extensions).chain(&recipe.precompile).all(stays_inside),
+                recipe
+                    .file
+                    .iter()
+                    .chain(&recipe.extensions)
+                    .chain(&recipe.precompile)
+                    .chain(recipe.files.keys())
+                    .all(stays_inside),
                 "{}: [languages.{name}] has a `file`, a `precompile` or an extension that leads out of the build's folder",
                 place()
             );
@@ -306,6 +344,20 @@ fn overlay(base: &mut toml::Table, top: toml::Table, depth: usize) {
             (_, value) => {
                 base.insert(key, value);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_recipes_for_other_systems_are_valid() {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        for (file, flag) in [("macos.toml", "-Wl,-stack_size,0x20000000"), ("windows.toml", "-DFOR_LINUX")] {
+            let languages = Languages::load(&[source.join(file)]).unwrap();
+            assert!(languages.named("cpp").unwrap().build.iter().any(|word| word == flag), "{file}");
         }
     }
 }

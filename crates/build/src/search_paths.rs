@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use orak_files::setting;
+use orak_sandbox::PATH_SEPARATOR;
 
 use super::Builder;
 use super::recipe::Recipe;
@@ -53,7 +54,7 @@ pub(super) fn whole_environment<'a>(
     searched.dedup();
     for (name, folders) in searched {
         match variables.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, value)) => value.extend([":".into(), joined(folders)]),
+            Some((_, value)) => value.extend([PATH_SEPARATOR.into(), joined(folders)]),
             None => variables.push((name, joined(folders))),
         }
     }

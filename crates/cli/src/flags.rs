@@ -87,9 +87,9 @@ enum Switch {
 
 #[derive(Args)]
 pub(crate) struct SetupFlags {
-    /// Confine builds and contestants
-    #[arg(long, value_enum, default_value = "on")]
-    sandbox: Switch,
+    /// Confine builds and contestants [default: on, or as your own orak.toml says]
+    #[arg(long, value_enum)]
+    sandbox: Option<Switch>,
     /// Language recipes to use in place of ./orak.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -101,7 +101,9 @@ pub(crate) struct SetupFlags {
 impl SetupFlags {
     pub(crate) fn options(self) -> Options {
         Options {
-            no_sandbox: self.sandbox == Switch::Off,
+            no_sandbox: self
+                .sandbox
+                .map_or_else(orak_build::user_turns_sandbox_off, |stated| stated == Switch::Off),
             config: self.config,
             trust_link: self.trust_link,
             ..Options::default()

@@ -98,7 +98,9 @@ impl Invocation {
         let build_folder = self.directory.as_deref().filter(|folder| folder.starts_with(scratch));
         let mut text = text.to_owned();
         for folder in [self.folder.as_deref(), build_folder, Some(scratch)].into_iter().flatten() {
-            text = text.replace(&format!("{}/", folder.display()), "");
+            for separator in ['/', std::path::MAIN_SEPARATOR] {
+                text = text.replace(&format!("{}{separator}", folder.display()), "");
+            }
         }
         match &self.renamed {
             Some((ours, theirs)) if ours != theirs => replace_file_name(&text, ours, &snippet(theirs, 200)),

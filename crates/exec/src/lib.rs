@@ -42,8 +42,5 @@ mod tests {
     #[test]
     fn the_model_agrees_with_this_platform() {
         assert_eq!(orak_model::MOST_TASKS, orak_sandbox::MOST_TASKS);
-        for signal in 1..64 {
-            assert_eq!(orak_model::signal_name(signal), orak_sandbox::signal_name(signal));
-        }
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Activity {
     pub(super) threads: usize,
     /// `None` where the back end cannot see them.
     pub(super) waits: Option<Waits>,
+    /// Where it cannot: whether the program is known not to be asleep.
+    pub(super) is_awake: bool,
     pub(super) has_overfull_scratch: bool,
 }
 
@@ -31,6 +33,7 @@ impl Activity {
         cpu: Duration::ZERO,
         threads: 1,
         waits: Some(Waits { runnable: false, reads_input: true, writes_output: false, settled: Some(1) }),
+        is_awake: false,
         has_overfull_scratch: false,
     };
 
@@ -59,7 +62,8 @@ pub(super) struct Meter {
 impl Meter {
     pub(super) fn observe(&mut self, now: Duration, activity: Activity) {
         let has_run = activity.cpu > self.latest.cpu;
-        let waits = activity.waits.unwrap_or(Waits { runnable: has_run, ..Waits::default() });
+        let waits =
+            activity.waits.unwrap_or(Waits { runnable: has_run || activity.is_awake, ..Waits::default() });
         if self.is_fresh && waits.settled.is_some() && waits.settled == self.waits.settled {
             self.equal_looks += 1;
         } else {

@@ -85,8 +85,10 @@ fn reports_refusal(end: &ProcessEnd) -> bool {
     let has_line = |start: &str| end.stderr.lines().any(|line| line.starts_with(start));
     let last_line = end.stderr.lines().next_back().unwrap_or_default();
     match (end.signal, end.exit_code) {
-        (Some(SIGABRT), _) => {
+        // On Windows, `abort` exits with 3.
+        (Some(SIGABRT), _) | (_, Some(3)) => {
             has_line("terminate called after throwing an instance of 'std::bad_alloc'")
+                || (last_line.starts_with("libc++abi: terminating") && last_line.contains("std::bad_alloc"))
                 || has_line("memory allocation of ")
                 || has_line("Out of memory.")
         }

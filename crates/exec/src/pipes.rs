@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use orak_sandbox::{NamedPipe, Waitable, pipe, set_nonblocking, unread_bytes};
+use anyhow::{Result, ensure};
+use orak_sandbox::{Abilities, PipeReader, PipeWriter, Waitable, named_pipes};
 
 pub const BLOCK: usize = 1 << 16;
 /// We take no more from one side while this much waits for the other.
@@ -36,27 +37,30 @@ pub(super) struct PipePair {
 impl PipePair {
     /// Also returns the program's ends, its stdin and its stdout.
     pub(super) fn anonymous() -> io::Result<(Self, [File; 2])> {
-        let (stdin, inlet) = pipe()?;
-        let (outlet, stdout) = pipe()?;
-        set_nonblocking(&inlet)?;
-        let inlet = Inlet { pipe: Some(inlet), ..Inlet::default() };
-        Ok((Self { inlet, outlet: Outlet { pipe: Some(outlet) } }, [stdin, stdout]))
+        let ((inlet, stdin), (outlet, stdout)) = (PipeWriter::new()?, PipeReader::new()?);
+        Ok((Self::of(inlet, outlet), [stdin, stdout]))
     }
 
-    /// We hold the far end of each, so the program can open them in either order.
-    pub(super) fn named(paths: &FifoPaths) -> io::Result<Self> {
-        let input = NamedPipe::make(&paths.input)?;
-        let output = NamedPipe::make(&paths.output)?;
-        let inlet = Inlet { pipe: Some(input.writer()?), named: Some(input), ..Inlet::default() };
-        Ok(Self { inlet, outlet: Outlet { pipe: Some(output.into_reader()) } })
+    /// For a program in a sandbox with these abilities.
+    pub(super) fn named(paths: &FifoPaths, abilities: &Abilities) -> Result<Self> {
+        ensure!(
+            abilities.has_named_pipes,
+            "this problem needs named pipes, which the {} back end lacks",
+            abilities.backend
+        );
+        let (inlet, outlet) = named_pipes(&paths.input, &paths.output)?;
+        Ok(Self::of(inlet, outlet))
+    }
+
+    fn of(inlet: PipeWriter, outlet: PipeReader) -> Self {
+        Self { inlet: Inlet { pipe: Some(inlet), ..Inlet::default() }, outlet: Outlet { pipe: Some(outlet) } }
     }
 }
 
 /// A program's input. It never blocks us, and what a program no longer reads is dropped.
 #[derive(Default)]
 pub(super) struct Inlet {
-    pipe: Option<File>,
-    named: Option<NamedPipe>,
+    pipe: Option<PipeWriter>,
     backlog: VecDeque<u8>,
     /// All that we were given for it, and the part of that which has gone into the pipe.
     offered: u64,
@@ -71,7 +75,7 @@ impl Inlet {
         if self.backlog.is_empty() {
             bytes = &bytes[self.write(bytes)..];
         }
-        if self.pipe.is_some() && !self.is_dropping {
+        if self.pipe.as_ref().is_some_and(PipeWriter::is_open) && !self.is_dropping {
             self.backlog.extend(bytes);
         }
     }
@@ -100,7 +104,7 @@ impl Inlet {
             self.backlog = backlog;
         }
         if self.is_closing && self.backlog.is_empty() {
-            self.pipe = None;
+            self.pipe.iter_mut().for_each(PipeWriter::close);
         }
     }
 
@@ -117,9 +121,7 @@ impl Inlet {
 
     /// A program that opens a named pipe after we have closed it would wait for a writer for ever.
     pub(super) fn release_late_opener(&self) {
-        if let (Some(named), None) = (&self.named, &self.pipe) {
-            drop(named.writer());
-        }
+        self.pipe.iter().for_each(PipeWriter::release_late_opener);
     }
 
     pub(super) fn offered(&self) -> u64 {
@@ -129,7 +131,7 @@ impl Inlet {
     /// How much the program has taken out of the pipe. Once we have closed it, that is taken to be all.
     pub(super) fn read_by_program(&self) -> u64 {
         match &self.pipe {
-            Some(pipe) if self.piped > 0 => self.piped.saturating_sub(unread_bytes(pipe)),
+            Some(pipe) if self.piped > 0 => self.piped.saturating_sub(pipe.unread_bytes()),
             _ => self.piped,
         }
     }
@@ -142,16 +144,16 @@ impl Inlet {
         self.backlog.len() >= LARGEST_BACKLOG
     }
 
-    /// The pipe, if we are waiting for room in it.
+    /// The pipe, if we are waiting for room in it, or to close it.
     pub(super) fn blocked(&self) -> Option<Waitable<'_>> {
-        if self.has_backlog() { self.pipe.as_ref().map(Waitable::of) } else { None }
+        self.pipe.as_ref().filter(|_| self.has_backlog() || self.is_closing)?.waitable()
     }
 }
 
 /// A program's output.
 #[derive(Default)]
 pub(super) struct Outlet {
-    pipe: Option<File>,
+    pipe: Option<PipeReader>,
 }
 
 impl Outlet {
@@ -172,10 +174,10 @@ impl Outlet {
 
     /// The pipe, until it has closed.
     pub(super) fn pipe(&self) -> Option<Waitable<'_>> {
-        self.pipe.as_ref().map(Waitable::of)
+        self.pipe.as_ref().map(PipeReader::waitable)
     }
 
     pub(super) fn has_bytes(&self) -> bool {
-        self.pipe.as_ref().is_some_and(|pipe| unread_bytes(pipe) > 0)
+        self.pipe.as_ref().is_some_and(|pipe| pipe.unread_bytes() > 0)
     }
 }

@@ -75,7 +75,8 @@ impl Relay<'_> {
         let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
         let mut free_places = launchers.iter_mut();
         let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
-        let scratch = interactor.scratch().ours().to_path_buf();
+        let (scratch, abilities) =
+            (interactor.scratch().ours().to_path_buf(), interactor.abilities().clone());
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
         let (speaker, pipes) = Participant::on_stdio(launch)?;
         let first = self.channel(contestants.remove(0), &contender_of(0), Wiring::Stdio)?.joined_to(pipes);
@@ -89,7 +90,7 @@ impl Relay<'_> {
                 Contender::Recorded(pass) => ContestantLink::recorded(pass),
                 live => self.channel(place.insert(new_launcher()?), &live, Wiring::Stdio)?,
             };
-            let pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number))?;
+            let pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number), &abilities)?;
             number += 1;
             Ok(Some(link.joined_to(pipes)))
         };
@@ -126,7 +127,8 @@ impl Relay<'_> {
         let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
         let mut free_places = launchers.iter_mut();
         let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
-        let scratch = interactor.scratch().ours().to_path_buf();
+        let (scratch, abilities) =
+            (interactor.scratch().ours().to_path_buf(), interactor.abilities().clone());
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
         // The next process's pipes are always there, so that a tester can start it without a wait.
         let (speaker, mut pipes) = Participant::on_fifos(launch, 2, layout.stdin, layout.stdout)?;
@@ -143,7 +145,7 @@ impl Relay<'_> {
                 live => self.channel(place.insert(new_launcher()?), &live, layout.contestants)?,
             };
             number += 1;
-            let later_pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number))?;
+            let later_pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number), &abilities)?;
             Ok(Some(link.joined_to(std::mem::replace(&mut next_pipes, later_pipes))))
         };
         let driver = self.driver(speaker, vec![first.joined_to(pipes.remove(0))])?;

@@ -100,6 +100,7 @@ impl RunningProgram<'_> {
             cpu: sample.cpu,
             threads: sample.threads,
             waits: sample.waits,
+            is_awake: sample.is_awake,
             has_overfull_scratch: self.has_overfull_scratch(),
         }))
     }

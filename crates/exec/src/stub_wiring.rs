@@ -26,7 +26,7 @@ pub fn observe_wiring(
         [seen_paths.input.into(), seen_paths.output.into()].into_iter().chain(more.map(Into::into));
     let call = program.with(arguments, &[]);
     let launch = Launch::prepare(launcher, &call, Role::Contestant, limits)?;
-    let mut named = PipePair::named(&our_paths)?;
+    let mut named = PipePair::named(&our_paths, launch.launcher.abilities())?;
     let (mut standard, [stdin, _]) = PipePair::anonymous()?;
     named.inlet.send(b"\n");
     standard.inlet.send(b"\n");

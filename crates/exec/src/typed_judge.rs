@@ -2,14 +2,13 @@
 //! ever found stuck, and the arbiter has no part in it.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use orak_model::transcript::{Listener, Pass, Side};
 use orak_model::{Limits, Role, Stop};
-use orak_sandbox::{Launcher, StderrReader, Streams, Waitable, unbuffered_stdin, wait_for_io};
+use orak_sandbox::{Launcher, PipeReader, StderrReader, Streams, wait_for_io};
 
 use super::Invocation;
 use super::meter::Activity;
@@ -36,7 +35,7 @@ struct TypedDialogue<'a> {
     program: RunningProgram<'a>,
     pipes: PipePair,
     stderr: StderrReader,
-    keyboard: File,
+    keyboard: PipeReader,
     /// Lines that were pasted or piped wait here for their turns, so that the record has them in order.
     typed_ahead: VecDeque<u8>,
     is_keyboard_closed: bool,
@@ -65,7 +64,7 @@ pub fn play_with_typed_judge(
         program,
         pipes,
         stderr,
-        keyboard: unbuffered_stdin().context("cannot read stdin")?,
+        keyboard: PipeReader::of_stdin().context("cannot read stdin")?,
         typed_ahead: VecDeque::new(),
         is_keyboard_closed: false,
         recorder: Recorder::new(listener),
@@ -116,7 +115,7 @@ impl TypedDialogue<'_> {
         let is_typing = self.turn == TypingTurn::Person;
         let readers = [
             self.pipes.outlet.pipe(),
-            is_typing.then(|| Waitable::of(&self.keyboard)),
+            is_typing.then(|| self.keyboard.waitable()),
             self.stderr.interest().0,
             Some(self.program.end_signal()),
         ];
@@ -129,7 +128,10 @@ impl TypedDialogue<'_> {
             self.read_output()?;
         }
         if has_typed {
-            let size = self.keyboard.read(&mut self.block).context("cannot read stdin")?;
+            let size = match self.keyboard.read(&mut self.block) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
+                size => size.context("cannot read stdin")?,
+            };
             self.typed_ahead.extend(&self.block[..size]);
             self.is_keyboard_closed = size == 0;
             if self.is_keyboard_closed && !self.typed_ahead.is_empty() {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use orak_model::results::SandboxStatus;
 use orak_model::sync::locked;
-use orak_sandbox::{Backend, Launcher, Opening, Protections};
+use orak_sandbox::{Abilities, Backend, Launcher, Opening, Protections};
 
 use super::pipes::FifoPaths;
 use crate::interrupt;
@@ -93,9 +93,10 @@ impl Worker {
 
     /// The protections that the host has given this worker's programs.
     pub fn sandbox_status(&mut self) -> Result<SandboxStatus> {
-        let protections = &self.contestant()?.abilities().protections;
-        let &Protections { enabled, landlock, seccomp, namespaces, tracing } = protections;
+        let Abilities { backend, protections, .. } = self.contestant()?.abilities();
+        let &Protections { enabled, landlock, seccomp, namespaces, tracing, .. } = protections;
         Ok(SandboxStatus {
+            backend: (*backend).into(),
             enabled,
             confined: protections.confines(),
             landlock,
@@ -143,6 +144,7 @@ pub enum Next {
 
 impl WorkerPool {
     pub fn new(jobs: Option<usize>, backend: Arc<dyn Backend>) -> Result<Self> {
+        orak_sandbox::check_backend_setting()?;
         let cores = backend.cores().context("cannot list the cores")?;
         let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, Into::into));
         let worker = |&core| Worker {

@@ -2,9 +2,11 @@
 
 use std::io;
 
-use orak_model::results::Diagnosis;
+use orak_model::results::{Diagnosis, SandboxStatus};
 
 use crate::console::{BAD, Console, GOOD, PLAIN, STRONG};
+
+const PREVIEW: &str = "docs/platforms.md says what it lacks, and where it has been run.";
 
 impl Console<'_> {
     /// Writes what the sandbox can enforce on this host, and which languages work.
@@ -18,6 +20,32 @@ impl Console<'_> {
             }
         };
         self.line(&[(STRONG, "Sandbox: "), state])?;
+        if sandbox.backend == "linux" {
+            self.layers(sandbox)?;
+        } else {
+            self.lines("  ", &format!("The {} back end is a preview: {PREVIEW}", sandbox.backend))?;
+        }
+        if let Some(mib) = diagnosis.stack_limit_mib {
+            self.lines("  ", &format!("This host limits the stack to {mib} MiB."))?;
+        }
+        self.blank()?;
+        self.line(&[(STRONG, "Languages, with their limits on 28697:")])?;
+        for language in &diagnosis.languages {
+            let limits = format!(
+                "{} s {:>5} MiB",
+                language.limits.time_ms as f64 / 1000.0,
+                language.limits.memory_mib
+            );
+            self.yes_or_no(&language.name, language.found, &format!("{limits}  {}", language.detail))?;
+        }
+        self.blank()?;
+        self.line(&[
+            (STRONG, "Build cache: "),
+            (PLAIN, diagnosis.cache.as_deref().unwrap_or("none can be written, so builds last for one run")),
+        ])
+    }
+
+    fn layers(&mut self, sandbox: &SandboxStatus) -> io::Result<()> {
         let files = format!("version {} confines file access", sandbox.landlock);
         for (name, is_on, if_on, if_off) in [
             ("Landlock", sandbox.landlock > 0, &*files, "file access is not confined"),
@@ -42,24 +70,7 @@ impl Console<'_> {
         ] {
             self.yes_or_no(name, is_on, if is_on { if_on } else { if_off })?;
         }
-        if let Some(mib) = diagnosis.stack_limit_mib {
-            self.lines("  ", &format!("This host limits the stack to {mib} MiB."))?;
-        }
-        self.blank()?;
-        self.line(&[(STRONG, "Languages, with their limits on 28697:")])?;
-        for language in &diagnosis.languages {
-            let limits = format!(
-                "{} s {:>5} MiB",
-                language.limits.time_ms as f64 / 1000.0,
-                language.limits.memory_mib
-            );
-            self.yes_or_no(&language.name, language.found, &format!("{limits}  {}", language.detail))?;
-        }
-        self.blank()?;
-        self.line(&[
-            (STRONG, "Build cache: "),
-            (PLAIN, diagnosis.cache.as_deref().unwrap_or("none can be written, so builds last for one run")),
-        ])
+        Ok(())
     }
 
     fn yes_or_no(&mut self, name: &str, is_there: bool, detail: &str) -> io::Result<()> {

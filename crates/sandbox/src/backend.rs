@@ -80,12 +80,25 @@ pub trait Sandbox: Send {
 /// each [`Sample`], and a [`Spec`]'s wishes for a quicker start may always be ignored.
 #[derive(Clone, Debug, Default)]
 pub struct Abilities {
+    /// What reports call the back end.
+    pub backend: &'static str,
+    /// Why programs are not confined, for a sandbox that was asked to confine them and does not.
+    pub lack: Lack,
     /// How programs are confined.
     pub protections: Protections,
     /// It can search a stuck program for output that it did not flush.
     pub finds_unflushed_text: bool,
     /// Its programs can talk through a [`crate::NamedPipe`] in the scratch folder.
     pub has_named_pipes: bool,
+}
+
+/// What keeps a host from confining programs, in words for the user.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lack {
+    /// Follows "it has no".
+    pub missing: &'static str,
+    /// A sentence on where else to judge other people's programs, if there is such a place.
+    pub advice: Option<&'static str>,
 }
 
 /// What is in force for the programs of one launcher.
@@ -101,11 +114,13 @@ pub struct Protections {
     pub namespaces: bool,
     /// Forks are traced, so the task cap is exact rather than polled.
     pub tracing: bool,
+    /// Seatbelt confines files, sockets and signals, and has been seen to refuse.
+    pub seatbelt: bool,
 }
 
 impl Protections {
     /// Whether both file access and system calls are confined.
     pub fn confines(&self) -> bool {
-        self.landlock > 0 && self.seccomp
+        (self.landlock > 0 && self.seccomp) || self.seatbelt
     }
 }

@@ -29,7 +29,7 @@ impl FakeBackend {
         Ok(Launcher::new(FakeSandbox {
             backend: self.clone(),
             abilities: Abilities::default(),
-            scratch: Scratch::new(folder.path().into(), File::open(folder.path())?.into()),
+            scratch: Scratch::at(folder.path()),
             always_ready: null_file()?,
             ending: None,
             _folder: folder,

@@ -11,45 +11,33 @@
 #![allow(unsafe_code)]
 #![warn(missing_docs, unnameable_types)]
 
-#[cfg(not(target_os = "linux"))]
-compile_error!("orak runs on Linux only; on Windows, use WSL2");
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+compile_error!("orak runs on Linux and macOS; on Windows, use WSL2");
 
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(target_os = "linux", not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("orak's system call filter knows x86-64 and AArch64 only");
 
 mod backend;
+mod choice;
 mod fake;
+mod gauge;
 mod launcher;
+#[cfg(target_os = "linux")]
 mod linux;
+#[cfg(unix)]
+mod posix;
 mod program;
+#[cfg(unix)]
+mod remote;
 mod stderr;
 mod system;
+#[cfg(windows)]
+mod windows;
 
-use std::sync::Arc;
-
-pub use backend::{Abilities, Backend, Opening, Protections, Sandbox};
+pub use backend::{Abilities, Backend, Lack, Opening, Protections, Sandbox};
+pub use choice::{SYSTEM, backend, check_backend_setting, serve_if_warden};
 pub use fake::FakeBackend;
 pub use launcher::{Launcher, Process};
-pub use linux::serve_if_warden;
-pub use program::{Cap, Ending, MOST_TASKS, Sample, Spec, Status, Streams, Waits};
+pub use program::{Cap, Ending, MOST_TASKS, Sample, Spec, Status, Streams, Waits, split_variable};
 pub use stderr::StderrReader;
-pub use system::files::{
-    OWN_BINARY_PATH, STDOUT_PATH, changed_at, contents_of, create_new_file, create_private_folders,
-    is_special_path, make_executable, owners_mode, symlink,
-};
-pub use system::host::{
-    NULL_PATH, SealedFile, glibc_version, hard_stack_limit, is_system_path, memory_file, null_file,
-    raise_file_limit, signal_name, split_variable, stdout_was_closed, take_stdout, unbuffered_stdin,
-};
-pub use system::host_limits::HostLimits;
-pub use system::pipes::{
-    NamedPipe, Waitable, pipe, set_nonblocking, unread_bytes, wait_for_any, wait_for_io,
-};
-pub use system::scratch::Scratch;
-pub use system::signals::{StopRequests, outlive_interrupts};
-pub use system::ticker::{TICK, Ticker};
-
-/// This system's back end. With `confine`, it sets up every protection that the host allows.
-pub fn backend(confine: bool) -> Arc<dyn Backend> {
-    Arc::new(linux::Linux { confine })
-}
+pub use system::*;

@@ -1,6 +1,6 @@
 //! What every back end is told about a program, and what it tells of it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::time::Duration;
 
@@ -45,6 +45,14 @@ pub struct Spec {
     pub may_stay: bool,
 }
 
+/// The name and the value in `NAME=VALUE`.
+pub fn split_variable(variable: &OsStr) -> (&OsStr, &OsStr) {
+    // SAFETY: the bytes are an `OsStr`'s, cut next to an ASCII letter.
+    let restore = |part| unsafe { OsStr::from_encoded_bytes_unchecked(part) };
+    let mut parts = variable.as_encoded_bytes().splitn(2, |&byte| byte == b'=').map(restore);
+    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+}
+
 /// The files that a program starts with.
 #[derive(Clone, Copy)]
 pub struct Streams<'a> {
@@ -65,6 +73,9 @@ pub struct Sample {
     pub threads: usize,
     /// `None` from a back end that cannot see what a program waits for.
     pub waits: Option<Waits>,
+    /// From such a back end: it is not asleep, even if its CPU time stands still. It may be waiting for
+    /// a core, or for the system to let a new program start.
+    pub is_awake: bool,
     /// Some thread is named like CPython or PyPy.
     pub is_python: bool,
 }

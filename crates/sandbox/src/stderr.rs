@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
-use crate::system::ticker::signal_on_input;
-use crate::{Waitable, set_nonblocking, unread_bytes};
+use crate::{PipeReader, Waitable};
 
 const HEAD: usize = 3072;
 const TAIL: usize = 3072;
@@ -16,7 +15,7 @@ const PAUSE: Duration = Duration::from_millis(1);
 /// Our end of a program's stderr. It never blocks.
 #[derive(Default)]
 pub struct StderrReader {
-    pipe: Option<File>,
+    pipe: Option<PipeReader>,
     kept: Vec<u8>,
     has_gap: bool,
     paused_at: Option<Instant>,
@@ -25,8 +24,7 @@ pub struct StderrReader {
 impl StderrReader {
     /// Also returns the program's end.
     pub fn new() -> io::Result<(Self, File)> {
-        let (pipe, writer) = crate::pipe()?;
-        set_nonblocking(&pipe)?;
+        let (pipe, writer) = PipeReader::nonblocking()?;
         Ok((Self { pipe: Some(pipe), ..Self::default() }, writer))
     }
 
@@ -35,7 +33,7 @@ impl StderrReader {
         self.paused_at.take_if(|since| since.elapsed() >= PAUSE);
         match self.paused_at {
             Some(_) => (None, Some(PAUSE)),
-            None => (self.pipe.as_ref().map(Waitable::of), None),
+            None => (self.pipe.as_ref().map(PipeReader::waitable), None),
         }
     }
 
@@ -45,15 +43,21 @@ impl StderrReader {
     }
 
     /// While this is on, a write to the pipe interrupts this thread as a [`crate::Ticker`]'s tick does.
+    /// It is only for a ticker that [interrupts](crate::Ticker::interrupts).
     pub fn signal_this_thread(&self, is_on: bool) -> io::Result<()> {
-        self.pipe.as_ref().map_or(Ok(()), |pipe| signal_on_input(pipe, is_on))
+        match &self.pipe {
+            #[cfg(target_os = "linux")]
+            Some(pipe) => pipe.signal_on_input(is_on),
+            _ if is_on && cfg!(not(target_os = "linux")) => Err(io::ErrorKind::Unsupported.into()),
+            _ => Ok(()),
+        }
     }
 
     /// Reads once, and shows `visit` what came, if anything did. Returns whether there may be more.
     pub fn drain_some(&mut self, visit: impl FnOnce(&[u8])) -> bool {
         let Some(pipe) = &mut self.pipe else { return false };
         // Sized by what is there: most reads find nothing, and a whole block is slow to clear.
-        let mut block = vec![0; (unread_bytes(pipe) as usize).clamp(1, BLOCK)];
+        let mut block = vec![0; (pipe.unread_bytes() as usize).clamp(1, BLOCK)];
         let Ok(size) = pipe.read(&mut block) else { return false };
         if size == 0 {
             self.pipe = None;
@@ -72,7 +76,7 @@ impl StderrReader {
     /// Drops what is in the pipe now.
     pub fn discard_pending(&mut self) {
         if let Some(pipe) = &mut self.pipe {
-            let pending = unread_bytes(pipe);
+            let pending = pipe.unread_bytes();
             let _ = io::copy(&mut pipe.take(pending), &mut io::sink());
         }
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use orak_files::name_of;
 use orak_model::text::{printable, snippet};
 use orak_model::{MIB, ProcessEnd, Role};
-use orak_sandbox::{Launcher, create_new_file, make_executable, memory_file, null_file, symlink};
+use orak_sandbox::{Launcher, create_new_file, memory_file, null_file, prepare_built_file, symlink};
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, is_error};
@@ -143,6 +143,13 @@ impl BuildJob<'_> {
         for (name, bytes) in &self.source.files {
             create_new_file(&work.join(name), true)?.write_all(bytes)?;
         }
+        for (name, text) in &self.recipe.files {
+            let place = work.join(name);
+            // The source's own file stays, as does one that lies where the folder would.
+            if fs::create_dir_all(place.parent().unwrap_or(&work)).is_ok() && !place.exists() {
+                fs::write(place, text)?;
+            }
+        }
         for (name, target) in &self.source.links {
             symlink(target, work.join(name))?;
         }
@@ -242,8 +249,7 @@ fn copy_build(built: &Path, target: &Path) -> Result<()> {
             symlink(entry.path().read_link()?, copy)?;
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &copy)?;
-            // A confined build cannot set modes, so it cannot say which files are programs.
-            make_executable(&copy)?;
+            prepare_built_file(&copy)?;
         }
     }
     Ok(())

@@ -104,7 +104,8 @@ fn read_listing(listing: &Path) -> Option<Vec<PathBuf>> {
 /// The full paths in rules for `make`.
 pub(super) fn listed_paths(rules: &str) -> Vec<PathBuf> {
     let rules = rules.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let words = rules.split_ascii_whitespace().filter(|word| word.starts_with('/') && !word.ends_with(':'));
+    let words =
+        rules.split_ascii_whitespace().filter(|word| Path::new(word).is_absolute() && !word.ends_with(':'));
     words.map(|word| word.replace('\0', " ").into()).collect()
 }
 

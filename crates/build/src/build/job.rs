@@ -33,7 +33,7 @@ pub(super) struct BuildJob<'a> {
 impl BuildJob<'_> {
     /// Covers the source and all settings. Files that the compiler finds for itself are the entry's inputs.
     pub(super) fn key(&self) -> String {
-        let Recipe { build, standards, optional, env, build_reads, warnings, .. } = self.recipe;
+        let Recipe { build, standards, optional, env, build_reads, warnings, files, .. } = self.recipe;
         let compilers = self.tools.iter().filter(|_| !build.is_empty()).map(|tool| tool.identity());
         let access = (self.is_confined, &self.builder.allow_read, search_paths(self.builder, self.recipe));
         // A script may have written the path of its folder into its files.
@@ -45,7 +45,7 @@ impl BuildJob<'_> {
             optional,
             env,
             build_reads,
-            warnings,
+            (warnings, files),
             self.limits,
             compilers.collect::<Vec<_>>(),
         );
@@ -102,7 +102,7 @@ impl BuildJob<'_> {
         words
     }
 
-    /// The readable part of the user's class path, with a colon before each entry.
+    /// The readable part of the user's class path, with a separator before each entry.
     fn classpath(&self) -> PathBuf {
         let variables = search_paths(self.builder, self.recipe).into_iter();
         let entries = variables.filter(|(name, _)| name == "CLASSPATH").flat_map(|(_, entries)| entries);

@@ -17,7 +17,7 @@ use orak_exec::Heap;
 use orak_files::read_text;
 use orak_model::Limits;
 use orak_model::text::snippet;
-use orak_sandbox::Launcher;
+use orak_sandbox::{Launcher, POSIX_SHELL};
 
 use self::compile::{Compiled, STANDARD_FILE, WARNINGS_FILE, WORK};
 use self::health::Support;
@@ -225,7 +225,8 @@ impl BuildJob<'_> {
     fn heap(&self) -> Heap {
         match self.recipe.run.first() {
             _ if self.source.recipe.is_none() => Heap::Unknown,
-            Some(runtime) if runtime == "java" => Heap::Jvm,
+            // The JVM leaves its mark through the shell.
+            Some(runtime) if runtime == "java" && POSIX_SHELL.is_some() => Heap::Jvm,
             Some(runtime) if runtime == "node" => Heap::Node,
             _ if self.recipe.run.iter().any(|word| word.contains("{heap}")) => Heap::Unknown,
             _ => Heap::Free,

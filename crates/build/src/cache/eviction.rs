@@ -121,7 +121,7 @@ pub(super) fn open_folder(folder: &Path) -> io::Result<File> {
     if !fs::symlink_metadata(folder)?.is_dir() {
         return Err(io::ErrorKind::NotADirectory.into());
     }
-    File::open(folder)
+    orak_sandbox::open_folder(folder)
 }
 
 /// Returns whether the folder is gone.

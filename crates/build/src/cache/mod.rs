@@ -107,7 +107,10 @@ impl Cache {
             return None;
         }
         // The manifest's time says when the entry was last used.
-        let _ = File::open(self.manifest_path(key)).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(self.manifest_path(key))
+            .and_then(|file| file.set_modified(SystemTime::now()));
         Some(entry)
     }
 

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use orak_files::{name_of, real_path, stamp};
 use orak_model::sync::locked;
-use orak_sandbox::is_system_path;
+use orak_sandbox::{PATH_SEPARATOR, is_system_path};
 
 use self::installation::Installation;
 pub(super) use self::installation::{beyond_system, grants};
@@ -150,7 +150,7 @@ pub(super) fn tool_environment(tools: &[Arc<Tool>], other_folders: Vec<PathBuf>)
 /// Folders as the value of a search path.
 pub(super) fn joined(folders: impl IntoIterator<Item = PathBuf>) -> OsString {
     let folders: Vec<OsString> = folders.into_iter().map(Into::into).collect();
-    folders.join(":".as_ref())
+    folders.join(PATH_SEPARATOR.as_ref())
 }
 
 /// A call of one of the user's own tools, unconfined. It runs in `/` because version managers obey

@@ -178,3 +178,36 @@ fn a_command_works_as_typed_and_is_confined_too() {
         desk.sh(&format!("orak run 9660 --case n1 --allow-read answer -- {command}")).exits(0);
     }
 }
+
+#[test]
+fn a_back_end_that_cannot_confine_runs_strangers_only_at_the_users_own_word() {
+    need!("gcc");
+    let desk = Desk::new();
+    desk.c("a.c", r#"puts("SK");"#).put("orak.toml", "sandbox = 'off'\n");
+    let run = |rest: &str| {
+        desk.sh(&format!(
+            "XDG_CONFIG_HOME=$PWD/own ORAK_BACKEND=posix orak run 9660 --case n1 --json - {rest}"
+        ))
+    };
+    let sandbox = &run("").exits(0).says("only the reference solvers run").report()["sandbox"];
+    assert!(sandbox["backend"] == "posix" && sandbox["enabled"] == true && sandbox["confined"] == false);
+    run("a.c").exits(2).says("pass --sandbox off").says("own/orak/orak.toml");
+    run("a.c --config orak.toml").exits(2).says("cannot confine");
+    run("a.c --sandbox off").exits(0);
+    desk.put("own/orak/orak.toml", "sandbox = 'off'\n");
+    run("a.c").exits(0).says("was not read, because the sandbox is off");
+    run("a.c --sandbox on").exits(2).says("cannot confine");
+    desk.put("own/orak/orak.toml", "sandbox = 'of'\n");
+    run("a.c").exits(2).says("orak.toml: line 1");
+    desk.sh("ORAK_BACKEND=bsd orak run").exits(2).says("it can be linux or posix");
+}
+
+#[test]
+fn a_back_end_refuses_by_name_what_it_lacks() {
+    need!("gcc", "python3");
+    let desk = Desk::new();
+    desk.c("a.c", "").put("judge.py", "import orak\norak.restart()\n");
+    desk.sh("ORAK_BACKEND=posix orak run --sandbox off --judge judge.py a.c")
+        .says("needs named pipes, which the posix back end lacks")
+        .says("0 accepted");
+}

@@ -186,6 +186,7 @@ fn a_lost_egg_game_in_json() {
       "narrowed": true,
       "plan": [VARIES],
       "sandbox": {
+        "backend": "linux",
         "enabled": true,
         "confined": true,
         "landlock": [VARIES],
@@ -478,6 +479,7 @@ fn a_batch_packages_failure_in_json() {
       "narrowed": false,
       "plan": [VARIES],
       "sandbox": {
+        "backend": "linux",
         "enabled": true,
         "confined": true,
         "landlock": [VARIES],

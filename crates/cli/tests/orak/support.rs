@@ -105,10 +105,9 @@ impl Desk {
         let mut command = Command::new("bash");
         command.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null()).env("PATH", search_path());
         command.env("ORAK_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        command
-            .env("XDG_CONFIG_HOME", self.path("no-config"))
-            .env("LC_ALL", "C.UTF-8")
-            .env_remove("GITHUB_ACTIONS");
+        // `.ci/posix` brings a file that turns the sandbox off.
+        let config = env::var_os("ORAK_TEST_CONFIG_HOME").map_or(self.path("no-config"), PathBuf::from);
+        command.env("XDG_CONFIG_HOME", config).env("LC_ALL", "C.UTF-8").env_remove("GITHUB_ACTIONS");
         command
     }
 

@@ -114,6 +114,7 @@ impl<'a> DialogueDriver<'a> {
         };
         self.rhythm.is_steady()
             && self.has_blocking_pipes
+            && self.ticker.interrupts()
             && can_judge_go_on
             && contestant.outlet.pipe().is_some()
             && !contestant.inlet.has_backlog()

@@ -119,7 +119,10 @@ impl<'a> DialogueDriver<'a> {
                 has_just_looked = true;
                 continue;
             }
-            let timeout = self.time_to_early_look();
+            let timeout = [self.time_to_early_look(), self.ticker.longest_wait(self.started)]
+                .into_iter()
+                .flatten()
+                .min();
             self.wait_and_pass_on(timeout)?;
             if self.can_follow_rhythm() && !self.arbiter.wants_early_look() {
                 self.follow_rhythm()?;

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use orak_model::transcript::{Listener, Pass, Side, StderrLine};
 use orak_model::{InputProgress, Opinion, ProcessEnd, Stop, Wiring};
 use orak_sandbox::{StderrReader, Streams, null_file};
@@ -41,11 +41,8 @@ impl<'a> Participant<'a> {
         stdin: &File,
         stdout: &File,
     ) -> Result<(Self, Vec<PipePair>)> {
-        ensure!(
-            launch.launcher.abilities().has_named_pipes,
-            "this problem needs named pipes, which this system lacks"
-        );
-        let make = |index| PipePair::named(&FifoPaths::of_channel(launch.launcher.scratch().ours(), index));
+        let (scratch, abilities) = (launch.launcher.scratch().ours(), launch.launcher.abilities());
+        let make = |index| PipePair::named(&FifoPaths::of_channel(scratch, index), abilities);
         let pipes = (0..count).map(make).collect::<Result<_, _>>()?;
         Ok((Self::start(launch, stdin, stdout)?, pipes))
     }

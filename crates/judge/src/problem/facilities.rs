@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, ensure};
-use orak_build::{Builder, CacheEntry, Guesses, Program};
+use orak_build::{Builder, CacheEntry, Guesses, Program, users_config};
 use orak_exec::{Worker, WorkerPool};
-use orak_files::Root;
+use orak_files::{Root, shown};
 use orak_model::results::SandboxStatus;
 use orak_model::sync::locked;
 use orak_model::text::printable;
+use orak_sandbox::Lack;
 
 use super::Options;
 
@@ -74,14 +75,13 @@ impl Facilities {
         if !sandbox.enabled || sandbox.confined {
             return Ok(());
         }
-        let lack = if sandbox.landlock == 0 {
-            "Landlock, which needs Linux 5.13 and must be enabled"
-        } else {
-            "seccomp"
-        };
+        let Lack { missing: lack, advice } = worker.contestant()?.abilities().lack;
         ensure!(
             trust == Trust::Ours,
-            "this host cannot confine a program: it has no {lack}. If you trust the program, pass --sandbox off"
+            "this host cannot confine a program: it has no {lack}. If you trust the program, pass --sandbox off, \
+             or put `sandbox = \"off\"` at the top of {}{}",
+            users_config().map_or("your own orak.toml".into(), |file| shown(&file)),
+            advice.map_or(String::new(), |advice| format!(". {advice}"))
         );
         self.warnings.add(format!(
             "this host has no {lack}, so only the reference solvers run, and they are not confined"

@@ -6,9 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use etcetera::BaseStrategy;
-use etcetera::base_strategy::Xdg;
-use orak_build::Languages;
+use orak_build::{Languages, users_config};
 use orak_files::{Root, real_path};
 
 use crate::problem::Options;
@@ -24,8 +22,7 @@ pub(super) struct Configuration {
 /// Reads the user's own file, and then the one that they named or else the working folder's.
 /// `strangers` are the paths that hold other people's files.
 pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Result<Configuration> {
-    let users = Xdg::new().map(|folders| folders.config_dir().join("orak").join(CONFIG));
-    let mut own: Vec<PathBuf> = users.into_iter().filter(|file| file.is_file()).collect();
+    let mut own: Vec<PathBuf> = users_config().into_iter().filter(|file| file.is_file()).collect();
     own.extend(options.config.clone());
     let mut languages = Languages::load(&own)?;
 

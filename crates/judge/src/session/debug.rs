@@ -10,7 +10,7 @@ use orak_build::{BuildError, BuildKind, PYTHON_DEBUGGER, Program, Recipe, read_s
 use orak_files::{open_transcript, shown};
 use orak_model::text::counted;
 use orak_model::transcript::{Side, Transcript};
-use orak_sandbox::split_variable;
+use orak_sandbox::{POSIX_SHELL, split_variable};
 use tempfile::TempDir;
 
 use super::Session;
@@ -50,6 +50,7 @@ pub fn debug(
     problem: Option<Arc<dyn Problem>>,
     pass: Option<usize>,
 ) -> Result<Debugger> {
+    let shell = POSIX_SHELL.context("`orak debug` needs a POSIX shell, which this system lacks")?;
     let transcript = open_transcript(path)?;
     let stack_mib = transcript.header.limits.map_or(USUAL_STACK_MIB, |limits| limits.memory_mib);
     let (input, caveat) =
@@ -69,7 +70,7 @@ pub fn debug(
         counted(input.split_inclusive(|&byte| byte == b'\n').count(), "line"),
     );
     Ok(Debugger {
-        command: unconfined(&program, folder.path(), stack_mib),
+        command: unconfined(shell, &program, folder.path(), stack_mib),
         notice,
         _files: (folder, program),
     })
@@ -128,8 +129,8 @@ fn build_for_debugging(facilities: &Facilities, submission: &Path) -> Result<Pro
 }
 
 /// The program in the user's own environment, with as much stack as it had when it was judged.
-fn unconfined(program: &Program, folder: &Path, stack_mib: u64) -> Command {
-    let mut command = Command::new("/bin/sh");
+fn unconfined(shell: &str, program: &Program, folder: &Path, stack_mib: u64) -> Command {
+    let mut command = Command::new(shell);
     let script = format!("ulimit -Ss {} 2> /dev/null; exec \"$@\"", stack_mib.saturating_mul(1024));
     command.args(["-c", &script, "sh"]).args(&program.invocation.arguments).current_dir(folder);
     for variable in &program.invocation.environment {
@@ -139,6 +140,6 @@ fn unconfined(program: &Program, folder: &Path, stack_mib: u64) -> Command {
         }
     }
     // gdb redirects stdin through the user's shell, which may have another syntax.
-    command.env("SHELL", "/bin/sh");
+    command.env("SHELL", shell);
     command
 }

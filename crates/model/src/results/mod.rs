@@ -176,6 +176,9 @@ pub struct Skipped {
 /// The protections that were in force.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SandboxStatus {
+    /// What ran the programs: `linux`, `posix` or `windows`.
+    #[serde(default = "only_backend_of_old_reports")]
+    pub backend: String,
     /// Whether it was asked for.
     pub enabled: bool,
     /// Whether programs were kept from the user's files, the network and other processes.
@@ -188,6 +191,10 @@ pub struct SandboxStatus {
     pub namespaces: bool,
     /// Whether forks were traced, which makes the count of processes exact.
     pub tracing: bool,
+}
+
+fn only_backend_of_old_reports() -> String {
+    "linux".into()
 }
 
 /// Part `index`, from 1, of `count`.

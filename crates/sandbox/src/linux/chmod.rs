@@ -10,8 +10,8 @@ use std::path::Path;
 use std::thread::{self, JoinHandle};
 use std::{io, mem};
 
-use crate::system::scratch::{Scratch, make_executable};
-use crate::{Waitable, wait_for_io};
+use super::hostile_folder::make_executable;
+use crate::{Scratch, Waitable, wait_for_io};
 
 /// A thread of the judge that answers the calls of one warden's programs. Dropping it ends the thread.
 pub(crate) struct ChmodService {

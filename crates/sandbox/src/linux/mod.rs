@@ -13,10 +13,10 @@
 //! The warden is a subreaper and, when it confines, the program's tracer. Tracing stops nothing
 //! but forks, execs and signals. It makes the task cap and the CPU total exact without a cgroup.
 
-mod channel;
 mod chmod;
-mod client;
-mod messages;
+pub(crate) mod hostile_folder;
+mod opening;
+pub(crate) mod timer;
 mod warden;
 
 use std::io;
@@ -24,10 +24,8 @@ use std::time::Duration;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use self::client::Warden;
-pub(crate) use self::warden::SYSTEM_FOLDERS;
-use self::warden::WardenMode;
-pub use self::warden::serve_if_warden;
+pub(crate) use self::warden::{SYSTEM_FOLDERS, serve_if_warden, usage};
+use crate::remote::messages::WardenMode;
 use crate::{Backend, Opening, Scratch};
 
 /// A core counts as crowded if it is taken this many times in a row. Once may be chance.
@@ -72,8 +70,7 @@ impl Backend for Linux {
 
     fn open(&self, core: usize) -> io::Result<Opening> {
         let mode = if self.confine { WardenMode::Confined } else { WardenMode::Free };
-        let warden = Warden::start(Scratch::make_folder()?, mode, core)?;
-        Ok(Box::new(|| warden.ready()))
+        opening::open(Scratch::make_folder()?, mode, core)
     }
 }
 

@@ -1,93 +1,53 @@
-//! Timeouts for blocking calls at no cost per call. A `poll` before each `read` would slow a
-//! long game by about a seventh.
+//! What wakes a thread that waits for programs, so that it can look at them.
 
-use std::fs::File;
-use std::os::fd::AsRawFd;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
-use std::{io, mem, ptr};
+use std::io;
+use std::time::{Duration, Instant};
 
 /// The time between two ticks of a [`Ticker`].
 pub const TICK: Duration = Duration::from_millis(10);
 
-/// While it lives, any blocking call of this thread fails with `Interrupted` within a [`TICK`].
-pub struct Ticker(libc::timer_t);
-
-thread_local! {
-    static WAS_SIGNALLED: AtomicBool = const { AtomicBool::new(false) };
-}
-
-extern "C" fn note_signal(_: libc::c_int) {
-    WAS_SIGNALLED.with(|flag| flag.store(true, Relaxed));
+/// Ticks for the thread that started it. On Linux's back end, a tick makes any blocking call fail with
+/// `Interrupted`. On the others, each wait must be given [`Self::longest_wait`].
+pub struct Ticker {
+    #[cfg(target_os = "linux")]
+    timer: Option<crate::linux::timer::Timer>,
 }
 
 impl Ticker {
-    /// Starts ticking for the calling thread.
+    /// Starts ticking.
     pub fn start() -> io::Result<Self> {
-        let period = libc::timespec { tv_sec: 0, tv_nsec: TICK.subsec_nanos().into() };
-        // SAFETY: all-zero values are valid for these C structs, each pointer is to a live local,
-        // and the handler only stores to an atomic that needs no set-up. Nothing else of ours uses SIGURG.
-        unsafe {
-            let mut action: libc::sigaction = mem::zeroed();
-            action.sa_sigaction = note_signal as *const () as usize;
-            libc::sigaction(libc::SIGURG, &action, ptr::null_mut());
-            libc::sigaddset(&mut action.sa_mask, libc::SIGURG);
-            libc::pthread_sigmask(libc::SIG_UNBLOCK, &action.sa_mask, ptr::null_mut());
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            timer: (!crate::choice::is_portable()).then(crate::linux::timer::Timer::start).transpose()?,
+        })
+    }
 
-            let mut event: libc::sigevent = mem::zeroed();
-            event.sigev_notify = libc::SIGEV_THREAD_ID;
-            event.sigev_signo = libc::SIGURG;
-            event.sigev_notify_thread_id = libc::gettid();
-            let mut timer = mem::zeroed();
-            if libc::timer_create(libc::CLOCK_MONOTONIC, &mut event, &mut timer) != 0 {
-                return Err(io::Error::last_os_error());
-            }
-            let ticker = Self(timer);
-            match libc::timer_settime(
-                timer,
-                0,
-                &libc::itimerspec { it_interval: period, it_value: period },
-                ptr::null_mut(),
-            ) {
-                0 => Ok(ticker),
-                _ => Err(io::Error::last_os_error()),
-            }
-        }
+    /// Whether a tick ends a blocking call.
+    pub fn interrupts(&self) -> bool {
+        !crate::choice::is_portable()
+    }
+
+    /// The time until the next tick, counted from `started`, unless that tick will end a wait by itself.
+    pub fn longest_wait(&self, started: Instant) -> Option<Duration> {
+        let into_tick = || Duration::from_nanos((started.elapsed().as_nanos() % TICK.as_nanos()) as u64);
+        (!self.interrupts()).then(|| TICK - into_tick())
     }
 
     /// Whether a signal has come since the last [`Self::take_signal`], even if it interrupted no call.
     pub fn has_signal(&self) -> bool {
-        WAS_SIGNALLED.with(|flag| flag.load(Relaxed))
+        #[cfg(target_os = "linux")]
+        if let Some(timer) = &self.timer {
+            return timer.has_signal();
+        }
+        false
     }
 
     /// Like [`Self::has_signal`], and forgets it.
     pub fn take_signal(&self) -> bool {
-        self.has_signal() && WAS_SIGNALLED.with(|flag| flag.swap(false, Relaxed))
-    }
-}
-
-/// Has the kernel send this thread a ticker's signal whenever a pipe that does not block gets input.
-pub(crate) fn signal_on_input(pipe: &File, is_on: bool) -> io::Result<()> {
-    // From <fcntl.h>; the libc crate lacks them.
-    const F_SETSIG: libc::c_int = 10;
-    const F_SETOWN_EX: libc::c_int = 15;
-    const F_OWNER_TID: libc::c_int = 0;
-    let fd = pipe.as_raw_fd();
-    let flags = libc::O_NONBLOCK | if is_on { libc::O_ASYNC } else { 0 };
-    // SAFETY: the descriptor is open. `struct f_owner_ex` is two ints, which the kernel only reads.
-    let has_failed = unsafe {
-        let owner = [F_OWNER_TID, libc::gettid()];
-        let aim_at_us = || {
-            libc::fcntl(fd, F_SETOWN_EX, owner.as_ptr()) == 0 && libc::fcntl(fd, F_SETSIG, libc::SIGURG) == 0
-        };
-        (is_on && !aim_at_us()) || libc::fcntl(fd, libc::F_SETFL, flags) != 0
-    };
-    if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
-}
-
-impl Drop for Ticker {
-    fn drop(&mut self) {
-        // SAFETY: `start` created this timer, and it is deleted only here.
-        unsafe { libc::timer_delete(self.0) };
+        #[cfg(target_os = "linux")]
+        if let Some(timer) = &self.timer {
+            return timer.take_signal();
+        }
+        false
     }
 }

@@ -204,7 +204,7 @@ impl World {
 
     fn activity(&self, side: usize) -> Activity {
         let waits = (self.sight == Sight::Full).then(|| self.waits(side));
-        Activity { cpu: self.scripts[side].cpu, threads: 1, waits, has_overfull_scratch: false }
+        Activity { cpu: self.scripts[side].cpu, threads: 1, waits, ..Activity::default() }
     }
 
     fn waits(&self, side: usize) -> Waits {

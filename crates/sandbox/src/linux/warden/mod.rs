@@ -11,7 +11,7 @@ mod setup;
 mod spawn;
 mod tracee;
 mod tree;
-mod usage;
+pub(crate) mod usage;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -25,8 +25,8 @@ use self::python::ForkServers;
 use self::residence::Residence;
 use self::setup::Confinement;
 use self::tree::Tree;
-use crate::linux::channel::Channel;
-use crate::linux::messages::{Request, WardenMessage};
+use crate::remote::channel::Channel;
+use crate::remote::messages::{Request, WardenMessage, WardenMode};
 use crate::stderr::StderrReader;
 use crate::wait_for_io;
 use crate::{Protections, Spec, Waitable};
@@ -48,52 +48,26 @@ struct WardenParts<'a> {
     scratch: &'a Path,
 }
 
-/// How a warden confines its programs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum WardenMode {
-    Free,
-    Confined,
-    /// Confined, but they can make symbolic links and executable files in the scratch folder.
-    Script,
-}
-
-impl WardenMode {
-    /// How it is passed on the command line.
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Free => "free",
-            Self::Confined => "confined",
-            Self::Script => "script",
-        }
-    }
-}
-
 /// If this process was started as a warden, serves the judge and exits. Otherwise returns at once.
 ///
-/// Call it first thing in `main`, before any thread is started or any file is opened: a warden
-/// forks, and closes the descriptors that it inherited. A warden that finds a second thread does
-/// not serve, and tells the judge why.
-pub fn serve_if_warden() {
+/// A warden that finds a second thread does not serve, and tells the judge why.
+pub(crate) fn serve_if_warden() {
     let mut arguments = std::env::args_os();
     if arguments.next().is_none_or(|name| name != NAME) {
         return;
     }
-    let modes = [WardenMode::Free, WardenMode::Confined, WardenMode::Script];
-    let mode = arguments.next().and_then(|word| modes.into_iter().find(|mode| word == mode.word()));
+    let mode = arguments.next().and_then(|word| WardenMode::named(&word));
     let core = arguments.next().and_then(|core| core.to_str()?.parse().ok());
     let (Some(mode), Some(core), Some(scratch)) = (mode, core, arguments.next()) else {
         std::process::exit(2)
     };
     let scratch = Path::new(&scratch);
-    let served = setup::take_channel().and_then(|mut channel| {
-        serve(&mut channel, mode, core, scratch).or_else(|error| channel.send(&failed(&error), &[]))
+    let served = Channel::inherit().and_then(|mut channel| {
+        serve(&mut channel, mode, core, scratch)
+            .or_else(|error| channel.send(&WardenMessage::failed(&error), &[]))
     });
     setup::remove_scratch(scratch);
     std::process::exit(served.is_err().into());
-}
-
-fn failed(error: &io::Error) -> WardenMessage {
-    WardenMessage::Failed { message: error.to_string(), errno: error.raw_os_error() }
 }
 
 fn serve(channel: &mut Channel, mode: WardenMode, core: usize, scratch: &Path) -> io::Result<()> {
@@ -113,7 +87,7 @@ fn serve(channel: &mut Channel, mode: WardenMode, core: usize, scratch: &Path) -
             } else {
                 Err(io::Error::other("too many open files"))
             };
-            channel.send(&ended.unwrap_or_else(|error| failed(&error)), &[])?;
+            channel.send(&ended.unwrap_or_else(|error| WardenMessage::failed(&error)), &[])?;
         }
     }
 }

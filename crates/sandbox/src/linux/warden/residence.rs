@@ -13,7 +13,7 @@ use super::tracee::Tracee;
 use super::tree::Tree;
 use super::usage::own_cpu;
 use crate::Spec;
-use crate::linux::channel::Channel;
+use crate::remote::channel::Channel;
 
 const REFUSAL: &[u8] = b"never";
 

@@ -5,14 +5,14 @@ use std::os::fd::{FromRawFd, OwnedFd};
 use std::path::Path;
 use std::{io, mem, ptr};
 
-use rustix::process::{Resource, Rlimit, getpid, getrlimit, set_child_subreaper, setrlimit};
+use rustix::process::{Resource, getpid, set_child_subreaper};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::landlock::Landlock;
 use super::seccomp::Chmod;
 use super::{WardenMode, checked, namespaces, seccomp, spawn};
 use crate::Protections;
-use crate::linux::channel::Channel;
+use crate::system::limits::{lift_soft_limits, lower};
 
 pub(super) const LANDLOCK_ABI: &str = "ORAK_LANDLOCK_ABI";
 pub(super) const NAMESPACES: &str = "ORAK_NAMESPACES";
@@ -41,7 +41,7 @@ impl Confinement {
         let _ = rustix::thread::disable_transparent_huge_pages(true);
         // A limit of 1 also turns off dumps that are piped to a crash reporter.
         lower(Resource::Core, 1)?;
-        crate::system::host_limits::lift_soft_limits();
+        lift_soft_limits();
         if !confine {
             return Ok(Self { protections, landlock: None, chmod: Chmod::Refused, chmod_calls: None });
         }
@@ -69,41 +69,12 @@ impl Confinement {
     }
 }
 
-/// Sets the soft and the hard limit to `value`, or to the host's hard limit if that is lower.
-pub(super) fn lower(resource: Resource, value: u64) -> rustix::io::Result<()> {
-    let limit = Some(getrlimit(resource).maximum.map_or(value, |hard| hard.min(value)));
-    setrlimit(resource, Rlimit { current: limit, maximum: limit })
-}
-
-/// Sets only the soft limit, so that a program may raise it again as it could outside.
-pub(super) fn set_soft(resource: Resource, value: u64) -> rustix::io::Result<()> {
-    let maximum = getrlimit(resource).maximum;
-    setrlimit(resource, Rlimit { current: Some(maximum.map_or(value, |hard| hard.min(value))), maximum })
-}
-
 /// Forking is sound only while no other thread can hold a lock.
 pub(super) fn require_one_thread() -> io::Result<()> {
     if std::fs::read_dir("/proc/self/task")?.count() > 1 {
         return Err(io::Error::other("`serve_if_warden` must be called before any thread is started"));
     }
     Ok(())
-}
-
-/// Takes the socket from stdin, and closes every file that the user's shell left open.
-pub(super) fn take_channel() -> io::Result<Channel> {
-    let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
-    let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
-    for fd in open.into_iter().filter(|&fd| fd > 2) {
-        // SAFETY: a descriptor that would outlive an exec was inherited, so nothing here owns it.
-        // Those that Rust opens are all marked close-on-exec, and are left alone.
-        unsafe {
-            if libc::fcntl(fd, libc::F_GETFD) == 0 {
-                libc::close(fd);
-            }
-        }
-    }
-    // SAFETY: the launcher made descriptor 0 our socket, and the warden never uses it as stdin.
-    Ok(Channel::new(unsafe { OwnedFd::from_raw_fd(0) }))
 }
 
 /// Undoes inherited signal settings and blocks all signals: only the judge's going ends a warden.

@@ -10,12 +10,11 @@ use rustix::process::{Pid, Resource, WaitOptions, waitpid};
 
 use seccompiler::BpfProgram;
 
-use super::setup::{Confinement, lower, set_soft};
+use super::setup::Confinement;
 use super::{checked, landlock, seccomp};
 use crate::Spec;
+use crate::system::limits::{lower, set_soft, stack_for};
 
-/// The stack may fill the whole memory limit; the margin makes endless recursion MLE every time.
-const STACK_MARGIN: u64 = 8 << 20;
 const BUSY_ATTEMPTS: u32 = 300;
 
 /// Runs `steps` in a child that shares our memory while we wait for it to exec or exit.
@@ -102,7 +101,7 @@ pub(super) fn spawn(
     let mut become_program = || -> io::Result<()> {
         rustix::process::setpgid(None, None)?;
         rustix::process::chdir(directory.as_c_str())?;
-        set_soft(Resource::Stack, spec.memory_limit.saturating_add(STACK_MARGIN))?;
+        set_soft(Resource::Stack, stack_for(spec))?;
         lower(Resource::Fsize, spec.file_size_limit)?;
         if confinement.protections.tracing {
             trace_me()?;

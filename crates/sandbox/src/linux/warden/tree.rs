@@ -7,16 +7,8 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
 use super::usage::{children, file_memory, memory, own_cpu, reaped_cpu, threads};
+use crate::gauge::Gauge;
 use crate::{Cap, Ending, MOST_TASKS, Spec, Status};
-
-/// A program that is out of time but still filling memory runs on, while it grows at least once
-/// in this much CPU time. Otherwise a race would decide between MLE and TLE.
-const GROWTH_PATIENCE: Duration = Duration::from_millis(100);
-/// More for each MiB of its peak. A vector that has doubled frees half of that, and must refill it to grow.
-const PATIENCE_PER_MIB: Duration = Duration::from_millis(4);
-/// At most this much longer, and as much again for each 512 MiB that it holds.
-const GROWTH_GRACE: Duration = Duration::from_secs(3);
-const GROWTH_STEP: u64 = 4 << 20;
 
 pub(super) const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
@@ -61,9 +53,7 @@ pub(super) struct Tree<'a> {
     /// The same for processes that are gone. A traced one is reported again if we inherit it.
     gone_cpu: HashMap<i32, Duration>,
     reaped_cpu_before: Duration,
-    peak_memory: u64,
-    /// The memory and the CPU time at the last step of growth.
-    growth: (u64, Duration),
+    gauge: Gauge,
     /// The seccomp filter has reported a request for a gibibyte or more of memory.
     pub(super) made_huge_request: bool,
 }
@@ -88,8 +78,7 @@ impl<'a> Tree<'a> {
             live_cpu: HashMap::new(),
             gone_cpu: HashMap::new(),
             reaped_cpu_before: reaped_cpu(),
-            peak_memory: 0,
-            growth: (0, Duration::ZERO),
+            gauge: Gauge::default(),
             made_huge_request: false,
         }
     }
@@ -150,25 +139,11 @@ impl<'a> Tree<'a> {
         self.live_cpu.extend(processes.iter().filter_map(|&process| Some((process, own_cpu(process)?))));
         let cpu = self.cpu();
         self.note_unmapped_memory();
-        let known_peak = self.peak_memory.saturating_sub(self.unmapped_memory);
-        self.peak_memory = self.peak_memory.max(memory(&processes, known_peak) + self.unmapped_memory);
-        if self.peak_memory >= self.growth.0 + GROWTH_STEP {
-            self.growth = (self.peak_memory, cpu);
-        }
-        let patience = GROWTH_PATIENCE + PATIENCE_PER_MIB * (self.peak_memory >> 20) as u32;
-        // A garbage collector that is running out of room works for seconds without growing.
-        let may_overflow = cpu < self.growth.1 + patience || self.peak_memory > self.spec.memory_limit / 2;
-        let grace = GROWTH_GRACE * (1 + (self.peak_memory >> 29) as u32);
-        let growing = may_overflow && cpu < self.spec.cpu_limit + grace;
-        if self.peak_memory > self.spec.memory_limit {
-            self.cap.get_or_insert(Cap::Memory);
-        } else if !self.traced
-            && processes.iter().map(|&process| threads(process).len()).sum::<usize>() > MOST_TASKS
-        {
-            self.cap.get_or_insert(Cap::Tasks);
-        } else if cpu > self.spec.cpu_limit && !growing {
-            self.cap.get_or_insert(Cap::Cpu);
-        }
+        let known_peak = self.gauge.peak_memory.saturating_sub(self.unmapped_memory);
+        self.gauge.note_memory(memory(&processes, known_peak) + self.unmapped_memory);
+        // Traced tasks are counted as they start.
+        let polled = processes.iter().filter(|_| !self.traced).map(|&process| threads(process).len()).sum();
+        self.cap = self.cap.or(self.gauge.passed_cap(self.spec, cpu, polled));
         processes
     }
 
@@ -253,7 +228,7 @@ impl<'a> Tree<'a> {
             cap,
             cpu: self.cpu(),
             skipped_start: self.start_cost.cpu,
-            peak_memory: self.peak_memory,
+            peak_memory: self.gauge.peak_memory,
             stderr,
             made_huge_request,
         }
@@ -297,7 +272,7 @@ impl<'a> Tree<'a> {
         } else if reported == task {
             self.tasks.remove(&task);
             let unmapped = if self.root == Some(task) { self.unmapped_memory } else { 0 };
-            self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024 + unmapped);
+            self.gauge.note_memory(usage.ru_maxrss as u64 * 1024 + unmapped);
             if self.root.take_if(|root| *root == task).is_some() {
                 self.status = Some(match libc::WIFEXITED(status) {
                     true => Status::Exited(libc::WEXITSTATUS(status)),

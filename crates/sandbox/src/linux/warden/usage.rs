@@ -4,7 +4,7 @@ use std::time::Duration;
 use std::{fs, mem};
 
 /// The CPU time of a process's own threads. `None` for a thread's id.
-pub(super) fn own_cpu(process: i32) -> Option<Duration> {
+pub(crate) fn own_cpu(process: i32) -> Option<Duration> {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // The kernel's encoding of a process's scheduler clock, as in `clock_getcpuclockid`.
     let clock = (!process << 3) | 2;
@@ -26,19 +26,19 @@ pub(super) fn reaped_cpu() -> Duration {
         .sum()
 }
 
-pub(super) fn threads(process: i32) -> Vec<i32> {
+pub(crate) fn threads(process: i32) -> Vec<i32> {
     let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
-pub(super) fn children(process: i32) -> Vec<i32> {
+pub(crate) fn children(process: i32) -> Vec<i32> {
     let list = |thread| fs::read_to_string(format!("/proc/{process}/task/{thread}/children")).ok();
     let lists: String = threads(process).into_iter().filter_map(list).collect();
     lists.split_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 
 /// The memory of all these processes together. A result of at most `known_peak` may be too high.
-pub(super) fn memory(processes: &[i32], known_peak: u64) -> u64 {
+pub(crate) fn memory(processes: &[i32], known_peak: u64) -> u64 {
     let resident = |process: &i32| {
         let pages = |file: String| {
             fs::read_to_string(file).ok()?.split(' ').nth(1)?.parse().ok().filter(|&pages: &u64| pages > 0)

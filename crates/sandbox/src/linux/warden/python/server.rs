@@ -12,10 +12,10 @@ use rustix::net::RecvFlags;
 use seccompiler::BpfProgram;
 
 use crate::Spec;
-use crate::linux::channel::Channel;
 use crate::linux::warden::tracee::{TraceStop, Tracee, wait_for_news};
 use crate::linux::warden::tree::{StartCost, TRACE_OPTIONS};
 use crate::linux::warden::{WardenParts, seccomp, spawn, usage};
+use crate::remote::channel::Channel;
 
 const HOOK: &str = include_str!("sitecustomize.py");
 /// In the scratch folder, only while a server starts.

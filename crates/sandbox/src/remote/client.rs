@@ -1,7 +1,7 @@
 //! The judge's side of a warden.
 
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -10,57 +10,64 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::channel::Channel;
-use super::chmod::ChmodService;
 use super::messages::{Request, WardenMessage};
-use super::warden::{self, WardenMode};
-use crate::{Abilities, Ending, Launcher, Protections, Sample, Sandbox, Scratch, Spec, Streams, Waitable};
+use crate::choice::is_portable;
+use crate::{
+    Abilities, Ending, Launcher, Protections, Sample, Sandbox, Scratch, Spec, Streams, TICK, Waitable,
+    wait_for_io,
+};
+
+/// The part of a warden's sandbox that is its back end's own. It lasts until the warden has ended.
+pub(crate) trait WardenKind: Send + 'static {
+    /// As [`Sandbox::open_for_script`].
+    fn open_for_script(&self, stem: &Path) -> io::Result<Launcher>;
+}
 
 /// A warden's process. Dropping it ends the warden.
-pub(super) struct Warden {
-    mode: WardenMode,
+pub(crate) struct Warden {
     channel: Channel,
     process: Child,
     folder: TempDir,
 }
 
 impl Warden {
-    pub(super) fn start(folder: TempDir, mode: WardenMode, core: usize) -> io::Result<Self> {
-        let (channel, far_end) = Channel::pair()?;
-        let settings = warden::SETTINGS.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let process = Command::new("/proc/self/exe")
-            .arg0(warden::NAME)
-            .args([mode.word(), &core.to_string()])
+    /// `command` gets `folder` as its last argument, and the far end of the channel as its stdin.
+    pub(crate) fn start(
+        command: &mut Command,
+        (channel, far_end): (Channel, OwnedFd),
+        folder: TempDir,
+    ) -> io::Result<Self> {
+        let process = command
             .arg(folder.path())
-            .env_clear()
-            .envs(settings)
             .stdin(far_end)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             // Out of reach of Ctrl-C and of signals to our group, so that it can clean up after them.
             .process_group(0)
             .spawn()?;
-        Ok(Self { mode, channel, process, folder })
+        Ok(Self { channel, process, folder })
     }
 
-    /// Waits until the warden has set itself up.
-    pub(super) fn ready(mut self) -> io::Result<Launcher> {
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Waits until the warden has set itself up, and returns what it then sends.
+    pub(crate) fn greeting(&mut self) -> io::Result<(Protections, Vec<OwnedFd>)> {
         match self.channel.receive_surely()? {
-            (WardenMessage::Ready(protections), mut fds) if !fds.is_empty() => {
-                let scratch = Scratch::new(self.folder.path().into(), fds.remove(0));
-                let chmods = fds.pop().map(|calls| ChmodService::start(calls, &scratch)).transpose()?;
-                let protections = Protections { enabled: self.mode != WardenMode::Free, ..protections };
-                let abilities = Abilities { protections, finds_unflushed_text: true, has_named_pipes: true };
-                Ok(Launcher::new(ReadyWarden {
-                    scratch,
-                    warden: self,
-                    abilities,
-                    is_running: false,
-                    ending: None,
-                    _chmods: chmods,
-                }))
-            }
+            (WardenMessage::Ready(protections), fds) => Ok((protections, fds)),
             (reply, _) => Err(failure(reply)),
         }
+    }
+
+    pub(crate) fn into_launcher(
+        self,
+        scratch: Scratch,
+        abilities: Abilities,
+        kind: impl WardenKind,
+    ) -> Launcher {
+        let kind = Box::new(kind);
+        Launcher::new(ReadyWarden { scratch, warden: self, abilities, is_running: false, ending: None, kind })
     }
 }
 
@@ -78,7 +85,7 @@ struct ReadyWarden {
     /// Whether the warden has yet to tell of the latest program's end, or of its failure to start.
     is_running: bool,
     ending: Option<Ending>,
-    _chmods: Option<ChmodService>,
+    kind: Box<dyn WardenKind>,
 }
 
 impl Sandbox for ReadyWarden {
@@ -112,6 +119,10 @@ impl Sandbox for ReadyWarden {
         if !self.is_running {
             return Ok(());
         }
+        // No signal would end the read.
+        if is_portable() && wait_for_io([Some(self.end_signal())], &[], Some(TICK))? == [false] {
+            return Ok(());
+        }
         match self.warden.channel.receive() {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(()),
             received => self.note(received?.0).map(drop),
@@ -130,8 +141,7 @@ impl Sandbox for ReadyWarden {
     }
 
     fn open_for_script(&self, stem: &Path) -> io::Result<Launcher> {
-        let mode = if self.warden.mode == WardenMode::Free { WardenMode::Free } else { WardenMode::Script };
-        Warden::start(Scratch::make_folder_like(stem)?, mode, rustix::thread::sched_getcpu())?.ready()
+        self.kind.open_for_script(stem)
     }
 
     fn buffered_lines(&mut self) -> io::Result<Vec<Vec<u8>>> {

@@ -1,10 +1,40 @@
 //! What the judge and a warden tell each other.
 
+use std::ffi::OsStr;
+use std::io;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Ending, Protections, Sample, Spec};
+
+/// How a warden confines its programs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WardenMode {
+    Free,
+    Confined,
+    /// Confined, but they can make symbolic links and executable files in the scratch folder.
+    Script,
+}
+
+impl WardenMode {
+    /// How it is passed on the command line.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Confined => "confined",
+            Self::Script => "script",
+        }
+    }
+
+    pub(crate) fn named(word: &OsStr) -> Option<Self> {
+        [Self::Free, Self::Confined, Self::Script].into_iter().find(|mode| word == mode.word())
+    }
+
+    pub(crate) fn for_script(self) -> Self {
+        if self == Self::Free { Self::Free } else { Self::Script }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Request {
@@ -34,4 +64,10 @@ pub(crate) enum WardenMessage {
         message: String,
         errno: Option<i32>,
     },
+}
+
+impl WardenMessage {
+    pub(crate) fn failed(error: &io::Error) -> Self {
+        Self::Failed { message: error.to_string(), errno: error.raw_os_error() }
+    }
 }
