@@ -234,6 +234,9 @@ fn no_page_misleads() {
     a_baseline_tells_better_from_worse(&desk, &mut browser);
     scores_are_plotted_against_a_baseline(&mut browser);
     a_later_pass_shows_its_own_input(&desk, &mut browser);
+    effort_is_plotted_against_size(&desk, &mut browser);
+    a_lost_game_names_its_draws_and_its_odds(&desk, &mut browser);
+    a_week_has_a_row_for_everyone(&desk, &mut browser);
 }
 
 fn a_cell_opens_its_own_test(desk: &Desk, browser: &mut Browser<'_>) {
@@ -386,5 +389,58 @@ fn scores_are_plotted_against_a_baseline(browser: &mut Browser<'_>) {
             ["worse", "secret/b/1: 2000 -> 1500", 10, 110]
         ])
     );
+    fits_a_phone(browser);
+}
+
+fn effort_is_plotted_against_size(desk: &Desk, browser: &mut Browser<'_>) {
+    let start = "import random\nn = random.randint(1, 5)\nprint(n)\n";
+    desk.put("lines.py", format!("{start}for _ in range(n): input()\nassert n < 5"));
+    desk.put("once.py", format!("{start}input()"));
+    desk.c("lines.c", r#"int n; scanf("%d", &n); while (n--) puts("x");"#).c("once.c", r#"puts("x");"#);
+    desk.sh("orak run --judge lines.py lines.c --games 5 --json r.json; orak merge r.json --html r.html")
+        .exits(1);
+    browser.open("r.html");
+    assert!(browser.texts(".plot figcaption")[0].starts_with("Exchanges against size"));
+    let points = "[...document.querySelector('.plot').querySelectorAll('g')].map((point) =>
+        [point.classList[0], point.textContent, ...['cx', 'cy'].map((axis) => +point.lastChild.getAttribute(axis))])";
+    let points = browser.eval(points);
+    assert_eq!(points[0], json!(["same", "game/1: AC, size 1, 1 exchange", 100, 170]));
+    assert_eq!(points[2], json!(["same", "game/3: AC, size 3, 3 exchanges", 447.5, 90]));
+    assert_eq!(points[4], json!(["worse", "game/5: WA, size 5, 5 exchanges", 795, 10]));
+    fits_a_phone(browser);
+
+    desk.sh("orak run --judge once.py once.c --games 5 --html r.html").exits(0);
+    browser.open("r.html");
+    assert!(browser.text(".plot figcaption").starts_with("CPU time against size"));
+    assert_eq!(browser.texts(".plot circle").len(), 5);
+}
+
+fn a_lost_game_names_its_draws_and_its_odds(desk: &Desk, browser: &mut Browser<'_>) {
+    desk.put("coins.py", "import random\ncoins = random.randint(1, 9)\nprint(coins)\nassert input() == 'x'");
+    let mut report = desk.c("y.c", r#"puts("y");"#).json("run --judge coins.py y.c").exits(1).report();
+    // No real contestant would win the same number each time.
+    report["results"][0]["counterexample"]["replays"] = json!({ "lost": 7, "games": 20 });
+    desk.put("r.json", report.to_string()).sh("orak merge r.json --html r.html").exits(1);
+    browser.open("r.html");
+    let message = &browser.texts("section pre")[0];
+    for words in
+        ["draws: coins=1", "played again, it lost 7 of 20", "with uniform draws it lost 5 of 5 games"]
+    {
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+fn a_week_has_a_row_for_everyone(desk: &Desk, browser: &mut Browser<'_>) {
+    for problem in ["one", "two"] {
+        desk.put(&format!("week/{problem}/1.in"), "").put(&format!("week/{problem}/1.out"), problem);
+        desk.c(&format!("class/kim/{problem}.c"), r#"puts("one");"#);
+    }
+    desk.put("class/park/one.c.txt", "");
+    desk.sh("orak run --problems week class --html r.html").exits(1);
+    browser.open("r.html");
+    assert_eq!(browser.text("#people thead"), "Person Solved one two Not judged");
+    assert_eq!(browser.texts("#people tbody tr"), ["kim 1 AC WA", "park 0 class/park/"]);
+    browser.click("#people .cell a", "WA");
+    assert_eq!(browser.text(":target h2"), "WA class/kim/two.c");
     fits_a_phone(browser);
 }

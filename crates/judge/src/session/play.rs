@@ -65,6 +65,7 @@ impl Played {
             wall_ms: self.transcript.wall_ms() as f32,
             memory_kib: ends().map(|end| end.memory_kib).max().unwrap_or(0) as u32,
             judge_cpu_ms: judge_ends.map(|end| end.cpu_ms as f32).reduce(|sum, ms| sum + ms),
+            n: if self.transcript.header.draws.is_some() { self.n } else { None },
             exchanges: self.exchanges().map(|lines| lines as u32),
             judge_message: (!said.is_empty()).then(|| shortened(said, LONGEST_JUDGE_MESSAGE).into()),
             near_limit: self.near_limit.clone().map(Box::new),

@@ -126,6 +126,9 @@ pub struct CaseResult {
     pub wall_ms: f32,
     /// The peak of its resident memory.
     pub memory_kib: u32,
+    /// For a game of a short judge or a generator: its first draw, which is usually its size.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub n: Option<u64>,
     /// The number of lines that the contestant sent. `None` for a batch problem.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exchanges: Option<u32>,

@@ -7,7 +7,9 @@ mod budget;
 mod evidence;
 mod grid;
 mod plot;
+mod score_plot;
 mod section;
+mod size_plot;
 mod test_list;
 
 use std::collections::{BTreeSet, HashMap};
@@ -22,7 +24,7 @@ use serde_json::Value;
 
 use self::budget::PageBudget;
 use self::evidence::Failure;
-use self::plot::ScorePlot;
+use self::score_plot::ScorePlot;
 use self::section::Section;
 use self::test_list::TestList;
 use crate::changes::{ChangeLine, changes};
@@ -82,9 +84,12 @@ impl Page<'_> {
             person_of.extend(person.all_attempts().map(|(index, _)| (index, (number, &*person.name))));
         }
         let mut sections = Vec::new();
+        let mut plotted_before = 0;
         for (board_number, board) in self.boards.iter().enumerate() {
             for row in &board.rows {
-                sections.push(Section { row, board_number, person: person_of.get(&row.index).copied() });
+                let person = person_of.get(&row.index).copied();
+                sections.push(Section { row, board_number, person, plotted_before });
+                plotted_before += usize::from(row.outcome.cases.iter().any(|case| case.n.is_some()));
             }
         }
         sections

@@ -3,6 +3,7 @@
 use orak_model::Verdict;
 
 use super::budget::PageBudget;
+use super::size_plot::{MOST_PLOTTED_SUBMISSIONS, SizePlot};
 use crate::scoreboard::SubmissionRow;
 use crate::wording;
 
@@ -12,6 +13,8 @@ pub(super) struct Section<'a> {
     pub(super) board_number: usize,
     /// The row and the name of its author on a class's scoreboard.
     pub(super) person: Option<(usize, &'a str)>,
+    /// How many earlier sections have games with a size.
+    pub(super) plotted_before: usize,
 }
 
 impl Section<'_> {
@@ -22,6 +25,14 @@ impl Section<'_> {
         facts.extend(outcome.score_text().map(|score| format!("score {score}")));
         facts.extend(outcome.language.clone());
         facts.join(", ")
+    }
+
+    pub(super) fn size_plots(&self) -> Vec<SizePlot> {
+        if self.plotted_before < MOST_PLOTTED_SUBMISSIONS {
+            SizePlot::all_of(self.row.outcome)
+        } else {
+            Vec::new()
+        }
     }
 
     pub(super) fn is_shrunk(&self) -> bool {
