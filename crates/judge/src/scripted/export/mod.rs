@@ -95,11 +95,9 @@ impl TestPicker {
             "{} cannot be exported: it is random in a way that orak does not control, so no test would fix its game",
             shown(&self.referee.script.path)
         );
-        let Picks { best, pass_counts, has_scores } = std::mem::take(&mut *locked(&self.picks));
-        let picks: Vec<(Reason, Pick)> = best
-            .into_iter()
-            .flat_map(|((reason, _), picks)| picks.into_iter().map(move |pick| (reason.clone(), pick)))
-            .collect();
+        let watched = std::mem::take(&mut *locked(&self.picks));
+        let picks = watched.kept();
+        let Picks { pass_counts, has_scores, .. } = watched;
         let openings = facilities.workers.map(&picks, |(_, pick), worker| -> Result<_> {
             let draws = TestDraws::new(pick.log.draws()?);
             let silent = self.play(&draws.plan(), Opposite::Recorded(&[]), worker);

@@ -69,7 +69,9 @@ pub(super) struct Pick {
 #[derive(Default)]
 pub(super) struct Picks {
     /// The best games for each reason and each solution, the best first.
-    pub(super) best: BTreeMap<(Reason, usize), Vec<Pick>>,
+    best: BTreeMap<(Reason, usize), Vec<Pick>>,
+    /// Those for which some games were better than others.
+    contested: BTreeSet<(Reason, usize)>,
     /// How often a right solution was started in one game.
     pub(super) pass_counts: BTreeSet<usize>,
     pub(super) has_scores: bool,
@@ -87,10 +89,24 @@ pub(crate) struct Player {
 impl Picks {
     pub(super) fn offer(&mut self, reason: Reason, solution: usize, pick: Pick) {
         let room = reason.room();
-        let best = self.best.entry((reason, solution)).or_default();
+        let best = self.best.entry((reason.clone(), solution)).or_default();
+        if best.first().is_some_and(|leader| leader.merit != pick.merit) {
+            self.contested.insert((reason, solution));
+        }
         best.push(pick);
         best.sort_by(|left, right| right.merit.total_cmp(&left.merit).then(left.place.cmp(&right.place)));
         best.truncate(room);
+    }
+
+    /// All that were kept, but for the records of a measure that never varied.
+    pub(super) fn kept(&self) -> Vec<(Reason, Pick)> {
+        let mut kept = Vec::new();
+        for (key @ (reason, _), picks) in &self.best {
+            if self.contested.contains(key) || !matches!(reason, Reason::Record(_) | Reason::Largest) {
+                kept.extend(picks.iter().map(|pick| (reason.clone(), pick.clone())));
+            }
+        }
+        kept
     }
 
     fn watch(&mut self, player: &Player, place: usize, played: &Played) -> Result<()> {
