@@ -41,7 +41,8 @@ fn desk() -> Desk {
 
 fn play(desk: &Desk, settings: &str, judge: &str) -> Value {
     desk.put("judge.py", judge);
-    desk.sh(&format!("{settings} orak run --judge judge.py echo.c {GAMES} --json -")).result()
+    // A transcript takes another name if an earlier run's has its own.
+    desk.sh(&format!("rm -rf .orak; {settings} orak run --judge judge.py echo.c {GAMES} --json -")).result()
 }
 
 #[test]
