@@ -220,6 +220,12 @@ pub(crate) struct Check {
     /// A folder of PROBLEM/EXPECTED/submission files, transcripts and packages, or one package or its zip
     #[arg(default_value = "fixtures")]
     pub(crate) dir: PathBuf,
+    /// Leave out the attacks on the judge, the testing tool and the input validators
+    #[arg(long)]
+    pub(crate) no_attacks: bool,
+    /// Search this program's tests for one that beats each wrong solution that passes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["case", "shard"])]
+    pub(crate) generator: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) suite: SuiteFlags,
     #[command(flatten)]

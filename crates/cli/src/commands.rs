@@ -240,8 +240,11 @@ fn replay(
     })
 }
 
-fn check(Check { dir, suite, running, output }: Check, given: &ArgMatches) -> Result<u8> {
-    let mut options = running.options();
+fn check(
+    Check { dir, no_attacks, generator, suite, running, output }: Check,
+    given: &ArgMatches,
+) -> Result<u8> {
+    let mut options = Options { no_attacks, generator, ..running.options() };
     suite.apply(&mut options);
     let strangers = [dir.clone()];
     judge(given, options, &strangers, None, Vec::new(), output, move |judge| judge.check(&dir))

@@ -126,7 +126,7 @@ fn a_validators_header_may_lie_anywhere_in_its_package_but_not_outside() {
         .put("p/problem.yaml", "name: p\nvalidation: custom\n")
         .put("p/common/code.h", "#define CODE 42");
     desk.c("p/output_validators/v.c", "#include \"../common/code.h\"\nMAIN return CODE;");
-    desk.sh("orak check p --time-limit 5").exits(0);
+    desk.sh("orak check p --time-limit 5 --no-attacks").exits(0);
     desk.put("j/v.c", "#include \"code.h\"\nint main() { return CODE; }")
         .sh("ln -s ../p/common/code.h j/")
         .exits(0);
@@ -242,7 +242,7 @@ fn a_build_script_makes_links_runs_what_it_linked_and_keeps_its_folder() {
     for host in ["", "ORAK_NAMESPACES=off ORAK_TRACING=off ORAK_LANDLOCK_ABI=1"] {
         // The second run of each finds the build in the cache.
         desk.sh(&format!(
-            "rm -rf cache; for i in 1 2; do {host} ORAK_CACHE_DIR=cache orak check p || exit; done"
+            "rm -rf cache; for i in 1 2; do {host} ORAK_CACHE_DIR=cache orak check p --no-attacks || exit; done"
         ))
         .exits(0);
     }

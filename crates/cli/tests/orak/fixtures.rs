@@ -25,7 +25,9 @@ fn split_suite() -> Desk {
 #[test]
 fn every_quick_fixture_gets_its_verdict() {
     need!("gcc", "g++", "python3");
-    let _filters = filtered(&[FOLDERS]);
+    let shares = (r"up to \d+% of the memory.*", "[SHARES]");
+    let dialogues = (r"(?m)^  (the input of pass|(last )?exchanges \(|  |replay: ).*\n", "");
+    let _filters = filtered(&[FOLDERS, shares, dialogues]);
     assert_cmd_snapshot!(split_suite().command("orak check"), @r"
     success: true
     exit_code: 0
@@ -99,6 +101,28 @@ fn every_quick_fixture_gets_its_verdict() {
     ok    AC   31541    31541-group4-magnitudes-1.jsonl  [USAGE]  passed 1 case
     ok    WA   31541    31541-wrong-query-1.jsonl  [USAGE]  query 6, n = 672110269665839331: expected `eoaud0108`, but you printed `kidw0124`
     ok    WA   9660     9660-wrong-1.jsonl  [USAGE]  query 1, n = 4: expected `SK`, but you printed `CY`
+
+    The tests of courier:
+      right solutions use [SHARES]
+
+    The tests of guess:
+      right solutions use [SHARES]
+      bisect.c sends 7 lines on secret/100, and may not repeat a question
+
+    The tests of halve:
+      right solutions use [SHARES]
+
+    output_validator: warning in courier, case secret/1
+      the validator accepts a contestant that prints `2147483647` for `18`
+
+    output_validator: warning in courier, case secret/1
+      the validator accepts a contestant that prints `banana` after the end
+
+    output_validator: warning in guess, case sample/1
+      the interactor accepts a contestant that prints `2147483647` for `50`
+
+    output_validator: warning in guess, case secret/50
+      the interactor accepts a contestant that prints `banana` after the end
 
     69 as expected, 2 other files passed over.
 

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod attacks;
 mod blame;
 mod browser;
 mod brute_force;

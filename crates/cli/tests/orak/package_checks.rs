@@ -54,7 +54,10 @@ fn an_invalid_test_is_the_packages_fault() {
 fn an_old_packages_python_2_is_recognised() {
     need!("python3", "python2");
     let desk = package(CURRENT);
-    desk.put("p/input_format_validators/v.py", "assert raw_input() == '1'\nexit(42)\n");
+    desk.put(
+        "p/input_format_validators/v.py",
+        "assert raw_input() == '1' and not __import__('sys').stdin.read()\nexit(42)\n",
+    );
     desk.sh("orak check p").exits(0).never_says("warning");
 }
 
@@ -77,7 +80,10 @@ fn a_sample_dialogue_is_held_to_the_interactor() {
     ] {
         desk.put("p/data/sample/1.interaction", dialogue).sh("orak check p").exits(code).says(words);
     }
-    desk.script("p/output_validator/run", "#!/bin/sh\ndate +%N\nread -r got\nexit 42\n");
+    desk.script(
+        "p/output_validator/run",
+        "#!/bin/sh\ndate +%N\nread -r got\n[ \"$got\" = 2 ] && exit 42\nexit 43\n",
+    );
     desk.put("p/data/sample/1.interaction", "<5\n>2\n")
         .sh("orak check p")
         .exits(0)
@@ -144,7 +150,8 @@ fn names_that_the_format_forbids_count_as_absent() {
         desk.c(&format!("p/output_validators/{name}"), "return 42;");
     }
     desk.put("p/submissions/accepted/a b.py", "(").put("p/submissions/accepted/two.py~", "(");
-    let ran = desk.json("check p").exits(0).says("1 (copy).in is ignored").says("a b.py is ignored");
+    let ran =
+        desk.json("check p --no-attacks").exits(0).says("1 (copy).in is ignored").says("a b.py is ignored");
     assert_eq!(list(&ran.result()["cases"]).len(), 1);
 }
 

@@ -37,7 +37,7 @@ pub struct JudgeProfile {
 }
 
 /// All of a package's input validators. An input is valid if each accepts it.
-pub trait InputJudge: Sync {
+pub trait InputJudge: Send + Sync {
     /// The path of the only one, or of their folder.
     fn file(&self) -> String;
 

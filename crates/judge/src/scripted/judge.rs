@@ -18,8 +18,8 @@ use super::recording::{GameLabel, recorded_plan, with_draws};
 use super::referee::{Opposite, ScriptReferee};
 use super::script::DrawingScript;
 use crate::problem::{
-    Attempt, Case, Explorable, Exploration, Facilities, Plan, Planned, Played, Problem, ProblemSource,
-    Selection, Trust,
+    Attempt, Case, Explorable, Exploration, Facilities, JudgingSide, Plan, Planned, Played, Problem,
+    ProblemSource, Selection, Trust,
 };
 
 const USUAL_STEM: &str = "judge";
@@ -126,6 +126,10 @@ impl Problem for ScriptedJudge {
 
     fn explorable(&self) -> Option<&dyn Explorable> {
         Some(self)
+    }
+
+    fn judging_side(self: Arc<Self>) -> Option<Arc<dyn JudgingSide>> {
+        Some(self.built.as_ref().ok()?.0.clone())
     }
 
     fn review(

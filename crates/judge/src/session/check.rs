@@ -17,13 +17,14 @@ use orak_model::results::{
 use orak_model::text::{counted, printable};
 
 use super::Session;
+use super::attacks::{OwnProblem, examine};
 use super::discover::Finder;
 use super::plan::planned;
 use super::replay::{KnownProblems, SavedTranscript};
 use super::saved_failures::add_saved_failures;
 use super::submission::Submission;
 use super::time_limit::{TimedProblem, with_time_limit};
-use super::work::{WorkItem, work};
+use super::work::{WorkItem, work_and_then};
 use crate::problem::{Audit, Contestant, Facilities, FileFlaw, Plan, Planned, Problem};
 
 /// So many bad files get a line each. One mistake in a validator can condemn thousands.
@@ -77,18 +78,27 @@ pub fn check(session: &Session, folder: &Path) -> Result<Report> {
         shown(&folder)
     );
 
+    let has_generator = session.options().generator.is_some();
+    ensure!(
+        !has_generator || suite.packages.len() == 1,
+        "--generator makes tests for one package, and {} has {}",
+        shown(&folder),
+        counted(suite.packages.len(), "package")
+    );
+
     let mut items = Vec::new();
     for problem in session.catalog.builtins() {
         add_verdict_folders(&session.facilities, problem, &suite, &root, &mut items, &mut report)?;
     }
-    let packages = suite.packages.iter().map(|root| session.catalog.open_package(root, &session.facilities));
-    let packages: Arc<[Arc<dyn Problem>]> = packages.collect::<Result<_>>()?;
-    for package in packages.iter() {
-        add_examples(&session.facilities, package.clone(), &mut items, &mut report)?;
+    let packages = suite.packages.iter().map(|root| open_package(session, root));
+    let mut own_problems: Vec<OwnProblem> = packages.collect::<Result<_>>()?;
+    for package in &own_problems {
+        add_examples(&session.facilities, package.problem.clone(), &mut items, &mut report)?;
     }
-    let listed = KnownProblems::Listed(packages);
+    let listed = KnownProblems::Listed(own_problems.iter().map(|own| own.problem.clone()).collect());
     let mut transcripts: Vec<_> = suite.transcripts.into_iter().map(|path| (path, listed.clone())).collect();
     for (judge, own) in suite.judges {
+        own_problems.push(OwnProblem { problem: judge.clone(), generated: None });
         add_verdict_folders(&session.facilities, judge.clone(), &own, &root, &mut items, &mut report)?;
         transcripts
             .extend(own.transcripts.into_iter().map(|path| (path, KnownProblems::Named(judge.clone()))));
@@ -109,7 +119,20 @@ pub fn check(session: &Session, folder: &Path) -> Result<Report> {
     );
     add_saved_failures(session, &mut items, &folder);
     report.folder = Some(shown(&folder));
-    work(session, report, &items)
+    work_and_then(session, report, &items, |submissions, report| {
+        own_problems.iter().try_for_each(|own| examine(&session.facilities, own, submissions, report))
+    })
+}
+
+/// Under `--generator` too, the solutions are first held to the package's own tests.
+fn open_package(session: &Session, root: &Path) -> Result<OwnProblem> {
+    let opened = session.catalog.open_package(root, &session.facilities)?;
+    Ok(match opened.clone().package() {
+        Some(own) if session.options().generator.is_some() => {
+            OwnProblem { problem: own, generated: Some(opened) }
+        }
+        _ => OwnProblem { problem: opened, generated: None },
+    })
 }
 
 /// The folder's name, if it is that of a built-in problem.

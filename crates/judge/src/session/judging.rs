@@ -74,6 +74,13 @@ impl<'a> Judging<'a> {
         Ok(Outcome::new(assignment, Findings::unplayed(verdict, printable(message))))
     }
 
+    /// Its program and limits, for cases beyond its plan. `None` if it does not build.
+    pub(super) fn built(&self, worker: &mut Worker) -> Result<Option<(Program, Limits)>> {
+        let built = self.build(self.read()?, worker);
+        orak_exec::interrupt::check()?;
+        Ok(built.ok().map(|built| (built.program, self.limits(built.allowance.as_ref()))))
+    }
+
     /// A runtime that cannot start crashes in every case, and that is not the submission's fault.
     fn unless_toolchain_is_broken(
         &self,

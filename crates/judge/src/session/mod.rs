@@ -3,6 +3,7 @@
 //!
 //! A [`Session`] holds what a command works with. Each command is a function, such as [`run()`].
 
+mod attacks;
 mod by_hand;
 mod check;
 mod config;

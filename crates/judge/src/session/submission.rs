@@ -23,6 +23,7 @@ pub(super) enum Purpose {
     Timing,
 }
 
+#[derive(Clone)]
 pub(super) struct Submission {
     pub(super) problem: Arc<dyn Problem>,
     /// As the report calls its problem.
@@ -78,6 +79,11 @@ impl Submission {
             example: Some(example.clone()),
             ..Self::new(timed, Contestant::File(example.path.clone()), plan)
         }
+    }
+
+    /// The same contestant under the same limits, with nothing expected of it.
+    pub(super) fn on_other_tests(&self, problem: Arc<dyn Problem>, plan: &Plan) -> Self {
+        Self { problem, plan: plan.clone(), expectation: None, ..self.clone() }
     }
 
     pub(super) fn is_reference(&self) -> bool {

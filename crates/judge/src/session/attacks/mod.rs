@@ -1,0 +1,215 @@
+//! The second half of `orak check`: once the solutions are judged, it tests the judge and the tests.
+//!
+//! A right solution plays a few small cases ([`specimens`]). [`plan`] lists changes to what it said, and
+//! [`judge`], [`tool`] and [`validators`] each feed one of the problem's programs such changes.
+
+mod allowance;
+mod change;
+mod hearing;
+mod judge;
+mod plan;
+mod questions;
+mod specimens;
+mod speech;
+mod strength;
+mod tool;
+mod validators;
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use orak_exec::Worker;
+use orak_files::{Store, extension_of, fingerprint};
+use orak_model::results::{Attack, Outcome, Report, TestStrength};
+use orak_model::{Limits, Verdict};
+
+use self::hearing::Listener;
+use self::judge::attack_judge;
+use self::specimens::Specimen;
+use super::judging::Judging;
+use super::plan::planned;
+use super::play::SubmissionRun;
+use super::submission::Submission;
+use crate::problem::{Attempt, Case, Contestant, Facilities, Package, Plan, Planned, Problem};
+
+/// A problem of the suite that brings its own programs.
+pub(super) struct OwnProblem {
+    pub(super) problem: Arc<dyn Problem>,
+    /// The same problem with the tests of `--generator`.
+    pub(super) generated: Option<Arc<dyn Problem>>,
+}
+
+/// One problem, with its solutions judged.
+struct Inquiry<'a> {
+    facilities: &'a Facilities,
+    problem: &'a Arc<dyn Problem>,
+    /// `None` for a short judge.
+    package: Option<Arc<dyn Package>>,
+    cases: &'a [Arc<dyn Case>],
+    /// By the name of the test.
+    inputs: BTreeMap<Arc<str>, PathBuf>,
+    judged: Vec<(&'a Submission, &'a Outcome)>,
+    /// How often the right solutions are to play a case, over all shards.
+    cases_played: usize,
+}
+
+/// The same, with a right solution built.
+struct Target<'a> {
+    inquiry: &'a Inquiry<'a>,
+    right: &'a SubmissionRun<'a>,
+    limits: Limits,
+}
+
+impl<'a> Deref for Target<'a> {
+    type Target = Inquiry<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.inquiry
+    }
+}
+
+/// Adds the attacks on one problem, and the strength of its tests, to the report of its solutions.
+pub(super) fn examine(
+    facilities: &Facilities,
+    own: &OwnProblem,
+    submissions: &[&Submission],
+    report: &mut Report,
+) -> Result<()> {
+    let options = &facilities.options;
+    let problem = &own.problem;
+    // Of all the shards, the first attacks.
+    let is_first_shard = options.shard.is_none_or(|shard| shard.holds(0));
+    if problem.defect().is_some() || options.selection.is_narrowed() || !is_first_shard {
+        return Ok(());
+    }
+    // Its own cases, without the suite's saved failures.
+    let Planned::Fits(Plan::Cases(cases)) = &planned(facilities, problem)? else { return Ok(()) };
+    let mut judged = Vec::new();
+    for &submission in submissions.iter().filter(|submission| Arc::ptr_eq(&submission.problem, problem)) {
+        let is_its =
+            |own: &&Outcome| own.submission == submission.name && own.problem == submission.problem_name;
+        judged.extend(report.results.iter().find(is_its).map(|outcome| (submission, outcome)));
+    }
+    let package = problem.clone().package();
+    let inquiry = Inquiry {
+        facilities,
+        problem,
+        inputs: package.iter().flat_map(|package| package.inputs()).collect(),
+        package,
+        cases,
+        cases_played: cases.len() * judged.iter().filter(|(_, outcome)| outcome.is_right_solution()).count(),
+        judged,
+    };
+    let mut strength = TestStrength { problem: problem.name().into(), ..TestStrength::default() };
+    let attacks = if options.no_attacks { Vec::new() } else { inquiry.attack(&mut strength)? };
+    if let Some(generated) = &own.generated {
+        strength.survivors = inquiry.beat_survivors(generated)?;
+    }
+    let has_strength = inquiry.package.is_some() && (!options.no_attacks || own.generated.is_some());
+    report.attacks.extend(attacks);
+    report.strength.extend(has_strength.then_some(strength));
+    Ok(())
+}
+
+/// Builds a solution again, which the cache makes quick, and lends it to `work`. `None` if it does not build.
+fn judged_with<T>(
+    facilities: &Facilities,
+    submission: &Submission,
+    worker: &mut Worker,
+    work: impl FnOnce(&mut Attempt<'_>) -> Result<T>,
+) -> Result<Option<T>> {
+    let Some((program, limits)) = (Judging { facilities, submission }).built(worker)? else {
+        return Ok(None);
+    };
+    let run = SubmissionRun::new(facilities, submission, &program, limits);
+    work(&mut Attempt { listener: None, records: false, ..run.attempt(worker) }).map(Some)
+}
+
+impl Inquiry<'_> {
+    fn attack(&self, strength: &mut TestStrength) -> Result<Vec<Attack>> {
+        let facilities = self.facilities;
+        let mut attacks = Vec::new();
+        let is_whole = facilities.options.shard.is_none();
+        if let Some(side) = self.problem.clone().judging_side()
+            && let Some(submission) = self.right_solution()
+            && let Some((program, limits)) =
+                facilities.workers.at_one(|worker| Judging { facilities, submission }.built(worker))?
+        {
+            let right = SubmissionRun::new(facilities, submission, &program, limits);
+            let target = Target { inquiry: self, right: &right, limits };
+            let mut judge = Listener::new(&target, &*side);
+            let specimens = facilities.workers.at_one(|worker| target.specimens(worker))?;
+            if !specimens.is_empty()
+                && let Some(attacked) = attack_judge(&mut judge, &specimens)?
+            {
+                let is_sound = attacked.attack.findings.iter().all(|found| !found.is_fault);
+                if self.package.is_some() && attacked.has_time_left && is_sound && is_whole {
+                    strength.question_room =
+                        facilities.workers.at_one(|worker| target.question_room(&judge, worker))?;
+                }
+                attacks.push(attacked.attack);
+                attacks.extend(target.try_testing_tool(&specimens, &attacked.rulings)?);
+            }
+        }
+        if let Some(package) = &self.package {
+            attacks.extend(self.attack_input_validators(package)?);
+            strength.equal_tests = package.equal_tests();
+            if is_whole {
+                strength.caught_once = facilities.workers.at_one(|worker| self.caught_once(worker))?;
+            }
+        }
+        Ok(attacks)
+    }
+
+    /// A compiled one if there is any, as it plays soonest.
+    fn right_solution(&self) -> Option<&Submission> {
+        let is_compiled = |solution: &Submission| match &solution.contestant {
+            Contestant::File(path) => ["c", "cc", "cpp", "rs"].contains(&&*extension_of(path)),
+            _ => false,
+        };
+        let is_right = |outcome: &Outcome| outcome.has_passed_all() && outcome.mismatch.is_none();
+        let right = self.judged.iter().filter(|(_, outcome)| is_right(outcome) && !outcome.is_undecided());
+        let best =
+            right.min_by_key(|(solution, outcome)| (!outcome.is_right_solution(), !is_compiled(solution)));
+        best.map(|(solution, _)| *solution)
+    }
+
+    /// 0 for a case that has no input file.
+    fn input_size(&self, case: &str) -> u64 {
+        self.inputs.get(case).and_then(|path| path.metadata().ok()).map_or(0, |file| file.len())
+    }
+
+    /// The most lines that an accepted solution has sent in any case.
+    fn most_exchanges(&self, specimens: &[Specimen]) -> usize {
+        let accepted = self.judged.iter().filter(|(_, outcome)| outcome.verdict == Verdict::Ac);
+        let counts = accepted.filter_map(|(_, outcome)| Some(outcome.busiest_case()?.exchanges? as usize));
+        counts.chain(specimens.iter().map(|specimen| specimen.said.lines().count())).max().unwrap_or(0)
+    }
+
+    /// Where the findings about one of the problem's programs are saved.
+    fn store(&self, file: &str) -> Store {
+        Store::new(
+            self.facilities.options.record.as_deref(),
+            self.problem.name(),
+            "attack",
+            &fingerprint([file]),
+        )
+    }
+
+    /// A finding stands without its file.
+    fn kept(&self, saved: Result<PathBuf>) -> Option<PathBuf> {
+        let warn = |error: &anyhow::Error| {
+            self.facilities.warnings.add(format!("a finding was not saved: {}", error.root_cause()));
+        };
+        saved.inspect_err(warn).ok()
+    }
+}
+
+impl Target<'_> {
+    fn attempt<'s>(&'s self, worker: &'s mut Worker) -> Attempt<'s> {
+        Attempt { listener: None, records: false, ..self.right.attempt(worker) }
+    }
+}
