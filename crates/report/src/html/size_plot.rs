@@ -95,10 +95,15 @@ impl SizePlot {
                 effort.text(effort.of(case))
             ),
         });
+        // The axis has no room for the word.
+        let top = match effort {
+            Effort::Exchanges => highest.to_string(),
+            Effort::Time => effort.text(highest),
+        };
         let plot = Plot {
             description: format!("{} against size", effort.name()),
             points: points.collect(),
-            levels: [(up(0.0), "0".into()), (up(1.0), effort.text(highest))],
+            levels: [(up(0.0), "0".into()), (up(1.0), top)],
             ends: [smallest, largest].map(|size| format!("size {size}")),
         };
         Some(Self { effort, plot })
