@@ -1,8 +1,8 @@
 //! Problems whose cases come from a script's random draws: a short judge (`--judge`), and a generator of
 //! tests for a task (`--generator`).
 //!
-//! A [`script::DrawingScript`] is such a program, built with our Python runner or C++ header. [`games`] searches
-//! and [`rerun`] shrinks for either kind, and [`exploration`] plays every game of a judge.
+//! A `script::DrawingScript` is such a program, built with our Python runner or C++ header. `games` searches
+//! and `rerun` shrinks for either kind, and `exploration` plays every game of a judge.
 
 mod cpp_names;
 mod earlier_failures;
