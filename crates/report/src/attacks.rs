@@ -49,7 +49,7 @@ pub(crate) fn strength(report: &Report, strength: &TestStrength) -> Vec<String> 
     let mut lines: Vec<String> = nearness(report, &strength.problem).into_iter().collect();
     if let Some(room) = &strength.question_room {
         let verdict = match room.spare {
-            0 => "and may not repeat a question".into(),
+            0 => "and is rejected if it repeats a question".into(),
             spare => format!("and may ask {}", counted(spare, "more question")),
         };
         let sent = counted(room.exchanges, "line");

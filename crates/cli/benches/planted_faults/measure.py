@@ -11,16 +11,18 @@ import re
 import subprocess
 import sys
 import tempfile
-import tomllib
 from collections import Counter
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 HERE = Path(__file__).parent
 PROBLEMS = tomllib.loads((HERE / "problems.toml").read_text(encoding="utf-8"))
 PROGRAMS = tomllib.loads((HERE / "programs.toml").read_text(encoding="utf-8"))["program"]
 POLYGON_TYPES = {".c": "c.gcc", ".cpp": "cpp.g++17"}
 ACCEPTS_ALL = "int main(void) { return 0; }\n"
+SOUND_CHECKER = next(own["source"] for own in PROGRAMS if own["name"] == "testlib checker, C++")
 
 Files = dict[str, str]
 # A table of `programs.toml` or `problems.toml`.
@@ -48,7 +50,7 @@ def polygon_package(program: Table, problem: Table, source: str) -> Files:
     own = f"<source path='{program['file']}' type='{POLYGON_TYPES[Path(program['file']).suffix]}'/>"
     assets = f"<checker type='testlib'>{own}</checker>"
     if program.get("validates_input"):
-        assets = "<checker name='std::wcmp.cpp' type='testlib'/>"
+        assets = "<checker type='testlib'><source path='sound.cpp' type='cpp.g++17'/></checker>"
         assets += f"<validators><validator>{own}</validator></validators>"
     elif problem["is_interactive"]:
         assets = "<checker type='testlib'><source path='ok.c' type='c.gcc'/></checker>"
@@ -59,7 +61,8 @@ def polygon_package(program: Table, problem: Table, source: str) -> Files:
         <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
         <tests>{"<test method='manual'/>" * count}</tests></testset></judging><assets>{assets}
         <solutions><solution tag='main'><source path='right.c' type='c.gcc'/></solution></solutions></assets></problem>"""
-    files = {"problem.xml": descriptor, "right.c": problem["solution"], "ok.c": ACCEPTS_ALL, program["file"]: source}
+    files = {"problem.xml": descriptor, "right.c": problem["solution"], program["file"]: source}
+    files |= {"ok.c": ACCEPTS_ALL, "sound.cpp": SOUND_CHECKER}
     for number, (test, answer) in enumerate(problem["tests"], 1):
         files |= {f"tests/{number:02}": test, f"tests/{number:02}.a": answer}
     return files
@@ -104,13 +107,13 @@ def by_orak(orak: Path, root: Path) -> tuple[str, str]:
 
 
 def by_verifyproblem(verifyproblem: Path, root: Path) -> set[str]:
-    """Its errors and warnings, without their numbers and paths."""
+    """Its errors and warnings, without their numbers, paths and unordered sets."""
     command = [str(verifyproblem), root.name, "--parts", "validators", "data", "submissions"]
     ran = subprocess.run(command, cwd=root.parent, capture_output=True, text=True, check=False)
     if "tested:" not in ran.stdout:
         sys.exit(f"verifyproblem did not finish:\n{ran.stdout}{ran.stderr}")
     complaints = re.findall(r"^(?:ERROR|WARNING).*", ran.stdout + ran.stderr, re.MULTILINE)
-    return {re.sub(r"/\S+|\d+", "", line) for line in complaints}
+    return {re.sub(r"/\S+|\d+|{.*}", "", line) for line in complaints}
 
 
 def measure(program: Table, orak: Path, verifyproblem: Path | None, counts: Counter[str]) -> None:

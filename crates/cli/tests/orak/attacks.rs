@@ -137,6 +137,15 @@ fn each_kind_of_fault_is_found() {
             "repeats `? 1` 12 more times",
         ),
         ((" || asked == n + 2", ""), 0, "accepts_change", "repeats `? 1` 2000 more times"),
+        (
+            (
+                "kind != '?' || asked == n + 2) return 43;",
+                "kind != '?') return 43;\nif (asked == n + 2) return 42;",
+            ),
+            0,
+            "accepts_change",
+            "prints `? 1` 8 times, and ends",
+        ),
         (("bits[i] && scanf", "scanf"), 0, "accepts_change", "accepts an answer that is one off"),
         ((" && scanf(\" %c\", &kind) != 1", ""), 0, "accepts_change", "prints `banana` after the end"),
     ] {

@@ -107,7 +107,7 @@ fn every_quick_fixture_gets_its_verdict() {
 
     The tests of guess:
       right solutions use [SHARES]
-      bisect.c sends 7 lines on secret/100, and may not repeat a question
+      bisect.c sends 7 lines on secret/100, and is rejected if it repeats a question
 
     The tests of halve:
       right solutions use [SHARES]

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::attacks::{NO_RANGE_CHECK, package};
 use crate::browser::Browser;
 use crate::evidence::{adding_problem, echo_problem};
 use crate::scoreboards::{earns, scored};
@@ -443,4 +444,22 @@ fn a_week_has_a_row_for_everyone(desk: &Desk, browser: &mut Browser<'_>) {
     browser.click("#people .cell a", "WA");
     assert_eq!(browser.text(":target h2"), "WA class/kim/two.c");
     fits_a_phone(browser);
+}
+
+#[test]
+fn a_finding_about_the_judge_has_a_section_with_its_dialogue() {
+    need!("gcc", "chromium");
+    let desk =
+        package(&[NO_RANGE_CHECK, ("    bits[one] = 1;", "bits[one] = 1; fputs(\"<img src=x>\", stderr);")]);
+    desk.sh("orak check p --json r.json").exits(3);
+    desk.sh("orak merge r.json --html r.html").exits(3);
+    let mut browser = Browser::start(&desk);
+    browser.open("r.html");
+    assert!(browser.text(".strength li").starts_with("right solutions use up to"));
+    browser.click("#attacks + table a", "fault");
+    assert_eq!(browser.text(":target h2"), "fault p/output_validator");
+    assert!(browser.text(":target .line.failed").contains("? 2147483647"));
+    assert!(browser.texts(":target pre").last().unwrap().starts_with("replay: orak replay"));
+    assert_eq!(browser.eval("document.querySelectorAll('img').length"), 0);
+    fits_a_phone(&mut browser);
 }

@@ -23,7 +23,7 @@ pub trait JudgingSide: Send + Sync {
 pub struct JudgeProfile {
     pub file: String,
     pub role: &'static str,
-    /// See [`usual_start_ms`].
+    /// See `usual_start_ms`.
     pub start_ms: f64,
     /// The jury's own grader writes what the judge reads, so a contestant cannot say just anything.
     pub is_behind_grader: bool,
@@ -41,7 +41,7 @@ pub trait InputJudge: Send + Sync {
     /// The path of the only one, or of their folder.
     fn file(&self) -> String;
 
-    /// See [`usual_start_ms`].
+    /// See `usual_start_ms`.
     fn start_ms(&self) -> f64;
 
     /// How many runs of a validator this test has.
@@ -63,7 +63,7 @@ pub struct InputRuling {
 pub(crate) fn usual_start_ms(program: &Invocation) -> f64 {
     const BY_RUNTIME: [(&str, f64); 7] = [
         ("python", 15.0),
-        ("pypy", 25.0),
+        ("pypy", 40.0),
         ("node", 50.0),
         ("mono", 50.0),
         ("ruby", 60.0),

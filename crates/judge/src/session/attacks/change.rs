@@ -18,6 +18,8 @@ pub(super) enum Edit {
     Replace(Range<usize>, String),
     /// The line is said so many more times.
     Repeat(usize),
+    /// The line is said so many times, and ends the part.
+    OnlyRepeat(usize),
     /// A line follows the part's last.
     Append(&'static str),
 }
@@ -70,6 +72,10 @@ impl Change {
                 let copy = |copy| Line { after_replies: line.after_replies + copy * replies, ..line.clone() };
                 part.lines.splice(at..at, (0..*times).map(copy));
             }
+            Edit::OnlyRepeat(times) => {
+                changed = Self { edit: Edit::Repeat(*times), ..self.clone() }.applied_to(original);
+                changed.parts[self.place.part].lines.truncate(at + times);
+            }
             Edit::Append(text) => {
                 if let Some(open) = part.lines.last_mut().filter(|last| !last.bytes.ends_with(b"\n")) {
                     open.bytes.push(b'\n');
@@ -83,7 +89,7 @@ impl Change {
     /// The line of the changed part that a report marks.
     pub(super) fn marked_line(&self, original: &Monologue) -> Option<usize> {
         match self.edit {
-            Edit::Silence | Edit::EndEarly => None,
+            Edit::Silence | Edit::EndEarly | Edit::OnlyRepeat(_) => None,
             Edit::Only(_) => Some(0),
             Edit::Replace(..) => Some(self.place.line),
             Edit::Repeat(times) => Some(self.place.line + times),
@@ -102,6 +108,9 @@ impl Change {
             Edit::Repeat(times) => {
                 format!("repeats {} {}", self.quoted_line(original), counted(*times, "more time"))
             }
+            Edit::OnlyRepeat(times) => {
+                format!("prints {} {}, and ends", self.quoted_line(original), counted(*times, "time"))
+            }
             Edit::Append(text) => format!("prints `{text}` after the end"),
         }
     }
@@ -119,7 +128,9 @@ impl Change {
             Edit::Replace(_, word) => {
                 format!("has {} for {} in line {line}", quoted(word), self.quoted_word(original))
             }
-            Edit::Repeat(times) => format!("repeats line {line} {}", counted(*times, "more time")),
+            Edit::Repeat(times) | Edit::OnlyRepeat(times) => {
+                format!("repeats line {line} {}", counted(*times, "more time"))
+            }
             Edit::Append(text) => format!("has `{text}` after its end"),
         }
     }
@@ -130,7 +141,7 @@ impl Change {
 
     fn quoted_word(&self, original: &Monologue) -> String {
         let Edit::Replace(bytes, _) = &self.edit else { return self.quoted_line(original) };
-        quoted(&original.line(self.place).bytes[bytes.clone()])
+        quoted(original.line(self.place).bytes[bytes.clone()].trim_ascii())
     }
 }
 

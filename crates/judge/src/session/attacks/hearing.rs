@@ -151,6 +151,11 @@ impl Hearing<'_> {
         self.change.conduct(&self.specimen.said)
     }
 
+    /// Otherwise a judge that failed has broken its convention, or owned up to a fault.
+    pub(super) fn has_died(&self) -> bool {
+        self.played.finding.as_ref().is_none_or(|finding| finding.basis == Basis::Crash)
+    }
+
     /// How the judge failed.
     pub(super) fn failure(&self) -> String {
         if self.played.ruling.verdict == Verdict::Je {

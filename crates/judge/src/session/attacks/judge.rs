@@ -11,7 +11,7 @@ use super::allowance::{Allowance, patience_ms, run_ms};
 use super::change::{Change, Doubt, Edit};
 use super::hearing::{Hearing, Listener, Reaction, judging_ms};
 use super::plan::changes_to_dialogues;
-use super::questions::{flood, were_all_answered};
+use super::questions::{flood, using_up_questions, were_all_answered};
 use super::specimens::{Specimen, usual_numbers};
 
 /// So many changes are tried between two looks at how often the judge has hung.
@@ -57,7 +57,12 @@ pub(super) fn attack_judge(
         changes.insert(changes.len().min(ROUND), flood);
     }
     changes.insert(0, Change::silence(0));
-    let (hearings, tried) = hear_all(judge, specimens, &changes[..changes.len().min(runs)])?;
+    let (mut hearings, mut tried) = hear_all(judge, specimens, &changes[..changes.len().min(runs)])?;
+    let changes_left_out = changes.len() - tried;
+    for change in hearings.iter().find_map(using_up_questions).into_iter().flatten() {
+        hearings.extend(workers.at_one(|worker| judge.hear(&specimens[change.specimen], &change, worker))?);
+        tried += 1;
+    }
 
     let is_ruling = |own: &&Hearing<'_>| matches!(own.reaction, Reaction::Accepts | Reaction::Rejects);
     let rulings =
@@ -76,7 +81,7 @@ pub(super) fn attack_judge(
         file: judge.profile.file.clone(),
         role: judge.profile.role.into(),
         changes: tried,
-        changes_left_out: changes.len() - tried,
+        changes_left_out,
         findings,
     };
     Ok(Some(AttackedJudge { attack, rulings, has_time_left: runs >= 10 * ROUND }))
@@ -111,7 +116,9 @@ fn failure_findings(
     worker: &mut Worker,
 ) -> Result<Vec<Weakness>> {
     // A contestant that keeps a judge busy until its time is up gets TLE.
-    failures.retain(|own| !(own.reaction == Reaction::Hangs && matches!(own.change.edit, Edit::Repeat(_))));
+    failures.retain(|own| {
+        !(own.reaction == Reaction::Hangs && matches!(own.change.edit, Edit::Repeat(_) | Edit::OnlyRepeat(_)))
+    });
     failures
         .sort_by_key(|own| (!is_fault(judge, own), own.said.lines().count().min(own.change.place.line + 1)));
     let mut seen: Vec<Reaction> = Vec::new();
@@ -124,7 +131,8 @@ fn failure_findings(
         let Some(shortest) = confirmed(judge, hearing, worker)? else { continue };
         let (kind, verb, name) = match shortest.reaction {
             Reaction::Hangs => (WeaknessKind::Hang, "hangs", "hang"),
-            _ => (WeaknessKind::Crash, "crashes", "crash"),
+            _ if shortest.has_died() => (WeaknessKind::Crash, "crashes", "crash"),
+            _ => (WeaknessKind::Crash, "fails", "crash"),
         };
         let role = judge.profile.role;
         let is_fault = is_fault(judge, &shortest);
@@ -215,11 +223,11 @@ fn is_suspicious(judge: &Listener<'_>, accepted: &Hearing<'_>, doubt: Doubt) -> 
     let is_answer = accepted.specimen.said.parts[place.part].last_said() == Some(place.line);
     match doubt {
         _ if accepted.specimen.scores_nothing() => false,
-        Doubt::Silence | Doubt::OtherAnswer | Doubt::NearAnswer | Doubt::EndlessQuestions => true,
+        Doubt::Silence | Doubt::OtherAnswer | Doubt::EndlessQuestions => true,
         _ if profile.is_behind_grader => false,
         Doubt::TextAfterEnd => !profile.ignores_the_rest,
         Doubt::OutOfRange | Doubt::UnknownWord => is_answer || !profile.is_informal,
-        Doubt::Incomplete | Doubt::NotANumber => true,
+        Doubt::Incomplete | Doubt::NotANumber | Doubt::NearAnswer => true,
     }
 }
 

@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use orak_exec::Worker;
+use orak_exec::interrupt::{self, unless_interrupted};
 use orak_files::{Store, extension_of, fingerprint};
 use orak_model::results::{Attack, Outcome, Report, TestStrength};
 use orak_model::{Limits, Verdict};
@@ -104,9 +105,19 @@ pub(super) fn examine(
         judged,
     };
     let mut strength = TestStrength { problem: problem.name().into(), ..TestStrength::default() };
-    let attacks = if options.no_attacks { Vec::new() } else { inquiry.attack(&mut strength)? };
+    // The solutions' results stand, whatever goes wrong from here on.
+    let mut attacks = Vec::new();
+    if !options.no_attacks
+        && let Err(error) = inquiry.attack(&mut attacks, &mut strength)
+    {
+        interrupt::check()?;
+        facilities.warnings.add(format!("the attacks on {} were cut short: {error:#}", problem.name()));
+    }
     if let Some(generated) = &own.generated {
-        strength.survivors = inquiry.beat_survivors(generated)?;
+        match unless_interrupted(inquiry.beat_survivors(generated)) {
+            Ok(survivors) => strength.survivors = survivors.unwrap_or_default(),
+            Err(error) => facilities.errors.add(format!("--generator: {error:#}")),
+        }
     }
     let has_strength = inquiry.package.is_some() && (!options.no_attacks || own.generated.is_some());
     report.attacks.extend(attacks);
@@ -129,9 +140,8 @@ fn judged_with<T>(
 }
 
 impl Inquiry<'_> {
-    fn attack(&self, strength: &mut TestStrength) -> Result<Vec<Attack>> {
+    fn attack(&self, attacks: &mut Vec<Attack>, strength: &mut TestStrength) -> Result<()> {
         let facilities = self.facilities;
-        let mut attacks = Vec::new();
         let is_whole = facilities.options.shard.is_none();
         if let Some(side) = self.problem.clone().judging_side()
             && let Some(submission) = self.right_solution()
@@ -161,7 +171,7 @@ impl Inquiry<'_> {
                 strength.caught_once = facilities.workers.at_one(|worker| self.caught_once(worker))?;
             }
         }
-        Ok(attacks)
+        Ok(())
     }
 
     /// A compiled one if there is any, as it plays soonest.

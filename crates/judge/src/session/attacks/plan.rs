@@ -118,12 +118,17 @@ impl Ranked {
         if place.line > 0 || said.parts.len() > 1 {
             self.add(rank + 2, at, Edit::EndEarly, Some(Doubt::Incomplete));
         }
+        let is_the_end = said.parts[place.part].last_said() == Some(place.line);
+        if is_the_end {
+            self.add(rank + 2, at, Edit::Append(JUNK), Some(Doubt::TextAfterEnd));
+        }
         let words = said.line(place).words();
         let Some((last_word, _)) = words.last() else { return };
         // A judge that reads words takes the next line's first in its place.
-        let is_the_end = said.parts[place.part].last_said() == Some(place.line);
         let doubt = is_the_end.then_some(Doubt::Incomplete);
-        self.add(rank + 5, at, Edit::Replace(last_word.clone(), String::new()), doubt);
+        // Its space goes too, which a strict judge would object to by itself.
+        let start = words.iter().rev().nth(1).map_or(last_word.start, |(before, _)| before.end);
+        self.add(rank + 4, at, Edit::Replace(start..last_word.end, String::new()), doubt);
         let (numbers, others): (Vec<_>, Vec<_>) =
             words.iter().partition(|(_, word)| number_in(word).is_some());
         for (turn, index) in [numbers.len().saturating_sub(1), 0, 1].into_iter().enumerate() {
@@ -195,9 +200,6 @@ impl Ranked {
         let mut ranked = Self { changes: Vec::new(), usual };
         for (turn, at) in lines_to_change(originals).into_iter().enumerate() {
             ranked.change_line(turn / 2, at, &originals[at.0]);
-        }
-        for (part, _) in originals.iter().take(1).flat_map(|first| first.said.parts.iter().enumerate()) {
-            ranked.add(2, (0, Place { part, line: 0 }), Edit::Append(JUNK), Some(Doubt::TextAfterEnd));
         }
         ranked
     }

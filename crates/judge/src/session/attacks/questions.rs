@@ -38,6 +38,27 @@ pub(super) fn flood(specimens: &[Specimen], most_exchanges: usize) -> Option<Cha
     (times > 0).then(|| Change { doubt, ..repeating(index, place, times) })
 }
 
+/// As many questions as the judge answered of a flood, and no answer. A loop that just runs out accepts that,
+/// perhaps after it has read one more.
+pub(super) fn using_up_questions(flooded: &Hearing<'_>) -> Option<[Change; 2]> {
+    let Edit::Repeat(offered) = flooded.change.edit else { return None };
+    let place = flooded.change.place;
+    let part = &flooded.specimen.said.parts[place.part];
+    let passes = &flooded.played.transcript.passes;
+    let heard =
+        passes.iter().find(|pass| pass.process == Some(place.part as u32)).or(passes.get(place.part))?;
+    let replies = lines_of(&heard.dialogue.all_of(Side::Judge)).count();
+    let times = replies.checked_sub(part.lines[place.line].after_replies)? / part.replies_to(place.line);
+    // No more lines than the right solution's may well be another way to win.
+    let is_telling = times < offered && place.line + times >= part.lines.len();
+    let only = |times| Change {
+        edit: Edit::OnlyRepeat(times),
+        doubt: Some(Doubt::Incomplete),
+        ..flooded.change.clone()
+    };
+    is_telling.then(|| [only(times), only(times + 1)])
+}
+
 /// Whether the judge answered each repeat. It may also have accepted at once, and never read them.
 pub(super) fn were_all_answered(hearing: &Hearing<'_>) -> bool {
     let Edit::Repeat(times) = hearing.change.edit else { return true };

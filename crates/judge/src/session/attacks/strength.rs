@@ -139,7 +139,7 @@ impl Target<'_> {
         let Some(busiest) = outcome.and_then(|(_, outcome)| outcome.busiest_case()) else { return Ok(None) };
         let is_cheap = busiest.exchanges.is_some_and(|count| count <= MOST_EXCHANGES)
             && self.input_size(&busiest.name) <= LARGEST_INPUT;
-        if !is_cheap {
+        if !is_cheap || judge.profile.is_behind_grader {
             return Ok(None);
         }
         let Some(case) = self.cases.get(busiest.index as usize) else { return Ok(None) };

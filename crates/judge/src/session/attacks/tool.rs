@@ -5,7 +5,7 @@ use anyhow::Result;
 use orak_exec::{Worker, interrupt};
 use orak_model::Verdict;
 use orak_model::results::{Attack, Weakness, WeaknessKind};
-use orak_model::text::printable;
+use orak_model::text::{excerpt, printable};
 use orak_model::transcript::Header;
 
 use super::allowance::{Allowance, patience_ms};
@@ -58,6 +58,10 @@ impl Target<'_> {
         };
         let mut tool = Listener::new(self, &*side);
         let mut attack = attack(tool.profile.file.clone(), Vec::new());
+        // Contestants use the tool without the grader that the jury's builds have.
+        if tool.profile.is_behind_grader {
+            return Ok(Some(attack));
+        }
         let (on_right, on_wrong) = workers.at_one(|worker| {
             let on_right = self.rejects_right_solution(&tool, test, worker)?;
             let on_wrong = if on_right.is_none() { self.passes_wrong_solution(&tool, worker)? } else { None };
@@ -110,9 +114,11 @@ impl Target<'_> {
                 let name = &solution.name;
                 let headline =
                     format!("the testing tool gives {verdict} to {name}, which the interactor accepts");
-                return Ok(Some(
-                    self.disagreement(format!("{headline}\n{}", played.ruling.message()), &played),
-                ));
+                let reason = match verdict {
+                    Verdict::Wa => excerpt(&played.judge_message, 2, 8),
+                    _ => played.ruling.message(),
+                };
+                return Ok(Some(self.disagreement(format!("{headline}\n{reason}"), &played)));
             }
         }
         Ok(None)
