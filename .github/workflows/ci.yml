@@ -18,3 +18,23 @@ jobs:
         with:
           init-shell: none
       - run: bash .ci/run
+  # The runners come with Rust and with gcc and g++, which are MinGW's and Apple's Clang.
+  previews:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { runner: macos-latest, binary: orak }
+          - { runner: windows-latest, binary: orak.exe }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: cargo build --release --locked --package orak
+      - run: python .ci/everyday.py target/release/${{ matrix.binary }}

@@ -1,13 +1,12 @@
 //! `orak export`: one of our problems as an ICPC package.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use orak_games::stones::StoneGame;
 use orak_judge::export::{Metadata, PackageFormat, PackageWriter, ScriptedProgram, write_package};
 use orak_opponents::{Game, Strategy, seeded_suite};
-use orak_sandbox::{OWN_BINARY_PATH, glibc_version};
+use orak_sandbox::{glibc_version, own_linux_binary};
 
 use super::standalone::game_line;
 use super::stones::{answer_text, input_text};
@@ -73,7 +72,7 @@ fn statement(problem: Builtin) -> String {
 
 /// Both run `orak interactor`.
 fn write_validators(package: &PackageWriter<'_>, id: &str) -> Result<()> {
-    let files = [("README".into(), (hosts() + "\n").into()), ("orak".into(), fs::read(OWN_BINARY_PATH)?)];
+    let files = [("README".into(), (hosts() + "\n").into()), ("orak".into(), own_linux_binary()?)];
     let command = format!("exec \"$here/orak\" interactor {id}");
     let run = format!("{command} --protocol kattis \"$@\"\n");
     let program = ScriptedProgram { build: "", run: &run, files: &files, executables: &["orak"] };

@@ -51,6 +51,9 @@ fn refuse_files_as_options(words: &[OsString]) -> Result<()> {
 
 fn main() -> ExitCode {
     orak_sandbox::serve_if_warden();
+    if !orak_sandbox::user_has_posix_shell() {
+        orak_model::text::quote_for_powershell();
+    }
     let words: Vec<_> = std::env::args_os().collect();
     let result = match &words[..] {
         // The default contestant starts once a game, so it does not wait for the whole parser to be built.

@@ -63,10 +63,11 @@ fn watch(launch: Launch<'_>, limits: Limits, streams: Streams<'_>) -> Result<Pro
     let started = Instant::now();
     let stdout = streams.stdout;
     let mut program = launch.start(streams)?;
-    let too_long = || stdout.metadata().is_ok_and(|file| file.len() > limits.output_bytes());
+    let is_longer = |bytes: u64| stdout.metadata().is_ok_and(|file| file.len() > bytes);
+    let most_printed = limits.output_bytes().saturating_mul(orak_sandbox::LINE_END_BYTES);
     let mut meter = Meter::default();
     let mut stop = None;
-    while stop.is_none() && !too_long() {
+    while stop.is_none() && !is_longer(most_printed) {
         program.wait()?;
         interrupt::check()?;
         let Some(activity) = program.look()? else { break };
@@ -76,7 +77,7 @@ fn watch(launch: Launch<'_>, limits: Limits, streams: Streams<'_>) -> Result<Pro
         stop = meter.passed_limit(limits).or(meter.is_stuck().then_some(Stop::Idle));
     }
     let mut end = program.finish(EndingNotes { stop, ..EndingNotes::default() })?;
-    if too_long() && end.stopped != Some(Stop::Memory) {
+    if is_longer(limits.output_bytes()) && end.stopped != Some(Stop::Memory) {
         end.stopped = Some(Stop::Output);
     }
     Ok(end)

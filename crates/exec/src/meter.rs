@@ -22,8 +22,8 @@ pub(super) struct Activity {
     pub(super) threads: usize,
     /// `None` where the back end cannot see them.
     pub(super) waits: Option<Waits>,
-    /// Where it cannot: whether the program is known not to be asleep.
-    pub(super) is_awake: bool,
+    /// Where it cannot: whether the program is awake, if it can see that much.
+    pub(super) is_awake: Option<bool>,
     pub(super) has_overfull_scratch: bool,
 }
 
@@ -33,7 +33,7 @@ impl Activity {
         cpu: Duration::ZERO,
         threads: 1,
         waits: Some(Waits { runnable: false, reads_input: true, writes_output: false, settled: Some(1) }),
-        is_awake: false,
+        is_awake: None,
         has_overfull_scratch: false,
     };
 
@@ -62,8 +62,9 @@ pub(super) struct Meter {
 impl Meter {
     pub(super) fn observe(&mut self, now: Duration, activity: Activity) {
         let has_run = activity.cpu > self.latest.cpu;
-        let waits =
-            activity.waits.unwrap_or(Waits { runnable: has_run || activity.is_awake, ..Waits::default() });
+        let waits = activity
+            .waits
+            .unwrap_or(Waits { runnable: activity.is_awake.unwrap_or(has_run), ..Waits::default() });
         if self.is_fresh && waits.settled.is_some() && waits.settled == self.waits.settled {
             self.equal_looks += 1;
         } else {

@@ -35,7 +35,7 @@ pub enum Heap {
 
 /// The option that makes a JVM leave its mark.
 pub fn jvm_mark_option() -> String {
-    format!("-XX:OnOutOfMemoryError=echo >\"$HOME/{JVM_MARK}\"")
+    format!("-XX:OnOutOfMemoryError=echo >\"{}/{JVM_MARK}\"", orak_sandbox::SCRATCH_IN_SHELL)
 }
 
 /// Whether it died of an allocation that was refused. `made_huge_request` is what the sandbox saw, if it could.

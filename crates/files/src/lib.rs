@@ -14,7 +14,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use orak_model::text;
@@ -175,7 +175,18 @@ pub fn normalised(path: &Path) -> PathBuf {
             clean.push(part);
         }
     }
-    if clean.as_os_str().is_empty() { ".".into() } else { clean }
+    if clean.as_os_str().is_empty() { ".".into() } else { with_slashes(clean) }
+}
+
+/// Every system takes `/` between a path's parts, so reports and commands can pass from one to another.
+fn with_slashes(path: PathBuf) -> PathBuf {
+    match path.to_str() {
+        // A path that starts like this is taken literally.
+        Some(text) if MAIN_SEPARATOR != '/' && !text.starts_with(r"\\?\") => {
+            text.replace(MAIN_SEPARATOR, "/").into()
+        }
+        _ => path,
+    }
 }
 
 /// The full path of a file, with no link among its folders.

@@ -126,7 +126,10 @@ fn write_unless_there(path: &Path, transcript: &Transcript) -> Result<bool> {
 /// An earlier transcript keeps the files that it has. It gets a new time, so that it sorts as the latest.
 fn copy_beside(transcript: &Path, files: &[PathBuf], is_new: bool) -> Result<()> {
     if !is_new {
-        let _ = File::open(transcript).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = File::options()
+            .write(true)
+            .open(transcript)
+            .and_then(|file| file.set_modified(SystemTime::now()));
     }
     for file in files {
         let copy = transcript.with_extension(file.extension().unwrap_or_default());

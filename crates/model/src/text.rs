@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -139,8 +140,34 @@ pub fn shortened(text: &str, most: usize) -> String {
     format!("{}\n[... {} bytes cut ...]\n{}", &text[..head], tail - head, &text[tail..])
 }
 
+static QUOTES_FOR_POWERSHELL: AtomicBool = AtomicBool::new(false);
+
+/// From now on, [`shell_word`] writes for PowerShell.
+pub fn quote_for_powershell() {
+    QUOTES_FOR_POWERSHELL.store(true, Relaxed);
+}
+
+/// Double quotes suit `cmd` too, so they are used wherever neither shell would look inside them.
+fn powershell_word(word: &str) -> String {
+    // PowerShell takes curly quotes for straight ones.
+    const SINGLE_QUOTES: &str = "'‘’‚‛";
+    let word = snippet(word, usize::MAX);
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-+=./:\\".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word;
+    }
+    if !word.contains(|letter| "\"“”„$`%!".contains(letter)) && !word.ends_with('\\') {
+        return format!("\"{word}\"");
+    }
+    let doubled = |letter| std::iter::repeat_n(letter, 1 + usize::from(SINGLE_QUOTES.contains(letter)));
+    format!("'{}'", word.chars().flat_map(doubled).collect::<String>())
+}
+
 /// One word of a command that can be pasted into a shell.
 pub fn shell_word(word: impl AsRef<OsStr>) -> String {
+    if QUOTES_FOR_POWERSHELL.load(Relaxed) {
+        return powershell_word(&word.as_ref().to_string_lossy());
+    }
     let bytes = word.as_ref().as_encoded_bytes();
     let is_plain = |letter: char| letter.is_alphanumeric() || "_-+=./:,@%".contains(letter);
     match std::str::from_utf8(bytes) {
@@ -208,6 +235,8 @@ mod tests {
         assert_eq!(shown, r"\xFF\x00\x1B[2J\x0D\u{202e}가");
         assert_eq!(printable(&shown), shown);
         assert_eq!(shell_word("it's 김.py"), r"'it'\''s 김.py'");
+        let words = ["C:/김/a.py", "it's a.py", "$(it’s)", ""].map(powershell_word);
+        assert_eq!(words, ["C:/김/a.py", "\"it's a.py\"", "'$(it’’s)'", "\"\""]);
         assert_eq!(shell_word("a\nb"), r"$'a\x0Ab'");
     }
 }

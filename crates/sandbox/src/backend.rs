@@ -88,7 +88,7 @@ pub struct Abilities {
     pub protections: Protections,
     /// It can search a stuck program for output that it did not flush.
     pub finds_unflushed_text: bool,
-    /// Its programs can talk through a [`crate::NamedPipe`] in the scratch folder.
+    /// Its programs can talk through named pipes in the scratch folder.
     pub has_named_pipes: bool,
 }
 

@@ -11,8 +11,8 @@
 #![allow(unsafe_code)]
 #![warn(missing_docs, unnameable_types)]
 
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-compile_error!("orak runs on Linux and macOS; on Windows, use WSL2");
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("orak runs on Linux, macOS and Windows");
 
 #[cfg(all(target_os = "linux", not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("orak's system call filter knows x86-64 and AArch64 only");

@@ -73,9 +73,9 @@ pub struct Sample {
     pub threads: usize,
     /// `None` from a back end that cannot see what a program waits for.
     pub waits: Option<Waits>,
-    /// From such a back end: it is not asleep, even if its CPU time stands still. It may be waiting for
-    /// a core, or for the system to let a new program start.
-    pub is_awake: bool,
+    /// From such a back end: whether it is running, or waiting for a core or for the system to let a new
+    /// program start. With `None`, only its CPU time tells.
+    pub is_awake: Option<bool>,
     /// Some thread is named like CPython or PyPy.
     pub is_python: bool,
 }

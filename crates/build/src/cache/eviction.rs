@@ -126,6 +126,6 @@ pub(super) fn open_folder(folder: &Path) -> io::Result<File> {
 
 /// Returns whether the folder is gone.
 pub(super) fn remove_unless_held(folder: &Path) -> bool {
-    let Ok(handle) = open_folder(folder) else { return false };
-    !matches!(handle.try_lock(), Err(fs::TryLockError::WouldBlock)) && fs::remove_dir_all(folder).is_ok()
+    fs::symlink_metadata(folder).is_ok_and(|kind| kind.is_dir())
+        && orak_sandbox::claim_folder(folder).is_some_and(|_claim| fs::remove_dir_all(folder).is_ok())
 }

@@ -10,7 +10,8 @@ use super::{ask, on_path, question, resolved, script_head};
 /// The parts of an installation that hold its code. The rest, such as `~/.cargo`, may hold secrets.
 const LIBRARIES: [&str; 6] = ["lib", "lib64", "libexec", "include", "pyvenv.cfg", "ssl/openssl.cnf"];
 /// Homebrew keeps each library in a folder of its own below the first, and links to it from the others.
-const HOMEBREW: [&str; 6] = ["Cellar", "opt", "bin", "lib", "include", "etc/ld.so.cache"];
+const HOMEBREW: [&str; 7] =
+    ["Cellar", "opt", "bin", "lib", "include", "etc/ld.so.cache", "etc/openssl@3/openssl.cnf"];
 const SHIM_MANAGER: [&str; 8] =
     ["bin", "libexec", "plugins", "shims", "versions", "version", "pyenv.d", "rbenv.d"];
 const MOST_PROGRAMS: usize = 32;
@@ -86,6 +87,9 @@ impl<'a> Installation<'a> {
 
     /// Asks the program's own loader which libraries it would load, as `ldd` does.
     fn add_libraries_of(&mut self, program: &Path, harmless: &[String]) {
+        if orak_sandbox::SYSTEM != "linux" {
+            return;
+        }
         let Some((listing, _)) = ask(question(program, harmless).env("LD_TRACE_LOADED_OBJECTS", "1")) else {
             return;
         };

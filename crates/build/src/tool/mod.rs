@@ -1,5 +1,6 @@
 //! Compilers and interpreters: where they really are, and what they need to read.
 
+mod apple;
 mod installation;
 mod shims;
 
@@ -68,7 +69,7 @@ impl Tool {
     /// home folder. `None` if `found` is a shim with nothing behind it.
     fn behind(found: &Path, name: &str, recipe: &ToolRecipe) -> Option<Self> {
         let mut installation = Installation::new(&recipe.reads);
-        let mut path = found.to_path_buf();
+        let mut path = apple::behind_stub(found).unwrap_or_else(|| found.to_path_buf());
         if !recipe.locate.is_empty() && !is_plain(&path, name) {
             let places: Vec<PathBuf> =
                 ask(&mut question(&path, &recipe.locate))?.0.lines().map(Into::into).collect();
@@ -141,6 +142,7 @@ pub(super) fn tool_environment(tools: &[Arc<Tool>], other_folders: Vec<PathBuf>)
     let own = tools.iter().filter_map(|tool| tool.path.parent()).filter(|folder| !is_standard(folder));
     let mut variables = vec![("PATH".into(), joined(own.map(PathBuf::from).chain(other_folders)))];
     let libraries = joined(tools.iter().flat_map(|tool| tool.library_path.clone()));
+    variables.extend(apple::sdk_variable(tools));
     if !libraries.is_empty() {
         variables.push(("LD_LIBRARY_PATH".into(), libraries));
     }

@@ -1,5 +1,5 @@
 //! Orak Go, the egg game. Live play, replay, shrinking, exploration, play by hand and the standalone
-//! interactor all put their moves through one [`Table`].
+//! interactor all put their moves through one `Table`.
 
 mod adjust;
 mod by_hand;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cassert>
 #include <cctype>
 #include <cmath>
@@ -83,7 +84,7 @@ public:
             luck_seed = std::random_device()();
             return;
         }
-        log = std::fopen(in_scratch("orak-log").c_str(), "a");
+        log = std::fopen(in_scratch("orak-log").c_str(), "ab");
         for (std::string line; std::getline(plan, line);) follow(line);
     }
 
@@ -266,10 +267,12 @@ inline Channel& channel() {
     return *only;
 }
 
+inline int next_letter(bool is_taken);
+
 // `std::cin` and `std::cout` by way of stdio, so that they can be mixed with it whatever the judge has set.
 class StdioBuffer : public std::streambuf {
-    int_type underflow() override { return std::ungetc(std::getc(stdin), stdin); }
-    int_type uflow() override { return std::getc(stdin); }
+    int_type underflow() override { return next_letter(false); }
+    int_type uflow() override { return next_letter(true); }
     int_type pbackfail(int_type letter) override { return std::ungetc(letter, stdin); }
     int_type overflow(int_type letter) override { return letter == EOF ? 0 : std::putc(letter, stdout); }
     std::streamsize xsputn(const char* text, std::streamsize size) override { return std::fwrite(text, 1, size, stdout); }
@@ -287,9 +290,16 @@ struct Input {
 
     Input() {
         std::ios::sync_with_stdio(false);
+#if defined(_WIN32)
+        _setmode(0, _O_BINARY);
+#elif defined(__APPLE__)
+        auto reader = [](void* self, char* out, int size) { return int(static_cast<Input*>(self)->read(out, size)); };
+        stdin = funopen(this, reader, nullptr, nullptr, nullptr);
+#else
         cookie_io_functions_t functions = {};
         functions.read = [](void* self, char* out, std::size_t size) { return static_cast<Input*>(self)->read(out, size); };
         stdin = fopencookie(this, "r", functions);
+#endif
         std::cin.rdbuf(new StdioBuffer);
         std::cout.rdbuf(new StdioBuffer);
         std::atexit(tell_unread_words);
@@ -324,16 +334,64 @@ inline Input& input() {
     return *only;
 }
 
+inline bool reopen(const std::string& path, int flags, int place);
+
+#ifdef _WIN32
+// Windows lets nobody replace `stdin`, so each way of reading it flushes by itself while one of these lives.
+struct Reading {
+    static std::atomic<int>& threads() {
+        static std::atomic<int> count(0);
+        return count;
+    }
+    explicit Reading(std::FILE* flushed = nullptr) {
+        std::fflush(flushed);
+        threads()++;
+    }
+    ~Reading() { threads()--; }
+};
+
+inline int next_letter(bool is_taken) {
+    Input& state = input();
+    const Reading reading(state.is_line_over ? nullptr : stdout);
+    const int letter = std::getc(stdin);
+    if (!is_taken || letter == EOF) return std::ungetc(letter, stdin);
+    if (state.is_line_over) state.line.clear();
+    state.line += char(letter);
+    state.is_line_over = letter == '\n';
+    return letter;
+}
+
+// Leaves only what has arrived to be read. It fails while another thread waits for the contestant.
+inline bool stop_reading() { return Reading::threads() == 0 && reopen("NUL", O_RDONLY, 0); }
+
+// Takes the rest of the line that could not be read, for the message.
+inline void finish_line() {
+    if (!stop_reading()) return;
+    while (next_letter(true) != EOF && !input().is_line_over) {}
+}
+#else
+inline int next_letter(bool is_taken) { return is_taken ? std::getc(stdin) : std::ungetc(std::getc(stdin), stdin); }
+
+// Leaves only what has arrived to be read. It fails while another thread waits for the contestant, and so
+// holds the lock.
+inline bool stop_reading() {
+    if (ftrylockfile(stdin) != 0) return false;
+    input().is_game_over = true;
+    funlockfile(stdin);
+    return true;
+}
+
+// `Input` has each line whole from its start.
+inline void finish_line() {}
+#endif
+
 // Lets orak tell where the judge stopped reading.
 inline void tell_unread_words() {
-    // Another thread holds the lock while it waits for the contestant.
-    if (ftrylockfile(stdin) != 0) return;
-    input().is_game_over = true;
+    if (!stop_reading()) return;
     std::size_t words = 0;
     bool is_in_word = false;
     for (int letter; (letter = std::getc(stdin)) != EOF; is_in_word = !std::isspace(letter))
         if (!is_in_word && !std::isspace(letter)) words++;
-    funlockfile(stdin);
     channel().tell("unread", std::to_string(words));
 }
 
@@ -341,6 +399,7 @@ inline void tell_unread_words() {
 static const Input& installed = input();
 
 [[noreturn]] inline void reject_unreadable(bool has_ended) {
+    if (!has_ended) finish_line();
     if (!has_ended) channel().reject("unreadable", "the judge could not read your line " + input().quoted_line());
     channel().reject("end", "your output ended while the judge was waiting for more" +
                                 (input().line.empty() ? "" : "; your last line was " + input().quoted_line()));
@@ -575,8 +634,40 @@ inline void restart() {
 }  // namespace orak
 
 // A failed `assert` rejects, as it does in Python. Renaming the function survives another `#include <cassert>`.
+#if defined(_WIN32)
+extern "C" __attribute__((noreturn)) inline void orak_assert_fail(const char* text, const char*, unsigned line) {
+#define _assert orak_assert_fail
+#elif defined(__APPLE__)
+extern "C" __attribute__((noreturn)) inline void orak_assert_fail(const char*, const char*, int line, const char* text) {
+#define __assert_rtn orak_assert_fail
+#else
 extern "C" __attribute__((noreturn)) inline void orak_assert_fail(const char* text, const char*, unsigned line,
                                                                   const char*) noexcept {
+#define __assert_fail orak_assert_fail
+#endif
     orak::detail::reject_at(int(line), orak::detail::joined("`", text, "` failed on line ", line));
 }
-#define __assert_fail orak_assert_fail
+
+#ifdef _WIN32
+#define ORAK_FLUSH_BEFORE(name)                                                    \
+    template <class... Arguments>                                                  \
+    auto orak_##name(Arguments... arguments) -> decltype(name(arguments...)) {     \
+        const orak::detail::Reading reading;                                       \
+        return name(arguments...);                                                 \
+    }                                                                              \
+    namespace std { using ::orak_##name; }
+ORAK_FLUSH_BEFORE(scanf)
+ORAK_FLUSH_BEFORE(fscanf)
+ORAK_FLUSH_BEFORE(getchar)
+ORAK_FLUSH_BEFORE(getc)
+ORAK_FLUSH_BEFORE(fgetc)
+ORAK_FLUSH_BEFORE(fgets)
+ORAK_FLUSH_BEFORE(fread)
+#define scanf orak_scanf
+#define fscanf orak_fscanf
+#define getchar orak_getchar
+#define getc orak_getc
+#define fgetc orak_fgetc
+#define fgets orak_fgets
+#define fread orak_fread
+#endif

@@ -144,7 +144,7 @@ fn add_runner(source: &mut Source<'_>, name: &str) {
     let name = if name.ends_with(".py") { name.to_owned() } else { format!("{name}.py") };
     // A JSON string is a Python string too.
     let call = format!(
-        "import orak_runner\norak_runner.main(__file__.rpartition('/')[0] + {})\n",
+        "import os\nimport orak_runner\norak_runner.main(os.path.dirname(__file__) + {})\n",
         serde_json::json!(format!("/{name}"))
     );
     source.wrap_entry(&name, &[&[(RUNNER_MAIN, &*call)], &RUNNER[..]].concat());

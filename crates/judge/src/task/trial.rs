@@ -130,7 +130,11 @@ impl TrialRunner<'_> {
         }
         let mut has_only_crashed = false;
         let mut last_words = String::new();
-        for &candidate in &trial.candidates {
+        // Only through named pipes can a tester start the solution.
+        let has_named_pipes = self.worker.validator()?.abilities().has_named_pipes;
+        for &candidate in
+            trial.candidates.iter().filter(|candidate| has_named_pipes || !candidate.is_tester())
+        {
             let findings = self.try_as(candidate, test)?;
             if let Some(evidence) = sign_of(candidate, self.judge.role(), &findings) {
                 return Ok(self.guessed(candidate, evidence, trial));

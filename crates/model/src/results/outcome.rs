@@ -14,7 +14,7 @@ use super::stored_scheme::StoredScheme;
 use crate::scoring::GroupResult;
 use crate::{Limits, Verdict};
 
-/// One submission's result on one problem, as a report stores it. [`super::findings`] works it out.
+/// One submission's result on one problem, as a report stores it. [`Outcome::new`] works it out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     /// The name of the problem.

@@ -65,11 +65,13 @@ impl<'a> Group<'a> {
 
     /// The run is over once the first process has exited, or a cap is passed.
     pub(super) fn has_ended(&self) -> bool {
+        self.cap.is_some() || self.has_leader_exited()
+    }
+
+    fn has_leader_exited(&self) -> bool {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         // macOS also reports a process that has only stopped.
-        let has_exited = |news: rustix::process::WaitIdStatus| !news.stopped();
-        self.cap.is_some()
-            || waitid(WaitId::Pid(self.leader), peek).is_ok_and(|news| news.is_some_and(has_exited))
+        waitid(WaitId::Pid(self.leader), peek).is_ok_and(|news| news.is_some_and(|news| !news.stopped()))
     }
 
     /// Measures the program, and notes any cap that it has passed.
@@ -80,7 +82,7 @@ impl<'a> Group<'a> {
         let cpu = self.cpu();
         self.cap = self.cap.or(self.gauge.passed_cap(self.spec, cpu, usage.threads));
         let is_awake = usage.is_runnable || (usage.is_held && self.started.elapsed() < LONGEST_HOLD);
-        Sample { cpu, threads: usage.threads, is_awake, ..Sample::default() }
+        Sample { cpu, threads: usage.threads, is_awake: Some(is_awake), ..Sample::default() }
     }
 
     /// Each total can miss something: ours a child that lived between two looks, the kernel's an orphan.
@@ -92,6 +94,7 @@ impl<'a> Group<'a> {
     pub(super) fn end(&mut self) {
         let began = Instant::now();
         while self.status.is_none() {
+            let can_still_fork = !self.has_leader_exited();
             // Listed first, since a process that has left the group is found only through its parent.
             let mut alive = host::processes(self.leader);
             let _ = kill_process_group(self.leader, Signal::KILL);
@@ -100,7 +103,7 @@ impl<'a> Group<'a> {
                 let _ = kill_process(process, Signal::KILL);
             }
             let _ = kill_process(self.leader, Signal::KILL);
-            if alive.is_empty() || began.elapsed() > LONGEST_DEATH {
+            if (alive.is_empty() && !can_still_fork) || began.elapsed() > LONGEST_DEATH {
                 self.status =
                     Some(self.reap(self.leader.as_raw_nonzero().get(), 0).unwrap_or(Status::KILLED));
             } else if alive.iter().filter_map(|&process| self.reap(process, libc::WNOHANG)).count() == 0 {

@@ -17,16 +17,22 @@ pub(crate) const SYSTEM_FOLDERS: &[&str] = &[
     "/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot/Cryptexes", "/Library/Apple",
     "/Library/Developer/CommandLineTools", "/Applications/Xcode.app", "/Library/Java/JavaVirtualMachines",
     "/Library/Frameworks/Python.framework", "/private/var/select", "/private/var/db/dyld",
-    "/private/var/db/timezone", "/nix/store",
+    "/private/var/db/timezone", "/private/var/db/xcode_select_link", "/usr/local/include", "/usr/local/lib",
+    "/nix/store",
 ];
 
 /// The loader opens `/`. Of the services, `dirhelper` names the temporary folder and `libinfo` the user.
-/// No `sysctl` is allowed that lists processes or shows their arguments.
+/// `(deny default)` covers neither `process-info*`, which shows other processes' environments, nor the two
+/// `fcntl` commands that change a file through a descriptor that is only open for reading.
 const RULES: &str = r#"
 (version 1)
 (deny default)
 (allow process-fork process-exec file-read-metadata file-map-executable)
-(allow signal process-info* (target same-sandbox))
+(deny process-info* nvram* iokit-get-properties)
+(deny system-fcntl (fcntl-command 80 110))
+(allow process-info* (target self))
+(allow signal (target same-sandbox))
+(allow sysctl-write (sysctl-name "kern.grade_cputype"))
 (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.") (sysctl-name-prefix "kern.os")
   (sysctl-name "kern.argmax" "kern.hostname" "kern.version" "kern.maxfilesperproc" "kern.usrstack64"
     "sysctl.proc_translated"))
@@ -36,7 +42,7 @@ const RULES: &str = r#"
 (allow file-read* file-write-data (literal "/dev/null") (subpath "/dev/fd"))
 (allow file-read* file-write* (subpath (param "SCRATCH")))
 (deny file-write* (literal (param "SCRATCH")))
-(deny file-write-flags)
+(deny file-write-flags file-link)
 (deny file-write-create (vnode-type FIFO))
 "#;
 /// The judge reads files back from the scratch folder.

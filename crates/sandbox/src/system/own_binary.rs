@@ -1,7 +1,15 @@
 //! The running binary, as a part of packages for other judges, which run on Linux.
 
-/// Its path on Linux, even if its file has been replaced since.
-pub const OWN_BINARY_PATH: &str = "/proc/self/exe";
+use std::io;
+
+/// Its bytes, even if its file has been replaced since.
+pub fn own_linux_binary() -> io::Result<Vec<u8>> {
+    if cfg!(not(target_os = "linux")) {
+        let reason = "exporting a built-in problem needs Linux, since the package holds a copy of orak";
+        return Err(io::Error::new(io::ErrorKind::Unsupported, reason));
+    }
+    std::fs::read("/proc/self/exe")
+}
 
 /// The version of the host's C library, if that is glibc and this binary needs it. A static binary does not.
 pub fn glibc_version() -> Option<String> {

@@ -123,7 +123,7 @@ impl Job {
         Sample {
             cpu: self.cpu,
             threads: processes,
-            is_awake: self.ran_at.elapsed() < CLOCK_STEP,
+            is_awake: Some(self.ran_at.elapsed() < CLOCK_STEP),
             ..Sample::default()
         }
     }

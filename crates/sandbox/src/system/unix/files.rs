@@ -1,7 +1,7 @@
 //! What files have on this system: modes, links and special paths.
 
 use std::ffi::OsStr;
-use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::fs::{self, DirBuilder, File, Metadata, Permissions, TryLockError};
 use std::io;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
@@ -39,6 +39,11 @@ pub fn prepare_built_file(path: &Path) -> io::Result<()> {
 /// Opens a folder as a file.
 pub fn open_folder(path: &Path) -> io::Result<File> {
     File::open(path)
+}
+
+/// Keeps others from holding a folder. `None` while someone has a shared lock on it.
+pub fn claim_folder(path: &Path) -> Option<File> {
+    File::open(path).ok().filter(|folder| !matches!(folder.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
 /// Makes a folder and those above it, for this user alone.

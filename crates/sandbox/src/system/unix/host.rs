@@ -16,6 +16,12 @@ use crate::posix::seatbelt::SYSTEM_FOLDERS;
 /// The path of a [`crate::null_file`].
 pub const NULL_PATH: &str = "/dev/null";
 
+/// The bytes that a program prints for `\n`. Once it has ended, its output has one for each.
+pub const LINE_END_BYTES: u64 = 1;
+
+/// The scratch folder, as the shell that a confined program starts would name it.
+pub const SCRATCH_IN_SHELL: &str = "$HOME";
+
 /// What stands between the folders of a search path.
 pub const PATH_SEPARATOR: &str = ":";
 

@@ -11,7 +11,8 @@ use std::{ptr, thread};
 
 use tempfile::TempDir;
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_FLAG_BACKUP_SEMANTICS, GetDiskFreeSpaceExW, GetShortPathNameW,
+    DELETE, FILE_FLAG_BACKUP_SEMANTICS, FILE_SHARE_READ, FILE_SHARE_WRITE, GetDiskFreeSpaceExW,
+    GetShortPathNameW,
 };
 
 use super::{checked, wide};
@@ -102,9 +103,15 @@ pub fn create_private_folders(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-/// Opens a folder as a file.
+/// Opens a folder as a file. Windows cannot lock a folder, so the handle refuses to share its deletion.
 pub fn open_folder(path: &Path) -> io::Result<File> {
-    File::options().read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
+    let sharing = FILE_SHARE_READ | FILE_SHARE_WRITE;
+    File::options().read(true).share_mode(sharing).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
+}
+
+/// Keeps others from holding a folder. `None` while someone has it from [`open_folder`].
+pub fn claim_folder(path: &Path) -> Option<File> {
+    File::options().access_mode(DELETE).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path).ok()
 }
 
 /// A number for the kind of a file, and for what its owner may do with it.

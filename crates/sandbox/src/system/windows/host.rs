@@ -12,6 +12,12 @@ use super::{checked, owned};
 /// The path of a [`crate::null_file`].
 pub const NULL_PATH: &str = "NUL";
 
+/// The bytes that a program prints for `\n`. Once it has ended, its output has one for each.
+pub const LINE_END_BYTES: u64 = 2;
+
+/// The scratch folder, as the shell that a confined program starts would name it.
+pub const SCRATCH_IN_SHELL: &str = "%HOME%";
+
 /// What stands between the folders of a search path.
 pub const PATH_SEPARATOR: &str = ";";
 

@@ -36,7 +36,7 @@ def _load(path: str) -> "CodeType":
     if assertions.rewrite(tree):
         rewritten: CodeType = compile(tree, path, "exec", dont_inherit=True)
         return rewritten
-    folder, _, name = path.rpartition("/")
+    folder, name = os.path.split(path)
     try:
         cached = f"{folder}/__pycache__/{name.rpartition('.')[0]}.{sys.implementation.cache_tag}.pyc"
         code: CodeType = marshal.loads(channel.read_file(cached)[_PYC_HEADER:])
@@ -82,9 +82,10 @@ def _play(code: "CodeType", path: str) -> int:
     streams.install()
     if not _WAYS_TO_WAIT.isdisjoint(code.co_names):
         streams.flush_each_line()
-    # A judge that hangs is killed, and the draws that led there must not be lost.
-    _signal.signal(_signal.SIGVTALRM, lambda *_: channel.flush())
-    _signal.setitimer(_signal.ITIMER_VIRTUAL, 0.5, 0.5)
+    # A judge that hangs is killed, and the draws that led there must not be lost. Windows has no such timer.
+    if hasattr(_signal, "setitimer"):
+        _signal.signal(_signal.SIGVTALRM, lambda *_: channel.flush())
+        _signal.setitimer(_signal.ITIMER_VIRTUAL, 0.5, 0.5)
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = sys.argv[0] = path
     error = _run(code, vars(module))
@@ -111,6 +112,7 @@ def _end_from_thread(error: BaseException, path: str) -> "NoReturn":
 
 def main(path: str) -> "NoReturn":
     """Runs the script at `path`, for one game or for many, and exits."""
+    path = os.path.normpath(path)
     code = _load(path)
     stay = residence.accept(path)
     threads.watch(lambda error: _end_from_thread(error, path))

@@ -262,7 +262,8 @@ def start() -> None:
     """Reads the plan, and opens the log."""
     global _first, _log, _luck, _luck_seed, _steering, skips_blank_lines
     folder = os.environ["TMPDIR"]
-    _log = os.open(f"{folder}/orak-log", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
+    _log = os.open(f"{folder}/orak-log", flags, 0o600)
     for line in read_file(f"{folder}/orak-plan").decode().splitlines():
         keyword, _, rest = line.partition(" ")
         if keyword == "seed":
