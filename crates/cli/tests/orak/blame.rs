@@ -74,7 +74,7 @@ fn waiting_for_the_interactor_is_never_the_contestants_time() {
     );
     desk.c(
         "polls.c",
-        r#"char b[9]; fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, b, 9) < 0) usleep(500); puts("42");"#,
+        r#"char b[9]; fcntl(0, F_SETFL, O_NONBLOCK); while (read(0, b, 9) < 0) usleep(4000); puts("42");"#,
     );
     for interactor in ["thread.py", "timer.js"] {
         let ran =

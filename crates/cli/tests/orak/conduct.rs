@@ -1,6 +1,6 @@
 //! Whatever a contestant does, it gets one verdict, and the right one.
 
-use crate::support::{Desk, is_running, list, text, unique_name, while_busy};
+use crate::support::{Desk, ON_ONE_CORE, is_running, list, text, unique_name, while_busy};
 
 /// The game is n = 3, which this wins.
 const WIN: &str = r#"scanf("%*d"); puts("late\norakGo"); fflush(stdout);"#;
@@ -257,7 +257,7 @@ fn waiting_for_a_core_is_free_and_a_close_call_is_marked() {
     let desk = Desk::new();
     desk.c("slow.c", &format!("{BURN} burn(0); {WIN}"));
     // Sixteen jobs on one core: each case takes longer than the wall limit of 2.7 s.
-    let ran = desk.sh("taskset -c $(cut -d' ' -f39 /proc/self/stat) orak run 28697 slow.c --n 3 --opponent low --games 16 --jobs 16 --time-limit 0.37 --json -");
+    let ran = desk.sh(&format!("{ON_ONE_CORE} orak run 28697 slow.c --n 3 --opponent low --games 16 --jobs 16 --time-limit 0.37 --json -"));
     let result = ran.exits(0).says("close to the time limit").result();
     assert!(
         list(&result["cases"]).iter().any(|case| case["wall_ms"].as_f64() > Some(2740.0)),

@@ -146,7 +146,7 @@ fn every_long_player_gets_its_verdict() {
     ok    AC  28697  lowest_odd.c  [USAGE]  passed 1427 cases; [THE LONGEST GAME]
     ok    AC  28697  odd_white_space.c  [USAGE]  passed 1427 cases; at most 4 exchanges (case n3/patient)
     ok    AC  28697  reads_to_the_end.c  [USAGE]  passed 1427 cases; [THE LONGEST GAME]
-    ok    WA  28697  egg_numbers_in_a_byte.c  [USAGE]  you shouted after egg 257, but the position was safe; egg 258 in basket 2 would have kept the win
+    ok    WA  28697  egg_numbers_in_a_byte.c  [USAGE]  your move for egg 258 breaks a rule: basket 200 already holds egg 256
     ok    WA  28697  first_when_divisible_by_4.c  [USAGE]  you chose `first` where `late` would have won
     ok    WA  28697  follows_few_swaps.c  [USAGE]  egg 103 in basket 204 made the position unsafe; you placed egg 104 where `orakGo` would have won
     ok    WA  28697  follows_many_swaps.c  [USAGE]  egg 8123 in basket 2 made the position unsafe; you placed egg 8124 where `orakGo` would have won
@@ -156,7 +156,7 @@ fn every_long_player_gets_its_verdict() {
     ok    WA  28697  overlooks_basket_8192.c  [USAGE]  your move for egg 8192 breaks a rule: there is no basket 8194: they are numbered 1 to 8192
     ok    WA  28697  places_in_a_byte.c  [USAGE]  you shouted after egg 5, but the position was safe; egg 6 in basket 4 would have kept the win
     ok    WA  28697  plays_on_in_large_odd_rings.c  [USAGE]  n = 101 is odd, so the position was unsafe from egg 1 on; you placed egg 2 where `orakGo` would have won
-    ok    WA  28697  reads_three_digits.c  [USAGE]  egg 251 in basket 1000 made the position unsafe; you placed egg 252 where `orakGo` would have won
+    ok    WA  28697  reads_three_digits.c  [USAGE]  you shouted after egg 3, but the position was safe; egg 4 in basket 4 would have kept the win
     ok    WA  28697  room_for_1400_runs.c  [USAGE]  you shouted after egg 2801, but the position was safe; egg 2802 in basket 4 would have kept the win
     ok    WA  28697  trusts_a_full_window.c  [USAGE]  egg 205 in basket 104 made the position unsafe; you placed egg 206 where `orakGo` would have won
     ok    WA  28697  trusts_the_next_page.c  [USAGE]  egg 5 in basket 4094 made the position unsafe; you placed egg 6 where `orakGo` would have won

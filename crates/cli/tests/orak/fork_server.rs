@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Desk, list, text, without_measurements};
+use crate::support::{Desk, ON_ONE_CORE, list, text, without_measurements};
 
 /// With [`FIXED_HASHES`], the first two start afresh, and one server forks the others.
 const CASES: &str = "run 9660 --case 'n[3-7]' --jobs 1 --keep-going";
@@ -55,7 +55,8 @@ fn cases_of(result: &Value) -> &[Value] {
 
 fn run(desk: &Desk, settings: &str, arguments: &str) -> Value {
     desk.put("fixed.toml", FIXED_HASHES);
-    desk.sh(&format!("{settings} orak {CASES} --config fixed.toml --json - {arguments}")).report()
+    desk.sh(&format!("{settings} {ON_ONE_CORE} orak {CASES} --config fixed.toml --json - {arguments}"))
+        .report()
 }
 
 /// Plays [`MANY`] tests, whose inputs count from 1 and whose answer is `x`.
@@ -64,7 +65,8 @@ fn run_many(desk: &Desk, settings: &str, arguments: &str) -> Value {
         desk.put(&format!("many/{number:02}.in"), number.to_string())
             .put(&format!("many/{number:02}.out"), "x");
     }
-    desk.sh(&format!("{settings} orak run --tests many --jobs 1 --keep-going --json - {arguments}")).result()
+    desk.sh(&format!("{settings} {ON_ONE_CORE} orak run --tests many --keep-going --json - {arguments}"))
+        .result()
 }
 
 /// What a script gave to `sys.exit` after `told:`.
@@ -255,9 +257,9 @@ sys.exit(43)";
     for number in 1..=5 {
         desk.put(&format!("tests/{number}.in"), number.to_string());
     }
-    let result = desk
-        .json("run --interactor judge.py --protocol kattis --tests tests a.py --config fixed.toml --jobs 1 --keep-going")
-        .result();
+    let words =
+        "run --interactor judge.py --protocol kattis --tests tests a.py --config fixed.toml --keep-going";
+    let result = desk.sh(&format!("{ON_ONE_CORE} orak {words} --json -")).result();
     let cases = cases_of(&result);
     assert!(cases.iter().all(|case| case["verdict"] == "WA"), "{result}");
     let messages: Vec<&str> = cases.iter().map(|case| text(&case["judge_message"])).collect();

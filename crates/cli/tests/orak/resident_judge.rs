@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, list, without_measurements};
+use crate::support::{Desk, ON_ONE_CORE, list, without_measurements};
 
 const GAMES: &str = "--games 12 --jobs 1 --keep-going --no-shrink";
 const AFRESH: &str = "ORAK_FORK_SERVER=off";
@@ -42,7 +42,10 @@ fn desk() -> Desk {
 fn play(desk: &Desk, settings: &str, judge: &str) -> Value {
     desk.put("judge.py", judge);
     // A transcript takes another name if an earlier run's has its own.
-    desk.sh(&format!("rm -rf .orak; {settings} orak run --judge judge.py echo.c {GAMES} --json -")).result()
+    desk.sh(&format!(
+        "rm -rf .orak; {settings} {ON_ONE_CORE} orak run --judge judge.py echo.c {GAMES} --json -"
+    ))
+    .result()
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn one_seed_gives_one_report_at_any_jobs_and_over_any_shards() {
     need!("gcc");
     let desk = suite();
     desk.copy("packages/guess", "s/guess");
-    let whole = without_measurements(desk.json("check s --seed 3 --jobs 1").exits(0).report());
+    let mut whole = without_measurements(desk.json("check s --seed 3 --jobs 1").exits(0).report());
     assert_eq!(whole, without_measurements(desk.json("check s --seed 3 --jobs 8").exits(0).report()));
     let shares = [1, 2, 3].map(|index| {
         let ran = desk.json(&format!("check s --seed 3 --shard {index}/3")).exits(0).says("not complete");
@@ -30,6 +30,8 @@ fn one_seed_gives_one_report_at_any_jobs_and_over_any_shards() {
     let planned = list(&whole["results"][0]["cases"]).len();
     assert_eq!(shares.iter().sum::<usize>(), planned);
     assert!(shares.iter().all(|share| share.abs_diff(planned / 3) <= 1), "{shares:?}");
+    // No shard knows the case on which a solution talks most.
+    whole["strength"][0].as_object_mut().unwrap().remove("question_room").unwrap();
     assert_eq!(
         whole,
         without_measurements(
@@ -121,8 +123,10 @@ fn a_baseline_fails_only_what_is_newly_wrong() {
 #[test]
 fn a_stored_report_of_version_1_opens_whole() {
     let desk = Desk::new();
-    let stored: serde_json::Value =
+    let mut stored: serde_json::Value =
         serde_json::from_str(&desk.copy("formats/report-1.json", "old.json").read("old.json")).unwrap();
+    // Its release had only one back end, and did not name it.
+    stored["sandbox"]["backend"] = "linux".into();
     assert_eq!(desk.json("merge old.json").report(), stored);
     desk.sh("orak run 9660 --baseline old.json").exits(0).says("gone:");
 }

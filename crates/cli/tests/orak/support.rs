@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -121,6 +121,9 @@ impl Desk {
         self.sh(&format!("orak {command} --json - {rest}"))
     }
 }
+
+/// Put before `orak`, this keeps it from leaving a crowded core, and its fork servers with it.
+pub(crate) const ON_ONE_CORE: &str = "taskset -c $(cut -d' ' -f39 /proc/self/stat)";
 
 pub(crate) struct Ran {
     pub(crate) code: i32,
@@ -304,5 +307,6 @@ pub(crate) fn eventually(what: &str, holds: impl Fn() -> bool) {
 
 /// A process name that no other test, and no other run of the tests, uses.
 pub(crate) fn unique_name(tag: &str) -> String {
-    format!("{tag}{}", std::process::id())
+    static MADE: AtomicUsize = AtomicUsize::new(0);
+    format!("{tag}{}x{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed))
 }

@@ -4,8 +4,11 @@ use super::{List, Variation};
 use crate::as_count;
 use crate::search::pick;
 
-/// From an edge's number and the count of nodes, its ends: a path, a cycle, a star, a binary tree, and a clique.
-const GRAPHS: [fn(usize, usize) -> (usize, usize); 6] = [
+/// From an edge's number and the count of nodes, its ends.
+type Graph = fn(usize, usize) -> (usize, usize);
+
+/// A path, a cycle, a star, a binary tree, and a clique.
+const GRAPHS: [Graph; 6] = [
     path,
     path,
     |edge, nodes| (edge % nodes, (edge + 1) % nodes),
