@@ -91,6 +91,27 @@ fn a_sound_package_has_no_finding_and_its_limit_on_questions_is_measured() {
 }
 
 #[test]
+fn a_shard_attacks_a_scoring_judge_and_wants_no_score_from_its_testing_tool() {
+    need!("gcc", "python3");
+    let scores = r#"char path[4096]; sprintf(path, "%s/score.txt", argv[3]);
+        if (kind == '!' && bits[i]) fputs("7", fopen(path, "w"));
+        if (kind == '!')"#;
+    let desk = package(&[("if (kind == '!')", scores)]);
+    desk.put("p/problem.yaml", "type: scoring\nvalidation: custom interactive score\n")
+        .put("p/attachments/testing_tool.py", TOOL)
+        .put("p/submissions/submissions.yaml", "accepted/walk.c: {score: 14}\n");
+    desk.sh("mkdir p/output_validators; mv p/output_validator p/output_validators").exits(0);
+    let report = desk.json("check p --time-limit 5 --shard 1/2").exits(0).never_says("warning in").report();
+    let roles: Vec<_> = list(&report["attacks"]).iter().map(|own| text(&own["role"])).collect();
+    assert_eq!(roles, ["interactor", "testing tool"]);
+    desk.sh("mv p/submissions/accepted p/submissions/wrong_answer; rm p/submissions/submissions.yaml")
+        .exits(0);
+    desk.c("p/submissions/wrong_answer/walk.c", "")
+        .sh("orak check p --time-limit 5")
+        .says("was not attacked");
+}
+
+#[test]
 fn a_crash_fails_the_check_once_with_a_short_dialogue_that_replays() {
     need!("gcc");
     let desk = package(&[NO_RANGE_CHECK]);

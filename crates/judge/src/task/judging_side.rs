@@ -9,6 +9,7 @@ use orak_exec::Worker;
 use orak_files::extension_of;
 use orak_formats::convention::JudgeRole;
 use orak_formats::{Convention, OwnProgram, TaskKind, Test, ValidatorSource};
+use orak_model::scoring::Worth;
 use orak_model::transcript::{Header, Pass};
 
 use super::TaskRunner;
@@ -111,7 +112,12 @@ impl JudgingSide for TaskJudge {
 
     fn hear(&self, header: &Header, recorded: Option<&[Pass]>, attempt: &mut Attempt<'_>) -> Result<Played> {
         let made = self.runner.made(self.runner.test_named(&header.case)?, attempt.worker)?;
-        let case = TestCase::new(self.runner.clone(), made.test.clone());
+        let mut test = made.test.clone();
+        if self.program.convention().is_tester() {
+            // A testing tool only accepts or rejects, whatever the test is worth.
+            test = Arc::new(Test { worth: Worth::Ignored, ..Test::clone(&test) });
+        }
+        let case = TestCase::new(self.runner.clone(), test);
         case.judge_by(Some(&self.program), attempt, recorded)
     }
 }

@@ -143,14 +143,15 @@ impl Inquiry<'_> {
     fn attack(&self, attacks: &mut Vec<Attack>, strength: &mut TestStrength) -> Result<()> {
         let facilities = self.facilities;
         let is_whole = facilities.options.shard.is_none();
-        if let Some(side) = self.problem.clone().judging_side()
+        let side = self.problem.clone().judging_side();
+        if let Some(side) = &side
             && let Some(submission) = self.right_solution()
             && let Some((program, limits)) =
                 facilities.workers.at_one(|worker| Judging { facilities, submission }.built(worker))?
         {
             let right = SubmissionRun::new(facilities, submission, &program, limits);
             let target = Target { inquiry: self, right: &right, limits };
-            let mut judge = Listener::new(&target, &*side);
+            let mut judge = Listener::new(&target, &**side);
             let specimens = facilities.workers.at_one(|worker| target.specimens(worker))?;
             if !specimens.is_empty()
                 && let Some(attacked) = attack_judge(&mut judge, &specimens)?
@@ -163,6 +164,13 @@ impl Inquiry<'_> {
                 attacks.push(attacked.attack);
                 attacks.extend(target.try_testing_tool(&specimens, &attacked.rulings)?);
             }
+        }
+        if side.is_some() && attacks.is_empty() {
+            let name = self.problem.name();
+            let note = format!(
+                "the judge of {name} was not attacked: no right solution's game can be played back to it"
+            );
+            facilities.announcements.add(note);
         }
         if let Some(package) = &self.package {
             attacks.extend(self.attack_input_validators(package)?);
@@ -180,8 +188,11 @@ impl Inquiry<'_> {
             Contestant::File(path) => ["c", "cc", "cpp", "rs"].contains(&&*extension_of(path)),
             _ => false,
         };
-        let is_right = |outcome: &Outcome| outcome.has_passed_all() && outcome.mismatch.is_none();
-        let right = self.judged.iter().filter(|(_, outcome)| is_right(outcome) && !outcome.is_undecided());
+        let is_right = |outcome: &Outcome| {
+            outcome.is_right_solution()
+                || (outcome.has_passed_all() && outcome.mismatch.is_none() && !outcome.is_undecided())
+        };
+        let right = self.judged.iter().filter(|(_, outcome)| is_right(outcome));
         let best =
             right.min_by_key(|(solution, outcome)| (!outcome.is_right_solution(), !is_compiled(solution)));
         best.map(|(solution, _)| *solution)
