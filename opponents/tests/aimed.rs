@@ -207,6 +207,20 @@ fn a_long_game_on_a_large_ring_shrinks_to_the_moves_that_matter() {
 }
 
 #[test]
+fn a_fault_that_needs_a_long_build_up_is_found_afresh_on_a_small_ring() {
+    // A content is swapped once for each two eggs, so these need n = 128 and n = 64 at the least.
+    let faults = [
+        (Prefers::Even, Fears(|at, basket| at.swaps_of(basket) == 64), 128),
+        (Prefers::Odd, Fears(|at, basket| at.swaps_of(basket) == 32 && backlog(at) > 4), 64),
+    ];
+    for (prefers, defect, smallest) in faults {
+        let large_games = (1..400).map(|round| stress_game(&[4094], &[], 0, round));
+        let n = shrunk(large_games, prefers, defect).unwrap().position().n();
+        assert!(n <= smallest + smallest / 10, "{n}");
+    }
+}
+
+#[test]
 fn the_shrinker_keeps_to_its_budget_and_stops_when_told() {
     let lost = against(5000, "patient:unsafe:middle", Prefers::Odd, Misses(|_, _| true));
     for (answer, expected) in [(Rematch::Differed(0), 100..=200), (Rematch::Abandoned, 1..=1)] {

@@ -4,9 +4,12 @@
 //! The search is a series of passes, each of which tries variations of the best game so far. Its
 //! budget is counted in games and moves, not seconds, so the result does not depend on the machine.
 
+mod afresh;
+mod measures;
 mod moves;
 mod opponents;
 mod rings;
+mod tactics;
 
 use orak_games::Random;
 use orak_games::eggs::Referee;
@@ -124,10 +127,17 @@ impl GameShrinker<'_> {
             self.spending(15, Self::move_down_the_ring);
             self.spending(10, Self::end_at_an_earlier_egg);
             self.spending(25, Self::scan_sizes);
+            if self.n() > afresh::LARGEST_RING {
+                // On so large a ring, the other opponents' games would use up the budget.
+                self.spending(50, Self::search_afresh);
+            }
             self.spending(45, Self::other_opponents);
             self.spending(15, Self::cut_the_ring);
             self.spending(25, Self::every_game_at_ten);
             self.spending(30, Self::cut_and_mutate);
+            if self.n() == before {
+                self.spending(80, Self::search_afresh);
+            }
             if self.n() == before {
                 return;
             }
@@ -165,13 +175,17 @@ impl GameShrinker<'_> {
                 (self.play)(*n, "moves", &mut SketchPlayer::new(intents.clone()).giving_up_after(most_moves))
             }
         };
-        let cost = match &result {
+        self.pay_for(&result);
+        result
+    }
+
+    fn pay_for(&mut self, result: &Rematch) {
+        let cost = match result {
             Rematch::FailedAlike(game) => MOVES_PER_START + game.jooyoung_moves().len(),
             Rematch::Differed(moves) => MOVES_PER_START + moves,
             Rematch::Abandoned => self.moves_left,
         };
         self.moves_left = self.moves_left.saturating_sub(cost);
-        result
     }
 
     fn adopt(&mut self, game: Box<Referee>, candidate: Candidate) {

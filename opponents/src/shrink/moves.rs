@@ -8,7 +8,7 @@ use crate::suite::Game;
 /// The quickest ways to end a game.
 const QUICK_ENDINGS: [&str; 6] = ["shout", "unsafe", "left", "right", "lonely", "disguised"];
 /// A game of more moves than this is about its history, not about one place.
-const MOST_LOCAL_MOVES: usize = 24;
+pub(super) const MOST_LOCAL_MOVES: usize = 24;
 
 impl GameShrinker<'_> {
     pub(super) fn fewer_moves(&mut self) {
