@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 const LARGEST_MANIFEST_MIB: u64 = 64;
+/// Reading all of a precompiled header would add a tenth to each build that uses it.
+const MOST_CHECKED_BYTES: u64 = 16 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -49,7 +51,7 @@ struct FileState {
     /// Its type, and what its owner may do with it.
     mode: u32,
     bytes: u64,
-    /// Of a file's contents or a link's target. It guards against accidents, and is checked at every use.
+    /// Of a file's start or a link's target. It guards against accidents, and is checked at every use.
     checksum: u32,
 }
 
@@ -61,11 +63,11 @@ impl FileState {
         if metadata.is_symlink() {
             checksum.update(fs::read_link(path)?.as_os_str().as_encoded_bytes());
         } else if metadata.is_file() {
-            let mut file = File::open(path)?;
+            bytes = metadata.len();
+            let mut file = File::open(path)?.take(MOST_CHECKED_BYTES);
             let mut block = [0; 1 << 16];
             while let size @ 1.. = file.read(&mut block)? {
                 checksum.update(&block[..size]);
-                bytes += size as u64;
             }
         }
         Ok(Self { mode: owners_mode(&metadata), bytes, checksum: checksum.finalize() })

@@ -62,8 +62,8 @@ pub(crate) fn compare(half: &str, seeds: &[String], folder: &Path) -> Result<Vec
     let rejected = rejected_right_programs(faults, seeds, folder)?;
     println!("\nRight programs that orak rejected: {rejected:?}");
     Ok(vec![
-        (10 * found[0] >= 9 * runs, format!("find nine in ten of the {half} half")),
-        (rejected.is_empty(), format!("reject no right program of the {half} half")),
+        (10 * found[0] >= 9 * runs, format!("find nine in ten of the {half} faults")),
+        (rejected.is_empty(), format!("reject no right program of the {half} faults")),
     ])
 }
 

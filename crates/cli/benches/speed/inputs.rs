@@ -92,7 +92,10 @@ pub(crate) fn scored_packages(lab: &Lab) -> Result<()> {
     for count in [1000, 10_000] {
         let put = |name: &str, text: &str| lab.put(&format!("scored{count}/{name}"), text);
         put("problem.yaml", "type: scoring\nlimits: {time_limit: 1}\n")?;
-        put("input_validators/any.c", "int main(void) { return 42; }\n")?;
+        put(
+            "input_validators/one.c",
+            "#include <stdio.h>\nint main(void) { return 42 + (getchar() != '1'); }\n",
+        )?;
         put("submissions/accepted/silent.c", "int main(void) { return 0; }\n")?;
         for test in 0..count {
             put(&format!("data/secret/{}/{test}.in", test / 100), "1\n")?;

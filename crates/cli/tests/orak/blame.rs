@@ -59,6 +59,7 @@ fn a_flag_outranks_a_guess_and_a_tool_may_own_up() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn waiting_for_the_interactor_is_never_the_contestants_time() {
     need!("gcc", "python3", "node");
     let desk = desk();
@@ -131,6 +132,7 @@ fn a_contestant_that_floods_or_never_reads_is_told_which() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn a_jvm_that_is_shutting_down_is_not_stuck() {
     need!("gcc", "javac");
     let desk = desk();

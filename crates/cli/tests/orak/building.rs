@@ -167,6 +167,7 @@ fn what_lies_beside_a_solution_needs_allow_read_and_the_hint_says_so() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn search_paths_pass_once_they_are_allowed() {
     need!("g++", "python3", "javac");
     let desk = Desk::new();

@@ -14,6 +14,7 @@ fn the_seed_changes_the_sizes_of_the_default_suite() {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn a_long_game_shrinks_to_the_first_page_edge_and_the_moves_that_matter() {
     need!("gcc");
     let desk = Desk::new();

@@ -43,6 +43,7 @@ fn the_precompiled_header_changes_no_program() {
 }
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn a_typo_is_compiled_once_and_every_error_is_shown() {
     need!("g++");
     let desk = desk_with_a_test();

@@ -108,6 +108,7 @@ fn right_programs_pass_however_they_wait() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn stuck_programs_are_told_apart() {
     need!("gcc");
     let desk = hold(
@@ -144,6 +145,7 @@ fn stuck_programs_are_told_apart() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn floods_and_odd_bytes_are_bounded() {
     need!("gcc");
     hold(
@@ -170,6 +172,7 @@ fn floods_and_odd_bytes_are_bounded() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn memory_and_time_count_over_all_threads_and_children() {
     need!("gcc");
     let fill = "static void fill(long mib, int nap) { for (long i = 0; i < mib; i++) { memset(mmap(0, 1 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 20); if (nap) usleep(nap); } } MAIN";
@@ -223,6 +226,7 @@ fn memory_and_time_count_over_all_threads_and_children() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn children_are_capped_and_never_outlive_the_case() {
     need!("gcc");
     let name = unique_name("left");

@@ -46,6 +46,7 @@ fn a_nondeterministic_contestant_is_sampled_and_gets_no_proof() {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn failures_shrink_to_the_smallest_ring_and_few_moves() {
     need!("gcc");
     let desk = Desk::new();

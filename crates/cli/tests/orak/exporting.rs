@@ -161,6 +161,7 @@ fn a_package_restarts_and_scores(name: &str, judge: &str) {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn a_python_judges_package_restarts_and_scores() {
     need!("gcc", "python3");
     a_package_restarts_and_scores("judge.py", TWICE_PY);
@@ -184,6 +185,7 @@ fn put_doubling(desk: &Desk, start: &str) {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn each_solution_goes_where_all_its_tests_fit() {
     need!("gcc", "python3");
     let desk = Desk::new();

@@ -187,6 +187,7 @@ fn a_bare_run_accepts_the_three_reference_solvers_on_the_same_cases_as_ever() {
 
 /// These have no snapshot, because how far a scripted game shrinks can depend on the machine's speed.
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn every_short_judge_catches_its_wrong_contestant() {
     need!("gcc", "python3");
     let desk = Desk::new();

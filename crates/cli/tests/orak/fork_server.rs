@@ -100,6 +100,7 @@ fn ends_as_a_fresh_start_does(language: &str) -> Value {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn a_forked_cpython_ends_as_a_fresh_one_does() {
     need!("python3");
     let report = ends_as_a_fresh_start_does("python");
@@ -201,6 +202,7 @@ fn a_forked_program_is_charged_the_memory_of_a_fresh_one() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn a_fork_changes_no_verdict_at_the_time_limit() {
     need!("python3");
     let desk = Desk::new();

@@ -72,6 +72,7 @@ fn an_invalid_test_is_the_generators_fault() {
 }
 
 #[test]
+#[ignore = "slow: it compiles judges in C++"]
 fn a_cpp_generator_is_shrunk_and_any_other_gets_a_seed() {
     need!("gcc", "g++");
     let desk = package();

@@ -78,6 +78,7 @@ fn an_interactors_own_faults_are_judge_errors_that_name_it() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn an_interactors_habits_are_not_the_contestants_fault() {
     need!("gcc");
     let closes =

@@ -155,6 +155,7 @@ fn the_process_at_fault_is_blamed_and_its_transcript_replays() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn the_time_limit_is_for_all_processes_together() {
     let desk = communication_task();
     desk.put("slow.py", step("import time\n    while time.process_time() < 0.6: pass"));

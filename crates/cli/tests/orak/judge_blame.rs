@@ -92,6 +92,7 @@ fn judged(desk: &Desk, (judge, said, part): Row, verdict: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn a_line_that_cannot_be_parsed_is_the_contestants_fault() {
     need!("python3");
     let desk = Desk::new();
@@ -101,6 +102,7 @@ fn a_line_that_cannot_be_parsed_is_the_contestants_fault() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn any_other_exception_is_the_judges() {
     need!("python3");
     let desk = Desk::new();

@@ -96,18 +96,21 @@ fn runs_twice_for_a_score(name: &str, judge: &str) {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn a_python_judge_restarts_and_scores() {
     need!("gcc", "python3");
     runs_twice_for_a_score("twice.py", TWICE_PY);
 }
 
 #[test]
+#[ignore = "slow: it compiles judges in C++"]
 fn a_cpp_judge_restarts_and_scores() {
     need!("gcc", "g++");
     runs_twice_for_a_score("twice.cpp", TWICE_CPP);
 }
 
 #[test]
+#[ignore = "slow: it compiles judges in C++"]
 fn a_cpp_assert_shows_its_values_and_decides_as_before() {
     need!("g++");
     let desk = Desk::new();

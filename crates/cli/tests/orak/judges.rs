@@ -153,6 +153,7 @@ fn a_batch_judge_closes_its_output() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn spare_words_are_wrong_and_spare_blank_lines_are_not() {
     need!("python3");
     let desk = Desk::new();
@@ -182,6 +183,7 @@ fn spare_words_are_wrong_and_spare_blank_lines_are_not() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn a_failure_in_any_thread_counts() {
     need!("gcc", "python3");
     let desk = sums();

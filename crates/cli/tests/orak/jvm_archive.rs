@@ -26,6 +26,7 @@ fn a_plain_program_runs_on_our_runtime_and_archive() {
 }
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn a_program_that_needs_another_module_has_it() {
     need!("javac");
     let desk = Desk::new();

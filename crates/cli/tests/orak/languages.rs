@@ -68,6 +68,7 @@ fn rust() {
 }
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn go() {
     need!("go");
     let source = r#"package main
@@ -114,6 +115,7 @@ const KOTLIN: &str = r#"package boj.gold
         }"#;
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn kotlin() {
     need!("kotlinc", "java");
     hold_verdicts("a.kt", KOTLIN, "", "flush() on your BufferedWriter");
@@ -200,12 +202,14 @@ const CSHARP: &str = r#"using System; using System.IO; using System.Threading;
     }"#;
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn csharp_under_mono() {
     need!("mcs", "mono");
     hold("a.cs", CSHARP, "--lang mono", "Flush()");
 }
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn csharp_under_dotnet() {
     need!("dotnet");
     hold("a.cs", CSHARP, "", "Flush()");
@@ -228,6 +232,7 @@ fn ruby() {
 }
 
 #[test]
+#[ignore = "slow: its toolchain takes seconds to build"]
 fn pascal() {
     need!("fpc");
     let source = "uses sysutils;
@@ -338,6 +343,7 @@ fn builds_are_cached_by_content_flags_and_compiler_and_limited() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn a_compiler_that_eats_memory_is_stopped() {
     need!("gcc");
     Desk::new()

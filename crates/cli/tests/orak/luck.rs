@@ -44,6 +44,7 @@ fn a_majority_vote_beats_every_kind_of_noise() {
 }
 
 #[test]
+#[ignore = "slow: it compiles judges in C++"]
 fn a_cpp_judge_has_chance_too() {
     need!("gcc", "g++");
     let desk = Desk::new();

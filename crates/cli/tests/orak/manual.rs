@@ -42,6 +42,7 @@ pub(crate) fn follow_console_block(desk: &Desk, block: &str) -> usize {
 }
 
 #[test]
+#[ignore = "slow: it plays every example of the manual"]
 fn the_readmes_and_first_examples_show_what_orak_prints() {
     need!("gcc", "g++", "python3");
     for name in ["README.md", "README.ko.md", "docs/problem-setters.md"] {

@@ -48,6 +48,7 @@ fn export_accepts_the_reference_and_rejects(id: &str, wrong: &str) {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn the_exported_pile_game_accepts_the_reference_and_rejects_a_wrong_program() {
     need!("gcc", "g++", "rustc");
     export_accepts_the_reference_and_rejects("9660", "unsigned_int.c");

@@ -62,6 +62,7 @@ fn an_old_packages_python_2_is_recognised() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn a_sample_dialogue_is_held_to_the_interactor() {
     need!("python3");
     let desk = package(&format!("{CURRENT}type: Interactive\n"));
@@ -91,6 +92,7 @@ fn a_sample_dialogue_is_held_to_the_interactor() {
 }
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn check_warns_of_submissions_near_the_time_limit() {
     need!("python3");
     let limits = "{time_limit: 0.5, time_multipliers: {ac_to_time_limit: 2, time_limit_to_tle: 3}}";

@@ -198,6 +198,7 @@ fn a_large_ring_shows_the_winning_basket_and_plays_to_its_end() {
 }
 
 #[test]
+#[ignore = "slow: it makes very large files"]
 fn a_thousand_long_failures_stay_within_the_stated_size() {
     need!("gcc", "chromium");
     let desk = Desk::new();

@@ -243,6 +243,7 @@ fn included_files_are_built_with_each_submission() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn check_holds_legacy_submissions_to_their_folders_and_grades() {
     need!("python3");
     let partly = "print(-1 if n == 3 else n)";

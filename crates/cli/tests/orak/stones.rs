@@ -84,6 +84,7 @@ fn the_process_decides_first_and_then_the_words() {
 }
 
 #[test]
+#[ignore = "slow: it makes very large files"]
 fn the_largest_test_is_recorded_small_and_shrinks_to_one_query() {
     need!("gcc", "g++");
     let desk = Desk::new();

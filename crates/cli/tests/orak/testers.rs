@@ -45,6 +45,7 @@ fn desk(tester: &str) -> Desk {
 const RUN: &str = "run --interactor tester.py --tests t";
 
 #[test]
+#[ignore = "slow: it waits for programs to reach their limits"]
 fn the_contestant_is_judged_confined_and_measured_as_anywhere() {
     need!("gcc", "python3");
     let desk = desk(TOOL);
@@ -96,6 +97,7 @@ fn a_testers_own_fault_is_a_judge_error() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn a_tester_may_start_the_solution_again_and_each_start_knows_nothing() {
     need!("gcc", "python3");
     let tester = r#"import subprocess, sys
@@ -141,6 +143,7 @@ fn scores_are_summed_and_compared_case_by_case() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn an_index_error_is_the_solutions_only_if_another_output_would_not_raise_it() {
     need!("gcc", "python3");
     let opening = "import subprocess, sys

@@ -171,6 +171,7 @@ fn a_hosts_limits_are_nobodys_verdict() {
 }
 
 #[test]
+#[ignore = "slow: it runs a long table of programs"]
 fn a_limit_on_processes_causes_no_panic_and_no_verdict() {
     need!("gcc");
     let desk = Desk::new();

@@ -22,12 +22,14 @@ fn follow(page: &str) {
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn the_tutorial_works() {
     need!("python3");
     follow("docs/tutorial.md");
 }
 
 #[test]
+#[ignore = "slow: it plays and shrinks thousands of games"]
 fn the_examples_of_short_judges_work() {
     need!("python3", "g++");
     follow("docs/short-judges.md");

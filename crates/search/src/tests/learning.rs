@@ -175,3 +175,27 @@ fn the_plans_depend_neither_on_the_workers_nor_on_the_games_asked_for() {
         assert!(play(&narrowed, &judge, number).0 == expected[number - 1], "game {number}");
     }
 }
+
+#[test]
+fn a_stretch_adds_up_to_another_draw_in_32_bits() {
+    is_found_only_by_learning("", |dice| {
+        let n = dice.int(1, 100);
+        let goal = dice.int(-BILLION, BILLION);
+        let items = dice.list(n, -BILLION, BILLION);
+        let misses_by_a_wrap = |stretch: &[i128]| (stretch.iter().sum::<i128>() - goal).abs() == 1 << 32;
+        (1..=items.len()).any(|length| items.windows(length).any(misses_by_a_wrap))
+    });
+}
+
+#[test]
+fn points_are_laid_on_a_slanting_line() {
+    is_found_only_by_learning("", |dice| {
+        let n = dice.int(3, 50);
+        let mut points = HashSet::new();
+        for _ in 0..n {
+            let x = dice.int(0, BILLION);
+            points.insert((x, dice.int(0, BILLION)));
+        }
+        points.len() > 8 && points.iter().all(|&(x, y)| x == 2 * y || 3 * x == y)
+    });
+}

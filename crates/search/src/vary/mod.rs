@@ -3,6 +3,7 @@
 //! A *mutation* is a small change to a game that set a record. A *crafted* game has one of the inputs with which
 //! people break contest solutions.
 
+mod coincidences;
 mod graphs;
 mod numbers;
 mod shapes;
@@ -149,7 +150,17 @@ impl<'a> Variation<'a> {
         if let Some(ends) = self.edge_ends(site)
             && self.random.bool()
         {
-            return self.connect(&ends);
+            let may_be_points =
+                self.is_wide(site) && self.draws[ends[0][0]].has_more_values_than(4 * ends[0].len());
+            return if may_be_points { self.plot(&ends) } else { self.connect(&ends) };
+        }
+        if self.draws.len() <= MANY_DRAWS && self.is_wide(site) && self.random.usize(..4) == 0 {
+            let list = self.pick_list(site);
+            return if list.len() > 2 && self.random.bool() {
+                self.make_sum(&list)
+            } else {
+                self.coarsen(site)
+            };
         }
         if has_lists && self.random.usize(..4) < if self.draws.len() > MANY_DRAWS { 4 } else { 2 } {
             for list in self.sites[site].clone() {

@@ -112,7 +112,7 @@ fn candidate(top: u64, constants: &[Int], random: &mut Rng) -> Option<Int> {
     // Most of these do their harm near the top of the range.
     let near = if random.bool() { top } else { random.u64(top / 2..=top) };
     let up_to_top = |table: &[u64]| table.iter().copied().filter(|&value| value <= top).collect::<Vec<_>>();
-    Some(match random.usize(..if constants.is_empty() { 14 } else { 20 }) {
+    Some(match random.usize(..if constants.is_empty() { 17 } else { 23 }) {
         0..3 => random.choice(up_to_top(&PSEUDOPRIMES))?.into(),
         3 => up_to_top(&HIGHLY_COMPOSITE).pop()?.into(),
         4 => prime_up_to(near).into(),
@@ -135,9 +135,26 @@ fn candidate(top: u64, constants: &[Int], random: &mut Rng) -> Option<Int> {
         }
         12 => Int::from(near.isqrt()) * (near.isqrt() + 1) / 2 + nudge(random),
         13 => multiple(pick(&MODULI, random).into(), near, random),
-        14..18 => random.choice(constants)? + nudge(random),
+        14 | 15 => {
+            let exponent = random.u32(2..=6);
+            let largest_base = (top as f64).powf(1.0 / f64::from(exponent)) as u64;
+            Int::from(prime_up_to(random.u64(0..=largest_base))).pow(exponent as usize)
+        }
+        16 => smooth(near, random).into(),
+        17..21 => random.choice(constants)? + nudge(random),
         _ => multiple(random.choice(constants)?.clone(), near, random),
     })
+}
+
+/// A product of small primes, or the square of one.
+fn smooth(most: u64, random: &mut Rng) -> u64 {
+    let exponent = random.u32(1..=2);
+    let factors = std::iter::repeat_with(|| pick(&[2u64, 2, 3, 5, 7, 11, 13], random).pow(exponent));
+    let products = factors.scan(1u64, |product, factor| {
+        *product = product.checked_mul(factor).filter(|&larger| larger <= most)?;
+        Some(*product)
+    });
+    products.last().unwrap_or(1)
 }
 
 fn multiple(factor: Int, near: u64, random: &mut Rng) -> Int {
