@@ -8,7 +8,8 @@ use orak_builtin::Builtin;
 
 use crate::again::AgainArguments;
 use crate::export::ExportArguments;
-use crate::flags::{CaseFlags, InteractorFlags, ProtocolName, ReportFlags, RunFlags, SetupFlags, SuiteFlags};
+use crate::flags::{CaseFlags, ReportFlags, RunFlags, SetupFlags, SuiteFlags};
+use crate::interactor_flags::{InteractorFlags, ProtocolName};
 use crate::listen::ListenArguments;
 use crate::new::NewArguments;
 use crate::play::PlayArguments;

@@ -7,7 +7,8 @@ use clap::Args;
 use orak_judge::problem::Options;
 
 use crate::catalog::ProblemChoice;
-use crate::flags::{InteractorFlags, OmittedFlags, SetupFlags};
+use crate::flags::{OmittedFlags, SetupFlags};
+use crate::interactor_flags::InteractorFlags;
 use crate::judge::Judge;
 use crate::output::tell;
 

@@ -11,6 +11,7 @@ mod cph;
 mod debug;
 mod export;
 mod flags;
+mod interactor_flags;
 mod judge;
 mod last_failures;
 mod listen;

@@ -18,7 +18,8 @@ use crate::beside::naming_words;
 use crate::command_line::{
     flag, given_flags, is_among, is_one_of, is_taken_by, package_argument, path_argument, path_flag, quoted,
 };
-use crate::flags::{InteractorFlags, OmittedFlags, ReportFlags, SuiteFlags};
+use crate::flags::{OmittedFlags, ReportFlags, SuiteFlags};
+use crate::interactor_flags::InteractorFlags;
 use crate::week::choice_at;
 
 /// Flags that do not change how one case goes, or that an offer words by itself. So are all the flags of
