@@ -1,5 +1,6 @@
 //! A task's own programs, as `orak check` attacks them.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ struct TaskJudge {
 struct TaskInputJudge {
     runner: Arc<TaskRunner>,
     validators: InputValidators,
+    /// By their names, as each of thousands may be asked for.
+    tests: HashMap<Arc<str>, Arc<Test>>,
 }
 
 impl TaskRunner {
@@ -55,7 +58,9 @@ impl TaskRunner {
         if validators.count() == 0 || validators.count() < self.task.input_checks.validators.len() {
             return Ok(None);
         }
-        Ok(Some(Box::new(TaskInputJudge { runner: self, validators })))
+        let tests =
+            self.task.tests.all_tests().into_iter().map(|test| (test.name.clone(), test.clone())).collect();
+        Ok(Some(Box::new(TaskInputJudge { runner: self, validators, tests })))
     }
 
     /// Builds the testing tool, and finds out on this test how it is called.
@@ -137,7 +142,7 @@ impl InputJudge for TaskInputJudge {
     }
 
     fn runs_for(&self, test: &str) -> usize {
-        self.runner.test_named(test).map_or(0, |test| self.validators.calls(test).len())
+        self.tests.get(test).map_or(0, |test| self.validators.calls(test).len())
     }
 
     fn hear(&self, input: &Path, test: &str, time_ms: u64, worker: &mut Worker) -> Result<InputRuling> {

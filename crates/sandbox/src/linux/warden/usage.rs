@@ -39,6 +39,8 @@ pub(crate) fn children(process: i32) -> Vec<i32> {
 
 /// The memory of all these processes together. A result of at most `known_peak` may be too high.
 pub(crate) fn memory(processes: &[i32], known_peak: u64) -> u64 {
+    /// About what a wrapper holds, such as a shell or a compiler's driver.
+    const NEGLIGIBLE: u64 = 8 << 20;
     let resident = |process: &i32| {
         let pages = |file: String| {
             fs::read_to_string(file).ok()?.split(' ').nth(1)?.parse().ok().filter(|&pages: &u64| pages > 0)
@@ -52,11 +54,16 @@ pub(crate) fn memory(processes: &[i32], known_peak: u64) -> u64 {
         pages(format!("/proc/{process}/statm")).or_else(by_thread).unwrap_or(0)
             * rustix::param::page_size() as u64
     };
-    let total = processes.iter().map(resident).sum();
+    let sizes: Vec<u64> = processes.iter().map(resident).collect();
+    let total = sizes.iter().sum();
     if processes.len() == 1 || total <= known_peak {
         return total;
     }
-    // Pages that a fork or a vfork left shared must count once, which is slower to work out.
+    let largest = sizes.into_iter().max().unwrap_or(0);
+    if total - largest < NEGLIGIBLE {
+        return largest;
+    }
+    // Pages that a fork or a vfork left shared must count once, which can take a quarter of the core to work out.
     let proportional = |process: &i32| {
         let Ok(rollup) = fs::read_to_string(format!("/proc/{process}/smaps_rollup")) else {
             return resident(process);
