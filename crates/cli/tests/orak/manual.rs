@@ -81,6 +81,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
         "README.md",
         "README.ko.md",
         "CHANGELOG.md",
+        "CONTRIBUTING.md",
         "opponents/README.md",
         "crates/builtin/README.md",
         "crates/cli/benches/README.md",
