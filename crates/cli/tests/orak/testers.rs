@@ -122,7 +122,7 @@ print("Correct" if ask(ask(ask(n))) == 8 * n else "[*] Wrong answer")
     ]);
     let result = desk.json(&format!("{RUN} five.c")).result();
     desk.sh(text(&result["commands"]["replay"])).exits(1).says("Wrong answer");
-    let both = tester.replace("ask(ask(ask(n)))", "ask(child=start(), n=ask(n))");
+    let both = tester.replace("ask(ask(ask(n)))", "[start(), start()][1].stdout.readline()");
     desk.put("tester.py", both).json(&format!("{RUN} right.c")).gives(&[("right.c", "JE", "one at a time")]);
 }
 

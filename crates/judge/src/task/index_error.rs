@@ -10,6 +10,8 @@ const PADDING: usize = 100;
 const HUGE: &str = "918273645918";
 /// How many of the last line's numbers are suspected.
 const MOST_SUSPECTS: usize = 4;
+/// A tester can die before the stand-in has passed on its last bytes, so a low count is believed only if it repeats.
+const TRIES: usize = 3;
 
 /// How far a tester got with one output.
 #[derive(PartialEq)]
@@ -26,10 +28,18 @@ impl Reaction {
 
 /// Whether the tester raises it however `output` is mended. `play` gives its reaction to an output.
 pub(super) fn is_testers_own(output: &str, mut play: impl FnMut(&str) -> Result<Reaction>) -> Result<bool> {
-    let tripped = play(output)?;
-    if !tripped.raised("IndexError") {
-        return Ok(false);
-    }
+    let plays: Vec<Reaction> = (0..TRIES).map(|_| play(output)).collect::<Result<_>>()?;
+    let furthest = plays.into_iter().max_by_key(|reaction| reaction.bytes_said);
+    let Some(tripped) = furthest.filter(|reaction| reaction.raised("IndexError")) else { return Ok(false) };
+    let mut play = |altered: &str| -> Result<Reaction> {
+        let mut reaction = play(altered)?;
+        for _ in 1..TRIES {
+            if reaction.error == tripped.error && reaction.bytes_said < tripped.bytes_said {
+                reaction = play(altered)?;
+            }
+        }
+        Ok(reaction)
+    };
     let last_line = output.lines().next_back().unwrap_or("1");
     let more_lines = format!("{last_line}\n").repeat(PADDING);
     let with_more_lines: String =
@@ -87,4 +97,22 @@ fn with_numbers_replaced(output: &str, least: u128, other: &str) -> String {
         replaced += &(words.join(" ") + "\n");
     }
     replaced
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_lost_in_one_play_do_not_shift_the_blame() {
+        let log = "Traceback (most recent call last):\n  File \"t.py\", line 5, in <module>\nIndexError: list index\n";
+        for lossy_play in 1..12 {
+            let mut plays = 0;
+            let play = |_: &str| {
+                plays += 1;
+                Ok(Reaction { error: PythonError::in_log(log), bytes_said: usize::from(plays != lossy_play) })
+            };
+            assert!(is_testers_own("5\n", play).unwrap(), "{lossy_play}");
+        }
+    }
 }
