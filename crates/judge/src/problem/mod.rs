@@ -154,3 +154,8 @@ pub trait Catalog: Send + Sync {
 
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
 }
+
+/// Whether a source compiles to machine code. Of several solutions, such a one plays soonest.
+pub(crate) fn is_native_source(path: &std::path::Path) -> bool {
+    ["c", "cc", "cpp", "rs"].contains(&&*orak_files::extension_of(path))
+}

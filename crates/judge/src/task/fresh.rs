@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use orak_build::{BuildError, Program};
 use orak_exec::{Worker, interrupt};
-use orak_files::{extension_of, read_at_most};
+use orak_files::read_at_most;
 use orak_formats::{Convention, Making, Origin, OwnProgram, Task, TaskKind, Test};
 use orak_model::results::Expected;
 use orak_model::scoring::{GroupScoring, Objective, Scheme, ScoredGroup, ScoredPart, Worth};
@@ -23,7 +23,7 @@ use super::input_validators::InputValidators;
 use super::inputs::sealed_copy;
 use super::making::{maker_limits, run_maker};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
-use crate::problem::{Attempt, Case, Clues, Facilities, Package, Played, Problem};
+use crate::problem::{Attempt, Case, Clues, Facilities, Package, Played, Problem, is_native_source};
 use crate::task::making::build_own;
 
 const INPUT: &str = "in";
@@ -336,7 +336,7 @@ fn build_solution(
             });
         }
     }
-    candidates.sort_by_key(|program| !["c", "cc", "cpp", "rs"].contains(&&*extension_of(&program.path)));
+    candidates.sort_by_key(|program| !is_native_source(&program.path));
     for origin in last.iter().flat_map(|test| &test.making.answer) {
         if let Origin::Solved(main) | Origin::Tout(main) = origin {
             candidates.insert(0, OwnProgram::clone(main));

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use orak_exec::Worker;
 use orak_exec::interrupt::{self, unless_interrupted};
-use orak_files::{Store, extension_of, fingerprint};
+use orak_files::{Store, fingerprint};
 use orak_model::results::{Attack, Outcome, Report, TestStrength};
 use orak_model::{Limits, Verdict};
 
@@ -34,7 +34,9 @@ use super::judging::Judging;
 use super::plan::planned;
 use super::play::SubmissionRun;
 use super::submission::Submission;
-use crate::problem::{Attempt, Case, Contestant, Facilities, Package, Plan, Planned, Problem};
+use crate::problem::{
+    Attempt, Case, Contestant, Facilities, Package, Plan, Planned, Problem, is_native_source,
+};
 
 /// A problem of the suite that brings its own programs.
 pub(super) struct OwnProblem {
@@ -185,7 +187,7 @@ impl Inquiry<'_> {
     /// A compiled one if there is any, as it plays soonest.
     fn right_solution(&self) -> Option<&Submission> {
         let is_compiled = |solution: &Submission| match &solution.contestant {
-            Contestant::File(path) => ["c", "cc", "cpp", "rs"].contains(&&*extension_of(path)),
+            Contestant::File(path) => is_native_source(path),
             _ => false,
         };
         let is_right = |outcome: &Outcome| {
