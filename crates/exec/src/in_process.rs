@@ -1,4 +1,4 @@
-//! A dialogue with a judge that is code of our own.
+//! A dialogue with a judge that has no process: code of our own, or a person.
 
 use anyhow::Result;
 use orak_model::transcript::{Listener, Pass};
@@ -6,7 +6,7 @@ use orak_model::{Limits, Role, Wiring};
 use orak_sandbox::Launcher;
 
 use super::Invocation;
-use super::dialogue::{ContestantLink, DialogueDriver, JudgeSide};
+use super::dialogue::{ContestantLink, DialogueDriver, JudgeSide, Typist};
 use super::running::Launch;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,9 +37,28 @@ pub fn play_in_process(
     judge: &mut dyn InProcessJudge,
     listener: Option<&Listener>,
 ) -> Result<Pass> {
+    play(launcher, invocation, limits, JudgeSide::in_process(judge), listener)
+}
+
+/// Sends the program a line of stdin whenever it waits for one. Ctrl-C ends it, and is no error.
+pub fn play_with_typed_judge(
+    launcher: &mut Launcher,
+    invocation: &Invocation,
+    limits: Limits,
+    listener: Option<&Listener>,
+) -> Result<Pass> {
+    play(launcher, invocation, limits, JudgeSide::Typed(Typist::new(listener)?), listener)
+}
+
+fn play<'a>(
+    launcher: &'a mut Launcher,
+    invocation: &'a Invocation,
+    limits: Limits,
+    judge: JudgeSide<'a>,
+    listener: Option<&'a Listener>,
+) -> Result<Pass> {
     let launch = Launch::prepare(launcher, invocation, Role::Contestant, limits)?;
     let channel = ContestantLink::live(launch, Wiring::Stdio, listener)?;
-    let mut ended =
-        DialogueDriver::new(JudgeSide::in_process(judge), vec![channel], limits, limits)?.run()?;
+    let mut ended = DialogueDriver::new(judge, vec![channel], limits, limits)?.run()?;
     Ok(ended.passes.remove(0))
 }

@@ -20,21 +20,19 @@ mod relay;
 mod running;
 mod stderr_log;
 mod stub_wiring;
-mod typed_judge;
 mod unflushed;
 mod workers;
 
 pub use self::batch::run_batch;
 pub use self::dialogue::{OpinionOf, Overheard};
 pub use self::host::{host_limit_behind_build, host_limit_in_force};
-pub use self::in_process::{GameState, InProcessJudge, play_in_process};
+pub use self::in_process::{GameState, InProcessJudge, play_in_process, play_with_typed_judge};
 pub use self::invocation::{Invocation, replace_file_name};
 pub use self::out_of_memory::{Heap, jvm_mark_option};
 pub use self::pipes::{BLOCK, FifoPaths};
 pub use self::relay::{Contender, FifoLayout, MOST_STARTS, Relay, Relayed};
 pub use self::running::CannotRun;
 pub use self::stub_wiring::observe_wiring;
-pub use self::typed_judge::play_with_typed_judge;
 pub use self::workers::{Next, Worker, WorkerPool};
 
 #[cfg(test)]

@@ -37,6 +37,11 @@ impl Activity {
         has_overfull_scratch: false,
     };
 
+    /// Awake, and using no CPU time. Its clock stands still, and it is never stuck.
+    pub(super) fn thinking() -> Self {
+        Self { is_awake: Some(true), ..Self::default() }
+    }
+
     pub(super) fn is_blocked_reading(&self) -> bool {
         self.waits.is_some_and(|waits| waits.reads_input && !waits.runnable)
     }
@@ -68,7 +73,8 @@ impl Meter {
         if self.is_fresh && waits.settled.is_some() && waits.settled == self.waits.settled {
             self.equal_looks += 1;
         } else {
-            (self.equal_looks, self.equal_since) = (u32::from(waits.settled.is_some()), now);
+            self.equal_looks = u32::from(waits.settled.is_some());
+            self.equal_since = now;
         }
         if !self.is_fresh || waits.settled.is_some() {
             self.wake_ups = 0;
@@ -84,7 +90,9 @@ impl Meter {
 
     /// Called when it has read or written something, which makes the latest look stale.
     pub(super) fn note_traffic(&mut self) {
-        (self.is_fresh, self.equal_looks, self.wake_ups) = (false, 0, 0);
+        self.is_fresh = false;
+        self.equal_looks = 0;
+        self.wake_ups = 0;
     }
 
     /// Puts the time since the look before on its clock, if it was asleep at the latest look.

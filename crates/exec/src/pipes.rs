@@ -37,7 +37,8 @@ pub(super) struct PipePair {
 impl PipePair {
     /// Also returns the program's ends, its stdin and its stdout.
     pub(super) fn anonymous() -> io::Result<(Self, [File; 2])> {
-        let ((inlet, stdin), (outlet, stdout)) = (PipeWriter::new()?, PipeReader::new()?);
+        let (inlet, stdin) = PipeWriter::new()?;
+        let (outlet, stdout) = PipeReader::new()?;
         Ok((Self::of(inlet, outlet), [stdin, stdout]))
     }
 
@@ -116,7 +117,8 @@ impl Inlet {
 
     /// For a program that has ended.
     pub(super) fn drop_the_rest(&mut self) {
-        (self.is_dropping, self.backlog) = (true, VecDeque::new());
+        self.is_dropping = true;
+        self.backlog = VecDeque::new();
     }
 
     /// A program that opens a named pipe after we have closed it would wait for a writer for ever.
@@ -146,7 +148,7 @@ impl Inlet {
 
     /// The pipe, if we are waiting for room in it, or to close it.
     pub(super) fn blocked(&self) -> Option<Waitable<'_>> {
-        self.pipe.as_ref().filter(|_| self.has_backlog() || self.is_closing)?.waitable()
+        if self.has_backlog() || self.is_closing { self.pipe.as_ref()?.waitable() } else { None }
     }
 }
 
@@ -175,6 +177,11 @@ impl Outlet {
     /// The pipe, until it has closed.
     pub(super) fn pipe(&self) -> Option<Waitable<'_>> {
         self.pipe.as_ref().map(PipeReader::waitable)
+    }
+
+    /// The pipe, unless the other side has no room for more.
+    pub(super) fn pipe_if_room_in(&self, destination: &Inlet) -> Option<Waitable<'_>> {
+        if destination.is_full() { None } else { self.pipe() }
     }
 
     pub(super) fn has_bytes(&self) -> bool {

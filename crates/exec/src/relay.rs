@@ -75,8 +75,8 @@ impl Relay<'_> {
         let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
         let mut free_places = launchers.iter_mut();
         let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
-        let (scratch, abilities) =
-            (interactor.scratch().ours().to_path_buf(), interactor.abilities().clone());
+        let scratch = interactor.scratch().ours().to_path_buf();
+        let abilities = interactor.abilities().clone();
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
         let (speaker, pipes) = Participant::on_stdio(launch)?;
         let first = self.channel(contestants.remove(0), &contender_of(0), Wiring::Stdio)?.joined_to(pipes);
@@ -127,8 +127,8 @@ impl Relay<'_> {
         let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
         let mut free_places = launchers.iter_mut();
         let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
-        let (scratch, abilities) =
-            (interactor.scratch().ours().to_path_buf(), interactor.abilities().clone());
+        let scratch = interactor.scratch().ours().to_path_buf();
+        let abilities = interactor.abilities().clone();
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
         // The next process's pipes are always there, so that a tester can start it without a wait.
         let (speaker, mut pipes) = Participant::on_fifos(launch, 2, layout.stdin, layout.stdout)?;

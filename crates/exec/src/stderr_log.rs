@@ -38,20 +38,23 @@ impl StderrLog {
         while self.tail_bytes > TAIL_BYTES
             && let Some((_, dropped)) = self.tail.pop_front()
         {
-            (self.tail_bytes, self.has_gap) = (self.tail_bytes - dropped.len(), true);
+            self.tail_bytes -= dropped.len();
+            self.has_gap = true;
         }
     }
 
     /// The lines that are not blank, each with the time of its last byte. A line of its own marks a cut.
     pub(super) fn into_lines(self) -> Vec<TimedBytes> {
-        let gap =
-            self.tail.front().filter(|_| self.has_gap).map(|(at, _)| (*at, [b"\n", CUT, b"\n"].concat()));
-        let (mut lines, mut is_open): (Vec<TimedBytes>, bool) = (Vec::new(), false);
+        let gap = match self.tail.front() {
+            Some((at, _)) if self.has_gap => Some((*at, [b"\n", CUT, b"\n"].concat())),
+            _ => None,
+        };
+        let mut lines: Vec<TimedBytes> = Vec::new();
         for (at, bytes) in self.head.into_iter().chain(gap).chain(self.tail) {
             for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-                let mut line = lines.pop_if(|_| is_open).map_or(Vec::new(), |(_, start)| start);
+                let mut line =
+                    lines.pop_if(|(_, last)| !last.ends_with(b"\n")).map_or(Vec::new(), |(_, start)| start);
                 line.extend_from_slice(piece);
-                is_open = !piece.ends_with(b"\n");
                 lines.push((at, line));
             }
         }
@@ -70,7 +73,8 @@ mod tests {
 
     #[test]
     fn a_line_in_pieces_is_whole_and_a_flood_keeps_both_ends() {
-        let (mut log, at) = (StderrLog::default(), Duration::from_millis);
+        let mut log = StderrLog::default();
+        let at = Duration::from_millis;
         log.add(at(1), b"fir");
         log.add(at(2), b"st\n\n");
         (0..100).for_each(|_| log.add(at(3), &b"flood\n".repeat(5000)));

@@ -18,10 +18,14 @@ impl Arbiter {
         for (channel, &now) in self.channels.iter_mut().zip(traffic) {
             let before = std::mem::replace(&mut channel.traffic, now);
             if now.to_judge.read > before.to_judge.read {
-                (judge.read_at, judge.quiet_since, judge.has_begun) = (Some(judge_time), None, true);
+                judge.read_at = Some(judge_time);
+                judge.quiet_since = None;
+                judge.has_begun = true;
             }
             if now.to_contestant.written > before.to_contestant.written {
-                (judge.wrote_at, judge.quiet_since, judge.has_begun) = (Some(judge_time), None, true);
+                judge.wrote_at = Some(judge_time);
+                judge.quiet_since = None;
+                judge.has_begun = true;
             }
             if now.to_contestant.read > before.to_contestant.read {
                 channel.printed_at_last_read = now.to_judge.written;

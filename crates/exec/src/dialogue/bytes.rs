@@ -25,8 +25,8 @@ impl<'a> DialogueDriver<'a> {
         let mut speakers = Vec::new();
         for ContestantLink { contestant, contestant_pipes, judge_pipes, .. } in &mut self.channels {
             speakers.push(contestant.as_mut());
-            outlets.push(contestant_pipes.outlet.pipe().filter(|_| !judge_pipes.inlet.is_full()));
-            outlets.push(judge_pipes.outlet.pipe().filter(|_| !contestant_pipes.inlet.is_full()));
+            outlets.push(contestant_pipes.outlet.pipe_if_room_in(&judge_pipes.inlet));
+            outlets.push(judge_pipes.outlet.pipe_if_room_in(&contestant_pipes.inlet));
             writers.extend([contestant_pipes.inlet.blocked(), judge_pipes.inlet.blocked()]);
         }
         for speaker in speakers.into_iter().chain([self.judge.speaker()]) {
@@ -110,7 +110,7 @@ impl<'a> DialogueDriver<'a> {
         let can_judge_go_on = match &self.judge {
             JudgeSide::InProcess { judge, .. } => judge.state() == GameState::Open,
             JudgeSide::Running(..) => judge.outlet.pipe().is_some() && !judge.inlet.has_backlog(),
-            JudgeSide::Ended(..) => false,
+            JudgeSide::Typed(_) | JudgeSide::Ended(..) => false,
         };
         self.rhythm.is_steady()
             && self.has_blocking_pipes

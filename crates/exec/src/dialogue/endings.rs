@@ -59,11 +59,11 @@ impl DialogueDriver<'_> {
             is_waiting_for_time && traffic.to_contestant.written > 0 && traffic.to_contestant.read == 0;
         let is_clean = end.is_clean(self.limits);
         channel.contestant_end = Some(end);
-        if let JudgeSide::InProcess { judge, reply, .. } = &mut self.judge {
-            if is_clean {
-                judge.hear_clean_exit(reply)?;
-                self.send_reply();
-            }
+        if is_clean && let JudgeSide::InProcess { judge, reply, .. } = &mut self.judge {
+            judge.hear_clean_exit(reply)?;
+            self.send_reply();
+        }
+        if !self.judge.is_program() {
             self.tell(Event::JudgeEnded(JudgeExit::Accepted));
         }
         self.report_contestant_end(index);

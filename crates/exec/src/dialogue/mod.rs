@@ -5,6 +5,7 @@ mod bytes;
 mod endings;
 mod parties;
 mod rhythm;
+mod typist;
 
 use std::time::{Duration, Instant};
 
@@ -16,6 +17,7 @@ use orak_sandbox::Ticker;
 pub(super) use self::parties::{ContestantLink, JudgeSide, NextContestant, Participant};
 pub use self::parties::{OpinionOf, Overheard};
 use self::rhythm::Rhythm;
+pub(super) use self::typist::Typist;
 use super::arbiter::{Action, Arbiter, Decider, Event, JudgeExit, Party, Traffic};
 use super::in_process::GameState;
 use super::meter::{Activity, TICK};
@@ -58,7 +60,7 @@ pub(super) struct EndedDialogue {
     pub(super) passes: Vec<Pass>,
     /// Those of the processes that ended before the last one was started.
     pub(super) earlier: Vec<Pass>,
-    /// `None` for a judge in this process.
+    /// `None` for a judge that is no program.
     pub(super) judge: Option<(ProcessEnd, Opinion)>,
     pub(super) decider: Decider,
 }
@@ -173,7 +175,7 @@ impl<'a> DialogueDriver<'a> {
 
     fn traffic(&self) -> Vec<Traffic> {
         let mut traffic: Vec<Traffic> = self.channels.iter().map(ContestantLink::traffic).collect();
-        if let JudgeSide::InProcess { .. } = self.judge {
+        if !self.judge.is_program() {
             traffic[0].to_judge.read = traffic[0].to_judge.written;
         }
         traffic
@@ -184,26 +186,28 @@ impl<'a> DialogueDriver<'a> {
     }
 
     fn carry_out(&mut self, action: Action) -> Result<()> {
-        match (action, &self.judge) {
+        match action {
             // Such a judge is never at fault, and rules by itself once the contestant has ended.
-            (Action::CloseJudgeInput(_) | Action::Stop(Party::Judge, _), JudgeSide::InProcess { .. }) => {
+            Action::CloseJudgeInput(_) | Action::Stop(Party::Judge, _) if !self.judge.is_program() => {
                 self.tell(Event::JudgeEnded(JudgeExit::Accepted));
             }
-            (Action::CloseJudgeInput(index), _) => self.channels[index].judge_pipes.inlet.close(),
-            (Action::CloseContestantInput(index), _) => self.channels[index].contestant_pipes.inlet.close(),
-            (Action::Stop(Party::Judge, reason), _) => self.end_judge(Some(reason))?,
-            (Action::Stop(Party::Contestant(index), reason), _) => {
-                self.end_contestant(index, Some(reason))?
-            }
+            Action::CloseJudgeInput(index) => self.channels[index].judge_pipes.inlet.close(),
+            Action::CloseContestantInput(index) => self.channels[index].contestant_pipes.inlet.close(),
+            Action::Stop(Party::Judge, reason) => self.end_judge(Some(reason))?,
+            Action::Stop(Party::Contestant(index), reason) => self.end_contestant(index, Some(reason))?,
         }
         Ok(())
     }
 
-    /// Plans a look before the next tick, if the arbiter wants one.
+    /// Plans a look before the next tick, if the arbiter wants one or a typed line may be due.
     fn time_to_early_look(&mut self) -> Option<Duration> {
         let now = self.started.elapsed();
-        if !self.arbiter.wants_early_look() {
-            (self.early_look_at, self.early_wait) = (None, FIRST_EARLY_WAIT);
+        if matches!(self.judge, JudgeSide::Typed(_)) && now - self.spoken_at < TICK {
+            self.early_wait = FIRST_EARLY_WAIT;
+            self.early_look_at.get_or_insert(now + self.early_wait);
+        } else if !self.arbiter.wants_early_look() {
+            self.early_look_at = None;
+            self.early_wait = FIRST_EARLY_WAIT;
         } else if self.early_wait < TICK {
             self.early_look_at.get_or_insert(now + self.early_wait);
         }
@@ -227,6 +231,11 @@ impl<'a> DialogueDriver<'a> {
     }
 
     fn look(&mut self) -> Result<()> {
+        if matches!(self.judge, JudgeSide::Typed(_)) && interrupt::check().is_err() {
+            // That is how a person ends the dialogue, which is still to be saved.
+            self.tell(Event::JudgeEnded(JudgeExit::Dismissed));
+            return Ok(());
+        }
         interrupt::check()?;
         self.restart_if_asked()?;
         self.looked_at = self.started.elapsed();
@@ -237,6 +246,7 @@ impl<'a> DialogueDriver<'a> {
             JudgeSide::InProcess { reported: GameState::Open, .. } => {
                 looks.push((Party::Judge, Activity::BLOCKED_READING));
             }
+            JudgeSide::Typed(_) => looks.push((Party::Judge, Activity::thinking())),
             JudgeSide::Running(speaker, _) => {
                 looks.extend(speaker.program.look()?.map(|seen| (Party::Judge, seen)))
             }
@@ -249,14 +259,18 @@ impl<'a> DialogueDriver<'a> {
                 looks.extend(speaker.program.look()?.map(|seen| (Party::Contestant(index), seen)));
             }
         }
+        let latest = looks.last().copied();
         self.tell(Event::Looked(looks));
-        Ok(())
+        match latest {
+            Some((Party::Contestant(_), activity)) => self.pass_on_typed_line(activity),
+            _ => Ok(()),
+        }
     }
 
     fn close(self, decider: Decider) -> EndedDialogue {
         let judge = match self.judge {
             JudgeSide::Ended(end, opinion) => Some((end, opinion)),
-            JudgeSide::InProcess { .. } | JudgeSide::Running(..) => None,
+            JudgeSide::InProcess { .. } | JudgeSide::Typed(_) | JudgeSide::Running(..) => None,
         };
         let pass = |channel: ContestantLink<'_>| {
             let traffic = channel.traffic();

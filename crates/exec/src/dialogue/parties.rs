@@ -8,6 +8,7 @@ use orak_model::transcript::{Listener, Pass, Side, StderrLine};
 use orak_model::{InputProgress, Opinion, ProcessEnd, Stop, Wiring};
 use orak_sandbox::{StderrReader, Streams, null_file};
 
+use super::Typist;
 use crate::arbiter::{Stream, Traffic};
 use crate::in_process::{GameState, InProcessJudge};
 use crate::pipes::{FifoPaths, Inlet, Outlet, PipePair};
@@ -41,7 +42,8 @@ impl<'a> Participant<'a> {
         stdin: &File,
         stdout: &File,
     ) -> Result<(Self, Vec<PipePair>)> {
-        let (scratch, abilities) = (launch.launcher.scratch().ours(), launch.launcher.abilities());
+        let scratch = launch.launcher.scratch().ours();
+        let abilities = launch.launcher.abilities();
         let make = |index| PipePair::named(&FifoPaths::of_channel(scratch, index), abilities);
         let pipes = (0..count).map(make).collect::<Result<_, _>>()?;
         Ok((Self::start(launch, stdin, stdout)?, pipes))
@@ -186,6 +188,7 @@ pub(crate) enum JudgeSide<'a> {
         reported: GameState,
         reply: Vec<u8>,
     },
+    Typed(Typist<'a>),
     Running(Box<Participant<'a>>, OpinionOf<'a>),
     Ended(ProcessEnd, Opinion),
 }
@@ -198,7 +201,11 @@ impl<'a> JudgeSide<'a> {
     pub(super) fn speaker(&mut self) -> Option<&mut Participant<'a>> {
         match self {
             Self::Running(speaker, _) => Some(speaker),
-            Self::InProcess { .. } | Self::Ended(..) => None,
+            Self::InProcess { .. } | Self::Typed(_) | Self::Ended(..) => None,
         }
+    }
+
+    pub(super) fn is_program(&self) -> bool {
+        matches!(self, Self::Running(..) | Self::Ended(..))
     }
 }

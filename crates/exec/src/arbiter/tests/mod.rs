@@ -155,7 +155,8 @@ fn a_contestant_that_is_still_asking_when_the_judges_time_ends_is_too_slow() {
 
 #[test]
 fn a_flood_is_the_fault_of_the_side_that_does_not_read() {
-    let (flood, reply) = (Print(8 << 20), Print(1 << 20));
+    let flood = Print(8 << 20);
+    let reply = Print(1 << 20);
     ends(&[Read, Sleep(1), Print(8 << 20), Restart], &[flood, Restart], "contestant Flood", 100);
     ends(&[Read, reply, Compute(FOR_EVER)], &[flood, Restart], "contestant Flood", 1100);
     ends(&[flood, Restart], &[Read, flood, Restart], "judge Failed", 30);

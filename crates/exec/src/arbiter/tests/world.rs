@@ -90,8 +90,10 @@ impl World {
             stray_looks: STRAY_LOOKS,
             judge_said: String::new(),
         };
-        let (mut open, mut seen) = (vec![start], HashSet::new());
-        let (mut endings, mut latest) = (BTreeSet::new(), Duration::ZERO);
+        let mut open = vec![start];
+        let mut seen = HashSet::new();
+        let mut endings = BTreeSet::new();
+        let mut latest = Duration::ZERO;
         while let Some(world) = open.pop() {
             assert!(world.now < Duration::from_secs(10), "it never ends: {world:#?}");
             if let Some(decider) = world.arbiter.decider() {
@@ -171,9 +173,12 @@ impl World {
     }
 
     fn step(&mut self, side: usize) {
-        let (op, has_input) = (self.op(side), self.streams[1 - side].unread() > 0);
+        let op = self.op(side);
+        let has_input = self.streams[1 - side].unread() > 0;
         let script = &mut self.scripts[side];
-        (script.at, script.ticks, script.runs) = (script.at + 1, 0, script.runs + 1);
+        script.at += 1;
+        script.ticks = 0;
+        script.runs += 1;
         match op {
             Some(Op::Print(bytes)) => self.streams[side].written += bytes,
             Some(Op::Buffer) => script.has_buffered = true,
@@ -197,7 +202,8 @@ impl World {
             script.cpu += if waits[side].runnable { TICK } else { Duration::ZERO };
             // The sandbox keeps this limit by itself.
             if script.exit.is_none() && script.cpu > limits.time() {
-                (script.exit, script.stop) = (Some(None), Some(Stop::Time));
+                script.exit = Some(None);
+                script.stop = Some(Stop::Time);
             }
         }
     }
@@ -208,7 +214,8 @@ impl World {
     }
 
     fn waits(&self, side: usize) -> Waits {
-        let (op, script) = (self.op(side), &self.scripts[side]);
+        let op = self.op(side);
+        let script = &self.scripts[side];
         let is_runnable = self.can_step(side) || matches!(op, Some(Op::Compute(_) | Op::Restart));
         let is_in = |ops: &[Op]| !is_runnable && op.is_some_and(|op| ops.contains(&op));
         Waits {
@@ -275,7 +282,8 @@ impl World {
                 Action::Stop(party, reason) => {
                     let script = &mut self.scripts[usize::from(party != Party::Judge)];
                     if script.exit.is_none() {
-                        (script.exit, script.stop) = (Some(None), Some(reason));
+                        script.exit = Some(None);
+                        script.stop = Some(reason);
                     }
                 }
             }
