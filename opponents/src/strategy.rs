@@ -7,8 +7,7 @@ use std::sync::LazyLock;
 use orak_games::Random;
 
 use crate::Opponent;
-use crate::aimed::{Aim, AimedEnding, AimedMoment, AimedOpponent, AimedStyle};
-use crate::composed::Composed;
+use crate::aimed::{Aim, AimedEnding, AimedMoment, AimedStyle};
 use crate::scripted::Choices;
 use crate::words::{Meaning, Word, named};
 
@@ -57,9 +56,7 @@ named! {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum StrategyKind {
-    Composed(Style, Option<(GameEnding, Moment)>),
-    /// A name with at least one aimed word in it.
-    Aimed(Aim),
+    Words(Aim),
     /// See [`Choices`].
     Choices(Vec<usize>),
 }
@@ -70,7 +67,11 @@ pub struct Strategy(pub(crate) StrategyKind);
 
 impl Strategy {
     /// Plays any safe basket at random, to the last egg.
-    pub const PATIENT: Self = Self(StrategyKind::Composed(Style::Patient, None));
+    pub const PATIENT: Self = Self::composed(Style::Patient, None);
+
+    pub(crate) const fn composed(style: Style, ending: Option<(GameEnding, Moment)>) -> Self {
+        Self(StrategyKind::Words(Aim::plain(style, ending)))
+    }
 
     /// A strategy that this crate names itself.
     pub(crate) fn named(name: impl AsRef<str>) -> Self {
@@ -85,8 +86,7 @@ impl Strategy {
     /// An opponent for one game, which takes its random choices from `random`.
     pub fn opponent(&self, random: Random) -> Box<dyn Opponent> {
         match &self.0 {
-            StrategyKind::Composed(style, ending) => Box::new(Composed::new(*style, *ending, random)),
-            StrategyKind::Aimed(aim) => Box::new(AimedOpponent::new(*aim, random)),
+            StrategyKind::Words(aim) => aim.opponent(random),
             StrategyKind::Choices(choices) => Box::new(Choices::new(choices.clone())),
         }
     }
@@ -113,21 +113,12 @@ impl FromStr for Strategy {
     type Err = UnknownStrategy;
 
     fn from_str(name: &str) -> Result<Self, UnknownStrategy> {
-        let plan = || match name.split(':').collect::<Vec<_>>()[..] {
-            [word] if word.split('-').next() == Some("every") => word
-                .split('-')
-                .skip(1)
-                .map(|choice| choice.parse().ok())
-                .collect::<Option<_>>()
-                .map(StrategyKind::Choices),
-            [style] => Some(StrategyKind::Composed(Style::parse(style)?, None)),
-            [style, ending, moment] => Some(StrategyKind::Composed(
-                Style::parse(style)?,
-                Some((GameEnding::parse(ending)?, Moment::parse(moment)?)),
-            )),
-            _ => None,
+        let mut words = name.split('-');
+        let kind = if words.next() == Some("every") {
+            words.map(|choice| choice.parse().ok()).collect::<Option<_>>().map(StrategyKind::Choices)
+        } else {
+            Aim::parse(name).map(StrategyKind::Words)
         };
-        let kind = plan().or_else(|| Aim::parse(name).map(StrategyKind::Aimed));
         kind.map(Self).ok_or_else(|| UnknownStrategy(name.escape_debug().to_string()))
     }
 }
@@ -135,11 +126,7 @@ impl FromStr for Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            StrategyKind::Composed(style, None) => out.write_str(style.name()),
-            StrategyKind::Composed(style, Some((ending, moment))) => {
-                write!(out, "{}:{}:{}", style.name(), ending.name(), moment.name())
-            }
-            StrategyKind::Aimed(aim) => aim.fmt(out),
+            StrategyKind::Words(aim) => aim.fmt(out),
             StrategyKind::Choices(choices) => {
                 out.write_str("every")?;
                 choices.iter().try_for_each(|choice| write!(out, "-{choice}"))

@@ -4,7 +4,7 @@ use orak_games::Random;
 
 use crate::Opponent;
 use crate::scripted::Choices;
-use crate::strategy::{GameEnding, Moment, Strategy, StrategyKind, Style};
+use crate::strategy::{GameEnding, Moment, Strategy, Style};
 use crate::words::Word;
 
 /// The default suite has every game up to this n.
@@ -54,12 +54,8 @@ impl Game {
     }
 }
 
-fn composed(style: Style, ending: Option<(GameEnding, Moment)>) -> Strategy {
-    Strategy(StrategyKind::Composed(style, ending))
-}
-
 fn endless() -> impl Iterator<Item = Strategy> {
-    Style::ALL.iter().map(|&style| composed(style, None))
+    Style::ALL.iter().map(|&style| Strategy::composed(style, None))
 }
 
 fn endings() -> impl Iterator<Item = (GameEnding, Moment)> {
@@ -80,14 +76,19 @@ pub fn composed_strategies() -> Vec<Strategy> {
         let is_distinct = move |style: &&Style| {
             !matches!((style, moment), (Style::EvensEarly | Style::EvensLate, Moment::Last | Moment::Brink))
         };
-        Style::ALL.iter().filter(is_distinct).map(move |&style| composed(style, Some((ending, moment))))
+        Style::ALL
+            .iter()
+            .filter(is_distinct)
+            .map(move |&style| Strategy::composed(style, Some((ending, moment))))
     };
     endless().chain(endings().flat_map(combine)).collect()
 }
 
 /// Every ending at every moment, with the styles in rotation from `shift`.
 fn rotation(shift: usize) -> impl Iterator<Item = Strategy> {
-    endings().zip(shift..).map(|(ending, turn)| composed(Style::ALL[turn % Style::ALL.len()], Some(ending)))
+    endings()
+        .zip(shift..)
+        .map(|(ending, turn)| Strategy::composed(Style::ALL[turn % Style::ALL.len()], Some(ending)))
 }
 
 /// The opponents for a size at which not every combination fits: each style, and each ending at
@@ -109,7 +110,7 @@ pub fn roster() -> Vec<Strategy> {
         // The two carries only differ once she has played for a while.
         let differ = matches!(moment, Moment::Middle | Moment::Last) || ending == GameEnding::Carried;
         let count = if differ { styles.len() } else { 1 };
-        roster.extend(styles[..count].iter().map(|&style| composed(style, Some((ending, moment)))));
+        roster.extend(styles[..count].iter().map(|&style| Strategy::composed(style, Some((ending, moment)))));
     }
     roster
 }
@@ -150,7 +151,7 @@ pub(crate) fn fixed_games() -> Vec<Game> {
     deal(composed_strategies(), &SMALL);
     let journeys = || {
         [Style::CarryUp, Style::CarryDown]
-            .map(|style| composed(style, Some((GameEnding::Carried, Moment::First))))
+            .map(|style| Strategy::composed(style, Some((GameEnding::Carried, Moment::First))))
     };
     deal(roster().into_iter().chain(rotation(0)).chain(rotation(3).skip(25)).collect(), &MIDDLE);
     deal(roster().into_iter().chain(rotation(5).skip(25).take(11)).collect(), &LARGE);

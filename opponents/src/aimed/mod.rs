@@ -17,8 +17,20 @@ use crate::composed::Composed;
 use crate::sketch::SketchPlayer;
 use crate::strategy::{GameEnding, Moment, Style};
 
+impl Aim {
+    pub(crate) fn opponent(self, random: Random) -> Box<dyn Opponent> {
+        match (self.style, self.ending) {
+            (Plain(style), None) => Box::new(Composed::new(style, None, random)),
+            (Plain(style), Some((Plain(ending), Plain(moment)))) => {
+                Box::new(Composed::new(style, Some((ending, moment)), random))
+            }
+            _ => Box::new(AimedOpponent::new(self, random)),
+        }
+    }
+}
+
 /// Lets one opponent play the style, and hands over to another when the ending is due.
-pub(crate) struct AimedOpponent {
+struct AimedOpponent {
     /// Its ending is taken away at the handover.
     aim: Aim,
     player: Box<dyn Opponent>,
@@ -30,7 +42,7 @@ pub(crate) struct AimedOpponent {
 }
 
 impl AimedOpponent {
-    pub(crate) fn new(aim: Aim, mut random: Random) -> Self {
+    fn new(aim: Aim, mut random: Random) -> Self {
         let for_style = Random::new(random.between(0, u64::MAX), "style");
         let player: Box<dyn Opponent> = match aim.style {
             Plain(style) => Box::new(Composed::new(style, None, for_style)),

@@ -98,6 +98,14 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
+    pub(crate) const fn plain(style: Style, ending: Option<(GameEnding, Moment)>) -> Self {
+        let ending = match ending {
+            Some((ending, moment)) => Some((NamePart::Plain(ending), NamePart::Plain(moment))),
+            None => None,
+        };
+        Self { style: NamePart::Plain(style), ending }
+    }
+
     pub(crate) fn parse(name: &str) -> Option<Self> {
         match name.split(':').collect::<Vec<_>>()[..] {
             [style] => Some(Self { style: NamePart::parse(style)?, ending: None }),

@@ -189,7 +189,8 @@ impl GameShrinker<'_> {
     }
 
     fn adopt(&mut self, game: Box<Referee>, candidate: Candidate) {
-        (self.sketch, self.best) = (sketch_of(&game), *game);
+        self.sketch = sketch_of(&game);
+        self.best = *game;
         if let Candidate::Named(lead) = candidate {
             self.lead = Some(lead);
         }

@@ -41,7 +41,7 @@ impl GameShrinker<'_> {
         let mut games = Vec::new();
         for scaling in Scaling::ALL {
             let mut game = Game { n, ..lead.clone() };
-            if let StrategyKind::Aimed(aim) = &mut game.strategy.0 {
+            if let StrategyKind::Words(aim) = &mut game.strategy.0 {
                 *aim = aim.renumbered(|number| scaling.map(number, lead.n, n).unwrap_or(number));
             }
             if !games.contains(&game) {
@@ -127,7 +127,9 @@ impl GameShrinker<'_> {
         sizes.extend(EDGES.into_iter().flat_map(|edge| edge - 2..=edge + 4));
         sizes.extend(EDGES.into_iter().flat_map(|edge| [n % edge, n % edge + edge]));
         sizes.extend((2..n).filter(|&divisor| n.is_multiple_of(divisor)));
-        sizes.extend((4..n.isqrt()).map(|root| root * root).filter(|_| n.isqrt().pow(2) == n));
+        if n.isqrt().pow(2) == n {
+            sizes.extend((4..n.isqrt()).map(|root| root * root));
+        }
         sizes.retain(|&size| (9..n).contains(&size) && size % 2 == n % 2);
         sizes.sort_unstable();
         sizes.dedup();
