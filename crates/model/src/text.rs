@@ -23,15 +23,11 @@ pub fn check_readable(bytes: &[u8]) -> Result<()> {
 
 /// Decodes by the byte-order mark or, with none, as a browser would on a Korean site. Every line ending becomes `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let mut encoding = UTF_8;
-    if std::str::from_utf8(bytes).is_err() {
-        let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_SAMPLE);
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes[..end], end == bytes.len());
-        // A few letters fit many encodings. The domain decides for CP949 then.
-        encoding = detector.guess(Some(b"kr"), Utf8Detection::Allow);
-    }
-    let text = encoding.decode(bytes).0;
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_SAMPLE);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    // A few letters fit many encodings. The domain decides for CP949 then.
+    let text = detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(bytes).0;
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 

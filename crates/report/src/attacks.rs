@@ -55,7 +55,7 @@ pub(crate) fn strength(report: &Report, strength: &TestStrength) -> Vec<String> 
         let sent = counted(room.exchanges, "line");
         lines.push(format!("{} sends {sent} on {}, {verdict}", room.submission, room.case));
     }
-    let equal = strength.equal_tests.iter().map(|names| format!("equal tests: {}", abridged(names, ", ")));
+    let equal = strength.equal_tests.iter().map(|names| format!("equal tests: {}", abridged(names)));
     lines.extend(equal.clone().take(MOST_LISTED));
     if equal.len() > MOST_LISTED {
         lines.push(format!("{} of equal tests", counted(equal.len() - MOST_LISTED, "more set")));
@@ -67,8 +67,8 @@ pub(crate) fn strength(report: &Report, strength: &TestStrength) -> Vec<String> 
     lines
 }
 
-fn abridged(names: &[String], separator: &str) -> String {
-    let listed = names[..names.len().min(MOST_LISTED)].join(separator);
+fn abridged(names: &[String]) -> String {
+    let listed = names[..names.len().min(MOST_LISTED)].join(", ");
     match names.len().saturating_sub(MOST_LISTED) {
         0 => listed,
         more => format!("{listed} and {more} more"),

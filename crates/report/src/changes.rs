@@ -43,7 +43,8 @@ pub(crate) struct ChangeLine {
 
 /// A line for each change since the baseline, and none if there is no baseline.
 pub(crate) fn changes(report: &Report) -> Vec<ChangeLine> {
-    let (Some(comparison), details) = (&report.baseline, &report.baseline_details) else { return Vec::new() };
+    let Some(comparison) = &report.baseline else { return Vec::new() };
+    let details = &report.baseline_details;
     if details.is_first_run {
         let known = counted(comparison.still_failing.len(), "failure");
         return vec![

@@ -17,8 +17,8 @@ impl Console<'_> {
         }
         let digits = n.to_string().len();
         let winning = game.winning_move.as_ref().and_then(|word| word.parse::<usize>().ok());
-        let losing =
-            game.losing_egg.filter(|_| game.losing_step.is_some_and(|step| game.steps[step].egg.is_some()));
+        let lost_by_an_egg = game.losing_step.is_some_and(|step| game.steps[step].egg.is_some());
+        let losing = if lost_by_an_egg { game.losing_egg } else { None };
         let cell = |basket: usize| {
             let egg = game.baskets.iter().position(|&own| own == basket).map(|index| index + 1);
             let mark = if egg.is_some() && egg == losing {

@@ -51,9 +51,10 @@ fn score(outcome: &Outcome) -> String {
 
 /// For an accepted run, the most exchanges and what the judge said, by which people check a query budget.
 fn effort(outcome: &Outcome) -> String {
-    let (Verdict::Ac, Some(case)) = (outcome.verdict, outcome.busiest_case()) else {
+    if outcome.verdict != Verdict::Ac {
         return String::new();
-    };
+    }
+    let Some(case) = outcome.busiest_case() else { return String::new() };
     let mut text = String::new();
     let mut place = format!(" on case {}", case.name);
     if let Some(exchanges) = case.exchanges {
@@ -193,7 +194,7 @@ pub(crate) fn summary(report: &Report) -> String {
     let scope = match report.shard {
         _ if report.interrupted => ". Interrupted: this run is not complete".into(),
         Some(shard) => format!(". Only shard {shard}: this run is not complete until its reports are merged"),
-        None if !report.complete && (report.command == "explore" || has_no_case(report)) => {
+        None if !report.complete && (report.kind() == CommandKind::Explore || has_no_case(report)) => {
             ". This run is not complete".into()
         }
         None if !report.complete => ". Only some cases were asked for: this run is not complete".into(),

@@ -81,33 +81,21 @@ impl Case for EggCase {
             opponent: Some(opponent),
             ..Header::default()
         };
-        let mut played = match &self.jooyoung {
+        match &self.jooyoung {
             Jooyoung::Strategy(game) => {
-                return live::play(
-                    attempt,
-                    game.n,
-                    &mut *game.opponent(self.seed),
-                    header(game.strategy.to_string()),
-                );
+                live::play(attempt, game.n, &mut *game.opponent(self.seed), header(game.strategy.to_string()))
             }
             Jooyoung::Script { n, moves } => {
-                live::play(attempt, *n, &mut Script::new(moves.clone()), header("moves".into()))?
+                let played =
+                    live::play(attempt, *n, &mut Script::new(moves.clone()), header("moves".into()))?;
+                Ok(with_note(played, |game| substitution(moves, game)))
             }
             Jooyoung::Echo(record) => {
-                live::play(attempt, record.position().n(), &mut Echo::new(record), header("replay".into()))?
+                let n = record.position().n();
+                let played = live::play(attempt, n, &mut Echo::new(record), header("replay".into()))?;
+                Ok(with_note(played, |game| departure(record, game)))
             }
-        };
-        let note = Table::of(&played).and_then(|table| match (&self.jooyoung, table.referee()) {
-            (Jooyoung::Script { moves, .. }, game) => {
-                first_difference(moves, game.jooyoung_moves()).map(|(round, planned, made)| {
-                    format!("basket {planned} was full by Jooyoung's move {round}, so she played {made}")
-                })
-            }
-            (Jooyoung::Echo(record), game) => departure(record, game),
-            _ => None,
-        });
-        played.ruling = played.ruling.and(note.unwrap_or_default());
-        Ok(played)
+        }
     }
 
     fn shrinkable(&self) -> Option<&dyn Shrinkable> {
@@ -143,6 +131,16 @@ impl Shrinkable for EggCase {
             Some(Shrunk { case: Box::new(case), played })
         }))
     }
+}
+
+fn with_note(played: Played, note_on: impl Fn(&Referee) -> Option<String>) -> Played {
+    let note = Table::of(&played).and_then(|table| note_on(table.referee()));
+    Played { ruling: played.ruling.and(note.unwrap_or_default()), ..played }
+}
+
+fn substitution(script: &[Move], game: &Referee) -> Option<String> {
+    let (round, planned, made) = first_difference(script, game.jooyoung_moves())?;
+    Some(format!("basket {planned} was full by Jooyoung's move {round}, so she played {made}"))
 }
 
 fn departure(record: &Referee, game: &Referee) -> Option<String> {

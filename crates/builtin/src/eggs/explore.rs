@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use orak_games::eggs::Move;
 use orak_judge::problem::Played;
 use orak_model::sync::locked;
@@ -73,8 +73,10 @@ impl Explorer {
     pub(crate) fn new(n: usize, seed: u64) -> Self {
         let mut starts = vec![vec![0]];
         // At odd n a right contestant shouts before she has any choice.
-        for first in (1..Choices::count(n, 0)).filter(|_| n.is_multiple_of(2)) {
-            starts.extend((0..Choices::count(n, 1)).map(|second| vec![first, second]));
+        if n.is_multiple_of(2) {
+            for first in 1..Choices::count(n, 0) {
+                starts.extend((0..Choices::count(n, 1)).map(|second| vec![first, second]));
+            }
         }
         Self { n, seed, starts, shared_answers: Mutex::default() }
     }
@@ -95,11 +97,12 @@ impl Explorer {
         while let Some(at) = walk {
             let case = EggCase::new(at.game(), self.seed);
             let played = play(&case)?;
-            let Some(game) = Table::of(&played).map(Table::referee).filter(|_| !played.ruling.fails()) else {
+            if played.ruling.fails() {
                 findings.games += 1;
                 findings.failure = Some((case, played));
                 return Ok(());
-            };
+            }
+            let game = Table::of(&played).context("it holds no game")?.referee();
             let answers = game.hyeonje_moves();
             let moves_made = game.jooyoung_moves().len();
             // This game shares all but its last choice with the one before.

@@ -21,7 +21,8 @@ pub(crate) fn review(transcript: Transcript, limits: Limits) -> Result<Played> {
         .filter(|(_, speech)| speech.side == Side::Contestant)
         .map(|(index, _)| index)
         .last();
-    let (mut table, mut line) = (None::<Table>, 0);
+    let mut table = None::<Table>;
+    let mut line = 0;
     for (index, speech) in pass.dialogue.speeches().enumerate() {
         line = speech.line;
         if speech.side == Side::Judge {

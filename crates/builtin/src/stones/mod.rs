@@ -99,12 +99,12 @@ impl Case for StoneCase {
         let mut header = Header { case: self.name.to_string(), seed: self.seed, ..Header::default() };
         let mut pass = Pass::new(Dialogue::default(), end);
         if attempt.needs_dialogue(&ruling) {
-            match self.generator.as_ref().filter(|_| queries.len() as u64 * 20 > LONGEST_STORED) {
-                Some(generator) => {
+            match &self.generator {
+                Some(generator) if queries.len() as u64 * 20 > LONGEST_STORED => {
                     let sha256 = self.digest.get_or_init(|| sha256(&input_text(game, queries))).clone();
                     header.input = Some(StoredInput { generator: Some(generator.id()), sha256 });
                 }
-                None => pass.dialogue.record(Side::Judge, Duration::ZERO, &input_text(game, queries)),
+                _ => pass.dialogue.record(Side::Judge, Duration::ZERO, &input_text(game, queries)),
             }
             if stdout.metadata()?.len() > LONGEST_STORED {
                 pass.answers = Some(answers.stored(game, queries));
@@ -113,10 +113,11 @@ impl Case for StoneCase {
             }
             pass.tell(attempt.listener);
         }
-        let n = answers
-            .failing_query(queries)
-            .filter(|_| ruling.verdict == Verdict::Wa)
-            .or((queries.len() == 1).then(|| queries[0]));
+        let n = match queries {
+            [only] => Some(*only),
+            _ if ruling.verdict == Verdict::Wa => answers.failing_query(queries),
+            _ => None,
+        };
         Ok(Played { n, ..Played::new(ruling, header, vec![pass]) })
     }
 

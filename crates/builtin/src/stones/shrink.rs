@@ -87,7 +87,8 @@ impl QueryShrinker<'_, '_> {
     /// Whether these queries fail in the same way, which makes them the best.
     fn fails(&mut self, queries: &[u64]) -> Result<bool> {
         let Some(run) = self.failing_run(queries)? else { return Ok(false) };
-        (self.queries, self.best) = (queries.into(), Some(run));
+        self.queries = queries.into();
+        self.best = Some(run);
         Ok(true)
     }
 

@@ -22,7 +22,8 @@ pub fn first_triple(ring: &[usize]) -> Option<Triple> {
     }
     for egg in 1..=n {
         let (before, after) = sides(index_of[egg], n);
-        let (left, right) = (ring[before], ring[after]);
+        let left = ring[before];
+        let right = ring[after];
         if (left < egg) != (right < egg) {
             return Some(Triple { left, egg, right });
         }

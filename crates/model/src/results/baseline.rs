@@ -158,7 +158,8 @@ impl Report {
         if !earlier.complete {
             self.warnings.push("the baseline is not a complete run".into());
         }
-        (self.baseline, self.baseline_details) = (Some(comparison), details);
+        self.baseline = Some(comparison);
+        self.baseline_details = details;
     }
 
     /// For a first run, which has no baseline to compare with: its failures count as known.

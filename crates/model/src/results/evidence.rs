@@ -124,10 +124,12 @@ impl Stretch {
             let mut times = spoken.wall_ms.split(' ').map(|time| time.parse::<f64>().unwrap_or(0.0));
             for (text, number) in spoken.text.lines().zip(1..) {
                 let mut line = LineView::new(speaker, text.into());
-                (line.pass, line.process) = (self.pass, self.process);
+                line.pass = self.pass;
+                line.process = self.process;
                 line.micros = (times.next().unwrap_or(0.0) * 1000.0).round() as u32;
                 if speaker == Speaker::Contestant && self.failed_line == Some(number) {
-                    (line.failed, line.remark) = (true, self.remark.clone());
+                    line.failed = true;
+                    line.remark = self.remark.clone();
                     line.failed_word = self.failed_word.map(|[start, end]| start..end);
                 }
                 lines.push(line);

@@ -69,7 +69,8 @@ impl DialogueView {
     /// The lines of these passes, without the last `ignored` bytes of the contestant's output.
     /// Lines that no report could hold are only counted.
     pub fn of_passes(passes: &[Pass], failed: Option<FailedLine>, ignored: usize) -> Self {
-        let (mut count, mut failed_at) = (0, None);
+        let mut count = 0;
+        let mut failed_at = None;
         for_each_line(passes, ignored, |line| {
             let is_last_output = line.speaker == Speaker::Contestant && line.pass as usize == passes.len();
             if is_last_output && failed_at.is_none() && failed.is_some_and(|failed| failed.offset < line.end)
@@ -85,7 +86,8 @@ impl DialogueView {
             let landmarks = [0, count, failed_at.unwrap_or(0)];
             if landmarks.iter().any(|landmark| index.abs_diff(*landmark) <= MOST_LINES_NEAR) {
                 let mut line = LineView::new(raw.speaker, printable(raw.bytes.trim_ascii_end()));
-                (line.pass, line.micros) = (raw.pass, raw.micros);
+                line.pass = raw.pass;
+                line.micros = raw.micros;
                 line.process = passes[raw.pass as usize - 1].process;
                 line.left_out_before = std::mem::take(&mut view.left_out_after);
                 if failed_at == Some(index)
@@ -112,7 +114,8 @@ fn for_each_line(passes: &[Pass], ignored: usize, mut visit: impl FnMut(RawLine<
             let output = &mut said[Side::Contestant as usize];
             output.truncate(output.len().saturating_sub(ignored));
         }
-        let (mut written, mut shown) = ([0; 2], [0; 2]);
+        let mut written = [0; 2];
+        let mut shown = [0; 2];
         let mut stderr = pass.dialogue.stderr().iter().peekable();
         for speech in pass.dialogue.speeches() {
             while let Some(line) = stderr.next_if(|line| line.micros <= speech.micros) {

@@ -54,7 +54,9 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
         .filter(|part| part.len() == shard_count)
         .map(|part| join(part, merged.narrowed))
         .collect();
-    (merged.shard, merged.baseline, merged.complete) = (None, None, !merged.narrowed);
+    merged.shard = None;
+    merged.baseline = None;
+    merged.complete = !merged.narrowed;
     merged.complete &= !merged.results.iter().any(Outcome::never_started);
     merged.basis = None;
     merged.baseline_details = Default::default();

@@ -255,11 +255,6 @@ impl Outcome {
         self.message.lines().next().unwrap_or("")
     }
 
-    /// How many cases it was to run, over all shards.
-    pub fn planned_cases(&self) -> usize {
-        self.planned_cases
-    }
-
     /// The case that the verdict is about: the first that got it, or else the first that was not accepted.
     pub fn first_failure(&self) -> Option<&CaseResult> {
         let mut failures = self.cases.iter().filter(|case| case.verdict != Verdict::Ac);

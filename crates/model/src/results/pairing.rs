@@ -71,9 +71,10 @@ fn renamed_problem<'a>(now: &'a Report, earlier: &'a Report) -> Option<(&'a str,
         |report: &'a Report| report.results.iter().map(|outcome| &*outcome.problem).collect::<HashSet<_>>();
     let own = problems(now);
     let theirs = problems(earlier);
-    let (lost, gained): (Vec<_>, Vec<_>) =
-        (theirs.difference(&own).collect(), own.difference(&theirs).collect());
-    let (&[&from], &[&to]) = (&lost[..], &gained[..]) else { return None };
+    let lost: Vec<&str> = theirs.difference(&own).copied().collect();
+    let gained: Vec<&str> = own.difference(&theirs).copied().collect();
+    let [from] = lost[..] else { return None };
+    let [to] = gained[..] else { return None };
     let tests = |report: &'a Report, problem: &str| {
         let outcomes = report.results.iter().filter(|outcome| outcome.problem == problem);
         outcomes.flat_map(|outcome| &outcome.cases).map(|case| &*case.name).collect::<HashSet<_>>()

@@ -59,7 +59,8 @@ fn shared_cases(then: &Outcome, now: &Outcome) -> Vec<CaseScoreChange> {
         if now.lower_is_better && (old.mark().fails() || case.mark().fails()) {
             return None;
         }
-        let (before, after) = (old.score?, case.score?);
+        let before = old.score?;
+        let after = case.score?;
         Some(CaseScoreChange {
             name: case.name.clone(),
             before,

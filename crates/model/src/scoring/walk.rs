@@ -54,9 +54,11 @@ impl Scheme {
             misses_results: false,
             seen: HashMap::new(),
         };
-        let total = walk.group(&self.root).mark.filter(|_| !walk.misses_results);
+        let total = walk.group(&self.root).mark;
         let mut standing = walk.standing;
-        standing.total = total.map(|mark| (mark.verdict, mark.score.unwrap_or(0.0)));
+        if !walk.misses_results {
+            standing.total = total.map(|mark| (mark.verdict, mark.score.unwrap_or(0.0)));
+        }
         standing.groups.retain(|group| group.name != self.root.name);
         if self.objective == Objective::Min {
             // Being below the maximum is nothing to report here.
@@ -182,8 +184,9 @@ impl<'a> ScoreWalk<'a> {
     fn members(&mut self, group: &'a ScoredGroup) -> Vec<PartResult> {
         let on_reject = group.scoring.on_reject;
         let mut members: Vec<PartResult> = Vec::new();
-        let ended_by =
-            |members: &[PartResult]| members.last()?.rejection.filter(|_| on_reject == OnReject::Stop);
+        let ended_by = |members: &[PartResult]| {
+            if on_reject == OnReject::Stop { members.last()?.rejection } else { None }
+        };
         for part in &group.parts {
             match (part, ended_by(&members)) {
                 (ScoredPart::Group(subgroup), None) => members.push(self.group(subgroup)),

@@ -155,7 +155,8 @@ pub(super) fn read(mut reader: impl BufRead) -> Result<Transcript> {
     let mut passes = Vec::new();
     let mut recorded = None;
     let mut pass = Pass::default();
-    let (mut bytes, mut number) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
+    let mut number = 0;
     loop {
         bytes.clear();
         if reader.by_ref().take(LONGEST_LINE_MIB * MIB + 1).read_until(b'\n', &mut bytes)? == 0 {

@@ -79,7 +79,8 @@ fn words(transcript: &Transcript, side: Side) -> Vec<String> {
 fn the_interaction_form_keeps_each_sides_words() {
     let speech = "[a3 \t\r\n]{0,5}[a3][ \n]?".prop_map(String::into_bytes);
     for_all(vec((any::<bool>(), speech, Just(0)), 1..8), |speeches| {
-        let (original, mut typed) = (transcript(&speeches), Vec::new());
+        let original = transcript(&speeches);
+        let mut typed = Vec::new();
         original.write_interaction(&mut typed).unwrap();
         let again = Transcript::read(&typed[..]).unwrap();
         for side in [Side::Judge, Side::Contestant] {

@@ -158,7 +158,8 @@ fn is_short(text: &str) -> bool {
 /// The rows that `dialogue.js` reads.
 fn dialogue_rows(dialogue: &DialogueView) -> Vec<Value> {
     let has_passes = dialogue.lines.iter().any(|line| line.pass > 1 || line.process.is_some());
-    let (mut rows, mut pass) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut pass = 0;
     for line in &dialogue.lines {
         if line.left_out_before > 0 {
             rows.push(json!(["cut", line.left_out_before.to_string()]));

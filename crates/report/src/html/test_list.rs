@@ -70,7 +70,7 @@ impl<'a> TestList<'a> {
     pub(super) fn tally(&self) -> String {
         let outcome = self.row.outcome;
         let passed = outcome.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
-        let total = outcome.planned_cases().max(self.results.len());
+        let total = outcome.planned_cases.max(self.results.len());
         let counts = [
             (passed, "passed"),
             (outcome.cases.len() - passed, "failed"),

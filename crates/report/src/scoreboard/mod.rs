@@ -208,17 +208,17 @@ impl<'a> ProblemBoard<'a> {
 
 /// Stands in for the list of tests where a report has none: under `--stress`, or from an older orak.
 fn longest_run(outcomes: &[&Outcome]) -> Vec<Arc<str>> {
-    let suites = outcomes.iter().filter(|outcome| outcome.planned_cases() > 1);
+    let suites = outcomes.iter().filter(|outcome| outcome.planned_cases > 1);
     let Some(longest) = suites.max_by_key(|outcome| outcome.cases.len()) else { return Vec::new() };
     longest.cases.iter().map(|case| case.name.clone()).collect()
 }
 
 /// Puts each case at its test's place. `None` if the submission did not follow the list.
 fn align<'a>(outcome: &'a Outcome, places: &HashMap<&str, usize>) -> Option<Vec<Option<&'a CaseResult>>> {
-    if outcome.planned_cases() <= 1 && places.len() != 1 {
+    if outcome.planned_cases <= 1 && places.len() != 1 {
         return None;
     }
-    let mut results = vec![None; outcome.planned_cases().min(places.len())];
+    let mut results = vec![None; outcome.planned_cases.min(places.len())];
     for case in &outcome.cases {
         *results.get_mut(*places.get(&*case.name)?)? = Some(case);
     }

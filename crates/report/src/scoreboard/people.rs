@@ -73,7 +73,8 @@ impl<'a> ClassBoard<'a> {
                 }
             };
             attempts.sort_by(|(_, one), (_, other)| {
-                let (one, other) = (merit(one), merit(other));
+                let one = merit(one);
+                let other = merit(other);
                 other.0.total_cmp(&one.0).then(other.1.cmp(&one.1))
             });
         }

@@ -60,7 +60,8 @@ pub(crate) fn visit(
         let Some(next) = std::iter::from_fn(|| folders.pop()).find_map(open) else {
             return ControlFlow::Continue(());
         };
-        (folder, handle) = (path_of(&next), Some(Rc::new(next)));
+        folder = path_of(&next);
+        handle = Some(Rc::new(next));
     }
 }
 
@@ -85,7 +86,8 @@ mod tests {
     fn clearing_copes_with_nesting_past_the_longest_path() {
         let folder = Scratch::make_folder().unwrap();
         let open = || OwnedFd::from(fs::File::open(folder.path()).unwrap());
-        let (mut deepest, handle) = (open(), open());
+        let mut deepest = open();
+        let handle = open();
         for _ in 0..3000 {
             mkdirat(&deepest, "dd", Mode::RWXU).unwrap();
             deepest = openat(&deepest, "dd", OFlags::DIRECTORY, Mode::empty()).unwrap();
@@ -100,9 +102,11 @@ mod tests {
 
     #[test]
     fn nothing_is_counted_or_changed_through_a_link() {
-        let (folder, outside) = (Scratch::make_folder().unwrap(), Scratch::make_folder().unwrap());
+        let folder = Scratch::make_folder().unwrap();
+        let outside = Scratch::make_folder().unwrap();
         fs::create_dir(folder.path().join("inner")).unwrap();
-        let (own, foreign) = (folder.path().join("inner/own"), outside.path().join("foreign"));
+        let own = folder.path().join("inner/own");
+        let foreign = outside.path().join("foreign");
         fs::write(&own, [0; 10]).unwrap();
         fs::write(&foreign, [0; 100]).unwrap();
         std::os::unix::fs::symlink(&foreign, folder.path().join("file")).unwrap();

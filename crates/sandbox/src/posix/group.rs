@@ -40,7 +40,8 @@ impl<'a> Group<'a> {
         let [stdin, stdout, stderr] = streams;
         command.stdin(stdin).stdout(stdout).stderr(stderr).current_dir(&spec.directory).process_group(0);
         command.env_clear().envs(spec.environment.iter().map(|variable| split_variable(variable)));
-        let (stack, file_size) = (stack_for(spec), spec.file_size_limit);
+        let stack = stack_for(spec);
+        let file_size = spec.file_size_limit;
         // Only for a program whose warden has been killed.
         let last_second = spec.cpu_limit.as_secs().saturating_mul(2).saturating_add(600);
         let set_limits = move || {

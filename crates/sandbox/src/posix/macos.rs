@@ -25,7 +25,8 @@ const MOST_LISTED: usize = 4 * MOST_TASKS;
 
 /// CPU times come in ticks. `mach_timebase_info` would give the wrong rate under Rosetta.
 static TICKS_A_SECOND: LazyLock<u64> = LazyLock::new(|| {
-    let (mut rate, mut size) = (0u64, size_of::<u64>());
+    let mut rate = 0u64;
+    let mut size = size_of::<u64>();
     // SAFETY: the name is a C string, and the call writes at most `size` bytes to a live local.
     unsafe {
         libc::sysctlbyname(c"hw.tbfrequency".as_ptr(), (&raw mut rate).cast(), &mut size, ptr::null_mut(), 0)
@@ -51,8 +52,8 @@ pub(super) fn command(spec: &Spec, mode: WardenMode, scratch: &Path) -> io::Resu
 pub(super) fn processes(group: Pid) -> Vec<i32> {
     let mut found = list(libc::proc_listpgrppids, group.as_raw_nonzero().get());
     let mut next = 0;
-    while let Some(&process) = found.get(next).filter(|_| next < MOST_LISTED) {
-        let mut children = list(libc::proc_listchildpids, process);
+    while next < found.len().min(MOST_LISTED) {
+        let mut children = list(libc::proc_listchildpids, found[next]);
         children.retain(|child| !found.contains(child));
         found.extend(children);
         next += 1;

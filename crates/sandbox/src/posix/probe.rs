@@ -24,7 +24,8 @@ pub(super) fn is_refused(launcher: &mut Launcher) -> io::Result<bool> {
         fs::write(folder.path().join(name), name)?;
     }
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let (own, port) = (std::env::current_exe()?, listener.local_addr()?.port());
+    let own = std::env::current_exe()?;
+    let port = listener.local_addr()?.port();
     let spec = Spec {
         executable: own.clone().into(),
         arguments: vec!["orak".into(), WORD.into(), folder.path().into(), port.to_string().into()],
@@ -35,7 +36,9 @@ pub(super) fn is_refused(launcher: &mut Launcher) -> io::Result<bool> {
         file_size_limit: 1 << 20,
         ..Spec::default()
     };
-    let (nothing, stdout, started) = (null_file()?, memory_file()?, Instant::now());
+    let nothing = null_file()?;
+    let stdout = memory_file()?;
+    let started = Instant::now();
     let mut probe = launcher.start(spec, Streams { stdin: &nothing, stdout: &stdout, stderr: None })?;
     while !probe.has_ended() && started.elapsed() < PATIENCE {
         probe.wait()?;

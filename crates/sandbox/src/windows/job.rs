@@ -69,7 +69,8 @@ impl Job {
         // live struct of the class and the size that it is told.
         let handle = unsafe {
             let job = owned(CreateJobObjectW(ptr::null(), ptr::null()))?;
-            let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+            let class = JobObjectExtendedLimitInformation;
+            let size = size_of_val(&limits) as u32;
             checked(SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size))?;
             job
         };
@@ -105,7 +106,8 @@ impl Job {
         // SAFETY: the call writes at most the size that it is told, to a live local.
         unsafe {
             let mut answer: T = mem::zeroed();
-            let (place, size) = ((&raw mut answer).cast(), size_of::<T>() as u32);
+            let place = (&raw mut answer).cast();
+            let size = size_of::<T>() as u32;
             QueryInformationJobObject(self.handle.as_raw_handle(), class, place, size, ptr::null_mut());
             answer
         }
@@ -157,7 +159,8 @@ impl Job {
             ((accounts.TotalUserTime + accounts.TotalKernelTime) as u64).max(time_of(&self.first_thread));
         let cpu = Duration::from_nanos(100 * steps);
         if cpu > self.cpu {
-            (self.cpu, self.ran_at) = (cpu, Instant::now());
+            self.cpu = cpu;
+            self.ran_at = Instant::now();
         }
         list.assigned as usize
     }

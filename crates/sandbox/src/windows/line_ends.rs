@@ -48,7 +48,9 @@ impl PrintedFile {
             unsafe { owned(ReOpenFile(original.as_raw_handle(), GENERIC_READ | GENERIC_WRITE, sharing, 0)) };
         // A file that is shared with nobody is a temporary one, which is open for reading already.
         let mut file = reopened.map(File::from).or_else(|_| original.try_clone())?;
-        let (mut read, mut written, mut block) = (start, start, vec![0; 1 << 16]);
+        let mut read = start;
+        let mut written = start;
+        let mut block = vec![0; 1 << 16];
         while let size @ 1.. = file.seek_read(&mut block, read)? {
             read += size as u64;
             let mut next = [0];

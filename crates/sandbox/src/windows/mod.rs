@@ -138,7 +138,7 @@ impl Sandbox for JobSandbox {
     fn sample(&mut self, _horizon: Duration) -> io::Result<Option<Sample>> {
         let sample = self.run.as_mut().map(|run| run.job.sample());
         self.settle()?;
-        Ok(sample.filter(|_| self.run.is_some()))
+        Ok(if self.run.is_some() { sample } else { None })
     }
 
     fn stop(&mut self) -> io::Result<()> {

@@ -36,8 +36,10 @@ pub(super) fn spawn(
     scratch: &Path,
     job: &OwnedHandle,
 ) -> io::Result<(OwnedHandle, OwnedHandle)> {
-    let (executable, directory) = (wide(program_file(&spec.executable)?), wide(&spec.directory));
-    let (mut line, environment) = (command_line(&spec.arguments), environment_block(spec, scratch));
+    let executable = wide(program_file(&spec.executable)?);
+    let directory = wide(&spec.directory);
+    let mut line = command_line(&spec.arguments);
+    let environment = environment_block(spec, scratch);
     // Copies, because the list may name no handle twice.
     let copies = streams.into_iter().map(File::try_clone).collect::<io::Result<Vec<_>>>()?;
     let handles: Vec<HANDLE> = copies.iter().map(AsRawHandle::as_raw_handle).collect();
@@ -54,7 +56,8 @@ pub(super) fn spawn(
         let attributes = room.as_mut_ptr().cast();
         checked(InitializeProcThreadAttributeList(attributes, 2, 0, &mut size))?;
         let set = |name: u32, list: &[HANDLE]| {
-            let (start, size) = (list.as_ptr().cast(), size_of_val(list));
+            let start = list.as_ptr().cast();
+            let size = size_of_val(list);
             checked(UpdateProcThreadAttribute(
                 attributes,
                 0,
@@ -67,8 +70,11 @@ pub(super) fn spawn(
         };
         let mut start = STARTUPINFOEXW { lpAttributeList: attributes, ..STARTUPINFOEXW::default() };
         let info = &mut start.StartupInfo;
-        (info.cb, info.dwFlags) = (size_of::<STARTUPINFOEXW>() as u32, STARTF_USESTDHANDLES);
-        (info.hStdInput, info.hStdOutput, info.hStdError) = (handles[0], handles[1], handles[2]);
+        info.cb = size_of::<STARTUPINFOEXW>() as u32;
+        info.dwFlags = STARTF_USESTDHANDLES;
+        info.hStdInput = handles[0];
+        info.hStdOutput = handles[1];
+        info.hStdError = handles[2];
         // A group of its own ignores Ctrl-C. It shares our console, since a new one is slow to start.
         let flags = CREATE_NEW_PROCESS_GROUP
             | CREATE_UNICODE_ENVIRONMENT

@@ -55,7 +55,8 @@ pub(super) fn sample(
 ) -> Sample {
     let mut sample = Sample { cpu: tree.cpu(), ..Sample::default() };
     let mut waits = Waits::default();
-    let (mut switches, mut settled) = (0u64, true);
+    let mut switches = 0u64;
+    let mut settled = true;
     for &process in processes {
         let mut is_ruby = false;
         let mut finalizer_is_next = false;

@@ -81,7 +81,9 @@ impl Residence {
             return;
         }
         tree.end_all();
-        if let Some((spec, _)) = self.guest.take().filter(|_| message == REFUSAL) {
+        if let Some((spec, _)) = self.guest.take()
+            && message == REFUSAL
+        {
             self.refuser = Some(spec);
         }
     }

@@ -171,7 +171,8 @@ fn first_part(rules: Rules, matched: SeccompAction) -> Result<BpfProgram> {
     let mut steps = compile(rules, matched, SeccompAction::Log)?;
     for (later, step) in (0..).zip(steps.iter_mut().rev()) {
         if u32::from(step.code) == BPF_RET && step.k == SECCOMP_RET_LOG {
-            (step.code, step.k) = ((BPF_JMP | BPF_JA) as u16, later);
+            step.code = (BPF_JMP | BPF_JA) as u16;
+            step.k = later;
         }
     }
     Ok(steps)

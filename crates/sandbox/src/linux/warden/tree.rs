@@ -105,7 +105,8 @@ impl<'a> Tree<'a> {
     /// If the program has paused within its limits, counts that as an exit and gives up its process.
     pub(super) fn release_paused(&mut self, exit_code: i32) -> Option<i32> {
         let root = self.root.take_if(|_| self.is_paused && self.cap.is_none())?;
-        (self.status, self.ending_all) = (Some(Status::Exited(exit_code)), true);
+        self.status = Some(Status::Exited(exit_code));
+        self.ending_all = true;
         Some(root)
     }
 
@@ -142,7 +143,8 @@ impl<'a> Tree<'a> {
         let known_peak = self.gauge.peak_memory.saturating_sub(self.unmapped_memory);
         self.gauge.note_memory(memory(&processes, known_peak) + self.unmapped_memory);
         // Traced tasks are counted as they start.
-        let polled = processes.iter().filter(|_| !self.traced).map(|&process| threads(process).len()).sum();
+        let polled =
+            if self.traced { 0 } else { processes.iter().map(|&process| threads(process).len()).sum() };
         self.cap = self.cap.or(self.gauge.passed_cap(self.spec, cpu, polled));
         processes
     }
@@ -303,7 +305,8 @@ impl<'a> Tree<'a> {
         if self.root == Some(task) && is_exiting {
             self.note_unmapped_memory();
         } else if self.root == Some(task) && event == libc::PTRACE_EVENT_EXEC {
-            (self.start_cost.file_memory, self.unmapped_memory) = (0, 0);
+            self.start_cost.file_memory = 0;
+            self.unmapped_memory = 0;
         }
         // SAFETY: `task` is in a stop of ours. The two requests that write do so to live locals
         // of the types that they expect; the others take plain numbers.

@@ -36,7 +36,7 @@ pub fn user_has_posix_shell() -> bool {
 /// The most stack that a program can be given, in bytes, if the host limits it.
 pub fn hard_stack_limit() -> Option<u64> {
     // On macOS the limit is always there, and a program gets its stack as it is linked.
-    getrlimit(Resource::Stack).maximum.filter(|_| cfg!(target_os = "linux"))
+    if cfg!(target_os = "linux") { getrlimit(Resource::Stack).maximum } else { None }
 }
 
 /// Lets us open as many files as the host allows, which a run with many jobs needs.

@@ -16,7 +16,7 @@ impl HostLimits {
             data: hard(Resource::Data),
             cpu_seconds: hard(Resource::Cpu),
             file_size: hard(Resource::Fsize),
-            tasks: hard(Resource::Nproc).filter(|_| !getuid().is_root()),
+            tasks: if getuid().is_root() { None } else { hard(Resource::Nproc) },
         }
     }
 

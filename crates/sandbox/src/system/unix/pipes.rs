@@ -133,7 +133,8 @@ impl PipeWriter {
     /// Ends the program's input. Some systems cannot until it has read what is there: if this is still
     /// [`Self::is_open`], call again once it is ready.
     pub fn close(&mut self) {
-        (self.pipe, self.gauge) = (None, None);
+        self.pipe = None;
+        self.gauge = None;
     }
 
     /// Whether it has not been closed.
@@ -154,7 +155,8 @@ impl PipeWriter {
 ///
 /// It needs [`crate::Abilities::has_named_pipes`], and nothing may be at the paths yet.
 pub fn named_pipes(input: &Path, output: &Path) -> io::Result<(PipeWriter, PipeReader)> {
-    let (input, output) = (make_named(input)?, make_named(output)?);
+    let input = make_named(input)?;
+    let output = make_named(output)?;
     Ok((PipeWriter { pipe: Some(writer_of(&input)?), gauge: None, named: Some(input) }, PipeReader(output)))
 }
 

@@ -126,7 +126,8 @@ pub fn changed_at(file: &Metadata) -> SystemTime {
 
 /// All that a file holds. Its offset, which a writer may share, is put back.
 pub fn contents_of(mut file: &File) -> io::Result<Vec<u8>> {
-    let (offset, mut bytes) = (file.stream_position()?, Vec::new());
+    let offset = file.stream_position()?;
+    let mut bytes = Vec::new();
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
     file.seek(SeekFrom::Start(offset))?;

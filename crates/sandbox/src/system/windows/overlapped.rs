@@ -52,8 +52,8 @@ impl PipeEnd {
 
     fn new(direction: u32, capacity: u32, programs_access: u32) -> io::Result<(Self, File)> {
         let name = format!(r"\\.\pipe\orak-{}-{}", std::process::id(), PIPES_MADE.fetch_add(1, Relaxed));
-        let (opening, mode) =
-            (direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE, PIPE_REJECT_REMOTE_CLIENTS);
+        let opening = direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE;
+        let mode = PIPE_REJECT_REMOTE_CLIENTS;
         // SAFETY: the name ends in a zero, the other pointers may be null, and both handles are new.
         let (pipe, event) = unsafe {
             let pipe = owned(CreateNamedPipeW(

@@ -95,7 +95,9 @@ impl PipeReader {
 
     /// How many bytes wait, and the first of them.
     fn peek(&self) -> io::Result<(u32, u8)> {
-        let (mut count, mut first, mut copied) = (0, 0u8, 0);
+        let mut count = 0;
+        let mut first = 0u8;
+        let mut copied = 0;
         // SAFETY: the pipe is open, and the call writes one byte and two numbers to live locals.
         checked(unsafe {
             PeekNamedPipe(
@@ -165,9 +167,13 @@ impl PipeWriter {
         if self.is_writing() {
             return Err(io::ErrorKind::WouldBlock.into());
         }
-        let end = self.end.as_ref().filter(|_| !self.is_broken.get()).ok_or(io::ErrorKind::BrokenPipe)?;
+        if self.is_broken.get() {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        let end = self.end.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
         self.bytes = bytes[..bytes.len().min(LONGEST_WRITE)].into();
-        let (start, size) = (self.bytes.as_ptr(), self.bytes.len());
+        let start = self.bytes.as_ptr();
+        let size = self.bytes.len();
         // SAFETY: no request is under way, and `bytes` stays as it is until this one has ended.
         unsafe { end.begin(|pipe, request| WriteFile(pipe, start, size as u32, ptr::null_mut(), request)) }?;
         Ok(size)
