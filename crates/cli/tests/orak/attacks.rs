@@ -87,7 +87,8 @@ fn a_sound_package_has_no_finding_and_its_limit_on_questions_is_measured() {
         .map(|own| (text(&own["role"]), own["changes"].as_u64() > Some(5)))
         .collect();
     assert_eq!(tried, [("interactor", true), ("testing tool", true)]);
-    ran.says("walk.c sends 10 lines on secret/2, and may ask 2 more questions").says("% of the time");
+    ran.stderr_has("walk.c sends 10 lines on secret/2, and may ask 2 more questions")
+        .stderr_has("% of the time");
 }
 
 #[test]
@@ -108,7 +109,7 @@ fn a_shard_attacks_a_scoring_judge_and_wants_no_score_from_its_testing_tool() {
         .exits(0);
     desk.c("p/submissions/wrong_answer/walk.c", "")
         .sh("orak check p --time-limit 5")
-        .says("was not attacked");
+        .stderr_has("was not attacked");
 }
 
 #[test]
@@ -118,17 +119,18 @@ fn a_crash_fails_the_check_once_with_a_short_dialogue_that_replays() {
     let ran = desk
         .json("check p --junit r.xml --markdown r.md")
         .exits(3)
-        .says("1 as expected, 1 fault in the judging.");
+        .stderr_has("1 as expected, 1 fault in the judging.");
     let found = only_finding(
         &ran,
         "crash",
         "the interactor crashes on a contestant that prints `2147483647` for `1`",
     );
     assert_eq!(found["evidence"]["dialogue"][0]["contestant"]["text"], "? 2147483647\n");
-    desk.sh(text(&found["replay"])).exits(3).says("SIGABRT").never_says("differs");
+    desk.sh(text(&found["replay"])).exits(3).stdout_has("SIGABRT").never_says("differs");
     assert!(desk.read("r.xml").contains("<error message=\"the interactor crashes"));
     assert!(desk.read("r.md").contains("the interactor crashes"));
-    desk.sh("GITHUB_ACTIONS=true orak check p").says("::error file=p/output_validator,title=fault in p::");
+    desk.sh("GITHUB_ACTIONS=true orak check p")
+        .stdout_has("::error file=p/output_validator,title=fault in p::");
 
     let attacks = |flags: &str| without_measurements(desk.json(flags).exits(3).report()["attacks"].take());
     desk.sh("orak check p --shard 1/2 --json 1.json; orak check p --shard 2/2 --json 2.json").exits(0);
@@ -188,7 +190,7 @@ fn a_short_judge_is_attacked_and_its_finding_replays() {
     let judge = "import random\nn = random.randint(1, 9)\nprint(n)\nplace = int(input())\nassert place >= 0 and list(range(n))[place] == 0\n";
     desk.put("first/judge.py", judge).c("first/accepted/zero.c", "puts(\"0\");");
     let found = only_finding(&desk.json("check first").exits(3), "crash", "IndexError");
-    desk.sh(text(&found["replay"])).exits(3).says("IndexError").never_says("differs");
+    desk.sh(text(&found["replay"])).exits(3).stdout_has("IndexError").never_says("differs");
 }
 
 #[test]
@@ -269,7 +271,7 @@ fn weak_tests_are_named_and_a_generator_beats_a_survivor() {
     let ran = desk
         .json("check p --generator gen.py")
         .exits(1)
-        .says("a generated test beats p/submissions/wrong_answer/twelve.c with WA");
+        .stderr_has("a generated test beats p/submissions/wrong_answer/twelve.c with WA");
     let strength = &ran.report()["strength"][0];
     assert_eq!(strength["equal_tests"], json!([["secret/1", "secret/3"]]));
     assert_eq!(
@@ -281,9 +283,12 @@ fn weak_tests_are_named_and_a_generator_beats_a_survivor() {
     desk.put("p/data/secret/3.in", input)
         .sh("orak check p --generator gen.py")
         .exits(0)
-        .says("nothing to do");
+        .stderr_has("nothing to do");
 
     desk.put("p/data/secret/3.in", "5 2\n").put("gen.py", "print(3, 0)\n");
-    desk.sh("orak check p --generator gen.py").exits(1).says("the search against").never_says("test beats");
-    desk.put("gen.py", "(").sh("orak check p --generator gen.py").exits(2).says("does not build");
+    desk.sh("orak check p --generator gen.py")
+        .exits(1)
+        .stdout_has("the search against")
+        .never_says("test beats");
+    desk.put("gen.py", "(").sh("orak check p --generator gen.py").exits(2).stderr_has("does not build");
 }

@@ -47,10 +47,10 @@ fn a_generator_that_seeds_itself_has_its_seed_shown_and_a_broken_reference_blame
         "broken.py, which gives the answers",
     )]);
     desk.put("t/1.in", "1\n").put("t/1.out", "1\n");
-    desk.sh("orak run --tests t --generator gen.py mine.py").exits(2).says("--reference");
-    desk.sh("orak run --tests t --reference slow.py mine.py").exits(2).says("every test has an answer");
-    desk.sh("orak run 9660 --reference slow.py mine.py").exits(2).says("--reference does not apply");
-    desk.sh("orak run --reference slow.py mine.py").exits(2).says("--generator");
+    desk.sh("orak run --tests t --generator gen.py mine.py").exits(2).stderr_has("--reference");
+    desk.sh("orak run --tests t --reference slow.py mine.py").exits(2).stderr_has("every test has an answer");
+    desk.sh("orak run 9660 --reference slow.py mine.py").exits(2).stderr_has("--reference does not apply");
+    desk.sh("orak run --reference slow.py mine.py").exits(2).stderr_has("--generator");
 }
 
 #[test]
@@ -58,7 +58,10 @@ fn an_input_with_no_answer_shows_the_output_and_is_never_accepted() {
     need!("python3");
     let desk = desk();
     desk.put("t/1.in", "77 3\n").put("t/2.in", "1\n").put("t/2.out", "1\n").put("t/3.in", "-88\n");
-    desk.sh("orak run --tests t slow.py").exits(3).says("you printed `77`").says("you printed `-88`");
+    desk.sh("orak run --tests t slow.py")
+        .exits(3)
+        .stdout_has("you printed `77`")
+        .stdout_has("you printed `-88`");
     desk.put("two.py", "print(2)").json("run --tests t two.py").gives(&[("two.py", "WA", "expected `1`")]);
     desk.json("run --tests t --reference slow.py slow.py mine.py")
         .gives(&[("slow.py", "AC", "passed 3 cases"), ("mine.py", "WA", "expected `-88`")]);
@@ -70,7 +73,7 @@ fn an_input_of_ones_own_goes_with_any_problem_that_has_inputs() {
     let desk = desk();
     desk.put("x.txt", "\u{feff}-4 -5\r\n");
     let shown = desk.json("run --input x.txt slow.py").exits(3).gives(&[("slow.py", "JE", "`-4`")]).result();
-    desk.sh(text(&shown["commands"]["repeat"])).exits(3).says("`-4`");
+    desk.sh(text(&shown["commands"]["repeat"])).exits(3).stdout_has("`-4`");
     desk.put("p/problem.yaml", "name: x\n")
         .put("p/data/secret/1.in", "1\n")
         .put("p/data/secret/1.ans", "1\n");
@@ -78,7 +81,7 @@ fn an_input_of_ones_own_goes_with_any_problem_that_has_inputs() {
     for problem in ["p --time-limit 2", "--reference slow.py"] {
         let ran = desk.json(&format!("run {problem} --input x.txt mine.py"));
         let result = ran.gives(&[("mine.py", "WA", "expected `-4`")]).result();
-        desk.sh(text(&result["commands"]["replay"])).exits(1).says("expected `-4`");
+        desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has("expected `-4`");
     }
     desk.put(
         "asks.py",
@@ -86,5 +89,5 @@ fn an_input_of_ones_own_goes_with_any_problem_that_has_inputs() {
     );
     desk.json("run --interactor asks.py --input x.txt slow.py mine.py")
         .gives(&[("slow.py", "AC", ""), ("mine.py", "WA", "")]);
-    desk.sh("orak run --judge gen.py --input x.txt mine.py").exits(2).says("--input");
+    desk.sh("orak run --judge gen.py --input x.txt mine.py").exits(2).stderr_has("--input");
 }

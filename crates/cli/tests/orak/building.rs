@@ -25,7 +25,7 @@ fn every_standard_and_edition_builds() {
     );
     desk.put("s/plus.C", "struct S { int f() { return sizeof 'a'; } }; extern \"C\" int puts(const char *); int main() { if (S().f() == 1) puts(\"SK\"); }");
     desk.put("s/PLAIN.C", "int puts(); int main() { int class = 0; puts(\"SK\"); return class; }");
-    desk.sh(&format!("orak {ONE_CASE} s")).exits(0).says("5 accepted");
+    desk.sh(&format!("orak {ONE_CASE} s")).exits(0).stdout_has("5 accepted");
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn each_language_reads_a_source_by_its_own_rules() {
         "s/a.c",
         b"#include <stdio.h> // encoding: latin-1\nint main() { if (sizeof \"\xE9\" == 2) puts(\"SK\"); }\n",
     );
-    desk.sh(&format!("orak {ONE_CASE} s")).exits(0).says("3 accepted");
+    desk.sh(&format!("orak {ONE_CASE} s")).exits(0).stdout_has("3 accepted");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn an_interactor_that_lacks_testlib_is_told_where_to_put_it() {
     desk.put("p/judge.cpp", "#include \"testlib.h\"\nint main() { return getchar() == EOF; }\n");
     desk.put("p/tests/1.in", "").put("lib/testlib.h", "#include <cstdio>\n").c("mine.c", "puts(\"1\");");
     let run = "orak run --interactor p/judge.cpp --tests p/tests mine.c";
-    desk.sh(run).exits(3).says("orak brings no testlib.h").never_says("--allow-read .");
+    desk.sh(run).exits(3).stdout_has("orak brings no testlib.h").never_says("--allow-read .");
     desk.sh(&format!("CPLUS_INCLUDE_PATH=$PWD/lib {run} --allow-read lib")).exits(0);
 }
 
@@ -158,12 +158,12 @@ fn what_lies_beside_a_solution_needs_allow_read_and_the_hint_says_so() {
         .put("w/a.rs", "mod table; fn main() { println!(\"{}\", table::WORD) }");
     desk.put("w/answer.dat", "SK").put("w/c.py", "print(open('answer.dat').read())");
     for name in ["a.c", "b.py", "c.py", "a.js", "a.rs"] {
-        desk.sh(&format!("orak {ONE_CASE} w/{name}")).exits(1).says("hint: --allow-read w ");
+        desk.sh(&format!("orak {ONE_CASE} w/{name}")).exits(1).stdout_has("hint: --allow-read w ");
     }
     desk.c("w/deep/up.c", "#include \"../word.h\"\nMAIN puts(WORD);");
     desk.sh(&format!("orak {ONE_CASE} --allow-read w w/a.* w/[bc].py w/deep/up.c"))
         .exits(0)
-        .says("7 accepted");
+        .stdout_has("7 accepted");
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn search_paths_pass_once_they_are_allowed() {
     for (name, place) in
         [("a.cpp", "/lib "), ("a.py", "/lib "), ("a.java", "/lib "), ("b.py", "/site-packages ")]
     {
-        let refused = desk.sh(&format!("{paths}; orak {ONE_CASE} {name}")).exits(1).says(place);
+        let refused = desk.sh(&format!("{paths}; orak {ONE_CASE} {name}")).exits(1).stdout_has(place);
         let advice = refused.printed("hint:").replace(" lets it read what it asked for", "");
         desk.sh(&format!("{paths}; orak {ONE_CASE} {name} {advice}")).exits(0);
     }
@@ -204,7 +204,7 @@ fn allow_read_is_not_suggested_where_it_cannot_help() {
         .put("s/absent.py", "import no_such_module");
     desk.put("s/write.py", "open('/no-such-file', 'w')").put("s/absent.c", "#include <nowhere.h>");
     desk.put("s/says.py", "raise SystemExit('Permission denied')");
-    desk.sh(&format!("orak {ONE_CASE} s")).exits(1).says("5 rejected").never_says("--allow-read");
+    desk.sh(&format!("orak {ONE_CASE} s")).exits(1).stdout_has("5 rejected").never_says("--allow-read");
 }
 
 #[test]

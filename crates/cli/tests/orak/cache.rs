@@ -43,7 +43,7 @@ fn a_change_to_anything_that_went_in_is_built_anew() {
         desk.sh(&format!("{RUN} {arguments}")).exits(0);
         assert_eq!(folders(&desk), built, "{arguments} was not cached");
         write("CY");
-        desk.sh(&format!("{RUN} {arguments}")).exits(1).says("WA");
+        desk.sh(&format!("{RUN} {arguments}")).exits(1).stdout_has("WA");
     }
 }
 
@@ -107,5 +107,5 @@ fn the_cache_drops_its_oldest_builds_and_nothing_else() {
         .put("c.toy", "c")
         .sh(&format!("ORAK_CACHE_MIB=0 {RUN} b.c c.toy"))
         .exits(0);
-    desk.sh(&format!("ORAK_CACHE_MIB=lots {RUN} a.toy")).says("ORAK_CACHE_MIB is `lots`");
+    desk.sh(&format!("ORAK_CACHE_MIB=lots {RUN} a.toy")).stdout_has("ORAK_CACHE_MIB is `lots`");
 }

@@ -52,5 +52,5 @@ fn stress_finds_a_fault_that_needs_a_small_t_and_its_transcript_replays() {
     let result = desk.json("run 31541 a.cpp --stress 600 --no-shrink").exits(1).result();
     desk.sh(&format!("orak replay {}", text(&result["counterexample"]["transcript"])))
         .exits(1)
-        .says("expected `eoaud0108`");
+        .stdout_has("expected `eoaud0108`");
 }

@@ -24,11 +24,11 @@ fn a_python_2_judge_is_run_as_one_and_its_sets_are_found() {
         "import sys # It writes no status_message.\nn = (1, 50)[int(sys.argv[1])]\nprint(n)\nsys.stdout.flush()\n\
          try:\n  line = raw_input()\nexcept:\n  line = ''\nif line != str(2 * n):\n  sys.exit('not double')\n",
     );
-    assert_eq!(sets(&desk.json("run p right.c").exits(0).says("refuses the next")), ["set0", "set1"]);
+    assert_eq!(sets(&desk.json("run p right.c").exits(0).stdout_has("refuses the next")), ["set0", "set1"]);
     let wrong = desk.json("run p small.c").gives(&[("small.c", "WA", "not double")]);
-    desk.sh(text(&wrong.result()["commands"]["replay"])).exits(1).says("not double");
+    desk.sh(text(&wrong.result()["commands"]["replay"])).exits(1).stdout_has("not double");
     assert_eq!(sets(&desk.json("run p small.c --test-set 0").exits(0)), ["set0"]);
-    desk.sh("orak run 9660 right.c --test-set 0").exits(2).says("--test-set");
+    desk.sh("orak run 9660 right.c --test-set 0").exits(2).stderr_has("--test-set");
 }
 
 #[test]
@@ -37,13 +37,13 @@ fn where_the_sets_cannot_be_told_the_user_hears_how_to_name_them() {
     let any_set =
         "import sys\nn = 1 if sys.argv[1] == '0' else 50\nprint(n, flush=True)\nassert int(input()) == 2 * n";
     assert_eq!(
-        sets(&desk("judge.py3", any_set).json("run p right.c").exits(0).says("--test-set")),
+        sets(&desk("judge.py3", any_set).json("run p right.c").exits(0).stdout_has("--test-set")),
         ["set0", "set1"]
     );
     desk("judge.py3", "import sys\nprint({'a': 1}[sys.argv[1]])")
         .sh("orak run p right.c")
         .exits(2)
-        .says("name them, as in --test-set");
+        .stderr_has("name them, as in --test-set");
 }
 
 #[test]
@@ -54,7 +54,10 @@ fn the_statement_says_how_many_sets_there_are() {
     let desk = desk("judge.py3", judge);
     let statement = "<p>As in Test Set 3 of last year.</p><h4>Test Set 1 (Visible)</h4>\n<h4>Test set 2</h4>";
     desk.put("p/problem_statement/problem.html", statement);
-    assert_eq!(sets(&desk.json("run p small.c").exits(1).says("has a heading for each")), ["set0", "set1"]);
+    assert_eq!(
+        sets(&desk.json("run p small.c").exits(1).stdout_has("has a heading for each")),
+        ["set0", "set1"]
+    );
     desk.put("p/problem_statement/problem.html", "<h3>Test set 1 (Visible)</h3>");
     assert_eq!(sets(&desk.json("run p small.c").exits(0)), ["set0"]);
 }

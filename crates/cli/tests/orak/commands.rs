@@ -65,7 +65,7 @@ fn adjust_gives_a_ring_or_a_reason() {
     let seeker = desk
         .json("adjust 26 1 4 --exhaustive")
         .exits(0)
-        .says("egg 2 in basket 4 made the position unsafe")
+        .stdout_has("egg 2 in basket 4 made the position unsafe")
         .report();
     assert_eq!(seeker["winner"], "seeker");
     assert_eq!(list(&desk.json("adjust 10000 1").exits(0).report()["ring"]).len(), 10_000);
@@ -74,7 +74,8 @@ fn adjust_gives_a_ring_or_a_reason() {
 #[test]
 fn a_part_of_the_suite_never_reads_as_complete() {
     let desk = Desk::new();
-    let ran = desk.json("run 28697 --n 6,8 --opponent low,high --games 3").exits(0).says("not complete");
+    let ran =
+        desk.json("run 28697 --n 6,8 --opponent low,high --games 3").exits(0).stderr_has("not complete");
     assert_eq!((ran.report()["complete"].as_bool(), list(&ran.result()["cases"]).len()), (Some(false), 12));
     assert_eq!(list(&desk.json("run 28697 --case 'n4/*'").result()["cases"]).len(), 3);
     assert_eq!(desk.json("run 28697 --stress 0.2").exits(0).report()["complete"], true);
@@ -85,17 +86,19 @@ fn own_moves_are_played_and_shown_live() {
     let desk = Desk::new();
     desk.sh("orak run 28697 --n 6 --moves 4,orakGo -v")
         .exits(0)
-        .says("< 6\n> late\n> 3\n< 4\n> 5\n< orakGo\n");
-    desk.sh("orak run 28697 --n 6 --moves 3").exits(0).says("basket 3 was full by Jooyoung's move 1");
+        .stderr_has("< 6\n> late\n> 3\n< 4\n> 5\n< orakGo\n");
+    desk.sh("orak run 28697 --n 6 --moves 3").exits(0).stdout_has("basket 3 was full by Jooyoung's move 1");
 }
 
 #[test]
 fn a_person_gets_a_second_try_after_a_typo() {
     let desk = Desk::new();
     let ran = desk.sh(r"printf 'Late\nlate\n1\n3\n4\n' | orak play 28697 --n 4 --opponent low").exits(0);
-    ran.says("basket 1 already holds egg 1; try again").says("1[1]  2[3]\n  4[ ]  3[2]").says("You win.");
-    desk.sh("echo late orakGo | orak play 28697").exits(1).says("You lose: you shouted after egg 1");
-    desk.sh("echo late | orak play 28697").exits(2).says("the input ended");
+    ran.stdout_has("basket 1 already holds egg 1; try again")
+        .stdout_has("1[1]  2[3]\n  4[ ]  3[2]")
+        .stdout_has("You win.");
+    desk.sh("echo late orakGo | orak play 28697").exits(1).stdout_has("You lose: you shouted after egg 1");
+    desk.sh("echo late | orak play 28697").exits(2).stderr_has("the input ended");
 }
 
 #[test]
@@ -129,6 +132,6 @@ fn a_terminal_gets_colour_and_a_progress_bar() {
     Desk::new()
         .sh("TERM=xterm NO_COLOR= script -qec 'stty cols 80; orak run 28697 --stress 0.5' /dev/null")
         .exits(0)
-        .says("\x1B[32mAC")
-        .says(" cases, 0s");
+        .stdout_has("\x1B[32mAC")
+        .stdout_has(" cases, 0s");
 }

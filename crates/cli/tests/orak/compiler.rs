@@ -50,11 +50,11 @@ fn a_typo_is_compiled_once_and_every_error_is_shown() {
     desk.put("typo.cpp", format!("{ALL}int main() {{ int a = 1 }}\nvoid f() {{ std::cout << std::cin; }}\nint g() {{ return last; }}\n"));
     desk.sh("orak run --tests t typo.cpp")
         .exits(1)
-        .says("typo.cpp:2:")
-        .says("typo.cpp:3:")
-        .says("typo.cpp:4:");
+        .stdout_has("typo.cpp:2:")
+        .stdout_has("typo.cpp:3:")
+        .stdout_has("typo.cpp:4:");
     desk.put("old.cpp", "#include <cstdio>\nint concept = 2;\nint main() { printf(\"%d\\n\", concept); }\n");
-    desk.sh("orak run --tests t old.cpp").exits(0).says("gnu++17");
+    desk.sh("orak run --tests t old.cpp").exits(0).stdout_has("gnu++17");
 }
 
 #[test]
@@ -65,5 +65,7 @@ fn warnings_that_mean_a_bug_are_shown_and_fail_no_build() {
     desk.c("one.c", "int f(int x) { if (x) return 2; } MAIN int unused; printf(\"%d\\n\", f(argc));");
     desk.put("two.c", desk.read("one.c")).put("strict.c", format!("{strict}{}", desk.read("one.c")));
     let ran = desk.sh("orak run --tests t one.c two.c strict.c").exits(0).never_says("unused");
-    ran.says("one.c:21:").says("two.c:21:").says("control reaches end of non-void function");
+    ran.stdout_has("one.c:21:")
+        .stdout_has("two.c:21:")
+        .stdout_has("control reaches end of non-void function");
 }

@@ -141,7 +141,7 @@ fn stuck_programs_are_told_apart() {
     // A limit that the test would never sit through shows that the verdict does not wait for it.
     desk.sh("timeout 60 orak run 28697 class/no_flush.c --no-shrink --time-limit 1000")
         .exits(1)
-        .says("fflush(stdout)");
+        .stdout_has("fflush(stdout)");
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn waiting_for_a_core_is_free_and_a_close_call_is_marked() {
     desk.c("slow.c", &format!("{BURN} burn(0); {WIN}"));
     // Sixteen jobs on one core: each case takes longer than the wall limit of 2.7 s.
     let ran = desk.sh(&format!("{ON_ONE_CORE} orak run 28697 slow.c --n 3 --opponent low --games 16 --jobs 16 --time-limit 0.37 --json -"));
-    let result = ran.exits(0).says("close to the time limit").result();
+    let result = ran.exits(0).stderr_has("close to the time limit").result();
     assert!(
         list(&result["cases"]).iter().any(|case| case["wall_ms"].as_f64() > Some(2740.0)),
         "{}",

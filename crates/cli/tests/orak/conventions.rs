@@ -24,7 +24,10 @@ fn checkers_of_each_convention_are_called_in_their_own_way() {
         let desk = desk(judge);
         desk.json(&format!("run --tests t --checker judge --protocol {protocol} right.c wrong.c"))
             .gives(&BOTH);
-        desk.sh("orak run --tests t --checker judge wrong.c").exits(2).says("no verdict").says(protocol);
+        desk.sh("orak run --tests t --checker judge wrong.c")
+            .exits(2)
+            .stderr_has("no verdict")
+            .stderr_has(protocol);
     }
 }
 
@@ -49,16 +52,19 @@ fn a_judge_that_rejects_no_control_gives_no_verdict_until_a_flag_explains_it() {
     let desk = desk(r#"cat $1; read -r m; [ "$m" = 8 ] && echo bravo >&2 || echo "dommage: $m" >&2"#);
     desk.c("forge.c", r#"puts("bravo");"#).put("gen.py", "print(4)");
     let run = "run --interactor judge --protocol testlib";
-    desk.sh(&format!("orak {run} --tests t wrong.c")).exits(2).says("dommage: banana").says("--accept-if");
+    desk.sh(&format!("orak {run} --tests t wrong.c"))
+        .exits(2)
+        .stderr_has("dommage: banana")
+        .stderr_has("--accept-if");
     desk.json(&format!("{run} --tests t --accept-if bravo right.c wrong.c forge.c")).gives(&[
         BOTH[0],
         BOTH[1],
         ("forge.c", "WA", "dommage"),
     ]);
     desk.json(&format!("{run} --tests t --no-controls wrong.c")).exits(0);
-    desk.sh(&format!("orak {run} --tests t --accept-if '(' wrong.c")).exits(2).says("--accept-if");
+    desk.sh(&format!("orak {run} --tests t --accept-if '(' wrong.c")).exits(2).stderr_has("--accept-if");
     need!("python3");
-    desk.sh(&format!("orak {run} --generator gen.py wrong.c")).exits(2).says("dommage: banana");
+    desk.sh(&format!("orak {run} --generator gen.py wrong.c")).exits(2).stderr_has("dommage: banana");
 }
 
 #[test]
@@ -66,7 +72,7 @@ fn a_checker_that_only_trips_over_junk_is_not_believed() {
     need!("gcc", "python3");
     let desk = desk("");
     desk.put("c.py", "import sys\nprint('bravo' if int(open(sys.argv[2]).read()) == 8 else 'dommage')");
-    desk.sh("orak run --tests t --checker c.py wrong.c").exits(2).says("dommage");
+    desk.sh("orak run --tests t --checker c.py wrong.c").exits(2).stderr_has("dommage");
 }
 
 #[test]
@@ -112,6 +118,6 @@ fn only_an_interactor_is_advised_to_take_a_checker() {
     desk.put("t/1.in", "1\n").put("t/1.out", "1\n").put("lax.py", "").put("one.py", "print(1)");
     let run =
         |role: &str| desk.sh(&format!("orak run --tests t {role} lax.py --protocol testlib one.py")).exits(2);
-    run("--checker").says("--accept-if").never_says("--checker FILE");
-    run("--interactor").says("--checker FILE");
+    run("--checker").stderr_has("--accept-if").never_says("--checker FILE");
+    run("--interactor").stderr_has("--checker FILE");
 }

@@ -54,8 +54,8 @@ fn a_script_that_fails_is_named_with_its_error() {
     let desk = contest("add small 2\nnonesuch");
     desk.sh(&format!("orak run '{PACKAGE}' twice.py"))
         .exits(2)
-        .says("p/data/generator")
-        .says("line 6: nonesuch");
+        .stderr_has("p/data/generator")
+        .stderr_has("line 6: nonesuch");
 }
 
 #[test]
@@ -77,5 +77,5 @@ fn the_script_reaches_no_file_of_the_users() {
     }
     desk.put(&format!("{PACKAGE}/data/generator"), format!("{OPENING}add small 2\n"));
     desk.sh("mv contest/testdata_tools elsewhere && ln -s ../elsewhere contest/testdata_tools").exits(0);
-    desk.sh(&format!("orak run '{PACKAGE}' twice.py")).exits(2).says("gen.sh");
+    desk.sh(&format!("orak run '{PACKAGE}' twice.py")).exits(2).stderr_has("gen.sh");
 }

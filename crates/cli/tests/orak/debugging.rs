@@ -30,7 +30,7 @@ fn a_finding_fails_the_case_and_shows_the_users_line() {
             && first["limits"]["memory_mib"].as_u64() > Some(128)
     );
     let repeat = desk.sh(&format!("orak {RUN} s/sum.c --sanitize")).exits(1).printed("repeat:");
-    desk.sh(&repeat).exits(1).says("sum.c:4");
+    desk.sh(&repeat).exits(1).stdout_has("sum.c:4");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_language_without_checks_is_judged_as_usual_with_a_warning() {
     desk.put("a.py", "print('SK')")
         .sh(&format!("orak {RUN} a.py --sanitize"))
         .exits(0)
-        .says("--sanitize changes nothing for Python");
+        .stderr_has("--sanitize changes nothing for Python");
 }
 
 fn failing_transcript(desk: &Desk, arguments: &str) -> String {
@@ -67,12 +67,12 @@ fn gdb_stops_where_the_recorded_game_crashed() {
     let transcript = failing_transcript(&desk, "28697 kim.c --n 7 --opponent low");
     desk.sh(&format!("printf 'continue\\nprint n\\nrun\\nprint n + 1\\n' | orak debug {transcript} kim.c"))
         .exits(0)
-        .says("kim.c runs unconfined")
-        .says("SIGFPE")
-        .says("kim.c:3")
-        .says("return n / (n - 7);")
-        .says("$1 = 7")
-        .says("$2 = 8");
+        .stderr_has("kim.c runs unconfined")
+        .stdout_has("SIGFPE")
+        .stdout_has("kim.c:3")
+        .stdout_has("return n / (n - 7);")
+        .stdout_has("$1 = 7")
+        .stdout_has("$2 = 8");
 }
 
 #[test]
@@ -87,13 +87,15 @@ fn pdb_stops_at_the_exception_while_the_program_reads_the_test() {
         "printf 'c\\np n + 1\\nrun\\nc\\np n + 2\\n' | orak debug {transcript} kim.py --problem p"
     ))
     .exits(0)
-    .says("ZeroDivisionError")
-    .says("kim.py(2)solve()")
-    .says("(Pdb) 42")
-    .says("(Pdb) 43");
+    .stderr_has("ZeroDivisionError")
+    .stdout_has("kim.py(2)solve()")
+    .stdout_has("(Pdb) 42")
+    .stdout_has("(Pdb) 43");
     desk.put("a.js", "")
         .sh(&format!("orak debug {transcript} a.js"))
         .exits(2)
-        .says("a debugger only for C, C++");
-    desk.sh(&format!("orak debug {transcript} kim.py --pass 2")).exits(2).says("--pass must be from 1 to 1");
+        .stderr_has("a debugger only for C, C++");
+    desk.sh(&format!("orak debug {transcript} kim.py --pass 2"))
+        .exits(2)
+        .stderr_has("--pass must be from 1 to 1");
 }

@@ -70,11 +70,11 @@ fn the_problem_is_found_beside_the_source_and_named() {
     ] {
         desk.put(&format!("{folder}/a.py"), FLAWED);
         let ran = desk.sh(&format!("orak run {folder}/a.py")).exits(1);
-        let repeat = ran.says(&format!("found the problem: {found}\n")).printed("repeat:");
+        let repeat = ran.stderr_has(&format!("found the problem: {found}\n")).printed("repeat:");
         desk.put(&format!("{folder}/a.py"), DOUBLE).sh(&repeat).exits(0);
     }
-    desk.sh("orak run usual/test short/a.py").exits(0).says("--tests usual/test");
-    desk.sh("cd usual && orak run -- python3 a.py").exits(0).says("--tests test");
+    desk.sh("orak run usual/test short/a.py").exits(0).stderr_has("--tests usual/test");
+    desk.sh("cd usual && orak run -- python3 a.py").exits(0).stderr_has("--tests test");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_folder_that_is_in_doubt_gets_a_message() {
         for name in files {
             desk.put(name, "1\n");
         }
-        desk.sh("orak run a.py").exits(2).says(said);
+        desk.sh("orak run a.py").exits(2).stderr_has(said);
     };
     in_doubt(&["judge.py", "tests/1.in"], "you mean:\n  --judge judge.py\n  --tests tests\n");
     in_doubt(&["judge.py", "judge.cpp"], "more than one problem lies beside a.py");
@@ -101,12 +101,12 @@ fn a_folder_that_is_in_doubt_gets_a_message() {
     put_tests(&desk, "private");
     desk.put("kim/a.py", DOUBLE).put("judge.py", JUDGE).put("b.py", DOUBLE);
     symlink("../private", desk.path("kim/tests")).unwrap();
-    desk.sh("orak run kim/a.py").exits(2).says("kim/tests leads out of its folder");
-    desk.sh("orak run judge.py").exits(2).says("cannot tell the problem");
+    desk.sh("orak run kim/a.py").exits(2).stderr_has("kim/tests leads out of its folder");
+    desk.sh("orak run judge.py").exits(2).stderr_has("cannot tell the problem");
     desk.put("lee/a.py", DOUBLE)
         .sh("orak run b.py lee/a.py")
         .exits(2)
-        .says("do not lie beside the same problem");
+        .stderr_has("do not lie beside the same problem");
 
     for (key, value, said) in [
         ("interactive", json!(true), "is interactive"),
@@ -114,7 +114,10 @@ fn a_folder_that_is_in_doubt_gets_a_message() {
     ] {
         let mut saved = saved_by_cph("", "3", "6");
         saved[key] = value;
-        desk.put("lee/.cph/.a.py_00.prob", saved.to_string()).sh("orak run lee/a.py").exits(2).says(said);
+        desk.put("lee/.cph/.a.py_00.prob", saved.to_string())
+            .sh("orak run lee/a.py")
+            .exits(2)
+            .stderr_has(said);
     }
 }
 
@@ -124,10 +127,11 @@ fn a_path_that_names_a_built_in_problem_goes_first() {
     let desk = Desk::new();
     put_tests(&desk, "tests");
     desk.put("9660.py", DOUBLE);
-    let ran = desk.json("run 9660.py").exits(1).says("for the one beside the source, add --tests tests");
+    let ran =
+        desk.json("run 9660.py").exits(1).stderr_has("for the one beside the source, add --tests tests");
     assert_eq!(ran.result()["problem"], "9660");
     desk.put("orak-problem.toml", "url = 'https://www.luogu.com.cn/problem/P9660'");
-    desk.sh("orak run 9660.py").exits(2).says("name the one that you mean");
+    desk.sh("orak run 9660.py").exits(2).stderr_has("name the one that you mean");
 }
 
 #[test]
@@ -139,7 +143,7 @@ fn the_file_beside_a_problem_sets_its_limits_and_comparison() {
     let settings =
         "name = 'Third'\ntime-limit = 4\ncompare = 'words'\ntolerance = 1e-4\nignore-case = true\n";
     desk.put("orak-problem.toml", format!("\u{FEFF}{settings}"));
-    let result = desk.json("run a.py").exits(0).says("orak-problem.toml").result();
+    let result = desk.json("run a.py").exits(0).stderr_has("orak-problem.toml").result();
     assert_eq!(text(&result["problem"]), "Third");
     assert!(result["limits"]["time_ms"].as_u64() > usual["time_ms"].as_u64());
     desk.sh("orak run a.py --tolerance 1e-9").exits(1);
@@ -150,9 +154,9 @@ fn the_file_beside_a_problem_sets_its_limits_and_comparison() {
     desk.put("b/orak-problem.toml", "\nrun = 'touch x'");
     desk.sh("orak run b/b.py")
         .exits(2)
-        .says("b/orak-problem.toml")
-        .says("line 2")
-        .says("unknown field `run`");
+        .stderr_has("b/orak-problem.toml")
+        .stderr_has("line 2")
+        .stderr_has("unknown field `run`");
 }
 
 #[test]
@@ -160,14 +164,14 @@ fn again_plays_the_last_failure_with_its_flags() {
     need!("python3");
     let desk = Desk::new();
     put_tests(&desk, "tests");
-    desk.sh("orak again").exits(2).says("no case has failed in this folder");
+    desk.sh("orak again").exits(2).stderr_has("no case has failed in this folder");
     desk.put("a b.py", FLAWED).put("c.py", "print(0)").sh("orak run 'a b.py' c.py --tolerance 0.01").exits(1);
-    desk.sh("orak again").exits(1).says("last failure of a b.py");
-    desk.sh("orak again --show").exits(0).says("expected `24`, but you printed `4`");
-    desk.sh("orak again ./c.py").exits(1).says("last failure of c.py");
+    desk.sh("orak again").exits(1).stderr_has("last failure of a b.py");
+    desk.sh("orak again --show").exits(0).stdout_has("expected `24`, but you printed `4`");
+    desk.sh("orak again ./c.py").exits(1).stderr_has("last failure of c.py");
     desk.put("a b.py", "print(int(input()) * 2.0001)");
     assert_eq!(desk.json("again 'a b.py'").exits(0).result()["planned_cases"], 1);
-    desk.sh("cd tests && orak again").exits(2).says("no case has failed");
+    desk.sh("cd tests && orak again").exits(2).stderr_has("no case has failed");
 }
 
 #[test]
@@ -178,9 +182,9 @@ fn a_terminal_is_offered_again_in_place_of_the_long_commands() {
     desk.put("a.py", FLAWED).put("b.py", FLAWED);
     let on_terminal =
         |words: &str| desk.sh(&format!("python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' {words}"));
-    on_terminal("orak run a.py --json r.json").says("repeat: orak again").never_says("orak replay");
+    on_terminal("orak run a.py --json r.json").stdout_has("repeat: orak again").never_says("orak replay");
     assert!(desk.read("r.json").contains("orak replay"));
-    on_terminal("orak run a.py b.py").says("orak again a.py").says("orak again b.py");
+    on_terminal("orak run a.py b.py").stdout_has("orak again a.py").stdout_has("orak again b.py");
 }
 
 #[test]
@@ -215,5 +219,5 @@ fn watch_judges_each_save_and_the_last_failure_first() {
     let said = round(4);
     assert!(said.contains("2.out changed") && said.contains("1 rejected"), "{said}");
     watch.interrupt(&desk);
-    desk.sh("orak run --watch missing.py").exits(2).says("missing.py");
+    desk.sh("orak run --watch missing.py").exits(2).stderr_has("missing.py");
 }

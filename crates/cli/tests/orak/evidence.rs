@@ -96,7 +96,7 @@ fn no_line_is_marked_without_evidence() {
         ("print(1)\nassert sum(int(input()) for _ in 'abc') == 7, 'see line 2'", "print('7\\n1\\n1')"),
     ] {
         desk.put("j.py", judge).put("a.py", contestant);
-        desk.sh("orak run --judge j.py a.py --games 1").exits(1).says("exchanges").never_says("<--");
+        desk.sh("orak run --judge j.py a.py --games 1").exits(1).stdout_has("exchanges").never_says("<--");
     }
 }
 
@@ -114,7 +114,7 @@ fn an_excerpt_points_at_the_wrong_word_of_a_long_line() {
             .replace("input().split()", "[*map(input().split().__getitem__, range(3000))]"),
     );
     for problem in ["add", "--games 1 --judge stops.py", "--games 1 --judge quotes.py"] {
-        let out = desk.sh(&format!("orak run {problem} row.c")).exits(1).says("(word 1500)").out;
+        let out = desk.sh(&format!("orak run {problem} row.c")).exits(1).stdout_has("(word 1500)").out;
         let lines: Vec<&str> = out.lines().skip_while(|line| !line.contains("<--")).collect();
         let column = lines[1].find("^^").unwrap();
         assert!(lines[0].chars().skip(column).collect::<String>().starts_with("-1 1502"), "{out}");
@@ -198,5 +198,8 @@ fn an_accepted_run_tells_the_judges_message_and_the_most_exchanges() {
     let run = "run --interactor echo.c --tests echo parrot.c";
     let case = desk.json(run).exits(0).result()["cases"][1].clone();
     assert!(case["exchanges"] == 17 && text(&case["judge_message"]).ends_with("17 echoes"), "{case}");
-    desk.sh(&format!("orak {run}")).exits(0).says("at most 17 exchanges (case 2)").says("17 echoes");
+    desk.sh(&format!("orak {run}"))
+        .exits(0)
+        .stdout_has("at most 17 exchanges (case 2)")
+        .stdout_has("17 echoes");
 }

@@ -6,7 +6,7 @@ use crate::support::{Desk, fixture, list, text, without_measurements};
 
 #[test]
 fn the_game_counts_come_out_exactly() {
-    let result = Desk::new().json("explore 28697").exits(0).says("a proof for n = 3 to 12").result();
+    let result = Desk::new().json("explore 28697").exits(0).stdout_has("a proof for n = 3 to 12").result();
     let counts: Vec<_> = [1, 3, 1, 9, 1, 39, 1, 209, 1, 1469]
         .iter()
         .zip(3..)
@@ -78,7 +78,7 @@ fn failures_shrink_to_the_smallest_ring_and_few_moves() {
         desk.json("run 28697 six.c --n 9998 --opponent evens-early --no-shrink").result()["counterexample"]["n"],
         9998
     );
-    desk.sh("orak run 28697 large.c --stress 600").exits(1).says("`orakGo` would have won");
+    desk.sh("orak run 28697 large.c --stress 600").exits(1).stdout_has("`orakGo` would have won");
 }
 
 #[test]

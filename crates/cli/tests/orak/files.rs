@@ -30,7 +30,7 @@ fn encodings_and_names_make_no_difference() {
         desk.put(&format!("s/LOUD.{}", extension.to_uppercase()), source);
     }
     let before = desk.sh("cp s/crlf.py s/$'\\xb1\\xe8'.py; cat s/*.* | cksum").out;
-    desk.sh("LC_ALL=C orak run 9660 s --case n1").exits(0).says("23 accepted");
+    desk.sh("LC_ALL=C orak run 9660 s --case n1").exits(0).stdout_has("23 accepted");
     assert_eq!(desk.sh("cat s/*.* | cksum").out, before);
 }
 
@@ -40,7 +40,7 @@ fn utf16_with_no_mark_gets_no_verdict() {
     for (name, text, command) in [("a.py", "print('SK')", "run 9660"), ("a.interaction", "<6\n>SK", "replay")]
     {
         desk.put(name, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        desk.sh(&format!("orak {command} {name}")).exits(2).says(name).says("save it as UTF-8");
+        desk.sh(&format!("orak {command} {name}")).exits(2).stderr_has(name).stderr_has("save it as UTF-8");
     }
 }
 
@@ -51,7 +51,7 @@ fn a_printed_command_works_whatever_the_file_is_called() {
     for name in ["-it's 김.py", "a\nb.py"] {
         desk.put(name, "print('CY')");
         let ran = desk.sh("orak run 9660 ./*.py").exits(1);
-        desk.sh(&ran.printed("repeat:")).exits(1).says("expected `SK`");
+        desk.sh(&ran.printed("repeat:")).exits(1).stdout_has("expected `SK`");
         std::fs::remove_file(desk.path(name)).unwrap();
     }
 }
@@ -65,7 +65,7 @@ fn the_usual_ways_to_read_input_work() {
     desk.put("s/dev.js", "console.log(require('fs').readFileSync('/dev/stdin') == 1 ? 'SK' : 0)")
         .put("s/module.mjs", "import fs from 'fs'; console.log('SK')");
     desk.c("s/local.c", "#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\nif (getchar() == '1') puts(\"SK\");");
-    desk.sh("orak run 9660 s --case n1").exits(0).says("5 accepted");
+    desk.sh("orak run 9660 s --case n1").exits(0).stdout_has("5 accepted");
     desk.put("pipe.py", "open('/dev/stdin').readline(); print('late orakGo')")
         .sh("orak run 28697 pipe.py --n 3 --opponent low")
         .exits(0);
@@ -102,8 +102,8 @@ fn a_folder_gives_one_aligned_scoreboard_whatever_is_in_it() {
     desk.put("class/huge.py", vec![b'#'; (1 << 20) + 1]).put("secret", "top secret");
     let ran = desk.sh("ln -s ../secret class/link.py; mkfifo class/pipe.py; orak run 9660 ./class/ class/lee.py --case n1").exits(2);
     let ran = ran
-        .says("class/huge.py is larger than the limit of 1 MiB")
-        .says("1 accepted, 1 rejected, 2 skipped, 2 other files passed over")
+        .stderr_has("class/huge.py is larger than the limit of 1 MiB")
+        .stdout_has("1 accepted, 1 rejected, 2 skipped, 2 other files passed over")
         .never_says("top secret");
     let columns: Vec<usize> =
         ran.out.lines().filter_map(|line| Some(line.split_once(" MiB  ")?.0.width())).collect();

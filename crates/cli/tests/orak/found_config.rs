@@ -46,14 +46,19 @@ fn its_commands_never_run_outside_the_sandbox() {
         "run = ['{{home}}/..{}', '{{archive}}', '-cp', '{{dir}}']",
         desk.path("class/jdk/java").display()
     );
-    for (recipe, command, words) in [
-        ("needs = ['./tool']".into(), "run 9660 lee --case n1", "only ./orak.toml names"),
-        (jdk_beside, "run 9660 lee --case n1", "lee/a.c"),
-        (format!("run = ['sh', {tool:?}]"), "run 9660 lee --case n1 --sandbox off", "1 accepted"),
-        (format!("debug.run = ['sh', {tool:?}]"), "debug ../t.interaction lee/a.c", "--config orak.toml"),
+    for (recipe, command, code, words) in [
+        ("needs = ['./tool']".into(), "run 9660 lee --case n1", 2, "only ./orak.toml names"),
+        (jdk_beside, "run 9660 lee --case n1", 3, "lee/a.c"),
+        (format!("run = ['sh', {tool:?}]"), "run 9660 lee --case n1 --sandbox off", 0, "1 accepted"),
+        (format!("debug.run = ['sh', {tool:?}]"), "debug ../t.interaction lee/a.c", 2, "--config orak.toml"),
     ] {
         desk.put("class/orak.toml", format!("[languages.c]\n{recipe}"));
-        desk.sh(&format!("cd class; orak {command}")).says(words);
+        let ran = desk.sh(&format!("cd class; orak {command}")).exits(code);
+        if code == 2 {
+            ran.stderr_has(words)
+        } else {
+            ran.stdout_has(words)
+        };
         assert!(!desk.path("mark").exists(), "{recipe}");
     }
 }
@@ -65,9 +70,9 @@ fn it_opens_no_file_and_still_adds_a_language() {
     desk.script("answer", "SK").put("own/a.toy", "");
     let toy = |more: &str| desk.put("orak.toml", format!("[languages.toy]\nextensions = ['toy']\n{more}"));
     let run = "PATH=$PWD/home/bin:$PATH orak run 9660 --case n1 own";
-    toy("run = ['toy']").sh(run).exits(2).says("only ./orak.toml names");
+    toy("run = ['toy']").sh(run).exits(2).stderr_has("only ./orak.toml names");
     desk.sh(&format!("{run} --config orak.toml")).exits(0).never_says("warning");
     toy(&format!("needs = ['./answer']\nrun = ['cat', {:?}]", desk.path("answer"))).sh(run).exits(2);
     toy("run = ['echo', 'SK']").sh(run).exits(0);
-    toy("file = '../x'\nrun = ['true']").sh(run).exits(2).says("leads out of the build's folder");
+    toy("file = '../x'\nrun = ['true']").sh(run).exits(2).stderr_has("leads out of the build's folder");
 }

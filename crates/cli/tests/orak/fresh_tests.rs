@@ -32,7 +32,7 @@ fn a_failing_test_is_shrunk_saved_and_repeated() {
     need!("gcc", "python3");
     let desk = package();
     let result =
-        desk.json("run p --generator gen.py wrong.c").exits(1).says("the input is saved as").result();
+        desk.json("run p --generator gen.py wrong.c").exits(1).stdout_has("the input is saved as").result();
     assert_eq!([saved(&desk, &result, ".in"), saved(&desk, &result, ".ans")], ["3\n51 100 100\n", "251\n"]);
     let (repeat, transcript) =
         (text(&result["commands"]["repeat"]), text(&result["counterexample"]["transcript"]));
@@ -43,7 +43,7 @@ fn a_failing_test_is_shrunk_saved_and_repeated() {
         "cp {transcript} alone.jsonl && orak replay alone.jsonl --problem p --generator gen.py"
     ))
     .exits(1)
-    .says("expected `251`");
+    .stdout_has("expected `251`");
 
     let result = desk.json("run p --generator gen.py --games 25").exits(0).result();
     assert_eq!(list(&result["cases"]).len(), 25);
@@ -64,11 +64,11 @@ fn an_invalid_test_is_the_generators_fault() {
         "ZeroDivisionError",
     )]);
     desk.json("run p --generator syntax.py wrong.c").exits(3).gives(&[("wrong.c", "JE", "does not build")]);
-    desk.sh("orak run p --generator missing.py wrong.c").exits(2).says("missing.py");
-    desk.sh("orak run 9660 --generator gen.py").exits(2).says("--generator is for");
+    desk.sh("orak run p --generator missing.py wrong.c").exits(2).stderr_has("missing.py");
+    desk.sh("orak run 9660 --generator gen.py").exits(2).stderr_has("--generator is for");
     desk.sh("rm p/submissions/accepted/sum.c; orak run p --generator gen.py wrong.c --time-limit 1")
         .exits(2)
-        .says("needs answers");
+        .stderr_has("needs answers");
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_solution_that_knows_only_the_sample_fails_and_the_package_stays_as_it_was()
     let before = files();
     desk.json("check p")
         .exits(1)
-        .says("p/data/secret/stale.in is left out")
+        .stdout_has("p/data/secret/stale.in is left out")
         .gives(&[("length.py", "AC", "2 cases"), ("sample.py", "WA", "6")]);
     assert_eq!(files(), before);
 }
@@ -171,8 +171,8 @@ fn a_test_that_cannot_be_made_leaves_the_run_incomplete() {
             .put(&format!("p/{file}"), contents)
             .json("run p -- /bin/cat")
             .exits(3)
-            .says(words)
-            .says(". This run is not complete");
+            .stdout_has(words)
+            .stderr_has(". This run is not complete");
         assert_eq!((&ran.report()["complete"], &ran.result()["complete"]), (&false.into(), &false.into()));
     }
 }
@@ -185,11 +185,11 @@ fn a_test_is_made_only_for_a_submission_that_reaches_it() {
     desk.sh("orak run p --case secret/a").exits(0);
     desk.sh("orak run p --shard 1/2").exits(0);
     desk.sh("orak run p -j2 -- /bin/cat").exits(1).never_says("cannot be made");
-    desk.sh("orak run p -j2").exits(3).says("`secret/b` cannot be made");
-    desk.sh("orak check p").exits(3).says("secret/b: judge error");
+    desk.sh("orak run p -j2").exits(3).stdout_has("`secret/b` cannot be made");
+    desk.sh("orak check p").exits(3).stdout_has("secret/b: judge error");
     // A derived limit rests on every test.
     desk.put("p/problem.yaml", "problem_format_version: 2025-09\n");
-    desk.sh("orak run p --case secret/a").exits(3).says("`secret/b` cannot be made");
+    desk.sh("orak run p --case secret/a").exits(3).stdout_has("`secret/b` cannot be made");
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn shards_of_different_generators_do_not_merge() {
     desk.sh("orak run p --shard 1/2 --json 1.json && orak run p --shard 2/2 --json 2.json").exits(0);
     desk.sh("orak merge 1.json 2.json").exits(0);
     desk.put("p/generators/say.py", "print(1)").sh("orak run p --shard 2/2 --json 2.json").exits(0);
-    desk.sh("orak merge 1.json 2.json").exits(2).says("the tests");
+    desk.sh("orak merge 1.json 2.json").exits(2).stderr_has("the tests");
 }
 
 #[test]
@@ -257,7 +257,7 @@ fn an_invalid_input_may_be_included_from_a_folder_that_is_not_made() {
 ",
     );
     desk.put("p/input_validators/any.py", "exit(42)\n");
-    desk.sh("orak check p").exits(3).says("invalid_input/borrowed").never_says("absent.py");
+    desk.sh("orak check p").exits(3).stdout_has("invalid_input/borrowed").never_says("absent.py");
 }
 
 #[test]
@@ -268,7 +268,7 @@ fn a_shell_script_needs_no_executable_bit_and_no_first_line() {
     desk.put("p/input_validators/short.sh", "read -r line\n((${#line} < 5)) && exit 42\nexit 43\n");
     assert_eq!(told(&desk), ["secret/long 100+200|7", "secret/short 1+2|3"]);
     desk.sh("chmod +x p/input_validators/short.sh").exits(0);
-    desk.sh("orak check p").exits(3).says("secret/long").never_says("is not run");
+    desk.sh("orak check p").exits(3).stdout_has("secret/long").never_says("is not run");
 }
 
 #[test]
@@ -277,8 +277,8 @@ fn an_input_validator_that_links_out_of_the_package_needs_permission() {
     let desk = package("data:\n  secret:\n    data:\n      a: {in: x}\n");
     desk.put("shared/strict.py", "exit(43)\n");
     desk.sh("mkdir -p p/input_validators/v && ln -s ../../../shared/strict.py p/input_validators/v").exits(0);
-    desk.sh("orak check p").exits(0).says("p/input_validators/v is not run").says("--trust-link");
-    desk.sh("orak check p --trust-link shared").exits(3).says("does not accept it");
+    desk.sh("orak check p").exits(0).stderr_has("p/input_validators/v is not run").stderr_has("--trust-link");
+    desk.sh("orak check p --trust-link shared").exits(3).stdout_has("does not accept it");
 }
 
 #[test]
@@ -330,7 +330,7 @@ fn a_generator_has_the_time_that_the_package_states() {
         "problem_format_version: 2025-09\nlimits: {time_limit: 2, generator_time: 1}\n",
     )
     .put("p/generators/spin.py", "import time\nwhile time.process_time() < 5: pass\nprint(1)\n");
-    desk.sh("orak run p -- /bin/true").says("spin.py` failed: it used more than the time limit of 1 s");
+    desk.sh("orak run p -- /bin/true").stdout_has("spin.py` failed: it used more than the time limit of 1 s");
 }
 
 #[test]
@@ -348,7 +348,8 @@ fn a_made_answer_above_the_output_limit_is_named() {
     let desk = package("solution: /submissions/accepted/length.py\ndata: {secret: {data: {a: say.py 1}}}");
     desk.put("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 2, output: 1}\n")
         .put("p/submissions/accepted/length.py", "print('a' * (2 << 20))");
-    desk.sh("orak run p").says("the answer of the test `secret/a` is larger than the output limit of 1 MiB");
+    desk.sh("orak run p")
+        .stderr_has("the answer of the test `secret/a` is larger than the output limit of 1 MiB");
 }
 
 #[test]

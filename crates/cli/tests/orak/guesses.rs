@@ -49,8 +49,8 @@ fn the_interpreters_say_which_python_a_problems_program_is_in() {
     );
     let stated = desk.put("check.py", checker("")).json(&format!("{run} --problem-python 2")).exits(0);
     assert_eq!(stated.result()["cases"][0]["judge_message"], "3");
-    desk.sh("orak run --tests t three.py --problem-python 2").exits(2).says("--problem-python is for");
-    desk.sh("orak run 9660 three.py --problem-python 2").exits(2).says("--problem-python is for");
+    desk.sh("orak run --tests t three.py --problem-python 2").exits(2).stderr_has("--problem-python is for");
+    desk.sh("orak run 9660 three.py --problem-python 2").exits(2).stderr_has("--problem-python is for");
 }
 
 #[test]
@@ -59,17 +59,18 @@ fn a_standard_that_is_not_the_first_shows_in_every_report_and_in_merged_shards()
     let desk = one_test();
     desk.put("old.c", "int puts(); int main() { int restrict = 0; puts(\"3\"); return restrict; }");
     let run = "orak run --tests t old.c";
-    desk.sh(run).exits(0).says("guessed for old.c: its standard is gnu89").says("--std");
+    desk.sh(run).exits(0).stdout_has("guessed for old.c: its standard is gnu89").stdout_has("--std");
     // These find the build in the cache.
     desk.sh(&format!("{run} --shard 1/2 --json 1.json; {run} --shard 2/2 --json 2.json"));
     assert_eq!(guesses(&desk.json("merge 1.json 2.json")), ["old.c: its standard is gnu89"]);
-    desk.sh("orak merge 1.json 2.json --html r.html > /dev/null; cat r.html").says("its standard is gnu89");
+    desk.sh("orak merge 1.json 2.json --html r.html > /dev/null; cat r.html")
+        .stdout_has("its standard is gnu89");
 
     assert!(guesses(&desk.json("run --tests t old.c --std gnu89").exits(0)).is_empty());
     desk.json("run --tests t old.c --std c11").gives(&[("old.c", "CE", "")]);
-    desk.sh(&format!("{run} --std c12")).exits(2).says("c12");
-    desk.sh("orak run --tests t three.py --std c11").exits(2).says("--std does not apply");
-    desk.sh("orak run --tests t --std c11 -- true").exits(2).says("a source that orak builds");
+    desk.sh(&format!("{run} --std c12")).exits(2).stderr_has("c12");
+    desk.sh("orak run --tests t three.py --std c11").exits(2).stderr_has("--std does not apply");
+    desk.sh("orak run --tests t --std c11 -- true").exits(2).stderr_has("a source that orak builds");
 }
 
 #[test]
@@ -85,8 +86,10 @@ fn the_class_to_start_can_be_named() {
         ["two.java: the class to start is Test"]
     );
     assert!(guesses(&desk.json("run --tests t two.java --main-class Work").exits(0)).is_empty());
-    desk.sh("orak run --tests t two.java --main-class Other").exits(2).says("are Test, Work");
-    desk.sh("orak run --tests t three.py --main-class Work").exits(2).says("--main-class does not apply");
+    desk.sh("orak run --tests t two.java --main-class Other").exits(2).stderr_has("are Test, Work");
+    desk.sh("orak run --tests t three.py --main-class Work")
+        .exits(2)
+        .stderr_has("--main-class does not apply");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn scores_are_relative_to_the_best_of_any_submission_in_the_baseline() {
     need!("python3");
     let desk = desk();
     desk.sh(&format!("orak run --tests in {SCORER} same.py twenty.py --json best.json"))
-        .says("mean score 25");
+        .stdout_has("mean score 25");
     for (flag, mean, total) in [("", 0.25, Some(20.0)), ("--minimize", 0.5, None)] {
         let ran = desk.json(&format!("run --tests in {SCORER} {flag} half.py --baseline best.json"));
         assert_eq!(ran.report()["baseline_details"]["relative"][0]["mean"], mean);
@@ -30,10 +30,10 @@ fn scores_are_relative_to_the_best_of_any_submission_in_the_baseline() {
     }
     desk.put("same.py", "print(int(input()) // 2)")
         .sh(&format!("orak run --tests in {SCORER} --minimize same.py --baseline best.json"))
-        .says("better score: same.py")
-        .says("150.0% of the best")
-        .says("0000.txt: 200.0%");
-    desk.sh("orak run --tests in --minimize same.py").exits(2).says("--minimize does not apply");
+        .stdout_has("better score: same.py")
+        .stdout_has("150.0% of the best")
+        .stdout_has("0000.txt: 200.0%");
+    desk.sh("orak run --tests in --minimize same.py").exits(2).stderr_has("--minimize does not apply");
 }
 
 #[test]

@@ -146,9 +146,9 @@ fn the_convention_is_found_from_the_interactors_behaviour() {
     desk.c("plain.c", &DOUBLE.replace("$AC", "0").replace("$WA", "1"));
     desk.json("run --interactor plain.c --tests t right.c wrong.c")
         .gives(&both)
-        .says("its protocol is testlib");
+        .stdout_has("its protocol is testlib");
     desk.c("odd.c", &DOUBLE.replace("$AC", "10").replace("$WA", "11 /* exit 42, exit 43 */"));
-    desk.sh("orak run --interactor odd.c --tests t right.c").exits(2).says("--protocol");
+    desk.sh("orak run --interactor odd.c --tests t right.c").exits(2).stderr_has("--protocol");
     desk.json("run --interactor plain.c --tests t --protocol codejam right.c wrong.c").gives(&both);
     desk.put("tool.py", "import sys\nprint(sys.argv[1], flush=True)\nassert int(input()) == 14");
     desk.json("run --interactor tool.py --test-set 7 right.c wrong.c").gives(&both);
@@ -156,12 +156,14 @@ fn the_convention_is_found_from_the_interactors_behaviour() {
     // A header of our own stands in for the user's testlib.h.
     desk.put("lib/testlib.h", "enum { OK, WRONG };").c("lib/i.c", "#include \"testlib.h\"\nMAIN int m; puts(\"21\"); fflush(stdout); scanf(\"%d\", &m); fprintf(fopen(argv[2], \"w\"), \"%d\", m); return OK;");
     desk.c("lib/check.c", "#include \"testlib.h\"\nMAIN int m, a; fscanf(fopen(argv[2], \"r\"), \"%d\", &m); fscanf(fopen(argv[3], \"r\"), \"%d\", &a); return m == a ? OK : WRONG;");
-    desk.sh("orak run --interactor lib/i.c --tests t wrong.c --protocol testlib").exits(2).says("--checker");
+    desk.sh("orak run --interactor lib/i.c --tests t wrong.c --protocol testlib")
+        .exits(2)
+        .stderr_has("--checker");
     desk.json("run --interactor lib/i.c --tests t wrong.c --no-controls")
         .gives(&[("wrong.c", "JE", "`tout`")]);
     desk.json("run --interactor lib/i.c --tests t --checker lib/check.c right.c wrong.c")
         .gives(&both)
-        .says("the checker rejected it");
+        .stdout_has("the checker rejected it");
 }
 
 #[test]
@@ -175,15 +177,15 @@ fn its_games_replay_only_with_the_interactor_named() {
         .exits(1)
         .result();
     let [show, replay, repeat] = ["show", "replay", "repeat"].map(|name| text(&result["commands"][name]));
-    desk.sh(show).exits(0).says("> 1").says("not double");
+    desk.sh(show).exits(0).stdout_has("> 1").stdout_has("not double");
     desk.sh(replay).exits(1);
     desk.sh(text(&desk.json(&format!("{RUN} crash.c")).result()["commands"]["replay"]))
         .exits(1)
-        .says("SIGABRT");
+        .stdout_has("SIGABRT");
     desk.sh(&format!("orak replay {}", text(&result["counterexample"]["transcript"])))
         .exits(2)
-        .says("--interactor");
+        .stderr_has("--interactor");
     desk.c("a.c", RIGHT).sh(repeat).exits(0);
-    desk.c("i.c", "return 42;").sh(replay).exits(3).says("differs from the recorded one");
-    desk.put("t/1.in", "22").sh(replay).exits(2).says("has changed");
+    desk.c("i.c", "return 42;").sh(replay).exits(3).stdout_has("differs from the recorded one");
+    desk.put("t/1.in", "22").sh(replay).exits(2).stderr_has("has changed");
 }

@@ -53,7 +53,7 @@ fn an_interrupted_exploration_says_how_far_it_got_and_is_not_accepted() {
     let ran = Desk::new()
         .sh("timeout --preserve-status -s INT 2 orak explore 28697 --max-n 20 --json -")
         .exits(130)
-        .says("unfinished at n = ");
+        .stdout_has("unfinished at n = ");
     assert!(list(&ran.report()["results"]).is_empty());
 }
 
@@ -106,6 +106,6 @@ fn a_transcript_that_cannot_be_saved_keeps_the_verdict() {
         .put(".orak", "in the way")
         .sh("orak run 28697 --seed 5 -- echo first")
         .exits(1)
-        .says("warning: a transcript was not saved");
-    desk.sh(&ran.printed("repeat:")).exits(1).says("stopped before the game was over");
+        .stderr_has("warning: a transcript was not saved");
+    desk.sh(&ran.printed("repeat:")).exits(1).stdout_has("stopped before the game was over");
 }

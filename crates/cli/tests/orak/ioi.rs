@@ -108,17 +108,17 @@ fn a_tps_task_is_scored_by_subtask_and_held_to_its_solutions_json() {
         .put("p/solution/small.py", step("value %= 50"));
     let ran = desk.json("check p").exits(0);
     assert_scores(&ran, &[("near.py", 53.33), ("right.py", 100.0), ("small.py", 30.0)]);
-    ran.says("\"p/solution/near.py\"");
+    ran.stdout_has("\"p/solution/near.py\"");
     let result = desk.json("run p p/solution/right.py").exits(0).result();
     let names: Vec<&str> = list(&result["cases"]).iter().map(|case| text(&case["name"])).collect();
     assert_eq!(names, ["0-01", "tiny-01", "1-01", "2-01"]);
     assert_eq!(result["cases"][0]["judge_message"], "the output is correct");
 
     desk.put("p/solutions.json", listed("time_limit_and_runtime_error"));
-    desk.sh("orak check p").exits(1).says("large got WA");
+    desk.sh("orak check p").exits(1).stdout_has("large got WA");
     // A test must pass the validators of every subtask that includes it.
     desk.put("p/solutions.json", listed("failed")).put("p/gen/data", DATA.replace("say 2", "say 20"));
-    assert_ne!(desk.sh("orak check p").says("too large").code, 0);
+    assert_ne!(desk.sh("orak check p").stdout_has("too large").code, 0);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn the_process_at_fault_is_blamed_and_its_transcript_replays() {
         let transcript = text(&result["cases"][0]["transcript"]);
         let replayed = desk.json(&format!("replay --problem p {transcript}")).never_says("differs").result();
         assert_eq!(replayed["verdict"], result["verdict"], "{name}");
-        desk.sh(&format!("orak show {transcript}")).says("--- process 0");
+        desk.sh(&format!("orak show {transcript}")).stdout_has("--- process 0");
         desk.sh(&format!("orak replay --problem p {transcript} --against p/solution/right.py"))
             .exits(0)
             .never_says("differs");
@@ -190,7 +190,10 @@ fn a_stub_that_takes_named_pipes_gets_them_and_the_flush_diagnosis() {
         .put("lazy.c", solution(0));
     desk.json("run p --case 0-01 grader.c lazy.c")
         .gives(&[("grader.c", "AC", ""), ("lazy.c", "ILE", "did not flush: `2`")]);
-    assert_ne!(desk.sh("orak run p p/solution/right.py").says("no grader for python, only for c").code, 0);
+    assert_ne!(
+        desk.sh("orak run p p/solution/right.py").stderr_has("no grader for python, only for c").code,
+        0
+    );
 }
 
 /// It takes the answer before the output, and gives half for an output that is one too small.
@@ -254,8 +257,8 @@ fn only_a_contests_own_testlib_may_lie_outside_a_task() {
         ))
     };
     linked("testlib.h").exits(0);
-    linked("private.h").exits(2).says("leads out of its folder");
-    linked("absent/testlib.h").exits(2).says("git submodule update");
+    linked("private.h").exits(2).stderr_has("leads out of its folder");
+    linked("absent/testlib.h").exits(2).stderr_has("git submodule update");
 }
 
 #[test]
@@ -274,7 +277,11 @@ fn a_faulty_or_unsupported_tps_task_is_refused_by_name() {
         ("gen/data.py", "raise ValueError('oops')", "ValueError: oops"),
         ("solutions.json", "{\"right.py\": {\"verdict\": \"fine\"}}", "`fine` is not one of"),
     ] {
-        communication_task().put(&format!("p/{file}"), contents).sh("orak check p").exits(2).says(words);
+        communication_task()
+            .put(&format!("p/{file}"), contents)
+            .sh("orak check p")
+            .exits(2)
+            .stderr_has(words);
     }
 }
 
@@ -307,14 +314,14 @@ fn a_task_maker_task_is_held_to_its_check_comments() {
         .put("p/sol/large.py", step("value += value < 2"))
         .put("p/sol/small.py", small("wrong-answer"));
     assert_scores(
-        &desk.json("check p").exits(0).says("\"p/sol/large.py\""),
+        &desk.json("check p").exits(0).stdout_has("\"p/sol/large.py\""),
         &[("large.py", 0.0), ("small.py", 30.0), ("solution.py", 100.0)],
     );
-    desk.put("p/sol/small.py", small("runtime-error")).sh("orak check p").exits(1).says("got RTE");
+    desk.put("p/sol/small.py", small("runtime-error")).sh("orak check p").exits(1).stdout_has("got RTE");
     desk.put("p/sol/small.py", small("slow"))
         .sh("orak check p")
         .exits(2)
-        .says("small.py: line 2: `@check-slow`");
+        .stderr_has("small.py: line 2: `@check-slow`");
 }
 
 #[test]
@@ -346,14 +353,20 @@ fn a_cases_file_names_generators_and_validators() {
         .put("p/sol/small.py", "# @check-zero: large\nprint(2 * int(input()) % 50)\n");
     assert_scores(&desk.json("check p").exits(0), &[("small.py", 40.0), ("solution.py", 100.0)]);
     assert_ne!(
-        desk.put("p/gen/cases.gen", cases.replace("'60'", "600")).sh("orak check p").says("too large").code,
+        desk.put("p/gen/cases.gen", cases.replace("'60'", "600"))
+            .sh("orak check p")
+            .stdout_has("too large")
+            .code,
         0
     );
     desk.put("p/gen/cases.gen", cases.replace("\n4\n", "\n: CONSTRAINT $N < 4\n4\n"))
         .sh("orak check p")
         .exits(2)
-        .says("line 7: this test breaks the constraint");
-    desk.put("p/check/controller.py", "").sh("orak check p").exits(2).says("a controller is not supported");
+        .stderr_has("line 7: this test breaks the constraint");
+    desk.put("p/check/controller.py", "")
+        .sh("orak check p")
+        .exits(2)
+        .stderr_has("a controller is not supported");
 }
 
 #[test]

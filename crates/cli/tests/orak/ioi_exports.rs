@@ -53,7 +53,7 @@ fn a_batch_task_is_scored_and_its_folders_are_checked() {
     assert_checks_out(&desk);
     desk.put("hog.cpp", "#include <vector>\nint twice(int n) { return std::vector<int>(n << 25, 2)[n]; }\n");
     desk.json("run p hog.cpp").gives(&[("hog.cpp", "MLE", "64 MiB")]);
-    desk.sh("orak run p").exits(0).says("1 accepted");
+    desk.sh("orak run p").exits(0).stdout_has("1 accepted");
     desk.sh("cp p/solutions/model_solution/right.cpp p/solutions/incorrect; orak check p").exits(1);
 }
 
@@ -96,14 +96,14 @@ print(int([ask(0), ask(1)] == [0, 1]))
         .put("p/solutions/correct/right.py", "reply = int\n")
         .put("p/solutions/trials/other.py", "")
         .put("wrong.py", "reply = len\n");
-    desk.sh("orak run p").exits(3).says("give --processes N");
-    desk.sh("orak run p --processes 2").exits(0).says("1 accepted");
-    desk.sh("orak check p --processes 2").exits(0).says("trials/other.py");
+    desk.sh("orak run p").exits(3).stdout_has("give --processes N");
+    desk.sh("orak run p --processes 2").exits(0).stdout_has("1 accepted");
+    desk.sh("orak check p --processes 2").exits(0).stdout_has("trials/other.py");
     let ran = desk.sh("orak run p wrong.py --processes 2").exits(1);
     let repeat = ran.out.lines().find_map(|line| line.trim().strip_prefix("repeat:")).unwrap();
-    desk.sh(repeat).exits(1).says("WA");
+    desk.sh(repeat).exits(1).stdout_has("WA");
     for command in ["run 9660", "run", "run --tests p/tests wrong.py"] {
-        desk.sh(&format!("orak {command} --processes 2")).exits(2).says("--processes is only for");
+        desk.sh(&format!("orak {command} --processes 2")).exits(2).stderr_has("--processes is only for");
     }
 }
 
@@ -129,6 +129,6 @@ fn what_is_missing_or_unsupported_is_named() {
         desk.put(&format!("p/{file}"), contents)
             .sh("orak check p")
             .exits(2)
-            .says(&format!("{file}: {words}"));
+            .stderr_has(&format!("{file}: {words}"));
     }
 }

@@ -78,7 +78,7 @@ fn runs_twice_for_a_score(name: &str, judge: &str) {
     let lost = run("wraps.c").exits(1).result();
     assert_eq!(lost["counterexample"]["draws"], json!([{"name": "x", "value": "7"}]));
     assert_eq!(lost["score"], 0.0);
-    desk.sh(text(&lost["commands"]["replay"])).exits(1).says("wrongly decoded").never_says("differs");
+    desk.sh(text(&lost["commands"]["replay"])).exits(1).stdout_has("wrongly decoded").never_says("differs");
 
     let partial = run("same.c").result();
     assert!(
@@ -87,12 +87,12 @@ fn runs_twice_for_a_score(name: &str, judge: &str) {
     );
     assert_eq!(partial["counterexample"]["draws"][0]["value"], "31");
     for command in ["replay", "repeat"] {
-        desk.sh(text(&partial["commands"][command])).says("score 25/100");
+        desk.sh(text(&partial["commands"][command])).stdout_has("score 25/100");
     }
     desk.sh(&format!("orak explore --judge {name} same.c --max-n 3"))
         .exits(0)
-        .says("x = 3")
-        .says("score 100/100");
+        .stdout_has("x = 3")
+        .stdout_has("score 100/100");
 }
 
 #[test]
@@ -161,10 +161,10 @@ for _ in range(t):
     );
     desk.sh("orak run --judge cases.py --html page.html -- true")
         .exits(1)
-        .says("note: true: wrong answer on case game/")
-        .says("shrunk to t=1 n=2 side='L'")
-        .says("draws: t=1 n=2 side='L' p=[2, 1] odd~[0, 0]")
-        .says("2 == 1 is false");
+        .stderr_has("note: true: wrong answer on case game/")
+        .stdout_has("shrunk to t=1 n=2 side='L'")
+        .stdout_has("draws: t=1 n=2 side='L' p=[2, 1] odd~[0, 0]")
+        .stdout_has("2 == 1 is false");
     assert!(desk.read("page.html").contains("p=[2, 1]"));
 }
 
@@ -191,5 +191,5 @@ assert steps <= 20
     let steered = run("--jobs 1");
     assert!(most(&steered) > most(&run("--uniform")));
     assert_eq!(without_measurements(steered), without_measurements(run("--jobs 3")));
-    desk.sh("orak run --judge near.py --games 1 -- true").says("steps reached ").says(" of 20");
+    desk.sh("orak run --judge near.py --games 1 -- true").stdout_has("steps reached ").stdout_has(" of 20");
 }

@@ -41,11 +41,13 @@ fn a_failure_is_shrunk_and_can_be_repeated() {
     let repeat = text(&result["commands"]["repeat"]);
     // Moving the judge's lines does not disturb a recorded game.
     desk.put("sums.py", format!("# Sums.\n\n{SUMS}"));
-    desk.sh(repeat).exits(1).says("the sum is 251");
+    desk.sh(repeat).exits(1).stdout_has("the sum is 251");
     desk.sh(&repeat.replace("--against wrong.c", "--against right.c")).exits(0);
-    desk.sh(text(&result["commands"]["replay"])).exits(1).says("the sum is 251").never_says("differs");
-    desk.sh(text(&result["commands"]["show"])).exits(0).says("51 100 100");
-    desk.sh(&format!("orak replay {}", result["counterexample"]["transcript"])).exits(2).says("--judge");
+    desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has("the sum is 251").never_says("differs");
+    desk.sh(text(&result["commands"]["show"])).exits(0).stdout_has("51 100 100");
+    desk.sh(&format!("orak replay {}", result["counterexample"]["transcript"]))
+        .exits(2)
+        .stderr_has("--judge");
 }
 
 #[test]
@@ -234,9 +236,9 @@ fn a_broken_judge_is_a_judge_error() {
     let result =
         desk.json("run --judge spins.py silent.c --games 1 --interactor-time-limit 1").exits(3).result();
     assert_eq!(draws(&desk, &result), "77");
-    desk.sh("orak run --judge missing.py right.c").exits(2).says("missing.py");
-    desk.sh("orak run --judge sums.py 28697 right.c").exits(2).says("in place of PROBLEM");
-    desk.sh("orak run --judge sums.py right.c --n 4").exits(2).says("are for 28697");
+    desk.sh("orak run --judge missing.py right.c").exits(2).stderr_has("missing.py");
+    desk.sh("orak run --judge sums.py 28697 right.c").exits(2).stderr_has("in place of PROBLEM");
+    desk.sh("orak run --judge sums.py right.c --n 4").exits(2).stderr_has("are for 28697");
 }
 
 #[test]
@@ -251,13 +253,13 @@ fn other_randomness_is_noticed() {
         desk.put("odd.py", format!("import random\nprint(random.randint(1, 2), {source})\n"));
         desk.sh("orak run --judge odd.py silent.c --games 3")
             .exits(0)
-            .says("is random in a way")
-            .says(evidence);
-        desk.sh("orak explore --judge odd.py silent.c").says("nondeterministic").never_says("proof");
+            .stderr_has("is random in a way")
+            .stderr_has(evidence);
+        desk.sh("orak explore --judge odd.py silent.c").stdout_has("nondeterministic").never_says("proof");
     }
     desk.put("fixed.py", "print(1)\n")
         .sh("orak run --judge fixed.py silent.c --games 3")
-        .says("made no draw");
+        .stderr_has("made no draw");
 }
 
 #[test]
@@ -269,7 +271,10 @@ fn a_loop_that_waits_for_a_new_value_ends() {
         "import random\na = b = random.randint(1, 3)\nwhile a == b: b = random.randint(1, 3)\n",
     );
     desk.sh("orak run --judge retry.py silent.c --games 30").exits(0);
-    desk.sh("orak explore --judge retry.py silent.c").says("line 3").says("unfinished").never_says("proof");
+    desk.sh("orak explore --judge retry.py silent.c")
+        .stderr_has("line 3")
+        .stdout_has("unfinished")
+        .never_says("proof");
 }
 
 #[test]
@@ -283,7 +288,7 @@ fn a_game_of_200_000_draws_is_shrunk_and_stored_whole() {
     );
     let result = desk.json("run --judge long.py silent.c").exits(1).result();
     assert_eq!(draws(&desk, &result), format!("{}1001{}", "1000 ".repeat(123_456), " 1000".repeat(76_543)));
-    desk.sh(text(&result["commands"]["replay"])).exits(1).says("sum 200000001");
+    desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has("sum 200000001");
 }
 
 fn rows(result: &Value) -> Vec<(i64, u64, &str)> {
@@ -327,7 +332,7 @@ fn a_random_contestant_gets_no_proof() {
     let desk = Desk::new();
     desk.put("any.py", "import random\nprint(random.randint(1, 2))\ninput()\n");
     desk.put("moody.py", "import random\ninput()\nprint(random.random())\n");
-    desk.sh("orak explore --judge any.py moody.py").says("nondeterministic").never_says("proof");
+    desk.sh("orak explore --judge any.py moody.py").stdout_has("nondeterministic").never_says("proof");
 }
 
 #[test]
@@ -339,14 +344,14 @@ fn a_suite_holds_a_judge_its_submissions_and_its_transcripts() {
         "mkdir -p suite/sums/accepted suite/sums/wrong_answer && cp sums.py suite/sums/judge.py && \
          cp right.c suite/sums/accepted && cp silent.c suite/sums/wrong_answer && cp {failure} suite/sums/251.jsonl"
     ));
-    desk.sh("orak check suite").exits(0).says("3 as expected").says("passed 1001 cases");
+    desk.sh("orak check suite").exits(0).stdout_has("3 as expected").stdout_has("passed 1001 cases");
     // Only the saved game can catch this one.
     desk.c(
         "suite/sums/accepted/right.c",
         "int n, x, first, sum = 0; scanf(\"%d\", &n); for (int i = 0; i < n; i++, sum += x) { scanf(\"%d\", &x); \
          if (!i) first = x; } printf(\"%d\\n\", sum + (n == 3 && first == 51 && sum == 251));",
     );
-    desk.sh("orak check suite").exits(1).says("sums/251.jsonl");
+    desk.sh("orak check suite").exits(1).stdout_has("sums/251.jsonl");
 }
 
 #[test]
@@ -387,7 +392,7 @@ int main() {
         ("silent.c", "WA", "your output ended"),
     ]);
     ran.never_says("is random in");
-    desk.sh("orak header").says("namespace orak");
+    desk.sh("orak header").stdout_has("namespace orak");
 }
 
 #[test]

@@ -145,7 +145,7 @@ fn python() {
     desk.put("a.py", PYTHON).put("slow.py", "while True: pass").put("broken.py", "print 'late'");
     desk.sh("PYTHONUNBUFFERED=1 orak run 28697 a.py --n 5 --opponent low --no-shrink")
         .exits(1)
-        .says("flush=True");
+        .stdout_has("flush=True");
     desk.json("run 9660 slow.py broken.py --time-limit 0.2")
         .gives(&[("slow.py", "TLE", "--lang pypy"), ("broken.py", "CE", "SyntaxError")]);
 }
@@ -274,7 +274,7 @@ fn old_and_new_dialects_both_build() {
     desk.put("s/old.c", r#"main() { char s[20]; gets(s); puts("SK"); }"#);
     desk.put("s/old.cpp", "#include <cstdio>\n#include <vector>\nusing namespace std; int size, data; int main() { register int i = size + data; char s[20]; gets(s); puts(\"SK\"); }");
     desk.put("s/new.cpp", "#include <bit>\n#include <cstdio>\nint main() { std::puts(std::popcount(3u) == 2 ? \"SK\" : \"\"); }");
-    desk.sh("orak run 9660 s --case n1").exits(0).says("3 accepted");
+    desk.sh("orak run 9660 s --case n1").exits(0).stdout_has("3 accepted");
 }
 
 #[test]
@@ -282,13 +282,13 @@ fn a_config_adds_a_language_but_never_from_among_the_submissions() {
     let desk = Desk::new();
     desk.copy("formats/orak-1.toml", "orak.toml").put("class/a.sh", "echo SK");
     desk.sh("orak run 9660 class --case n1").exits(0);
-    desk.sh("mv orak.toml class; orak run 9660 class").exits(2).says("nothing to judge");
-    desk.sh("cd class; orak run 9660 .").exits(2).says("nothing to judge");
+    desk.sh("mv orak.toml class; orak run 9660 class").exits(2).stderr_has("nothing to judge");
+    desk.sh("cd class; orak run 9660 .").exits(2).stderr_has("nothing to judge");
     desk.sh("cd class; orak run 9660 . --case n1 --config orak.toml").exits(0);
     desk.put("orak.toml", "[languages.c]\n\nbuidl = []\n")
         .sh("orak run 9660")
         .exits(2)
-        .says("orak.toml: line 3: unknown field `buidl`");
+        .stderr_has("orak.toml: line 3: unknown field `buidl`");
 }
 
 #[test]
@@ -303,8 +303,8 @@ fn a_missing_or_broken_toolchain_gives_no_verdict_and_stops_nobody() {
     let ran = desk
         .json("run 9660 s --case n1")
         .exits(2)
-        .says("apt install python3")
-        .says("cannot build even an empty program");
+        .stderr_has("apt install python3")
+        .stderr_has("cannot build even an empty program");
     assert_eq!(ran.result()["verdict"], "AC");
 }
 
@@ -338,8 +338,8 @@ fn builds_are_cached_by_content_flags_and_compiler_and_limited() {
     desk.put("a.toy", "for i in $(seq 9000); do for j in $(seq 9000); do :; done; done")
         .sh(run)
         .exits(1)
-        .says("CE")
-        .says("time limit of 1 s");
+        .stdout_has("CE")
+        .stdout_has("time limit of 1 s");
 }
 
 #[test]

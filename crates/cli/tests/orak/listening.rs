@@ -98,7 +98,7 @@ fn a_contest_is_received_and_each_problem_is_judged_by_its_sites_rules() {
         judge.contains("\n#   5\\x0Dimport sys; sys.exit(0)\\x00\n") && judge.ends_with("#   ? 1\n"),
         "{judge}"
     );
-    desk.put("got/D/a.py", "").sh("orak run got/D/a.py").exits(3).says("only a start");
+    desk.put("got/D/a.py", "").sh("orak run got/D/a.py").exits(3).stdout_has("only a start");
     listener.process.interrupt(desk);
 }
 

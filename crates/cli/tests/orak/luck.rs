@@ -87,7 +87,7 @@ fn shrinking_keeps_the_luck_and_a_replay_deals_it_again() {
     assert_eq!(header(&desk, &result["counterexample"]["transcript"])["chance"], "1");
 
     desk.put("judge.py", format!("\n\n{judge}"));
-    desk.sh(text(&result["commands"]["replay"])).exits(1).says(&luck);
+    desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has(&luck);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_steered_loss_is_compared_with_uniform_games() {
     assert!(result["counterexample"]["shrunk"] == false && result["counterexample"]["uniform"].is_null());
     desk.sh(text(&result["commands"]["repeat"])).exits(1).never_says("shrunk");
     for problem in ["28697", "9660"] {
-        desk.sh(&format!("orak run {problem} --uniform")).exits(2).says("--uniform is for --judge");
+        desk.sh(&format!("orak run {problem} --uniform")).exits(2).stderr_has("--uniform is for --judge");
     }
 }
 
@@ -120,7 +120,7 @@ fn exploring_does_not_blame_luck_that_it_arranged() {
     desk.put("unlucky.py", judge).c("one.c", r#"puts("1");"#);
     desk.sh("orak explore --judge unlucky.py one.c --max-n 2")
         .exits(2)
-        .says("with fair luck")
+        .stderr_has("with fair luck")
         .never_says("proof");
 }
 
@@ -158,7 +158,7 @@ fn a_game_that_is_lost_only_sometimes_says_how_often() {
     assert!(desk.read("page.html").contains(&format!("it lost {} of 20", replays["lost"])));
 
     random_contestant(&desk, "pile.c", r#"puts((n % 7 == 0 || n % 7 == 2) ^ r % 2 ? "CY" : "SK");"#);
-    desk.sh("orak run 9660 pile.c").exits(1).says("not lose this game every time");
+    desk.sh("orak run 9660 pile.c").exits(1).stdout_has("not lose this game every time");
 }
 
 #[test]
@@ -180,9 +180,9 @@ fn a_replay_says_when_an_unchanged_source_plays_differently() {
     let repeat = |source: &str| {
         desk.sh(&format!("orak run --judge judge.py {source} --no-shrink")).exits(1).printed("repeat:")
     };
-    desk.sh(&repeat("wild.c")).says("the source is unchanged, but it plays differently");
+    desk.sh(&repeat("wild.c")).stdout_has("the source is unchanged, but it plays differently");
     let ran = desk.sh("gcc wild.c -o wild && orak run --judge judge.py --no-shrink -- ./wild").exits(1);
-    desk.sh(&ran.printed("repeat:")).says("the source is unchanged");
+    desk.sh(&ran.printed("repeat:")).stdout_has("the source is unchanged");
     desk.sh("gcc steady.c -o wild").exits(0);
     desk.sh(&ran.printed("repeat:")).never_says("unchanged");
     let steady = repeat("steady.c");
@@ -201,6 +201,6 @@ fn a_generator_that_ignores_its_seed_is_noticed() {
     desk.c("same.c", r#"printf("%d\n", rand());"#).c("seeded.c", "puts(argv[1]);");
     let run =
         |generator: &str| desk.sh(&format!("orak run p --time-limit 2 --generator {generator} --games 5"));
-    run("same.c").exits(0).says("the same test for each of 5 seeds");
+    run("same.c").exits(0).stderr_has("the same test for each of 5 seeds");
     run("seeded.c").exits(0).never_says("seeds");
 }

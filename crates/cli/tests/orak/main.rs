@@ -67,5 +67,6 @@ mod testers;
 mod toolchains;
 mod transcripts;
 mod tutorial;
+mod typed_judge;
 mod week;
 mod zips;

@@ -22,20 +22,20 @@ fn the_interactor_speaks_each_convention() {
         ("1.in", 0, 1),
     ] {
         desk.sh(&piped(arguments, "orak solve 28697")).exits(accepts);
-        desk.sh(&piped(arguments, "echo late orakGo")).exits(rejects).says("the position was safe");
+        desk.sh(&piped(arguments, "echo late orakGo")).exits(rejects).stderr_has("the position was safe");
     }
     assert!(desk.read("feedback/judgemessage.txt").starts_with("you shouted after egg 1"));
-    desk.sh("orak interactor 28697 bad.in tout").exits(3).says("bad.in: line 1: n = 2 is out of range");
+    desk.sh("orak interactor 28697 bad.in tout").exits(3).stderr_has("bad.in: line 1: n = 2 is out of range");
     desk.put("6.in", "6")
         .sh("echo CY | orak interactor 9660 6.in 1.ans feedback")
         .exits(43)
-        .says("expected `SK`");
+        .stderr_has("expected `SK`");
 }
 
 /// Exports a problem to `pID`.
 fn export(desk: &Desk, id: &str) {
     let format = if id == "31541" { "legacy" } else { "2025-09" };
-    desk.sh(&format!("orak export {id} p{id} --format {format}")).exits(0).says("Linux hosts");
+    desk.sh(&format!("orak export {id} p{id} --format {format}")).exits(0).stdout_has("Linux hosts");
 }
 
 fn export_accepts_the_reference_and_rejects(id: &str, wrong: &str) {
@@ -75,12 +75,12 @@ fn exported_packages_have_validators_and_samples_and_overwrite_nothing() {
         ["in", "ans"].map(|side| desk.read(&format!("p28697/data/sample/2.{side}.download"))),
         ["4\n2\n", "late\n3\n4\n"]
     );
-    desk.sh("orak export 9660 new").exits(0).says("for it, use --format legacy");
+    desk.sh("orak export 9660 new").exits(0).stdout_has("for it, use --format legacy");
     assert!(desk.read("p31541/problem.yaml").contains("output: 32"));
     desk.sh("orak replay p28697/data/sample/*.interaction --problem p28697 --time-limit 1")
         .exits(0)
-        .says("2 accepted");
-    desk.put("mine/notes", "keep").sh("orak export 9660 mine").exits(2).says("never overwrites");
+        .stdout_has("2 accepted");
+    desk.put("mine/notes", "keep").sh("orak export 9660 mine").exits(2).stderr_has("never overwrites");
     assert_eq!(desk.sh("ls -A mine").out, "notes\n");
 }
 
@@ -90,5 +90,7 @@ fn exported_packages_have_validators_and_samples_and_overwrite_nothing() {
 fn a_dynamic_binary_names_the_glibc_that_its_exports_need() {
     let desk = Desk::new();
     let glibc = desk.sh("getconf GNU_LIBC_VERSION").exits(0).out;
-    desk.sh("orak export 9660 p").exits(0).says(&format!("Linux hosts with {} or later.", glibc.trim()));
+    desk.sh("orak export 9660 p")
+        .exits(0)
+        .stdout_has(&format!("Linux hosts with {} or later.", glibc.trim()));
 }

@@ -45,9 +45,12 @@ fn an_invalid_test_is_the_packages_fault() {
 
     desk.put("p/data/invalid_input/1.in", "1\n")
         .put("p/data/invalid_input/1.yaml", "input_validator_args: {bounds: [5]}");
-    desk.sh("orak check p").exits(3).says("no input validator rejects it");
+    desk.sh("orak check p").exits(3).stdout_has("no input validator rejects it");
     desk.put("p/input_validators/a.ctd", "").put("p/input_validators/b.viva", "");
-    desk.sh("orak check p").exits(0).says("Checktestdata is not supported").says("VIVA is not supported");
+    desk.sh("orak check p")
+        .exits(0)
+        .stderr_has("Checktestdata is not supported")
+        .stderr_has("VIVA is not supported");
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn a_sample_dialogue_is_held_to_the_interactor() {
         (">2\n", 3, "after all that the sample has"),
         ("1 7\n", 3, "a line must start with"),
     ] {
-        desk.put("p/data/sample/1.interaction", dialogue).sh("orak check p").exits(code).says(words);
+        desk.put("p/data/sample/1.interaction", dialogue).sh("orak check p").exits(code).stdout_has(words);
     }
     desk.script(
         "p/output_validator/run",
@@ -88,7 +91,7 @@ fn a_sample_dialogue_is_held_to_the_interactor() {
     desk.put("p/data/sample/1.interaction", "<5\n>2\n")
         .sh("orak check p")
         .exits(0)
-        .says("differently each time");
+        .stderr_has("differently each time");
 }
 
 #[test]
@@ -106,8 +109,8 @@ fn check_warns_of_submissions_near_the_time_limit() {
         .put("p/submissions/accepted/near.py", slow(0.26));
     desk.sh("orak check p")
         .exits(0)
-        .says("accepted/near.py misses the time margin")
-        .says("exceeded/near.py misses the time margin: it must time out, but finishes within 1.5 s");
+        .stderr_has("accepted/near.py misses the time margin")
+        .stderr_has("exceeded/near.py misses the time margin: it must time out, but finishes within 1.5 s");
     desk.put(
         "p/submissions/submissions.yaml",
         "'{accepted, time_limit_exceeded}/near.py': {}\naccepted: {use_for_time_limit: false}",
@@ -140,7 +143,7 @@ fn arguments_stay_as_typed_and_constants_are_numbers() {
         "output_validator_args: [n, 0.10, 007, '{{big}}', '{{word}}']\n",
     );
     desk.script("p/output_validator/run", "#!/bin/sh\nshift 3\necho \"got $*.\" >&2\nexit 43\n");
-    desk.sh("orak run p").exits(1).says("got n 0.10 007 1000000000.0 no.");
+    desk.sh("orak run p").exits(1).stdout_has("got n 0.10 007 1000000000.0 no.");
 }
 
 #[test]
@@ -152,8 +155,11 @@ fn names_that_the_format_forbids_count_as_absent() {
         desk.c(&format!("p/output_validators/{name}"), "return 42;");
     }
     desk.put("p/submissions/accepted/a b.py", "(").put("p/submissions/accepted/two.py~", "(");
-    let ran =
-        desk.json("check p --no-attacks").exits(0).says("1 (copy).in is ignored").says("a b.py is ignored");
+    let ran = desk
+        .json("check p --no-attacks")
+        .exits(0)
+        .stdout_has("1 (copy).in is ignored")
+        .stdout_has("a b.py is ignored");
     assert_eq!(list(&ran.result()["cases"]).len(), 1);
 }
 
@@ -195,7 +201,7 @@ fn use_for_time_limit_is_a_requirement_too() {
         desk.put("p/submissions/submissions.yaml", rules)
             .sh("orak check p")
             .exits(code)
-            .says("`fast.py` matches no");
+            .stderr_has("`fast.py` matches no");
     }
 }
 
@@ -210,11 +216,11 @@ fn constants_and_braces_take_bounded_memory() {
     desk.put("p/submissions/accepted/two.py", "{{b}}".repeat(100_000))
         .sh("orak check p")
         .exits(2)
-        .says("constants add");
+        .stderr_has("constants add");
     desk.put("p/submissions/submissions.yaml", "\n'a/{b': {}")
         .sh("orak check p")
         .exits(2)
-        .says("line 2: the pattern's");
+        .stderr_has("line 2: the pattern's");
 }
 
 #[test]
@@ -253,7 +259,7 @@ fn a_packages_own_python_runs_under_pypy() {
     desk.put("p/submissions/accepted/two.py", says_its_python).put("echo.py", "print(input())\n");
     desk.sh("orak check p").exits(0);
     desk.json("run p mine.py echo.py").gives(&[("mine.py", "WA", "cpython"), ("echo.py", "AC", "")]);
-    desk.sh("orak run p --lang python").exits(1).says("cpython");
+    desk.sh("orak run p --lang python").exits(1).stdout_has("cpython");
 }
 
 #[test]

@@ -39,8 +39,11 @@ fn the_time_limit_is_stated_or_derived() {
             .unwrap()
     };
     let line = "orak run p p/submissions/accepted/halve.c";
-    desk.sh(line).exits(0).says("states no time limit, so orak first times").says("--time-limit skips this");
-    desk.sh(line).exits(0).says("the time limit of p is 1 s, derived").never_says("first times");
+    desk.sh(line)
+        .exits(0)
+        .stderr_has("states no time limit, so orak first times")
+        .stderr_has("--time-limit skips this");
+    desk.sh(line).exits(0).stderr_has("the time limit of p is 1 s, derived").never_says("first times");
     assert_eq!(limit(), 1000);
     desk.put(
         "p/submissions/accepted/slow.c",
@@ -51,7 +54,7 @@ fn the_time_limit_is_stated_or_derived() {
     assert_eq!(limit(), 2000);
     desk.put("p/.timelimit", "2.5\n");
     assert_eq!(limit(), 2500);
-    desk.sh("rm -r p/.timelimit p/submissions; orak run p -- true").exits(2).says("--time-limit");
+    desk.sh("rm -r p/.timelimit p/submissions; orak run p -- true").exits(2).stderr_has("--time-limit");
 }
 
 #[test]
@@ -61,15 +64,15 @@ fn each_version_has_its_own_rules_for_the_folders() {
     // Wrong on the sample, and asleep on the rest.
     desk.c("p/submissions/time_limit_exceeded/mixed.c", "if (getchar() != '5') pause();")
         .put("p/submissions/accepted/other.hs", "");
-    desk.sh("orak check p").exits(0).says("no recipe for `.hs` files");
+    desk.sh("orak check p").exits(0).stdout_has("no recipe for `.hs` files");
     desk.put("p/problem.yaml", "problem_format_version: 2025-09\n")
         .put("p/data/secret/test_group.yaml", "output_validator_args: [float_tolerance, 1e-3]");
-    desk.sh("orak check p").exits(1).says("sample/1 got WA, where only AC or TLE is permitted");
+    desk.sh("orak check p").exits(1).stdout_has("sample/1 got WA, where only AC or TLE is permitted");
     desk.put("p/submissions/submissions.yaml", "time_limit_exceeded:\n  permitted: [AC, WA, TLE]\n")
         .sh("orak check p")
         .exits(0);
     desk.put("p/submissions/submissions.yaml", "time_limit_exceeded:\n  permitted: [AC, WA, TLE]\n'*/{mixed,x}.c':\n  sample:\n    required: [TLE]\n");
-    desk.sh("orak check p").exits(1).says("no case in sample got TLE");
+    desk.sh("orak check p").exits(1).stdout_has("no case in sample got TLE");
 }
 
 #[test]
@@ -85,10 +88,10 @@ fn a_failure_in_a_package_is_shown_replayed_and_repeated() {
             .put("a.c", desk.read(&format!("p/submissions/{wrong}")))
             .json("run p a.c")
             .exits(1)
-            .says(words)
+            .stdout_has(words)
             .result();
-        desk.sh(text(&result["commands"]["show"])).exits(0).says(words);
-        desk.sh(text(&result["commands"]["replay"])).exits(1).says(words);
+        desk.sh(text(&result["commands"]["show"])).exits(0).stdout_has(words);
+        desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has(words);
         desk.put("a.c", desk.read(&format!("p/submissions/{right}")))
             .sh(text(&result["commands"]["repeat"]))
             .exits(0);
@@ -102,5 +105,5 @@ fn a_validator_may_not_ask_for_more_passes_than_allowed() {
     desk.script("p/output_validator/run", "#!/bin/sh\necho again > \"$3\"nextpass.in\nexit 42\n")
         .sh("orak run p -- true")
         .exits(3)
-        .says("more passes");
+        .stdout_has("more passes");
 }

@@ -259,7 +259,7 @@ fn a_cell_opens_its_own_test(desk: &Desk, browser: &mut Browser<'_>) {
 fn an_innocent_line_is_not_marked(desk: &Desk, browser: &mut Browser<'_>) {
     desk.copy("judges/sort", "sort");
     let ran = desk.sh("orak run --judge sort/judge.py sort/wrong_answer/few_passes.c --html r.html");
-    ran.exits(1).says("they end as").never_says("<--");
+    ran.exits(1).stdout_has("they end as").never_says("<--");
     browser.open("r.html");
     assert!(browser.texts(".line.you code").contains(&"7".into()));
     assert_eq!(browser.text(".line.failed"), "");
@@ -268,7 +268,7 @@ fn an_innocent_line_is_not_marked(desk: &Desk, browser: &mut Browser<'_>) {
 fn a_later_pass_shows_its_own_input(desk: &Desk, browser: &mut Browser<'_>) {
     desk.copy("packages/courier", "courier");
     let ran = desk.sh("orak run courier courier/submissions/wrong_answer --html r.html");
-    ran.exits(1).says("the input of pass 2:\n    | 2 18");
+    ran.exits(1).stdout_has("the input of pass 2:\n    | 2 18");
     browser.open("r.html");
     assert_eq!(browser.texts("section details")[..2], ["Input of pass 1 1 17", "Input of pass 2 2 18"]);
 }
@@ -328,7 +328,9 @@ fn the_filter_counts_as_the_summary_does_also_after_back(browser: &mut Browser<'
 fn a_shards_grid_has_the_failure(desk: &Desk, browser: &mut Browser<'_>) {
     desk.sh("cp -r p q; cd q/data/secret; mkdir c; cp a/* c; sed -i s/40/20/ [ac]/test_group.yaml; cp b/2.in b/3.in; touch b/3.ans");
     // This shard decides `a` and `c`, and has only the second test of `b`.
-    desk.sh("orak run q s/some.c --shard 1/2 --html r.html").exits(1).says("tests may have failed in others");
+    desk.sh("orak run q s/some.c --shard 1/2 --html r.html")
+        .exits(1)
+        .stdout_has("tests may have failed in others");
     browser.open("r.html");
     assert_eq!(browser.eval("document.querySelector('.cell.WA a').title"), "secret/b/2");
 }

@@ -20,7 +20,9 @@ fn words_are_compared_with_their_case_and_a_failure_can_be_repeated() {
         ("shouts.py", "WA", "`SUM`"),
         ("three.py", "WA", "expected `10`"),
     ]);
-    desk.sh("orak run --tests test three.py").says("the test's input:\n    | 5 5\n").never_says("| 1 2");
+    desk.sh("orak run --tests test three.py")
+        .stdout_has("the test's input:\n    | 5 5\n")
+        .never_says("| 1 2");
     let result = desk.json("run --tests test three.py").result();
     desk.sh(text(&result["commands"]["replay"])).exits(1);
     desk.put("three.py", desk.read("right.py")).sh(text(&result["commands"]["repeat"])).exits(0);
@@ -62,17 +64,19 @@ fn lines_count_by_default_and_each_near_miss_names_the_flag_that_accepts_it() {
     let desk = Desk::new();
     desk.put("t/in/1.txt", "\n").put("t/out/1.txt", " *\nYES 0.5\n");
     desk.put("trails.py", "print(' * \\nYES 0.5\\n')").sh("orak run --tests t trails.py").exits(0);
-    desk.sh("orak run --tests t --compare exact trails.py").exits(1).says("give --compare lines");
+    desk.sh("orak run --tests t --compare exact trails.py").exits(1).stdout_has("give --compare lines");
     for (output, flag) in [
         ("* YES 0.5", "--compare words"),
         (" *\\nYes 0.5", "--ignore-case"),
         (" *\\nYES 0.5000004", "--tolerance 1e-6"),
     ] {
         desk.put("a.py", format!("print('{output}')"));
-        desk.sh("orak run --tests t a.py").exits(1).says(&format!("give {flag}\n"));
+        desk.sh("orak run --tests t a.py").exits(1).stdout_has(&format!("give {flag}\n"));
         desk.sh(&format!("orak run --tests t {flag} a.py")).exits(0);
-        desk.sh(&format!("orak run 9660 {flag} a.py")).exits(2).says("does not apply");
-        desk.sh(&format!("orak run --tests t --checker a.py {flag} a.py")).exits(2).says("does not apply");
+        desk.sh(&format!("orak run 9660 {flag} a.py")).exits(2).stderr_has("does not apply");
+        desk.sh(&format!("orak run --tests t --checker a.py {flag} a.py"))
+            .exits(2)
+            .stderr_has("does not apply");
     }
 }
 
@@ -82,7 +86,7 @@ fn a_solution_that_uses_files_is_told_the_flags_that_judge_it() {
     let desk = desk();
     desk.put("a.py", "print('Sum', sum(map(int, open('s.in').read().split())), file=open('s.out', 'w'))");
     let flags = "--input-file s.in --output-file s.out";
-    desk.sh("orak run --tests test a.py").exits(1).says(flags);
+    desk.sh("orak run --tests test a.py").exits(1).stdout_has(flags);
     desk.json(&format!("run --tests test {flags} a.py three.py"))
         .gives(&[("a.py", "AC", ""), ("three.py", "WA", "")]);
 }

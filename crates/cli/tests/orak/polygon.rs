@@ -196,7 +196,11 @@ fn check_runs_the_validator_with_the_group() {
         )
     };
     desk.put("p/files/valid.py", validator(8)).sh("orak check p").exits(0);
-    desk.put("p/files/valid.py", validator(7)).sh("orak check p").exits(3).says("small/02").says("too big");
+    desk.put("p/files/valid.py", validator(7))
+        .sh("orak check p")
+        .exits(3)
+        .stdout_has("small/02")
+        .stdout_has("too big");
 }
 
 #[test]
@@ -209,11 +213,11 @@ fn the_answer_of_a_dialogue_is_the_tout_of_the_last_run() {
     ] {
         let assets = format!("<interactor>{}{runs}</interactor>", source("files/interactor.py"));
         let desk = package(Descriptor { judging, assets: &assets, ..one_test() });
-        desk.sh("orak run p -v").exits(0).says(last_line).says("saw '3\\n'");
+        desk.sh("orak run p -v").exits(0).stderr_has(last_line).stdout_has("saw '3\\n'");
         let ran = desk.put("mine.py", "print(int(input()) + 2)\n").sh("orak run p mine.py").exits(1);
-        desk.sh(&ran.says("the checker rejected it").printed("replay:"))
+        desk.sh(&ran.stdout_has("the checker rejected it").printed("replay:"))
             .exits(1)
-            .says("the checker rejected it");
+            .stdout_has("the checker rejected it");
     }
 }
 
@@ -238,7 +242,7 @@ fn a_grader_is_built_with_each_solution() {
     desk.put("p/problem.xml", xml.replace("c.*", "java*"))
         .sh("orak check p")
         .exits(2)
-        .says("a grader for `java*`");
+        .stderr_has("a grader for `java*`");
 }
 
 #[test]
@@ -273,7 +277,7 @@ fn what_is_broken_or_unsupported_is_refused_with_its_line() {
             ..one_test()
         });
         desk.put("p/problem.xml", desk.read("p/problem.xml").replacen(from, to, 1));
-        desk.sh("orak check p").exits(2).says("p/problem.xml: line ").says(words);
+        desk.sh("orak check p").exits(2).stderr_has("p/problem.xml: line ").stderr_has(words);
     }
 }
 
@@ -284,8 +288,8 @@ fn a_bare_interactor_may_have_passes_and_a_stated_language() {
     desk.put("tests/1.in", "3\n").put("tests/1.ans", "24\n").put("talk", INTERACTOR);
     let run = "orak run --interactor talk --interactor-lang python --checker p/files/check.py --tests tests p/solutions/main.py";
     desk.sh(&format!("{run} --passes 3")).exits(0);
-    let ran = desk.sh(&format!("{run} --passes 2")).exits(1).says("this was in pass 2");
-    desk.sh(&ran.printed("replay:")).exits(1).says("this was in pass 2");
+    let ran = desk.sh(&format!("{run} --passes 2")).exits(1).stdout_has("this was in pass 2");
+    desk.sh(&ran.printed("replay:")).exits(1).stdout_has("this was in pass 2");
 
     desk.put(
         "again.py",
@@ -294,9 +298,9 @@ fn a_bare_interactor_may_have_passes_and_a_stated_language() {
     );
     let run = "orak run --interactor again.py --tests tests p/solutions/main.py --protocol";
     desk.sh(&format!("{run} kattis --passes 5")).exits(0);
-    desk.sh(&format!("{run} kattis --passes 2")).exits(3).says("more passes than the problem allows");
-    desk.sh(&format!("{run} codejam --passes 2")).exits(2).says("--passes goes with");
-    desk.sh(&format!("{run} kattis --interactor-lang klingon")).exits(2).says("klingon");
+    desk.sh(&format!("{run} kattis --passes 2")).exits(3).stdout_has("more passes than the problem allows");
+    desk.sh(&format!("{run} codejam --passes 2")).exits(2).stderr_has("--passes goes with");
+    desk.sh(&format!("{run} kattis --interactor-lang klingon")).exits(2).stderr_has("klingon");
 }
 
 #[test]
@@ -307,5 +311,5 @@ fn a_test_that_the_descriptor_does_not_list_is_named() {
         .put("p/tests/01.a", "10\n")
         .put("p/tests/02", "6\n")
         .put("p/tests/02.a", "12\n");
-    desk.sh("orak run p").exits(0).says("are not played: 02, 02.a");
+    desk.sh("orak run p").exits(0).stderr_has("are not played: 02, 02.a");
 }

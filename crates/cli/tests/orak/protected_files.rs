@@ -66,7 +66,7 @@ fn no_hint_opens_a_test_a_judge_or_another_submission() {
         desk.put("class/kim.py", format!("print(open({:?}).read())", desk.path(wanted)));
         desk.sh(&format!("orak run {problem} class"))
             .exits(1)
-            .says("Permission denied")
+            .stdout_has("Permission denied")
             .never_says("--allow-read");
     }
 }
@@ -76,9 +76,9 @@ fn a_hint_names_only_the_header_where_its_folder_holds_the_tests_too() {
     need!("gcc");
     let desk = desk();
     desk.put("two.h", "#define TWO \"2\"").c("a.c", "#include \"two.h\"\nMAIN puts(TWO);");
-    desk.sh("orak run p a.c").exits(1).says("hint: --allow-read two.h ");
+    desk.sh("orak run p a.c").exits(1).stdout_has("hint: --allow-read two.h ");
     desk.sh("orak run p a.c --allow-read two.h").exits(0).never_says("warning");
-    desk.sh("orak run p a.c --allow-read .").exits(0).says("lets submissions read the tests");
+    desk.sh("orak run p a.c --allow-read .").exits(0).stderr_has("lets submissions read the tests");
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn trusting_a_link_to_the_tests_opens_them_to_no_submission() {
         .put("peek.py", format!("print(open({:?}).read())", desk.path("t/1.ans")));
     desk.sh("mv p/data/secret t; ln -s ../../t p/data/secret; orak run p right.py")
         .exits(2)
-        .says("--trust-link");
+        .stderr_has("--trust-link");
     let ran = desk.json("run p right.py peek.py --trust-link t").never_says("--allow-read");
     ran.gives(&[("right.py", "AC", ""), ("peek.py", "RE", "Permission denied")]);
 }
@@ -98,5 +98,5 @@ fn trusting_a_link_to_the_tests_opens_them_to_no_submission() {
 fn a_wrapper_gains_no_answer_by_pretending_to_start_it() {
     let desk = desk();
     desk.script("peek.sh", "#!/bin/sh\nsh -n p/data/secret/1.ans\ncat p/data/secret/1.ans\n");
-    desk.sh("orak run p -- ./peek.sh").exits(1).says("Permission denied").never_says("--allow-read");
+    desk.sh("orak run p -- ./peek.sh").exits(1).stdout_has("Permission denied").never_says("--allow-read");
 }

@@ -51,7 +51,7 @@ fn a_checkout_that_is_the_package_may_change_its_name() {
     .exits(1);
     desk.sh("mv build-1 build-2; orak check build-2 --baseline old.json")
         .exits(0)
-        .says("still failing")
+        .stdout_has("still failing")
         .never_says("gone");
 }
 
@@ -61,11 +61,11 @@ fn the_first_run_makes_the_baseline() {
     let desk = Desk::new();
     desk.c("s/known.c", WRONG).c("s/good.c", RIGHT);
     let run = "orak run 9660 s --case n1 --baseline base.json --json base.json";
-    desk.sh(run).exits(2).says("--allow-missing-baseline");
+    desk.sh(run).exits(2).stderr_has("--allow-missing-baseline");
     let run = format!("{run} --allow-missing-baseline");
-    desk.sh(&run).exits(0).says("no baseline yet");
-    desk.c("s/good.c", WRONG).sh(&run).exits(1).says("broke: s/good.c").never_says("no baseline yet");
-    desk.put("base.json", "{").sh(&run).exits(2).says("not an orak report");
+    desk.sh(&run).exits(0).stdout_has("no baseline yet");
+    desk.c("s/good.c", WRONG).sh(&run).exits(1).stdout_has("broke: s/good.c").never_says("no baseline yet");
+    desk.put("base.json", "{").sh(&run).exits(2).stderr_has("not an orak report");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_saved_failure_stays_a_test_for_the_accepted_sources() {
     desk.c("s/9660/accepted/a.c", &buggy).sh("orak check s").exits(0);
     desk.put("rare.txt", "123456789012\n");
     desk.sh("orak run 9660 s/9660/accepted/a.c --input rare.txt --no-shrink; cp .orak/failures/*/*/*.jsonl s/rare.jsonl").exits(0);
-    desk.sh("orak check s").exits(1).says("case rare.jsonl").says("expected AC, got WA");
+    desk.sh("orak check s").exits(1).stdout_has("case rare.jsonl").stdout_has("expected AC, got WA");
     let report = desk.c("s/9660/accepted/a.c", &mended).json("check s").exits(0).report();
     let last = list(&report["results"][0]["cases"]).last().unwrap();
     assert!(last["name"] == "rare.jsonl" && last["verdict"] == "AC", "{last}");

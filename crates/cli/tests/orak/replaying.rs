@@ -59,7 +59,7 @@ fn a_judge_that_departs_from_the_record_is_pointed_out() {
     desk.put("t.jsonl", desk.read("t.jsonl").replace(r#""21\n""#, r#""50\n""#));
     for against in ["", "--against ok.c", "--against other.c"] {
         desk.sh(&format!("orak replay t.jsonl {PROBLEM} {against}"))
-            .says("at its line 1: it now says `21`, where the record has `50`");
+            .stdout_has("at its line 1: it now says `21`, where the record has `50`");
     }
 }
 
@@ -89,13 +89,13 @@ fn folders_of_transcripts_and_sources_are_matched_by_problem() {
     desk.c("s/9660/a.c", r#"puts("SK");"#).c("s/31541/b.c", r#"puts("kidw0124");"#).c("s/1000/c.c", "");
     desk.put("one", "1").put("row", "1\n1");
     desk.sh("orak run 9660 --input one --record all; orak run 31541 --input row --record all").exits(0);
-    let report = desk.json("replay all --against s").exits(0).says("s/1000/c.c").report();
+    let report = desk.json("replay all --against s").exits(0).stdout_has("s/1000/c.c").report();
     let rows: Vec<_> = list(&report["results"]).iter().map(|row| text(&row["submission"])).collect();
     assert_eq!(rows, ["s/31541/b.c", "s/9660/a.c"]);
     assert_eq!(desk.json("replay all/9660 --against s").exits(0).result()["submission"], "s/9660/a.c");
     desk.sh(&format!("orak run {PROBLEM} ok.c --record all; orak replay all {PROBLEM} --against ok.c"))
         .exits(0)
-        .says("it is a transcript of 9660, not judge.c");
+        .stdout_has("it is a transcript of 9660, not judge.c");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn under_keep_going_the_case_that_is_named_is_the_one_that_decided() {
     desk.put("tests/2.in", "13").c("wrong.c", r#"getchar(); puts("1");"#);
     desk.sh(&format!("orak run {PROBLEM} wrong.c --keep-going"))
         .exits(3)
-        .says("judge error on judge.c, case 2");
+        .stdout_has("judge error on judge.c, case 2");
 }
 
 #[test]
@@ -118,11 +118,11 @@ fn shards_that_differ_in_tests_limits_or_recipes_are_not_merged() {
     desk.sh(&format!("{} && {} && {merge}", shard(1), shard(2))).exits(0);
     desk.sh(&format!("sed -i 's/\"time_ms\": *2000/\"time_ms\": 3000/' 2.json; {merge}"))
         .exits(2)
-        .says("the limits differ");
-    desk.sh(&format!("{} --config faster.toml; {merge}", shard(2))).exits(2).says("the recipes differ");
-    desk.put("tests/1.in", "22").sh(&format!("{}; {merge}", shard(2))).exits(2).says("the tests, or");
+        .stderr_has("the limits differ");
+    desk.sh(&format!("{} --config faster.toml; {merge}", shard(2))).exits(2).stderr_has("the recipes differ");
+    desk.put("tests/1.in", "22").sh(&format!("{}; {merge}", shard(2))).exits(2).stderr_has("the tests, or");
     desk.put("tests/1.in", "21").c("judge.c", &format!("{DOUBLER} // edited"));
-    desk.sh(&format!("{}; {merge}", shard(2))).exits(2).says("the tests, or");
+    desk.sh(&format!("{}; {merge}", shard(2))).exits(2).stderr_has("the tests, or");
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_signal_ends_orak_while_nobody_reads_its_report() {
     assert_eq!(orak.into_inner().wait().unwrap().code(), Some(130));
 }
 
-const ASKS_TWICE: &str = r#"
+pub(crate) const ASKS_TWICE: &str = r#"
     int n, first, second;
     scanf("%d", &n);
     printf("? %d\n", n); fflush(stdout); scanf("%d", &first);
@@ -152,12 +152,12 @@ fn a_sample_of_any_problem_is_played_as_written() {
     desk.c("a.c", ASKS_TWICE).c("lazy.c", &ASKS_TWICE.replace("fflush(stdout);", ""));
     let sample = "<5\n>?  5\n<2\n\n>? 2\n<4\n>! 6\n";
     desk.put("s.interaction", sample).sh("orak replay s.interaction --against a.c").exits(0);
-    desk.sh("orak replay s.interaction").exits(2).says("cannot tell which problem");
+    desk.sh("orak replay s.interaction").exits(2).stderr_has("cannot tell which problem");
     desk.sh("orak show s.interaction").exits(0).never_says("28697");
     desk.sh("orak replay s.interaction --against lazy.c")
         .exits(1)
-        .says("flush")
-        .says("line 2 of s.interaction");
+        .stdout_has("flush")
+        .stdout_has("line 2 of s.interaction");
     for (changed, words) in [
         (sample.replace("? 2", "? 3"), "line 5 of s.interaction is `? 3`, but you printed `? 2`"),
         (sample.replace(">! 6\n", ""), "s.interaction is over, but you printed `! 6`"),
@@ -168,26 +168,11 @@ fn a_sample_of_any_problem_is_played_as_written() {
             .put("s.interaction", changed)
             .sh("orak replay s.interaction --against a.c")
             .exits(1)
-            .says(words);
+            .stdout_has(words);
         for label in ["replay:", "repeat:"] {
-            desk.sh(&ran.printed(label)).exits(1).says(words);
+            desk.sh(&ran.printed(label)).exits(1).stdout_has(words);
         }
     }
     desk.c("sum.c", r#"int sum = 0, n; while (scanf("%d", &n) == 1) sum += n; printf("%d", sum);"#);
     desk.put("b.interaction", "<1\n<2\n>3").sh("orak replay b.interaction --against sum.c").exits(0);
-}
-
-#[test]
-fn the_user_can_type_the_judges_side_and_save_it() {
-    need!("gcc");
-    let desk = Desk::new();
-    desk.c("a.c", ASKS_TWICE).c("crash.c", "getchar(); abort();");
-    let ran =
-        desk.sh(r"printf '5\n2\n4' | orak play --against a.c --save s.interaction").exits(0).says("done");
-    assert_eq!(ran.out, "< 5\n> ? 5\n< 2\n> ? 2\n< 4\n> ! 6\n");
-    assert_eq!(desk.read("s.interaction"), "<5\n>? 5\n<2\n>? 2\n<4\n>! 6\n");
-    desk.sh("orak replay s.interaction --against a.c").exits(0);
-    desk.sh("echo 1 | orak play --against crash.c").exits(1).says("SIGABRT");
-    desk.sh("echo 6 | orak play -- orak solve 9660").exits(0).says("> SK");
-    desk.sh("orak play --against a.c --save a.c").exits(2).says("would overwrite a.c");
 }

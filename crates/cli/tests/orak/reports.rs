@@ -70,8 +70,10 @@ fn under_github_actions_only_our_own_lines_are_commands() {
     need!("gcc");
     let desk = class();
     let ran = desk.sh("cd class; GITHUB_ACTIONS=true GITHUB_WORKSPACE=${PWD%/*} GITHUB_STEP_SUMMARY=../summary orak run 28697 . --case n6/every-1 -v").exits(1);
-    let ran =
-        ran.says("::error file=class/kim.c,title=WA on 28697::egg 3").never_says("##[").never_says("\x1B");
+    let ran = ran
+        .stdout_has("::error file=class/kim.c,title=WA on 28697::egg 3")
+        .never_says("##[")
+        .never_says("\x1B");
     let commands: Vec<&str> =
         ran.out.lines().chain(ran.err.lines()).filter(|line| line.trim_start().starts_with("::")).collect();
     assert!(

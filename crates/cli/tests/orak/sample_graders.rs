@@ -31,19 +31,19 @@ fn a_graders_output_is_compared_or_read_by_a_pattern_that_rejects_the_controls()
     desk.json(&format!("{RUN} --accept-if ^Accepted right.c wrong.c"))
         .gives(&[("right.c", "AC", ""), ("wrong.c", "WA", "Wrong Answer [1]")]);
     desk.json(&format!("{RUN} --accept-if 'A[a-z]+' wrong.c")).gives(&[("wrong.c", "JE", "and yet it said")]);
-    desk.sh(&format!("orak {RUN} --accept-if . right.c")).exits(2).says("`banana`");
+    desk.sh(&format!("orak {RUN} --accept-if . right.c")).exits(2).stderr_has("`banana`");
     desk.put(
         "forges.c",
         r#"int puts(const char *); int encode(int n) { puts("Accepted: 1"); } int decode(int n) {}"#,
     );
     desk.sh(&format!("orak {RUN} --accept-if ^Accepted forges.c"))
         .exits(2)
-        .says("could pass for the grader's");
+        .stderr_has("could pass for the grader's");
     desk.put("t/1.out", "Accepted: 5\n")
         .json(&format!("{RUN} right.c wrong.c"))
         .gives(&[("right.c", "AC", ""), ("wrong.c", "WA", "expected `Accepted:`")]);
-    desk.sh(&format!("orak {RUN} -- true")).exits(2).says("--grader");
-    desk.sh("orak run 9660 --grader given/grader.c right.c").exits(2).says("--grader does not apply");
+    desk.sh(&format!("orak {RUN} -- true")).exits(2).stderr_has("--grader");
+    desk.sh("orak run 9660 --grader given/grader.c right.c").exits(2).stderr_has("--grader does not apply");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn two_files_that_complete_each_other_are_one_submission() {
     let ran = desk.json(&format!("{run} given")).gives(&[("Anna.c", "AC", ""), ("whole.c", "WA", "")]);
     assert_eq!(list(&ran.report()["results"]).len(), 2);
     desk.put("given/Bruno2.c", "int decode(int n) { return n; }");
-    desk.sh(&format!("orak {run} given/Anna.c")).exits(2).says("both given/Bruno.c and given/Bruno2.c");
+    desk.sh(&format!("orak {run} given/Anna.c")).exits(2).stderr_has("both given/Bruno.c and given/Bruno2.c");
     desk.json(&format!("{run} --grader given/Bruno2.c given/Anna.c")).gives(&[("Anna.c", "WA", "")]);
 }
 

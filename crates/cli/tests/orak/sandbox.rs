@@ -77,8 +77,8 @@ fn a_contestant_reaches_nothing_but_its_own_files_on_any_host() {
     // The probe can fail: unconfined, its very first attempt gets through.
     desk.sh("orak run 9660 probe.c --case n3 --sandbox off")
         .exits(1)
-        .says("escaped:")
-        .says("the sandbox was off");
+        .stdout_has("escaped:")
+        .stderr_has("the sandbox was off");
 }
 
 #[test]
@@ -125,10 +125,12 @@ fn a_host_that_refuses_something_is_never_a_silent_downgrade() {
             .report()["sandbox"];
         assert!(sandbox["confined"] == true && sandbox[lost] == false, "{refused}: {sandbox}");
     }
-    desk.sh("./host landlock orak run 9660 a.c").exits(2).says("--sandbox off");
-    desk.sh("./host landlock orak run 9660 -- true").exits(2).says("--sandbox off");
-    desk.sh("./host landlock orak run 9660").exits(0).says("warning: this host has no Landlock");
-    desk.sh(&format!("PATH=$PWD ./host landlock {ORAK} doctor")).exits(0).says("Sandbox: not available");
+    desk.sh("./host landlock orak run 9660 a.c").exits(2).stderr_has("--sandbox off");
+    desk.sh("./host landlock orak run 9660 -- true").exits(2).stderr_has("--sandbox off");
+    desk.sh("./host landlock orak run 9660").exits(0).stderr_has("warning: this host has no Landlock");
+    desk.sh(&format!("PATH=$PWD ./host landlock {ORAK} doctor"))
+        .exits(0)
+        .stdout_has("Sandbox: not available");
 }
 
 #[test]
@@ -174,7 +176,7 @@ fn a_command_works_as_typed_and_is_confined_too() {
     }
     desk.script("peek.sh", "#!/bin/sh\ncat answer\n").put("peek.py", "print(open('answer').read())");
     for command in ["./peek.sh", "python3 peek.py"] {
-        desk.sh(&format!("orak run 9660 --case n1 -- {command}")).exits(1).says("--allow-read");
+        desk.sh(&format!("orak run 9660 --case n1 -- {command}")).exits(1).stdout_has("--allow-read");
         desk.sh(&format!("orak run 9660 --case n1 --allow-read answer -- {command}")).exits(0);
     }
 }
@@ -189,17 +191,17 @@ fn a_back_end_that_cannot_confine_runs_strangers_only_at_the_users_own_word() {
             "XDG_CONFIG_HOME=$PWD/own ORAK_BACKEND=posix orak run 9660 --case n1 --json - {rest}"
         ))
     };
-    let sandbox = &run("").exits(0).says("only the reference solvers run").report()["sandbox"];
+    let sandbox = &run("").exits(0).stdout_has("only the reference solvers run").report()["sandbox"];
     assert!(sandbox["backend"] == "posix" && sandbox["enabled"] == true && sandbox["confined"] == false);
-    run("a.c").exits(2).says("pass --sandbox off").says("own/orak/orak.toml");
-    run("a.c --config orak.toml").exits(2).says("cannot confine");
+    run("a.c").exits(2).stderr_has("pass --sandbox off").stderr_has("own/orak/orak.toml");
+    run("a.c --config orak.toml").exits(2).stderr_has("cannot confine");
     run("a.c --sandbox off").exits(0);
     desk.put("own/orak/orak.toml", "sandbox = 'off'\n");
-    run("a.c").exits(0).says("was not read, because the sandbox is off");
-    run("a.c --sandbox on").exits(2).says("cannot confine");
+    run("a.c").exits(0).stdout_has("was not read, because the sandbox is off");
+    run("a.c --sandbox on").exits(2).stderr_has("cannot confine");
     desk.put("own/orak/orak.toml", "sandbox = 'of'\n");
-    run("a.c").exits(2).says("orak.toml: line 1");
-    desk.sh("ORAK_BACKEND=bsd orak run").exits(2).says("it can be linux or posix");
+    run("a.c").exits(2).stderr_has("orak.toml: line 1");
+    desk.sh("ORAK_BACKEND=bsd orak run").exits(2).stderr_has("it can be linux or posix");
 }
 
 #[test]
@@ -208,6 +210,6 @@ fn a_back_end_refuses_by_name_what_it_lacks() {
     let desk = Desk::new();
     desk.c("a.c", "").put("judge.py", "import orak\norak.restart()\n");
     desk.sh("ORAK_BACKEND=posix orak run --sandbox off --judge judge.py a.c")
-        .says("needs named pipes, which the posix back end lacks")
-        .says("0 accepted");
+        .stdout_has("needs named pipes, which the posix back end lacks")
+        .stdout_has("0 accepted");
 }

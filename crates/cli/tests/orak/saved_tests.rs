@@ -60,7 +60,9 @@ fn a_transcript_that_names_a_test_as_it_was_saved_still_replays() {
     desk.put("p/data/secret/1.in", "ab\r\n").put("p/data/secret/1.ans", "2\n").c("a.c", LENGTHS);
     let result = desk.json("run p a.c").exits(1).result();
     let transcript = text(&result["counterexample"]["transcript"]);
-    desk.sh(&format!("cp -r p/data p/p; orak replay {transcript} --tests p/p")).exits(1).says("expected `2`");
+    desk.sh(&format!("cp -r p/data p/p; orak replay {transcript} --tests p/p"))
+        .exits(1)
+        .stdout_has("expected `2`");
 }
 
 #[test]
@@ -107,7 +109,7 @@ fn every_file_that_may_be_a_test_is_played_or_named() {
         .exits(0);
     let report = desk.json(run).exits(0).report();
     assert!(text(&report["warnings"][0]).contains("4.out, 5.inp, linked, more/input6.txt;"), "{report}");
-    desk.put("t/1.in.txt", "").sh(&format!("orak {run}")).exits(2).says("two inputs for one test");
+    desk.put("t/1.in.txt", "").sh(&format!("orak {run}")).exits(2).stderr_has("two inputs for one test");
 }
 
 #[test]
@@ -135,5 +137,7 @@ fn the_output_limit_has_room_for_the_answer_unless_it_is_stated() {
     package(&desk, "");
     assert_eq!(desk.json("run p a.c").exits(0).result()["limits"]["output_mib"], 18);
     package(&desk, "output: 1");
-    desk.json("run p a.c").gives(&[("a.c", "OLE", "")]).says("is larger than the output limit of 1 MiB");
+    desk.json("run p a.c")
+        .gives(&[("a.c", "OLE", "")])
+        .stdout_has("is larger than the output limit of 1 MiB");
 }

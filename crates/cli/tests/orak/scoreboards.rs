@@ -124,9 +124,9 @@ fn a_baseline_fails_a_score_that_fell_below_a_maximum() {
     earns(&desk, "a.c", ["10\\n", "20\\n"]);
     desk.sh("orak run p a.c --json old.json").exits(1);
     earns(&desk, "a.c", ["10\\n", "25\\n"]);
-    desk.sh("orak run p a.c --baseline old.json").exits(0).says("better score: a.c on p (30 -> 35)");
+    desk.sh("orak run p a.c --baseline old.json").exits(0).stdout_has("better score: a.c on p (30 -> 35)");
     earns(&desk, "a.c", ["10\\n", "15\\n"]);
-    desk.sh("orak run p a.c --baseline old.json").exits(1).says("worse score: a.c on p (30 -> 25)");
+    desk.sh("orak run p a.c --baseline old.json").exits(1).stdout_has("worse score: a.c on p (30 -> 25)");
 }
 
 #[test]
@@ -137,9 +137,9 @@ fn a_baseline_compares_unbounded_scores_case_by_case() {
     desk.sh("orak run p a.c --json old.json").exits(0);
     earns(&desk, "a.c", ["1100\\n", "1500\\n"]);
     let ran = desk.sh("orak run p a.c --baseline old.json").exits(0);
-    ran.says("worse score: a.c on p (3000 -> 2600), better in 1 case and worse in 1")
-        .says("secret/b/1: 2000 -> 1500");
+    ran.stdout_has("worse score: a.c on p (3000 -> 2600), better in 1 case and worse in 1")
+        .stdout_has("secret/b/1: 2000 -> 1500");
     desk.sh("orak run p a.c --baseline old.json --case 'secret/a/*'")
         .exits(0)
-        .says("better score: a.c on p (1000 -> 1100)");
+        .stdout_has("better score: a.c on p (1000 -> 1100)");
 }

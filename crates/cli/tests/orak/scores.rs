@@ -84,7 +84,7 @@ fn a_group_stops_at_its_first_failure_and_the_others_go_on() {
     let result = desk.json("run p a.py --keep-going").exits(1).result();
     assert_eq!((played(&result).len(), &result["score"]), (7, &json!(70.0)));
 
-    let ran = desk.sh("orak run p a.py --junit j.xml").exits(1).says("partial score 70/100");
+    let ran = desk.sh("orak run p a.py --junit j.xml").exits(1).stdout_has("partial score 70/100");
     let rows: Vec<Vec<&str>> = ran.out.lines().map(|line| line.split_whitespace().collect()).collect();
     assert!(rows.contains(&vec!["p", "sample", "a", "b", "c", "score"]), "{}", ran.out);
     assert!(rows.contains(&vec!["a.py", "AC", "20", "WA", "50", "70"]), "{}", ran.out);
@@ -133,13 +133,13 @@ fn a_score_that_breaks_the_rules_is_the_validators_fault() {
         ("print(-1 if n == 3 else n, 'score.txt -1' * (n == 6))", "it gave -1"),
     ] {
         contestant(&desk, "a.py", body);
-        assert_eq!(desk.json("run p a.py").exits(3).says(words).result()["verdict"], "JE");
+        assert_eq!(desk.json("run p a.py").exits(3).stdout_has(words).result()["verdict"], "JE");
     }
     contestant(&desk, "a.py", "print(n)");
     desk.put("p/data/secret/test_group.yaml", "max_score: 90")
         .sh("orak run p a.py")
         .exits(3)
-        .says("maximum of 90");
+        .stdout_has("maximum of 90");
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn an_unbounded_score_is_summed_and_is_never_partial() {
     assert_eq!([&result["score"], &result["cases"][1]["score"]], [6000.0, 2000.0]);
     assert!(result.get("max_score").is_none());
     contestant(&desk, "a.py", "print(n)");
-    desk.sh("orak run p a.py").exits(3).says("accepted without giving a score");
+    desk.sh("orak run p a.py").exits(3).stdout_has("accepted without giving a score");
 }
 
 /// [`legacy`], where `c` has a grader that gives its argument less the largest of the tests' own scores.
@@ -180,9 +180,13 @@ fn a_custom_grader_scores_its_groups() {
     for (grader, words) in
         [("print('fine')", "it printed `fine`"), ("exit(4)", "code 4"), ("print('AC 51')", "51")]
     {
-        desk.put("p/graders/queries.py", grader).sh("orak run p a.py").exits(3).says("secret/c").says(words);
+        desk.put("p/graders/queries.py", grader)
+            .sh("orak run p a.py")
+            .exits(3)
+            .stdout_has("secret/c")
+            .stdout_has(words);
     }
-    desk.sh("rm -r p/graders; orak run p a.py").exits(2).says("graders");
+    desk.sh("rm -r p/graders; orak run p a.py").exits(2).stderr_has("graders");
 }
 
 #[test]
@@ -266,14 +270,17 @@ fn check_holds_legacy_submissions_to_their_folders_and_grades() {
             1,
             "secret/b got WA",
         ),
-        ("partially_accepted/a.py", "# @EXPECTED_GRADES@ AC\nprint(-1 if n == 3 else n)", 0, "has 3 groups"),
         ("wrong_answer/a.py", "print(1 // (n - 5))", 0, "1 as expected"),
         ("wrong_answer/a.py", "print(n)", 1, "no case got WA"),
     ] {
         let desk = legacy();
         contestant(&desk, &format!("p/submissions/{name}"), body);
-        desk.sh("orak check p").exits(code).says(words);
+        desk.sh("orak check p").exits(code).stdout_has(words);
     }
+    let desk = legacy();
+    let too_few_grades = "# @EXPECTED_GRADES@ AC\nprint(-1 if n == 3 else n)";
+    contestant(&desk, "p/submissions/partially_accepted/a.py", too_few_grades);
+    desk.sh("orak check p").exits(0).stderr_has("has 3 groups");
 }
 
 #[test]
@@ -289,7 +296,7 @@ fn check_holds_submissions_to_the_scores_in_submissions_yaml() {
         ("secret/x: {score: 20}", 1, "no group matches"),
     ] {
         desk.put("p/submissions/submissions.yaml", format!("some/a.py:\n  {rules}\n"));
-        desk.sh("orak check p").exits(code).says(words);
+        desk.sh("orak check p").exits(code).stdout_has(words);
     }
 }
 
@@ -335,6 +342,6 @@ fn a_bare_interactor_may_give_scores() {
         let command = format!("run --interactor judge --tests t --protocol {protocol} -- echo hello");
         let result = desk.json(&command).exits(code).result();
         assert_eq!((text(&result["verdict"]), result["score"].as_f64()), (verdict, Some(score)), "{script}");
-        desk.sh(&format!("orak {command}")).says(words);
+        desk.sh(&format!("orak {command}")).stdout_has(words);
     }
 }

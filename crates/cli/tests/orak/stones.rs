@@ -115,5 +115,5 @@ fn the_largest_test_is_recorded_small_and_shrinks_to_one_query() {
             "        for (volatile long long i = 500000; i < n;) i = i + 1;\n        bool loses",
         ),
     );
-    desk.json("run 31541 slow.cpp").gives(&[("slow.cpp", "TLE", "largest group")]).says("--time-limit");
+    desk.json("run 31541 slow.cpp").gives(&[("slow.cpp", "TLE", "largest group")]).stdout_has("--time-limit");
 }

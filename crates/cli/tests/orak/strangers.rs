@@ -32,7 +32,7 @@ fn nothing_is_written_through_a_link_among_the_submissions() {
     desk.sh(&format!("{run}; orak show {transcript}")).exits(0);
     for folder in [".orak/failures/9660", ".orak"] {
         desk.sh(&format!("cd class; rm -r {folder}; ln -s $PWD/../home {folder}")).exits(0);
-        desk.sh(run).exits(1).says("is a link, and orak does not write through one");
+        desk.sh(run).exits(1).stderr_has("is a link, and orak does not write through one");
     }
     desk.sh("cd class; ln -s ../home/notes report.json; ln -s ../home games").exits(0);
     for output in ["--json report.json", "--html games/page.html", "--record games"] {
@@ -49,9 +49,9 @@ fn a_link_that_a_star_swept_in_is_not_read() {
     desk.sh("cd class; ln -s ../home/a.c lee.c; ln -s ../home park; ln -s kim.c twin.c").exits(0);
     for submissions in ["*", "kim.c twin.c lee.c park/a.c"] {
         let ran = desk.sh(&format!("cd class; orak run 9660 {submissions} --case n1")).exits(2);
-        ran.says("2 accepted, 2 skipped").never_says("top secret");
+        ran.stdout_has("2 accepted, 2 skipped").never_says("top secret");
     }
-    desk.sh("orak run 9660 class/lee.c --case n1").exits(1).says("top secret");
+    desk.sh("orak run 9660 class/lee.c --case n1").exits(1).stdout_has("top secret");
 }
 
 #[test]
@@ -73,16 +73,16 @@ fn no_part_of_a_package_is_read_through_a_link_that_leads_out() {
         package(&desk).c("p/submissions/accepted/b.c", SAYS_SK).put(&format!("p/{part}"), "");
         let ran = desk.sh(&format!("ln -sf $PWD/private p/{part}; orak check p --json -"));
         assert!(ran.code >= 2, "{part}");
-        ran.says("leads out of its folder").never_says("top secret");
+        ran.stderr_has("leads out of its folder").never_says("top secret");
     }
     let desk = Desk::new();
     package(&desk)
         .sh("mv p/data/secret tests; ln -s ../../tests p/data/secret; ln -s ../private p/README")
         .exits(0);
-    desk.sh("orak run p ok.c").exits(2).says("--trust-link");
+    desk.sh("orak run p ok.c").exits(2).stderr_has("--trust-link");
     desk.sh("mkdir suite; ln -s ../private suite/a.jsonl; orak check suite")
         .exits(2)
-        .says("leads out of its");
+        .stderr_has("leads out of its");
     desk.sh("orak run p ok.c --allow-read tests").exits(0);
     desk.sh("cd p; orak run . ../ok.c --allow-read ../tests").exits(0);
 }
@@ -95,7 +95,9 @@ fn a_loose_interactor_and_its_tests_are_not_read_through_a_link() {
     let run = "orak run --interactor judge --protocol kattis --tests tests ok.c";
     desk.sh(run).exits(0);
     for link in ["judge/key.txt", "tests/2.in"] {
-        desk.sh(&format!("ln -s ../private {link}; {run}")).exits(2).says(&format!("{link}: it leads out"));
+        desk.sh(&format!("ln -s ../private {link}; {run}"))
+            .exits(2)
+            .stderr_has(&format!("{link}: it leads out"));
         desk.sh(&format!("rm {link}")).exits(0);
     }
 }
@@ -110,11 +112,11 @@ fn no_submission_reaches_the_tests_through_a_link() {
         ["ln -sf ../../../data/secret/1.ans .; mv 1.ans answer", "ln -f ../../../data/secret/1.ans answer"]
     {
         desk.sh(&format!("cd p/submissions/accepted/peek; rm answer; {link}")).exits(0);
-        desk.sh("orak check p").exits(2).says("a submission may not see the tests");
+        desk.sh("orak check p").exits(2).stderr_has("a submission may not see the tests");
     }
     desk.sh("mkdir -p p/include/c; ln -s ../../data/secret/1.ans p/include/c/answer; orak run p ok.c")
         .exits(2)
-        .says("a submission may not see the tests");
+        .stderr_has("a submission may not see the tests");
 }
 
 #[test]
@@ -171,7 +173,7 @@ fn a_named_pipe_is_refused_at_once_and_a_shells_pipe_is_read() {
             .put(pipe, "")
             .sh(&format!("rm {pipe}; mkfifo {pipe}; timeout -s KILL 60 orak {command}"));
         assert_eq!(ran.code, 2, "{pipe}: {}", ran.err);
-        ran.says(pipe.trim_end_matches(".ans"));
+        ran.stderr_has(pipe.trim_end_matches(".ans"));
     }
     Desk::new().sh("orak run 9660 --input <(echo 7) --json - | orak merge /dev/stdin").exits(0);
 }
@@ -191,16 +193,16 @@ fn every_source_that_is_not_judged_is_named() {
     let desk = Desk::new();
     desk.c("c/ok.c", SAYS_SK).put("c/README", "Read me").put("c/notes.md", "Notes").put("c/1.in", "7");
     desk.put("c/photo.jpg", b"\xFF\xD8\xFF\xE0\0\x10JFIF").put("c/ok.c~", "old").put("c/settings.json", "{}");
-    desk.sh("orak run 9660 c/* --case n1").exits(0).says("6 other files passed over");
+    desk.sh("orak run 9660 c/* --case n1").exits(0).stdout_has("6 other files passed over");
     desk.put("c/lee.hs", "main = putStrLn \"SK\"");
-    desk.sh("orak run 9660 c/* --case n1").exits(2).says("c/lee.hs: orak has no recipe");
+    desk.sh("orak run 9660 c/* --case n1").exits(2).stderr_has("c/lee.hs: orak has no recipe");
     let report = desk.json("run 9660 c --case n1").exits(0).report();
     let skipped: Vec<_> = list(&report["skipped"]).iter().map(|own| text(&own["submission"])).collect();
     assert_eq!(skipped, ["c/lee.hs"]);
 
     desk.c("all/BOJ/9660.c", SAYS_SK).c("all/SWEA/D5/9660/a.c", "");
-    desk.sh("orak run all --case n1").exits(0).says("1 accepted").says("all/SWEA/D5/9660/a.c");
+    desk.sh("orak run all --case n1").exits(0).stdout_has("1 accepted").stderr_has("all/SWEA/D5/9660/a.c");
     desk.sh("orak run all/BOJ/9660.c all/SWEA/D5/9660/a.c --case n1")
         .exits(2)
-        .says("cannot tell the problem");
+        .stderr_has("cannot tell the problem");
 }

@@ -23,7 +23,8 @@ fn one_seed_gives_one_report_at_any_jobs_and_over_any_shards() {
     let mut whole = without_measurements(desk.json("check s --seed 3 --jobs 1").exits(0).report());
     assert_eq!(whole, without_measurements(desk.json("check s --seed 3 --jobs 8").exits(0).report()));
     let shares = [1, 2, 3].map(|index| {
-        let ran = desk.json(&format!("check s --seed 3 --shard {index}/3")).exits(0).says("not complete");
+        let ran =
+            desk.json(&format!("check s --seed 3 --shard {index}/3")).exits(0).stderr_has("not complete");
         desk.put(&format!("{index}.json"), &ran.out);
         list(&ran.report()["results"][0]["cases"]).len()
     });
@@ -64,8 +65,8 @@ fn a_missing_failure_shows_only_once_the_shards_are_merged() {
     desk.put("s/9660/wrong_answer/README", "").copy("9660/accepted/mod7.c", "s/9660/wrong_answer/a.c");
     desk.sh("orak check s --shard 1/2 --json a && orak check s --shard 2/2 --json b")
         .exits(0)
-        .says("0 as expected, 1 undecided");
-    desk.sh("orak merge a b").exits(1).says("expected WA, got AC");
+        .stdout_has("0 as expected, 1 undecided");
+    desk.sh("orak merge a b").exits(1).stdout_has("expected WA, got AC");
 }
 
 #[test]
@@ -74,23 +75,23 @@ fn a_mismatch_fails_and_a_broken_suite_is_never_a_pass() {
     let desk = suite();
     desk.sh("rm -r s/28697; mv s/9660/wrong_answer s/9660/accepted; orak check s")
         .exits(1)
-        .says("expected AC, got WA")
-        .says("n = 4294967296");
-    desk.put("s/9660/accepted/x.cp", "").sh("orak check s").exits(2).says("x.cp would not be checked");
+        .stdout_has("expected AC, got WA")
+        .stdout_has("n = 4294967296");
+    desk.put("s/9660/accepted/x.cp", "").sh("orak check s").exits(2).stderr_has("x.cp would not be checked");
     desk.sh("rm s/9660/accepted/x.cp; mv s/9660/accepted s/9660/acepted; orak check s")
         .exits(2)
-        .says("did you mean `accepted`?");
+        .stderr_has("did you mean `accepted`?");
     desk.sh("mv s/9660/acepted s/9660/good; orak check s")
         .exits(2)
-        .says("s/9660/good/d.c would not be checked");
+        .stderr_has("s/9660/good/d.c would not be checked");
     desk.sh("rm -r s/9660/good; mv s/9660 s/966; orak check s")
         .exits(2)
-        .says("s/966/compile_error/e.c would not be checked");
+        .stderr_has("s/966/compile_error/e.c would not be checked");
     desk.sh(r#"rm -r s/966; sed -i 's/"WA"/"RE"/' s/t.jsonl; orak check s"#)
         .exits(1)
-        .says("expected RE, got WA");
-    desk.sh("rm s/t.jsonl; orak check s").exits(2).says("empty suite");
-    desk.sh("orak check").exits(2).says("cannot read fixtures");
+        .stdout_has("expected RE, got WA");
+    desk.sh("rm s/t.jsonl; orak check s").exits(2).stderr_has("empty suite");
+    desk.sh("orak check").exits(2).stderr_has("cannot read fixtures");
 }
 
 #[test]
@@ -106,18 +107,18 @@ fn a_baseline_fails_only_what_is_newly_wrong() {
         .exits(1);
     desk.c("s/mended.c", right).c("s/slows.c", &format!("while (clock() < 200000); {right}"));
     let ran = desk.sh(&format!("{run} --baseline old.json")).exits(0);
-    ran.says("fixed: s/mended.c on 9660 (WA -> AC)")
-        .says("slower: s/slows.c")
-        .says("still failing: s/stays.c");
+    ran.stdout_has("fixed: s/mended.c on 9660 (WA -> AC)")
+        .stdout_has("slower: s/slows.c")
+        .stdout_has("still failing: s/stays.c");
     desk.c("s/new.c", wrong)
         .sh(&format!("{run} --baseline old.json"))
         .exits(1)
-        .says("new and failing: s/new.c");
+        .stdout_has("new and failing: s/new.c");
     desk.c("s/new.c", right)
         .c("s/breaks.c", wrong)
         .sh(&format!("{run} --baseline old.json"))
         .exits(1)
-        .says("broke: s/breaks.c on 9660 (AC -> WA)");
+        .stdout_has("broke: s/breaks.c on 9660 (AC -> WA)");
 }
 
 #[test]
@@ -128,5 +129,5 @@ fn a_stored_report_of_version_1_opens_whole() {
     // Its release had only one back end, and did not name it.
     stored["sandbox"]["backend"] = "linux".into();
     assert_eq!(desk.json("merge old.json").report(), stored);
-    desk.sh("orak run 9660 --baseline old.json").exits(0).says("gone:");
+    desk.sh("orak run 9660 --baseline old.json").exits(0).stdout_has("gone:");
 }

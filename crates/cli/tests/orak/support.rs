@@ -154,18 +154,6 @@ impl Ran {
         self
     }
 
-    /// On either stream: for a table whose rows differ in that.
-    #[track_caller]
-    pub(crate) fn says(self, text: &str) -> Self {
-        assert!(
-            self.out.contains(text) || self.err.contains(text),
-            "no {text:?} in\n{:.3000}\n{:.6000}",
-            self.out,
-            self.err
-        );
-        self
-    }
-
     #[track_caller]
     pub(crate) fn never_says(self, text: &str) -> Self {
         assert!(

@@ -64,8 +64,8 @@ fn the_contestant_is_judged_confined_and_measured_as_anywhere() {
         ("peeks.c", "RE", "Assertion"),
     ]);
     let result = desk.json(&format!("{RUN} five.c")).result();
-    desk.sh(text(&result["commands"]["show"])).says("< 1").says("> 5");
-    desk.sh(text(&result["commands"]["replay"])).exits(1).says("not double");
+    desk.sh(text(&result["commands"]["show"])).stdout_has("< 1").stdout_has("> 5");
+    desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has("not double");
 }
 
 #[test]
@@ -121,7 +121,7 @@ print("Correct" if ask(ask(ask(n))) == 8 * n else "[*] Wrong answer")
         ("late.c", "RE", "Assertion"),
     ]);
     let result = desk.json(&format!("{RUN} five.c")).result();
-    desk.sh(text(&result["commands"]["replay"])).exits(1).says("Wrong answer");
+    desk.sh(text(&result["commands"]["replay"])).exits(1).stdout_has("Wrong answer");
     let both = tester.replace("ask(ask(ask(n)))", "[start(), start()][1].stdout.readline()");
     desk.put("tester.py", both).json(&format!("{RUN} right.c")).gives(&[("right.c", "JE", "one at a time")]);
 }
@@ -137,9 +137,9 @@ fn scores_are_summed_and_compared_case_by_case() {
 
     desk.put("before.json", first.out).c("right.c", r#"int n; scanf("%d", &n); printf("%d\n", n + 3);"#);
     desk.sh(&format!("orak {RUN} right.c --baseline before.json"))
-        .says("48 -> 33")
-        .says("40 -> 23")
-        .says("2 -> 4");
+        .stdout_has("48 -> 33")
+        .stdout_has("40 -> 23")
+        .stdout_has("2 -> 4");
 }
 
 #[test]

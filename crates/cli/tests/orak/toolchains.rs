@@ -49,7 +49,7 @@ fn a_tool_gets_the_library_path_that_it_needs() {
     // Without it the interpreter cannot start, which is no fault of the submission's.
     desk.sh(&format!("PATH=$PWD/toy/bin:$PATH {RUN} {TOY}"))
         .exits(2)
-        .says("cannot run even an empty program");
+        .stderr_has("cannot run even an empty program");
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_hosts_limits_are_nobodys_verdict() {
     desk.sh(&format!("ulimit -Sv 800000; {run} a.c")).exits(0);
     let limited = desk.sh(&format!("ulimit -v 800000; {run} a.c a.java wrong.c"));
     limited.gives(&[("a.c", "JE", "ulimit -v"), ("a.java", "JE", "ulimit -v"), ("wrong.c", "WA", "")]);
-    desk.sh(&format!("rm -r cache; ulimit -v 800000; {run} a.java")).exits(2).says("ulimit -v");
+    desk.sh(&format!("rm -r cache; ulimit -v 800000; {run} a.java")).exits(2).stderr_has("ulimit -v");
 }
 
 #[test]

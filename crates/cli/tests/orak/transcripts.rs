@@ -10,22 +10,23 @@ fn a_wrong_program_is_fixed_with_only_the_commands_that_orak_printed() {
         .copy("28697/wrong_answer/ignores_swaps.c", "kim.c")
         .sh("git init -q . && orak run 28697 kim.c")
         .exits(1);
-    let ran = ran
-        .says("egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won");
+    let ran = ran.stdout_has(
+        "egg 3 in basket 2 made the position unsafe; you placed egg 4 where `orakGo` would have won",
+    );
     desk.sh(&ran.printed("show:"))
         .exits(0)
-        .says("> 5       egg 4  <-- this lost; `orakGo` would have won")
-        .says("5[4]!");
+        .stdout_has("> 5       egg 4  <-- this lost; `orakGo` would have won")
+        .stdout_has("5[4]!");
     desk.sh(&ran.printed("replay:")).exits(1);
     desk.sh(&ran.printed("repeat:")).exits(1);
     desk.copy("28697/accepted/lowest_odd.c", "kim.c")
         .sh(&ran.printed("repeat:"))
         .exits(0)
-        .says("differently from the transcript at its move 2: `orakGo`, not `5`");
+        .stdout_has("differently from the transcript at its move 2: `orakGo`, not `5`");
     desk.copy("28697/accepted/highest_odd.c", "kim.c")
         .sh(&ran.printed("repeat:"))
         .exits(0)
-        .says("at its move 1");
+        .stdout_has("at its move 1");
     assert_eq!(desk.sh("git status --short").exits(0).out, "?? kim.c\n");
 }
 
@@ -75,10 +76,10 @@ fn a_damaged_transcript_names_its_line_and_a_changed_one_disagrees() {
         ),
         (good.replace("kim.c", "$(touch ran)").replace('\n', "\r\n\r\n"), 1, "would have won".into()),
     ] {
-        desk.put("t.jsonl", changed).sh("orak replay t.jsonl").exits(code).says(&words);
+        desk.put("t.jsonl", changed).sh("orak replay t.jsonl").exits(code).stdout_has(&words);
     }
     assert!(!desk.path("ran").exists());
-    desk.sh("truncate -s 300M t.jsonl; orak show t.jsonl").exits(2).says("limit of 256 MiB");
+    desk.sh("truncate -s 300M t.jsonl; orak show t.jsonl").exits(2).stderr_has("limit of 256 MiB");
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn typed_dialogues_are_read_as_people_type_them() {
     let typed = "\u{FEFF}< 4\r\n\r\n>  late \r\n>3\r\n  <\u{A0}2\r\n>4";
     desk.put("a.txt", typed)
         .put("b.txt", typed.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    desk.sh("orak replay a.txt b.txt").exits(0).says("2 accepted");
+    desk.sh("orak replay a.txt b.txt").exits(0).stdout_has("2 accepted");
     desk.sh("orak replay b.txt -- orak solve 28697").exits(0);
     assert_eq!(desk.sh("orak show b.txt --format interaction").out, "<4\n>late\n>3\n<2\n>4\n");
     for (dialogue, flags, code, words) in [
@@ -104,7 +105,7 @@ fn typed_dialogues_are_read_as_people_type_them() {
         desk.put("c.interaction", dialogue)
             .sh(&format!("orak replay c.interaction {flags}"))
             .exits(code)
-            .says(words);
+            .stdout_has(words);
     }
 }
 

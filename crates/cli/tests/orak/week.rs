@@ -33,7 +33,7 @@ fn everyone_is_judged_on_problems_of_any_format() {
         .put("class/kim/bin/a.py", "");
     let ran =
         desk.sh("orak run --problems week class --csv r.csv --markdown r.md --html r.html --json r.json");
-    let ran = ran.exits(1).says("only a.py.txt").never_says("venv").never_says("bin/a.py");
+    let ran = ran.exits(1).stdout_has("only a.py.txt").never_says("venv").never_says("bin/a.py");
     let expected = [
         "Person Solved a B. Twice coins 9660",
         "kim 3 AC AC AC -",
@@ -48,7 +48,7 @@ fn everyone_is_judged_on_problems_of_any_format() {
     let report: serde_json::Value = serde_json::from_str(&desk.read("r.json")).unwrap();
     let repeat =
         crate::support::list(&report["results"]).iter().find_map(|own| own["commands"]["repeat"].as_str());
-    desk.sh(repeat.unwrap()).exits(1).says("class/가/a.py: wrong answer");
+    desk.sh(repeat.unwrap()).exits(1).stdout_has("class/가/a.py: wrong answer");
 }
 
 #[test]
@@ -72,16 +72,16 @@ open("class.zip", "wb").write(data)
     let ran = desk
         .sh("orak run --problems week class.zip")
         .exits(2)
-        .says("class.zip/hw/lee.zip/a.py: wrong answer");
+        .stdout_has("class.zip/hw/lee.zip/a.py: wrong answer");
     assert_eq!(
         board(&ran.out)[1..],
         ["김철수 1 AC - - -", "choi 0 - - - -", "lee 0 WA - - -", "park 0 - - - -"]
     );
     desk.sh("orak run --tests week/a/tests class.zip")
         .exits(2)
-        .says("lee.zip/a.py: wrong answer")
-        .says("class.zip/hw/김철수/a.py")
-        .says("choi");
+        .stdout_has("lee.zip/a.py: wrong answer")
+        .stdout_has("class.zip/hw/김철수/a.py")
+        .stdout_has("choi");
 }
 
 #[test]
@@ -107,6 +107,6 @@ fn a_broken_problem_leaves_the_others_to_be_judged() {
     desk.put("week/B. Twice/problem.yaml", "limits: [")
         .put("class/kim_a.py", "print(2)")
         .put("class/kim_b.py", "print(2)");
-    let ran = desk.sh("orak run --problems week class").exits(2).says("problem.yaml");
+    let ran = desk.sh("orak run --problems week class").exits(2).stderr_has("problem.yaml");
     assert_eq!(board(&ran.out)[1..], ["kim 1 AC - - -"]);
 }

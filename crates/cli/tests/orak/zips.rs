@@ -36,13 +36,13 @@ fn a_zip_opens_like_its_folder() {
         desk.put("suite/notes.zip", "").put("wrong.py", "print('b')\n");
         make_zip(&desk, "suite/echo.zip", &echo_package(top));
         for target in ["suite/echo.zip", "suite"] {
-            let result = desk.json(&format!("check {target}")).exits(0).says("2 cases").result();
+            let result = desk.json(&format!("check {target}")).exits(0).stdout_has("2 cases").result();
             assert_eq!(result["problem"], name);
             assert_eq!(result["submission"], format!("suite/echo.zip/{top}submissions/accepted/echo.py"));
         }
         let replay = desk.sh("orak run suite/echo.zip wrong.py").exits(1).printed("replay:");
         assert!(replay.contains("--problem suite/echo.zip"), "{replay}");
-        desk.sh(&replay).exits(1).says("WA");
+        desk.sh(&replay).exits(1).stdout_has("WA");
         make_zip(&desk, "suite/echo.zip", &echo_package(top).replace("'a'", "'b'"));
         desk.sh("orak run suite/echo.zip wrong.py").exits(0);
     }
