@@ -353,6 +353,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_recipes_agree_with_the_table_of_extensions() {
+        let languages = Languages::load(&[]).unwrap();
+        for recipe in languages.all() {
+            let listed = orak_files::LANGUAGES.iter().find(|(name, _)| recipe.is_called(name));
+            assert_eq!(recipe.extensions, listed.expect(&recipe.name).1);
+        }
+        for (name, _) in orak_files::LANGUAGES {
+            languages.named(name).unwrap();
+        }
+    }
+
+    #[test]
     fn the_recipes_for_other_systems_are_valid() {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
         for (file, flag) in [("macos.toml", "-Wl,-stack_size,0x20000000"), ("windows.toml", "-DFOR_LINUX")] {

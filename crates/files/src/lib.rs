@@ -24,7 +24,7 @@ use tempfile::NamedTempFile;
 pub use dunce::canonicalize as real_path;
 pub use is_executable::is_executable;
 
-pub use self::kinds::{is_header, is_known_as_no_source};
+pub use self::kinds::{LANGUAGES, is_header, is_known_as_no_source, language_of, language_of_extension};
 pub use self::new_folder::{FolderDraft, check_unused, write_new_folder};
 pub use self::root::{Root, folder_of_all};
 pub use self::store::Store;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use orak_files::{Root, extension_of, is_known_as_no_source, name_of, real_path};
+use orak_files::{Root, extension_of, is_known_as_no_source, language_of, name_of, real_path};
 use orak_model::globs::PathPattern;
 use orak_model::results::{Demand, PackageVerdict, Rule};
 use orak_model::scoring::{Aggregate, GroupScoring, Worth};
@@ -25,16 +25,12 @@ pub(super) const MOST_POINTS: f64 = 1e9;
 const LONGEST_SECONDS: f64 = 3600.0;
 const MOST_MEMORY_MIB: f64 = 1_048_576.0;
 
-/// The recipe for each extension that a grader or a stub may have.
-#[rustfmt::skip]
-const LANGUAGES: [(&str, &str); 14] = [
-    ("cpp", "cpp"), ("cc", "cpp"), ("cxx", "cpp"), ("c++", "cpp"),
-    ("c", "c"), ("py", "python3"), ("py2", "python2"), ("java", "java"),
-    ("pas", "pascal"), ("rs", "rust"), ("go", "go"), ("cs", "csharp"), ("kt", "kotlin"), ("js", "javascript"),
-];
+/// orak has recipes for these, but does not take a file with one for a grader or a stub.
+const NOT_FOR_GRADERS: [&str; 9] = ["py3", "pyw", "pypy", "mjs", "cjs", "rb", "pp", "dpr", "lpr"];
 
-pub(super) fn language_of(extension: &str) -> Option<&'static str> {
-    LANGUAGES.iter().find(|(own, _)| *own == extension).map(|(_, language)| *language)
+/// The language of a source that may be a grader or a stub.
+pub(super) fn grader_language(path: &Path) -> Option<&'static str> {
+    if NOT_FOR_GRADERS.contains(&&*extension_of(path)) { None } else { language_of(path) }
 }
 
 pub(super) fn may_be_program(path: &Path) -> bool {
@@ -50,10 +46,8 @@ pub(super) fn find_program(root: &Root, folders: &[PathBuf], stems: &[&str]) -> 
         found.extend(files_in(root, folder)?);
     }
     found.retain(|path| stems.contains(&&*stem_of(path)) && may_be_program(path));
-    let is_source = |path: &&PathBuf| {
-        let extension = extension_of(path);
-        language_of(&extension).is_some() || ["rb", "sh"].contains(&&*extension)
-    };
+    let is_source =
+        |path: &&PathBuf| grader_language(path).is_some() || ["rb", "sh"].contains(&&*extension_of(path));
     let mut sources: Vec<&PathBuf> = found.iter().filter(is_source).collect();
     // One name may be a link to the other.
     sources.dedup_by_key(|path| real_path(*path).ok());

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use orak_files::{entries, extension_of, is_header, name_of, read_at_most, real_place, shown};
+use orak_files::{entries, extension_of, is_header, language_of, name_of, read_at_most, real_place, shown};
 use orak_model::LARGEST_SOURCE_MIB;
 use orak_model::text::{decode, snippet, string_literals};
 use regex_lite::Regex;
@@ -46,7 +46,7 @@ impl SampleGrader {
         let mut defined = BTreeSet::new();
         for path in sources {
             let text = text_of(path)?;
-            let language = cms::language_of(&extension_of(path)).with_context(|| {
+            let language = cms::grader_language(path).with_context(|| {
                 format!("--grader {}: this is no source in a language with graders", shown(path))
             })?;
             let own = cms::included(language, path);
@@ -136,7 +136,7 @@ fn text_of(path: &Path) -> Result<String> {
 }
 
 fn is_linked(source: &Path) -> bool {
-    matches!(cms::language_of(&extension_of(source)), Some("c" | "cpp"))
+    matches!(language_of(source), Some("c" | "cpp"))
 }
 
 fn files_beside(file: &Path) -> Result<Vec<PathBuf>> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{Root, extension_of, is_header};
+use orak_files::{Root, is_header};
 use orak_model::globs::{PathPattern, case_matcher};
 use orak_model::results::{Expectation, Expected, PackageVerdict, Rule};
 use orak_model::text::snippet;
@@ -31,7 +31,7 @@ pub(super) fn graders(root: &Root) -> Result<(Vec<IncludedFile>, Vec<IncludedFil
     let mut drivers = Vec::new();
     for path in cms::files_in(root, &root.join("sol"))? {
         let stem = cms::stem_of(&path);
-        let language = cms::language_of(&extension_of(&path));
+        let language = cms::grader_language(&path);
         if is_header(&path) {
             files.extend(["c", "cpp"].map(|language| cms::included(language, &path)));
         } else if language == Some("pascal") && stem.ends_with("lib") {

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{Root, extension_of, is_header, name_of};
+use orak_files::{Root, extension_of, is_header, language_of_extension, name_of};
 
 use crate::{Harness, IncludedFile, cms};
 
-/// Each language's folder, and the extension of its grader.
+/// Each language's folder, which TPS names after an extension, and the extension of its grader.
 const LANGUAGES: [(&str, &str); 6] =
     [("cpp", "cpp"), ("c", "c"), ("java", "java"), ("pas", "pas"), ("py", "py"), ("py2", "py")];
 
@@ -33,7 +33,7 @@ impl GraderSearch<'_> {
             // Some contests call a manager's grader `stub`, and do not say so.
             let stems = [self.stem].into_iter().chain(self.has_manager.then_some("stub"));
             let found = stems.filter_map(|stem| own.iter().find(|path| is_driver(stem, path))).next();
-            let (Some(found), Some(language), true) = (found, cms::language_of(folder), self.is_needed)
+            let (Some(found), Some(language), true) = (found, language_of_extension(folder), self.is_needed)
             else {
                 continue;
             };
