@@ -6,12 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use orak_builtin::Builtin;
 use orak_files::{Root, open_transcript, shown};
-use orak_formats::{BareInteractor, Loaded, PlainTests, SampleGrader, Supplied, Task};
-use orak_judge::problem::{Catalog, Facilities, Options, Problem};
+use orak_formats::{BareInteractor, Loaded, PlainTests, SampleGrader, Task};
+use orak_judge::problem::{Catalog, Facilities, Problem};
 use orak_judge::sample::{WrittenSample, is_sample};
-use orak_judge::scripted::{self, GeneratedTask, ScriptedJudge};
+use orak_judge::scripted::{GeneratedTask, ScriptedJudge};
 use orak_judge::task::{TaskOnInput, TaskRunner, Unpacked, ZipContents, run_script};
-use orak_model::Wiring;
 use orak_model::scoring::Objective;
 use orak_model::transcript::Transcript;
 
@@ -113,14 +112,14 @@ impl ProblemChoice {
             "--test-set goes with --interactor, or with a folder of the Code Jam archive"
         );
         if !matches!(self, Self::Package(path) if !is_sample(path)) {
-            supplied(&facilities.options).refuse()?;
+            facilities.options.supplied.refuse()?;
         }
         let is_source = |file: &Path| facilities.builder.languages.by_extension(file).is_some();
         match self {
             Self::Builtin(builtin) => Ok(builtin.problem()),
             Self::Judge(path) => AllProblems.open_judge(path, &facilities.root, facilities),
             Self::Package(path) if is_sample(path) => {
-                Ok(AllProblems.as_written(&open_transcript(path)?, path))
+                Ok(Arc::new(WrittenSample::new(&open_transcript(path)?, path)))
             }
             Self::Package(root) => AllProblems.open_package(root, facilities),
             Self::Interactor(bare) => {
@@ -143,11 +142,6 @@ impl ProblemChoice {
             }
         }
     }
-}
-
-pub(crate) fn supplied(options: &Options) -> Supplied {
-    let wiring = options.uses_named_pipes.map(|pipes| if pipes { Wiring::Fifos } else { Wiring::Stdio });
-    Supplied { processes: options.processes, wiring }
 }
 
 /// The root of a folder or, for a zip or what CPH saved, of the folder that it has been unpacked into.
@@ -175,7 +169,7 @@ fn runnable(mut task: Task, facilities: &Facilities) -> Result<Arc<dyn Problem>>
     if let Some(input) = &options.selection.input {
         return Ok(Arc::new(TaskOnInput::prepare(task, input, facilities)?));
     }
-    if let Some(generator) = &facilities.options.generator {
+    if let Some(generator) = &options.generator {
         return Ok(Arc::new(GeneratedTask::prepare(task, generator, facilities)?));
     }
     let must_find_sets = task.must_find_test_sets;
@@ -213,24 +207,8 @@ impl Catalog for AllProblems {
         Ok(Builtin::of_transcript(transcript, path)?.map(Builtin::problem))
     }
 
-    fn as_written(&self, dialogue: &Transcript, path: &Path) -> Arc<dyn Problem> {
-        Arc::new(WrittenSample::new(dialogue, path))
-    }
-
-    fn judge_in(&self, folder: &Path) -> Option<PathBuf> {
-        scripted::judge_in(folder)
-    }
-
     fn open_judge(&self, path: &Path, suite: &Root, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
         Ok(Arc::new(short_judge(path, suite, facilities)?))
-    }
-
-    fn is_package(&self, folder: &Path) -> bool {
-        orak_formats::is_package(folder)
-    }
-
-    fn unknown_layout(&self, folder: &Path) -> anyhow::Error {
-        orak_formats::unknown_layout(&Root::default().at(folder))
     }
 
     fn open_package(&self, path: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>> {
@@ -241,7 +219,7 @@ impl Catalog for AllProblems {
             match orak_formats::load_package(
                 &mut root,
                 &options.test_sets,
-                supplied(options),
+                options.supplied,
                 made.as_deref(),
             )? {
                 Loaded::Task(task) => {

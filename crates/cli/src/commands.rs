@@ -11,19 +11,20 @@ use orak_builtin::{Builtin, StandaloneReferee};
 use orak_files::{Root, folder_of_all};
 use orak_formats::{Convention, PlainTests};
 use orak_judge::problem::{Contestants, Options};
+use orak_judge::session::{self, Session};
 use orak_model::results::Report;
 use orak_report::write_json;
 
-use crate::args::{Check, Cli, Command, Explore, Interactor, Replay, Run, ShowFormat};
-use crate::catalog::ProblemChoice;
+use crate::args::{Check, Cli, Command, Explore, Interactor, Replay, Run};
+use crate::catalog::{AllProblems, ProblemChoice};
 use crate::flags::ReportFlags;
-use crate::judge::Judge;
+use crate::judge::{check_run, open_problem, own_programs};
 use crate::offers::Offers;
 use crate::output::{Outputs, complain, is_stdout, note, print, to_stdout, warn, write_to};
 use crate::replacing::check_replaceable;
 use crate::supervise::supervise;
 use crate::unnamed::{complete, has_naming_flag};
-use crate::viewing::Viewing;
+use crate::viewing::show;
 use crate::week::Week;
 
 const JUDGE_ERROR: u8 = 3;
@@ -71,9 +72,9 @@ pub(crate) fn execute(given: &ArgMatches) -> Result<u8> {
         Command::New(arguments) => crate::new::new(arguments),
         Command::Export(arguments) => crate::export::export(arguments, given),
         Command::Doctor { json, setup } => {
-            let judge = Judge::new(setup.options(), &[])?;
-            warn(&judge.take_warnings());
-            let diagnosis = judge.doctor()?;
+            let session = Session::new(setup.options(), &[], &AllProblems)?;
+            warn(&session.facilities.warnings.take());
+            let diagnosis = session::doctor(&session.facilities, Builtin::Eggs.limits())?;
             answer(&diagnosis, json.as_deref(), |console| console.diagnosis(&diagnosis))
         }
         Command::Header => {
@@ -119,7 +120,7 @@ pub(crate) fn judge(
     problem: Option<ProblemChoice>,
     mut inputs: Vec<PathBuf>,
     output: ReportFlags,
-    work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
+    work: impl FnOnce(&Session) -> Result<Report> + Send + 'static,
 ) -> Result<u8> {
     inputs.extend(strangers.iter().chain(&options.selection.input).chain(&options.generator).cloned());
     inputs.extend(options.reference.iter().chain(&options.graders).cloned());
@@ -139,12 +140,11 @@ pub(crate) fn judge(
     }
     let outputs = Outputs::prepare(output, &inputs, roots)?;
     options.forget_passed_cases = !outputs.needs_every_case();
-    let is_quiet = options.listener.is_some();
     let offers = Arc::new(Offers::new(given, options.seed));
     let shared = offers.clone();
     options.commands = Some(Box::new(move |failure| shared.for_failure(failure)));
-    let judge = Judge::new(options, strangers)?;
-    supervise(judge, is_quiet, work, move |report| outputs.deliver(report, Some(&offers)))
+    let session = Session::new(options, strangers, &AllProblems)?;
+    supervise(session, work, move |report| outputs.deliver(report, Some(&offers)))
 }
 
 /// The folder that several submissions share. They may have come from `class/*`.
@@ -182,8 +182,7 @@ fn run(
     };
     let paths = &targets[usize::from(named.is_some())..];
     let mut options = running.options();
-    interactor.apply(&mut options);
-    let mut problem = interactor.problem(named)?;
+    let mut problem = interactor.apply(named, &mut options)?;
     let contestants = contestants(paths, command)?.unwrap_or(Contestants::Reference);
     suite.apply(&mut options);
     cases.apply(&mut options);
@@ -197,12 +196,13 @@ fn run(
         ensure!(problem.is_none(), "--problems stands in place of PROBLEM; give only one of them");
         let week = Week::read(&folder, &targets)?;
         let strangers = [&targets[..], &[folder]].concat();
-        return judge(given, options, &strangers, None, Vec::new(), output, move |judge| {
-            judge.run_week(&week, &targets)
+        return judge(given, options, &strangers, None, Vec::new(), output, move |session| {
+            week.run(session, &targets)
         });
     }
-    judge(given, options, &targets, problem.clone(), Vec::new(), output, move |judge| {
-        judge.run(problem.as_ref(), &contestants)
+    judge(given, options, &targets, problem.clone(), Vec::new(), output, move |session| {
+        check_run(&session.facilities.options, problem.as_ref(), &contestants)?;
+        session::run(session, open_problem(problem.as_ref(), &session.facilities)?, &contestants)
     })
 }
 
@@ -216,8 +216,9 @@ fn explore(
         (None, None) => bail!("name a PROBLEM, or give --judge"),
     };
     let contestants = contestants(submissions, command)?.unwrap_or(Contestants::Reference);
-    judge(given, running.options(), submissions, Some(problem.clone()), Vec::new(), output, move |judge| {
-        judge.explore(&problem, &contestants, max_n)
+    judge(given, running.options(), submissions, Some(problem.clone()), Vec::new(), output, move |session| {
+        session.facilities.options.statements.check_against(&own_programs(&problem))?;
+        session::explore(session, problem.open(&session.facilities)?, &contestants, max_n)
     })
 }
 
@@ -227,16 +228,22 @@ fn replay(
 ) -> Result<u8> {
     let strangers: Vec<PathBuf> = against.iter().chain(&problem).cloned().collect();
     let mut options = running.options();
-    interactor.apply(&mut options);
-    let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
-    // A judge that comes with no test has its trial on the input that was saved with the transcript.
+    let problem =
+        interactor.apply(problem.as_deref().map(ProblemChoice::require).transpose()?, &mut options)?;
+    // A judge that comes with no test is tried on the input that was saved with the transcript.
     if options.generator.is_none() && problem.as_ref().is_some_and(ProblemChoice::lacks_tests) {
         options.selection.input =
             transcripts.iter().map(|path| path.with_extension("in")).find(|input| input.is_file());
     }
     let contestants = contestants(&against, command)?;
-    judge(given, options, &strangers, problem.clone(), transcripts.clone(), output, move |judge| {
-        judge.replay(&transcripts, problem.as_ref(), contestants.as_ref())
+    judge(given, options, &strangers, problem.clone(), transcripts.clone(), output, move |session| {
+        let files = session::find_transcripts(&session.facilities, &transcripts)?;
+        session::replay(
+            session,
+            files,
+            open_problem(problem.as_ref(), &session.facilities)?,
+            contestants.as_ref(),
+        )
     })
 }
 
@@ -247,16 +254,10 @@ fn check(
     let mut options = Options { no_attacks, generator, ..running.options() };
     suite.apply(&mut options);
     let strangers = [dir.clone()];
-    judge(given, options, &strangers, None, Vec::new(), output, move |judge| judge.check(&dir))
-}
-
-fn show(path: &Path, format: ShowFormat, problem: Option<&Path>) -> Result<u8> {
-    let viewing = Viewing::open(path, problem.map(ProblemChoice::require).transpose()?.as_ref())?;
-    match format {
-        ShowFormat::Text => print(|console| console.transcript(&viewing.view))?,
-        ShowFormat::Interaction => to_stdout(|out| viewing.write_interaction(out))?,
-    }
-    Ok(0)
+    judge(given, options, &strangers, None, Vec::new(), output, move |session| {
+        session.facilities.options.statements.check_against(&[&dir])?;
+        session::check(session, &dir)
+    })
 }
 
 fn adjust(n: usize, baskets: &[usize], exhaustive: bool, json: Option<&Path>) -> Result<u8> {

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use orak_judge::problem::Options;
+use orak_judge::session::{self, Session};
 
-use crate::catalog::ProblemChoice;
+use crate::catalog::{AllProblems, ProblemChoice};
 use crate::flags::{OmittedFlags, SetupFlags};
 use crate::interactor_flags::InteractorFlags;
-use crate::judge::Judge;
+use crate::judge::open_problem;
 use crate::output::tell;
+use crate::supervise::runtime;
 
 #[derive(Args)]
 pub(crate) struct DebugArguments {
@@ -40,30 +42,24 @@ pub(crate) struct DebugArguments {
 
 /// Returns the debugger's exit code.
 pub(crate) fn debug(arguments: DebugArguments) -> Result<u8> {
-    let DebugArguments {
-        transcript,
-        submission,
-        pass,
-        problem,
-        lang,
-        allow_read,
-        setup,
-        interactor,
-        omitted,
-    } = arguments;
+    let DebugArguments { transcript, submission, pass, problem, .. } = arguments;
     let strangers: Vec<PathBuf> = [&submission].into_iter().chain(&problem).cloned().collect();
-    let mut options = Options { language: lang, allow_read, ..setup.options() };
-    interactor.apply(&mut options);
-    omitted.apply(&mut options);
-    let problem = interactor.problem(problem.as_deref().map(ProblemChoice::require).transpose()?)?;
-    let judge = Judge::new(options, &strangers)?;
-    let mut debugger = judge.debug(&transcript, &submission, problem.as_ref(), pass)?;
-    tell(|console| console.lines("", debugger.notice()));
+    let mut options = Options {
+        language: arguments.lang,
+        allow_read: arguments.allow_read,
+        supplied: arguments.omitted.into(),
+        ..arguments.setup.options()
+    };
+    let named = problem.as_deref().map(ProblemChoice::require).transpose()?;
+    let choice = arguments.interactor.apply(named, &mut options)?;
+    let session = Session::new(options, &strangers, &AllProblems)?;
+    let problem = open_problem(choice.as_ref(), &session.facilities)?;
+    let mut debugger = session::debug(&session, &transcript, &submission, problem, pass)?;
+    tell(|console| console.lines("", &debugger.notice));
 
     // Ctrl-C is for the debugger, which goes on afterwards. So must we, because we hold its files.
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_io().build().context("cannot start")?;
+    let runtime = runtime()?;
     runtime.block_on(async { orak_sandbox::outlive_interrupts() })?;
-    let status = debugger.command().status().context("cannot start the debugger")?;
+    let status = debugger.command.status().context("cannot start the debugger")?;
     Ok(status.code().map_or(1, |code| code as u8))
 }

@@ -9,8 +9,9 @@ use orak_files::shown;
 use orak_judge::export::PackageFormat;
 use orak_judge::problem::{Options, Selection};
 use orak_judge::scripted::judge_in;
-use orak_judge::session::ExportRequest;
+use orak_judge::session::{self, ExportRequest};
 
+use crate::catalog::short_judge;
 use crate::commands::judge;
 use crate::flags::{ReportFlags, SetupFlags, count_up_to};
 use crate::output::print;
@@ -74,7 +75,9 @@ pub(crate) fn export(arguments: ExportArguments, given: &ArgMatches) -> Result<u
     };
     // A wrong solution's game is kept as it was found.
     let options = Options { seed, no_shrink: true, ..setup.options() };
-    judge(given, options, &[problem], None, Vec::new(), ReportFlags::default(), move |judge| {
-        judge.export(&script, &request)
+    judge(given, options, &[problem], None, Vec::new(), ReportFlags::default(), move |session| {
+        let facilities = &session.facilities;
+        let opened = short_judge(&script, &facilities.root.at(&request.folder), facilities)?;
+        session::export(session, opened.into(), &request)
     })
 }

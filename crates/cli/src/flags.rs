@@ -9,13 +9,16 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use orak_build::PythonVersion;
 use orak_builtin::eggs::EggSelection;
+use orak_formats::Supplied;
 use orak_judge::problem::{Options, Selection, Statements};
+use orak_model::Wiring;
 use orak_model::results::Shard;
 
 use crate::output::LiveDialogue;
+use crate::problem_file::{MEBIBYTES, SECONDS};
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    let seconds = text.parse().ok().filter(|seconds| SECONDS.contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 1000000")
 }
 
@@ -71,7 +74,8 @@ pub(crate) struct SuiteFlags {
 
 impl SuiteFlags {
     pub(crate) fn apply(self, options: &mut Options) {
-        (options.selection.case_globs, options.shard) = (self.case, self.shard);
+        options.selection.case_globs = self.case;
+        options.shard = self.shard;
     }
 }
 
@@ -162,7 +166,7 @@ pub(crate) struct RunFlags {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Replace the memory limit; no language allowance is added
-    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=1 << 22))]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(MEBIBYTES))]
     memory_limit: Option<u64>,
     /// An interactor's or validator's own time for one case [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -195,7 +199,7 @@ pub(crate) struct RunFlags {
 
 impl RunFlags {
     pub(crate) fn options(self) -> Options {
-        let mut options = Options {
+        Options {
             seed: self.seed,
             jobs: if self.verbose { Some(1) } else { self.jobs },
             keep_going: self.keep_going,
@@ -209,10 +213,9 @@ impl RunFlags {
             allow_read: self.allow_read,
             listener: self.verbose.then(|| Box::new(LiveDialogue) as _),
             statements: self.statements.into(),
+            supplied: self.omitted.into(),
             ..self.setup.options()
-        };
-        self.omitted.apply(&mut options);
-        options
+        }
     }
 }
 
@@ -234,10 +237,13 @@ pub(crate) struct OmittedFlags {
     user_io: Option<UserIoName>,
 }
 
-impl OmittedFlags {
-    pub(crate) fn apply(&self, options: &mut Options) {
-        options.processes = self.processes;
-        options.uses_named_pipes = self.user_io.map(|name| matches!(name, UserIoName::FifoIo));
+impl From<OmittedFlags> for Supplied {
+    fn from(flags: OmittedFlags) -> Self {
+        let wiring = flags.user_io.map(|name| match name {
+            UserIoName::StdIo => Wiring::Stdio,
+            UserIoName::FifoIo => Wiring::Fifos,
+        });
+        Self { processes: flags.processes, wiring }
     }
 }
 

@@ -111,17 +111,6 @@ pub(crate) struct InteractorFlags {
 }
 
 impl InteractorFlags {
-    /// Adds the flags that are about a problem that is named in another way.
-    pub(crate) fn apply(&self, options: &mut Options) {
-        options.generator.clone_from(&self.generator);
-        options.reference.clone_from(&self.reference);
-        options.graders.clone_from(&self.grader);
-        options.minimize = self.minimize;
-        if self.interactor.is_none() {
-            options.test_sets.clone_from(&self.test_set);
-        }
-    }
-
     /// Refuses a flag that has no program to apply to. clap drops a requirement that conflicts with another flag.
     fn refuse_misfits(&self, is_named: bool) -> Result<()> {
         let has_interactor = self.interactor.is_some();
@@ -151,8 +140,20 @@ impl InteractorFlags {
         Ok(())
     }
 
-    /// The problem that the command line names, by `named` or by these flags.
-    pub(crate) fn problem(self, named: Option<ProblemChoice>) -> Result<Option<ProblemChoice>> {
+    /// Returns the problem that the command line names, by `named` or by these flags. The flags that any problem
+    /// may take go into `options`.
+    pub(crate) fn apply(
+        self,
+        named: Option<ProblemChoice>,
+        options: &mut Options,
+    ) -> Result<Option<ProblemChoice>> {
+        options.generator.clone_from(&self.generator);
+        options.reference.clone_from(&self.reference);
+        options.graders.clone_from(&self.grader);
+        options.minimize = self.minimize;
+        if self.interactor.is_none() {
+            options.test_sets.clone_from(&self.test_set);
+        }
         let rules = self.plain.rules();
         let is_named = named.is_some() || self.judge.is_some();
         self.refuse_misfits(is_named)?;

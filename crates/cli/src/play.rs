@@ -10,12 +10,13 @@ use orak_builtin::Builtin;
 use orak_builtin::eggs::{HandGame, Reply};
 use orak_files::Root;
 use orak_judge::problem::Options;
+use orak_judge::session::{Session, play_by_hand};
 use orak_model::text::printable;
 use orak_model::transcript::{Listen, Side};
 
+use crate::catalog::AllProblems;
 use crate::commands::contestants;
 use crate::flags::SetupFlags;
-use crate::judge::Judge;
 use crate::output::{LiveDialogue, print, tell, to_stdout, warn};
 use crate::supervise::{INTERRUPTED, until_signal};
 
@@ -70,20 +71,24 @@ fn play_the_judge(arguments: PlayArguments) -> Result<u8> {
             file.display()
         );
     }
-    if let (Some(submission), Some(file)) = (&against, &save) {
+    if let Some(submission) = &against
+        && let Some(file) = &save
+    {
         Root::default().at(submission).check_writing(file)?;
     }
     let contestant = contestants(against.as_slice(), command)?.context("name a submission with --against")?;
     let listener = Some(Box::new(TypedJudgeConsole { is_at_terminal: io::stdin().is_terminal() }) as _);
-    let judge =
-        Judge::new(Options { language: lang, allow_read, listener, ..setup.options() }, against.as_slice())?;
-    warn(&judge.take_warnings());
+    let options = Options { language: lang, allow_read, listener, ..setup.options() };
+    let session = Session::new(options, against.as_slice(), &AllProblems)?;
+    warn(&session.facilities.warnings.take());
     if io::stdin().is_terminal() {
         let how = "You are the judge: type a line at each `<`. Ctrl-D ends the program's input, and Ctrl-C the program.\n\
                    If it asks again and has not answered, it may not have flushed its output.";
         tell(|console| console.lines("", how));
     }
-    let Some(failure) = until_signal(move || judge.play_by_hand(&contestant, save.as_deref()))? else {
+    let Some(failure) =
+        until_signal(move || play_by_hand(&session.facilities, &contestant, save.as_deref()))?
+    else {
         return Ok(INTERRUPTED);
     };
     match failure? {

@@ -1,11 +1,9 @@
 //! Which existing files a report may replace. A slip on the command line must cost nobody a source or a test.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use orak_files::real_path;
+use orak_files::{read_head, real_path};
 
 const REPORT_EXTENSIONS: [&str; 6] = ["json", "xml", "html", "htm", "csv", "md"];
 /// How each kind of report starts, and what follows soon after, in every release.
@@ -40,8 +38,7 @@ pub(crate) fn check_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 }
 
 fn is_earlier_report(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let was_read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_ok();
+    let head = read_head(path, HEAD_BYTES).unwrap_or_default();
     let head = String::from_utf8_lossy(&head);
-    was_read && REPORT_MARKS.iter().any(|(start, mark)| head.starts_with(start) && head.contains(mark))
+    REPORT_MARKS.iter().any(|(start, mark)| head.starts_with(start) && head.contains(mark))
 }

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
+use orak_judge::problem::Facilities;
+use orak_judge::session::Session;
 use orak_model::results::Report;
 use orak_sandbox::StopRequests;
 
-use crate::judge::Judge;
 use crate::output::{note, tell};
 
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -22,23 +23,17 @@ const REPORT_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Does the `work`, and then has `deliver` write its report. Returns the exit code.
 pub(crate) fn supervise(
-    judge: Judge,
-    is_quiet: bool,
-    work: impl FnOnce(&Judge) -> Result<Report> + Send + 'static,
+    session: Session,
+    work: impl FnOnce(&Session) -> Result<Report> + Send + 'static,
     deliver: impl FnOnce(Report) -> u8 + Send + 'static,
 ) -> Result<u8> {
     runtime()?.block_on(async {
         let mut signals = StopSignals::listen()?;
         let report = {
-            let judge = Arc::new(judge);
+            let session = Arc::new(session);
             let mut progress = Progress { bar: None, logged: Instant::now() };
-            let shared = judge.clone();
-            let mut show_progress = || {
-                if !is_quiet {
-                    progress.announce(&judge.take_announcements());
-                    progress.show(judge.progress(), judge.shrinking());
-                }
-            };
+            let shared = session.clone();
+            let mut show_progress = || progress.show(&session.facilities);
             let report = signals.wait_for(move || work(&shared), WORK_PATIENCE, &mut show_progress).await?;
             show_progress();
             report
@@ -75,11 +70,11 @@ pub(crate) fn wait_for_signal(start: impl FnOnce() -> Result<()>) -> Result<()> 
     })
 }
 
-fn runtime() -> Result<tokio::runtime::Runtime> {
+pub(crate) fn runtime() -> Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start")
 }
 
-/// Once the requests to stop are listened for, only this can make them end the process.
+/// Catches Ctrl-C and the like. They then no longer end the process by themselves, so this has to.
 struct StopSignals {
     requests: StopRequests,
     /// Set by the first signal: when to exit, whatever is still under way.
@@ -132,18 +127,19 @@ struct Progress {
 }
 
 impl Progress {
-    fn announce(&self, notes: &[String]) {
-        for text in notes {
-            let write = || note(text);
+    fn show(&mut self, facilities: &Facilities) {
+        // Under `--verbose`, stderr is for the dialogues.
+        if facilities.options.listener.is_some() {
+            return;
+        }
+        for text in facilities.announcements.take() {
             match &self.bar {
-                Some(bar) => bar.suspend(write),
-                None => write(),
+                Some(bar) => bar.suspend(|| note(&text)),
+                None => note(&text),
             }
         }
-    }
-
-    fn show(&mut self, (done, planned): (usize, Option<usize>), shrinking: usize) {
-        let also = match shrinking {
+        let (done, planned) = facilities.progress.read();
+        let also = match facilities.progress.shrinking() {
             0 => String::new(),
             games => format!(", shrinking {}", orak_model::text::counted(games, "game")),
         };

@@ -1,32 +1,27 @@
 //! The problems of `--problems DIR`: one for each entry of that folder, named after it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use orak_files::{entries, extension_of, name_of, normalised, real_path, shown};
 use orak_formats::PlainTests;
-use orak_judge::problem::Facilities;
-use orak_judge::session::SetProblem;
-use orak_model::results::composed;
+use orak_judge::problem::{Facilities, Problem};
+use orak_judge::session::{Session, SetProblem, run_week};
+use orak_model::results::{Report, composed};
 use orak_model::text::snippet;
 
 use crate::beside::problem_in;
 use crate::catalog::ProblemChoice;
+use crate::plain_flags::refuse_misfits;
 
 const JUDGE_EXTENSIONS: [&str; 2] = ["py", "cpp"];
 
 pub(crate) struct Week {
-    pub(crate) folder: PathBuf,
-    problems: Vec<WeeksProblem>,
+    folder: PathBuf,
+    problems: Vec<SetProblem>,
     /// Folders in which no problem was found.
     unknown: Vec<PathBuf>,
-}
-
-struct WeeksProblem {
-    name: String,
-    place: PathBuf,
-    /// `Err` if the folder can be read in two ways.
-    choice: Result<ProblemChoice>,
 }
 
 impl Week {
@@ -59,7 +54,11 @@ impl Week {
             let namesake =
                 week.problems.iter().find(|other| other.name.to_lowercase() == name.to_lowercase());
             match (choice_at(&place).transpose(), namesake) {
-                (Some(choice), None) => week.problems.push(WeeksProblem { name, place, choice }),
+                (Some(choice), None) => {
+                    let folder = week.folder.clone();
+                    let open = move |facilities: &Facilities| open_within(&folder, &choice, facilities);
+                    week.problems.push(SetProblem { name, place, open: Box::new(open) });
+                }
                 (Some(_), Some(_)) if is_script(&place) => {}
                 (Some(_), Some(other)) => {
                     bail!(
@@ -82,23 +81,29 @@ impl Week {
         Ok(week)
     }
 
-    pub(crate) fn set_problems<'a>(&'a self, facilities: &'a Facilities) -> Vec<SetProblem<'a>> {
+    pub(crate) fn run(&self, session: &Session, class: &[PathBuf]) -> Result<Report> {
+        let facilities = &session.facilities;
+        refuse_misfits(&facilities.options, None)?;
+        facilities.options.statements.check_against(&[&self.folder])?;
         for place in &self.unknown {
             facilities.warnings.add(format!("{} holds no problem that orak knows", shown(place)));
         }
-        let set = |problem: &'a WeeksProblem| {
-            let open = move || {
-                let choice = problem.choice.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-                let root = facilities.root.at(&self.folder);
-                for path in choice.folder().into_iter().chain(choice.programs()) {
-                    root.check(path).with_context(|| root.cannot_read(path))?;
-                }
-                choice.open(facilities)
-            };
-            SetProblem { name: &problem.name, place: &problem.place, open: Box::new(open) }
-        };
-        self.problems.iter().map(set).collect()
+        run_week(session, &self.folder, &self.problems, class)
     }
+}
+
+/// `choice` is `Err` if the problem's folder can be read in two ways.
+fn open_within(
+    folder: &Path,
+    choice: &Result<ProblemChoice>,
+    facilities: &Facilities,
+) -> Result<Arc<dyn Problem>> {
+    let choice = choice.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+    let root = facilities.root.at(folder);
+    for path in choice.folder().into_iter().chain(choice.programs()) {
+        root.check(path).with_context(|| root.cannot_read(path))?;
+    }
+    choice.open(facilities)
 }
 
 fn is_script(place: &Path) -> bool {

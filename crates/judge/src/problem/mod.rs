@@ -14,7 +14,7 @@ mod selection;
 mod shrinking;
 mod statements;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -139,23 +139,12 @@ pub trait Catalog: Send + Sync {
     /// The built-in problem that a transcript is about. `None` for a typed dialogue of some other problem.
     fn of_transcript(&self, transcript: &Transcript, path: &Path) -> Result<Option<Arc<dyn Problem>>>;
 
-    /// A typed dialogue of an unknown problem, as a problem that is played as it is written.
-    fn as_written(&self, dialogue: &Transcript, path: &Path) -> Arc<dyn Problem>;
-
-    /// The short judge of a suite's folder, if it has one.
-    fn judge_in(&self, folder: &Path) -> Option<PathBuf>;
-
     fn open_judge(&self, path: &Path, suite: &Root, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
-
-    fn is_package(&self, folder: &Path) -> bool;
-
-    /// The refusal of a folder that is no package, with the flags that may judge it all the same.
-    fn unknown_layout(&self, folder: &Path) -> anyhow::Error;
 
     fn open_package(&self, root: &Path, facilities: &Facilities) -> Result<Arc<dyn Problem>>;
 }
 
 /// Whether a source compiles to machine code. Of several solutions, such a one plays soonest.
-pub(crate) fn is_native_source(path: &std::path::Path) -> bool {
+pub(crate) fn is_native_source(path: &Path) -> bool {
     ["c", "cc", "cpp", "rs"].contains(&&*orak_files::extension_of(path))
 }

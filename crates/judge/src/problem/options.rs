@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use orak_files::shown;
+use orak_formats::Supplied;
 use orak_model::results::{Commands, Shard};
 use orak_model::transcript::Listen;
 
@@ -54,10 +55,8 @@ pub struct Options {
     pub test_sets: Vec<String>,
     /// What orak need not guess.
     pub statements: Statements,
-    /// How many processes of a solution a manager talks to, where a CMS export omits that.
-    pub processes: Option<usize>,
-    /// Whether those reach it through named pipes in place of stdin and stdout, where the task omits that.
-    pub uses_named_pipes: Option<bool>,
+    /// What the user says about a communication task whose package omits it.
+    pub supplied: Supplied,
     /// Runs builds and contestants unconfined.
     pub no_sandbox: bool,
     /// What builds and contestants may read too.

@@ -9,7 +9,7 @@ use orak_files::{
     Root, entries, extension_of, is_known_as_no_source, is_named_like_a_transcript, name_of, normalised,
     shown, walk,
 };
-use orak_formats::is_zip;
+use orak_formats::{Supplied, is_package, is_zip, unknown_layout};
 use orak_model::Verdict;
 use orak_model::results::{
     Assignment, CommandKind, Expectation, Expected, Findings, Outcome, Report, Skipped, VERDICT_FOLDERS,
@@ -26,6 +26,7 @@ use super::submission::Submission;
 use super::time_limit::{TimedProblem, with_time_limit};
 use super::work::{WorkItem, work_and_then};
 use crate::problem::{Audit, Contestant, Facilities, FileFlaw, Plan, Planned, Problem};
+use crate::scripted::judge_in;
 
 /// So many bad files get a line each. One mistake in a validator can condemn thousands.
 const MOST_FLAWS: usize = 20;
@@ -70,8 +71,8 @@ pub fn check(session: &Session, folder: &Path) -> Result<Report> {
     let problem = builtin_named_like(session, root.real());
     survey(session, &folder, problem.as_deref(), &mut suite, &mut report)?;
     refuse_strays(session, &folder, &suite)?;
-    let is_for_package =
-        session.options().processes.is_some() || session.options().uses_named_pipes.is_some();
+    let Supplied { processes, wiring } = session.options().supplied;
+    let is_for_package = processes.is_some() || wiring.is_some();
     ensure!(
         !is_for_package || !suite.packages.is_empty(),
         "--processes or --user-io is for a package, and {} has none",
@@ -115,7 +116,7 @@ pub fn check(session: &Session, folder: &Path) -> Result<Report> {
     ensure!(
         !items.is_empty() || !report.results.is_empty(),
         "{}\n  it is also an empty suite, with no PROBLEM/EXPECTED/submission files and no transcripts",
-        session.catalog.unknown_layout(&folder)
+        unknown_layout(&Root::default().at(&folder))
     );
     add_saved_failures(session, &mut items, &folder);
     report.folder = Some(shown(&folder));
@@ -149,12 +150,15 @@ fn survey(
     suite: &mut Suite,
     report: &mut Report,
 ) -> Result<()> {
-    if folder.is_file() || session.catalog.is_package(folder) {
+    if folder.is_file() || is_package(folder) {
         suite.packages.push(folder.into());
         return Ok(());
     }
-    if let Some(script) = session.catalog.judge_in(folder) {
-        return survey_judge(session, folder, &script, suite);
+    if let Some(script) = judge_in(folder) {
+        let judge = session.catalog.open_judge(&script, &suite.root, &session.facilities)?;
+        let own = contents_of_judge(&session.facilities, folder, judge.name())?;
+        suite.judges.push((judge, own));
+        return Ok(());
     }
     for path in entries(folder)?.iter().map(|path| normalised(path)) {
         if !path.is_dir() || path.is_symlink() {
@@ -165,22 +169,10 @@ fn survey(
             survey(session, &path, builtin_named_like(session, &path).as_deref(), suite, report)?;
             continue;
         };
-        if let Some(expectation) = expectation_of(&path) {
-            survey_verdict_folder(&session.facilities, &path, suite)?;
-            suite.verdict_folders.push(VerdictFolder { problem: problem.into(), path, expectation });
-        } else if let Some(meant) = near_miss(&path) {
-            bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
-        } else {
+        if !survey_verdict_folder(&session.facilities, &path, problem, suite)? {
             survey(session, &path, None, suite, report)?;
         }
     }
-    Ok(())
-}
-
-fn survey_judge(session: &Session, folder: &Path, script: &Path, suite: &mut Suite) -> Result<()> {
-    let judge = session.catalog.open_judge(script, &suite.root, &session.facilities)?;
-    let own = contents_of_judge(&session.facilities, folder, judge.name())?;
-    suite.judges.push((judge, own));
     Ok(())
 }
 
@@ -190,12 +182,7 @@ pub(super) fn contents_of_judge(facilities: &Facilities, folder: &Path, problem:
     for path in entries(folder)?.iter().map(|path| normalised(path)).filter(|path| !path.is_symlink()) {
         if !path.is_dir() {
             own.transcripts.extend(is_named_like_a_transcript(&path).then_some(path));
-        } else if let Some(expectation) = expectation_of(&path) {
-            survey_verdict_folder(facilities, &path, &mut own)?;
-            own.verdict_folders.push(VerdictFolder { problem: problem.into(), path, expectation });
-        } else if let Some(meant) = near_miss(&path) {
-            bail!("{}: no such verdict; did you mean `{meant}`?", shown(&path));
-        } else {
+        } else if !survey_verdict_folder(facilities, &path, problem, &mut own)? {
             own.transcripts.extend(walk(&path)?.into_iter().filter(|file| is_named_like_a_transcript(file)));
         }
     }
@@ -208,7 +195,7 @@ fn survey_loose_file(session: &Session, path: PathBuf, suite: &mut Suite, report
         suite.strays.push(path);
     } else if is_named_like_a_transcript(&path) {
         suite.transcripts.push(path);
-    } else if !path.is_symlink() && session.catalog.is_package(&path) {
+    } else if !path.is_symlink() && is_package(&path) {
         suite.packages.push(path);
     } else {
         report.passed_over += 1;
@@ -225,7 +212,7 @@ fn refuse_strays(session: &Session, folder: &Path, suite: &Suite) -> Result<()> 
     if has_nothing_else && session.catalog.named_in(stray).is_none() {
         bail!(
             "{}\n  if it is a suite, {} would not be checked: a submission goes in PROBLEM/EXPECTED/",
-            session.catalog.unknown_layout(folder),
+            unknown_layout(&Root::default().at(folder)),
             shown(stray)
         );
     }
@@ -238,7 +225,19 @@ fn refuse_strays(session: &Session, folder: &Path, suite: &Suite) -> Result<()> 
     )
 }
 
-fn survey_verdict_folder(facilities: &Facilities, folder: &Path, suite: &mut Suite) -> Result<()> {
+/// Adds a problem's subfolder to the suite if it is named after a verdict, and returns whether it is.
+fn survey_verdict_folder(
+    facilities: &Facilities,
+    folder: &Path,
+    problem: &str,
+    suite: &mut Suite,
+) -> Result<bool> {
+    let Some(expectation) = expectation_of(folder) else {
+        if let Some(meant) = near_miss(folder) {
+            bail!("{}: no such verdict; did you mean `{meant}`?", shown(folder));
+        }
+        return Ok(false);
+    };
     for file in walk(folder)? {
         if is_named_like_a_transcript(&file) {
             suite.transcripts.push(file);
@@ -251,7 +250,8 @@ fn survey_verdict_folder(facilities: &Facilities, folder: &Path, suite: &mut Sui
             shown(&file)
         );
     }
-    Ok(())
+    suite.verdict_folders.push(VerdictFolder { problem: problem.into(), path: folder.into(), expectation });
+    Ok(true)
 }
 
 fn add_verdict_folders(

@@ -13,15 +13,13 @@ use crate::problem::Options;
 
 const CONFIG: &str = "orak.toml";
 
-/// The recipes, and what the report must say about where they came from.
-pub(super) struct Configuration {
-    pub(super) languages: Languages,
-    pub(super) warning: Option<String>,
-}
-
 /// Reads the user's own file, and then the one that they named or else the working folder's.
-/// `strangers` are the paths that hold other people's files.
-pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Result<Configuration> {
+/// Returns the recipes, and a warning about where they came from.
+pub(super) fn load(
+    options: &Options,
+    root: &Root,
+    strangers: &[PathBuf],
+) -> Result<(Languages, Option<String>)> {
     let mut own: Vec<PathBuf> = users_config().into_iter().filter(|file| file.is_file()).collect();
     own.extend(options.config.clone());
     let mut languages = Languages::load(&own)?;
@@ -29,7 +27,7 @@ pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Res
     let found = Path::new(CONFIG);
     let is_own = own.iter().any(|file| real_path(file).ok() == real_path(found).ok());
     if options.config.is_some() || !found.is_file() || is_own {
-        return Ok(Configuration { languages, warning: None });
+        return Ok((languages, None));
     }
     let fate = if is_among_submissions(found, root, strangers) {
         "lies among the submissions, so it was not read"
@@ -40,7 +38,7 @@ pub(super) fn load(options: &Options, root: &Root, strangers: &[PathBuf]) -> Res
         "was found here, so its recipes were used only inside the sandbox, and its [tools] not at all"
     };
     let warning = format!("{CONFIG} {fate}; if it is yours, pass --config {CONFIG}");
-    Ok(Configuration { languages, warning: Some(warning) })
+    Ok((languages, Some(warning)))
 }
 
 /// A link counts too, because an error message would quote the file that it leads to.

@@ -25,24 +25,15 @@ const USUAL_STACK_MIB: u64 = 256;
 
 /// A debugger that is ready to be started. Its files last as long as this does.
 pub struct Debugger {
-    command: Command,
-    notice: String,
+    /// Starts the debugger on the caller's terminal, outside the sandbox.
+    pub command: Command,
+    /// What to tell the user first: that nothing is confined, and what the program will read.
+    pub notice: String,
     _files: (TempDir, Program),
 }
 
-impl Debugger {
-    /// What to tell the user first: that nothing is confined, and what the program will read.
-    pub fn notice(&self) -> &str {
-        &self.notice
-    }
-
-    /// Starts the debugger on the caller's terminal, outside the sandbox.
-    pub fn command(&mut self) -> &mut Command {
-        &mut self.command
-    }
-}
-
-/// `pass` counts from 1, and is the last one by default.
+/// `pass` counts from 1, and is the last one by default. `problem` is needed only where the transcript
+/// names a batch test in place of holding it.
 pub fn debug(
     session: &Session,
     path: &Path,

@@ -25,13 +25,8 @@ pub fn explore(
     })?;
     let plan = Plan::Explore(explorable.exploration(max_n, session.options().seed)?);
     let mut report = Report::new(CommandKind::Explore, session.options().seed);
-    let submissions = gather_submissions(
-        &session.facilities,
-        &with_time_limit(&session.facilities, problem)?,
-        contestants,
-        &plan,
-        &mut report,
-    )?;
+    let timed = with_time_limit(&session.facilities, problem)?;
+    let submissions = gather_submissions(&session.facilities, &timed, contestants, &plan, &mut report)?;
     work(session, report, &submissions.into_iter().map(WorkItem::from).collect::<Vec<_>>())
 }
 

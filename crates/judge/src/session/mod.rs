@@ -51,12 +51,15 @@ pub use self::run::run;
 pub use self::week::{SetProblem, run_week};
 use crate::problem::{Catalog, Facilities, Options};
 
+/// Only one command may be under way at a time. The running binary must call
+/// [`orak_sandbox::serve_if_warden`] first thing in `main`.
 pub struct Session {
     pub facilities: Facilities,
     catalog: &'static dyn Catalog,
 }
 
 impl Session {
+    /// `strangers` are the paths that hold other people's files. No `orak.toml` is read from inside them.
     pub fn new(options: Options, strangers: &[PathBuf], catalog: &'static dyn Catalog) -> Result<Self> {
         // With the usual limit, all but the widest runs work anyway.
         let _ = orak_sandbox::raise_file_limit();
@@ -72,11 +75,11 @@ impl Session {
         for path in &options.trust_link {
             root.trust(real_path(path).with_context(|| format!("--trust-link {}", shown(path)))?);
         }
-        let configuration = config::load(&options, &root, strangers)?;
+        let (languages, config_warning) = config::load(&options, &root, strangers)?;
         if let Some(name) = &options.language {
-            configuration.languages.named(name)?;
+            languages.named(name)?;
         }
-        let mut builder = Builder::new(configuration.languages, allow_read);
+        let mut builder = Builder::new(languages, allow_read);
         builder.problems_python = options.statements.problems_python;
         options.trust_link.iter().chain(&options.record).for_each(|path| builder.private.add(path));
         if let Some(folder) = &options.record {
@@ -84,7 +87,7 @@ impl Session {
             check_writable(&folder.join("transcript.jsonl"))?;
         }
         let facilities = Facilities::new(options, root, builder, workers);
-        if let Some(warning) = configuration.warning {
+        if let Some(warning) = config_warning {
             facilities.warnings.add(warning);
         }
         Ok(Self { facilities, catalog })

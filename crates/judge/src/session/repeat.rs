@@ -10,7 +10,7 @@ use orak_model::Verdict;
 use orak_model::results::{Report, Skipped};
 use orak_model::scoring::Worth;
 use orak_model::text::printable;
-use orak_model::transcript::{Pass, Replayer, Transcript, describe_unsteady_play};
+use orak_model::transcript::{Pass, Replayer, describe_unsteady_play};
 
 use super::Session;
 use super::discover::{Finder, FoundSource};
@@ -20,6 +20,7 @@ use super::submission::Purpose;
 use super::time_limit::with_time_limit;
 use super::work::WorkItem;
 use crate::problem::{Attempt, Case, Contestants, Plan, Played, Problem, Shrinkable, Shrunk, StepCheck};
+use crate::sample::WrittenSample;
 
 /// For each problem, each of its contestants against all of its transcripts.
 pub(super) fn live_replays(
@@ -78,12 +79,17 @@ fn open_to_repeat(
     let transcript = open_transcript(path)?;
     let is_typed_alone = transcript.recorded.is_none() && !matches!(known, KnownProblems::Named(_));
     if is_typed_alone && session.catalog.of_transcript(&transcript, path)?.is_none() {
-        let sample = session.catalog.as_written(&transcript, path);
+        let sample = Arc::new(WrittenSample::new(&transcript, path));
         let case = sample.clone().recorded_case(transcript, path)?;
         return Ok((sample, RepeatedCase::plain(case)));
     }
     let problem = problem_of(session, &transcript, path, known).with_context(|| shown(path))?;
-    let case = RepeatedCase::of(&problem, transcript, path).with_context(|| shown(path))?;
+    let case = RepeatedCase {
+        recorded: transcript.passes.clone().into(),
+        judge_may_differ: problem.source().is_external(),
+        recorded_source: transcript.header.source_sha256.clone(),
+        ..RepeatedCase::plain(problem.clone().recorded_case(transcript, path).with_context(|| shown(path))?)
+    };
     Ok((problem, case))
 }
 
@@ -161,15 +167,6 @@ impl RepeatedCase {
         } else {
             String::new()
         }
-    }
-
-    fn of(problem: &Arc<dyn Problem>, transcript: Transcript, path: &Path) -> Result<Self> {
-        Ok(Self {
-            recorded: transcript.passes.clone().into(),
-            judge_may_differ: problem.source().is_external(),
-            recorded_source: transcript.header.source_sha256.clone(),
-            ..Self::plain(problem.clone().recorded_case(transcript, path)?)
-        })
     }
 }
 

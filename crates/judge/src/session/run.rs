@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use orak_files::{path_word, real_place, shown};
-use orak_formats::{Example, Terms};
+use orak_files::{Root, path_word, real_place, shown};
+use orak_formats::{Example, Terms, unknown_layout};
 use orak_model::Verdict;
 use orak_model::results::{CommandKind, Expected, ProblemNames, Report};
 use orak_model::text::counted;
@@ -19,6 +19,7 @@ use super::time_limit::{TimedProblem, with_time_limit};
 use super::work::{WorkItem, work};
 use crate::problem::{Contestant, Contestants, Facilities, Plan, Planned, Problem};
 
+/// With no problem, each source's is read from its path, and the reference solvers play every built-in one.
 pub fn run(
     session: &Session,
     problem: Option<Arc<dyn Problem>>,
@@ -29,13 +30,8 @@ pub fn run(
     let submissions = match problem {
         Some(problem) => {
             let plan = required_plan(&session.facilities, &problem)?;
-            gather_submissions(
-                &session.facilities,
-                &with_time_limit(&session.facilities, problem)?,
-                contestants,
-                &plan,
-                &mut report,
-            )?
+            let timed = with_time_limit(&session.facilities, problem)?;
+            gather_submissions(&session.facilities, &timed, contestants, &plan, &mut report)?
         }
         None => {
             hint = format!("; with no PROBLEM, a source's path must name {}", session.builtin_names());
@@ -189,7 +185,8 @@ fn sort_by_problem(
     paths: &[PathBuf],
     report: &mut Report,
 ) -> Result<HashMap<String, Vec<FoundSource>>> {
-    let (mut by_problem, mut of_others) = (HashMap::<String, Vec<_>>::new(), Vec::new());
+    let mut by_problem: HashMap<String, Vec<_>> = HashMap::new();
+    let mut of_others = Vec::new();
     let builtins = session.catalog.builtins();
     let names = ProblemNames::new(builtins.iter().map(|problem| problem.name()));
     for found in find_everyone(&session.facilities, paths, &names, report)? {
@@ -212,7 +209,7 @@ fn sort_by_problem(
     {
         bail!(
             "{}\n  if it holds submissions, name their problem first: orak run PROBLEM {}",
-            session.catalog.unknown_layout(folder),
+            unknown_layout(&Root::default().at(folder)),
             path_word(folder)
         );
     }

@@ -17,34 +17,36 @@ use super::work::{WorkItem, work};
 use crate::problem::{Facilities, Planned, Problem};
 
 /// One of the problems that a class was set.
-pub struct SetProblem<'a> {
-    /// That of its file or folder, which sources are matched with and reports use.
-    pub name: &'a str,
-    pub place: &'a Path,
+pub struct SetProblem {
+    /// The name of its file or folder. Sources are matched with it, and reports use it.
+    pub name: String,
+    pub place: PathBuf,
     /// Called only if someone has a source for it.
-    pub open: Box<dyn Fn() -> Result<Arc<dyn Problem>> + 'a>,
+    pub open: Box<OpenProblem>,
 }
+
+type OpenProblem = dyn Fn(&Facilities) -> Result<Arc<dyn Problem>> + Send;
 
 /// `folder` holds the problems, and `paths` the class's sources.
 pub fn run_week(
     session: &Session,
     folder: &Path,
-    problems: &[SetProblem<'_>],
+    problems: &[SetProblem],
     paths: &[PathBuf],
 ) -> Result<Report> {
     let facilities = &session.facilities;
     let mut report = Report::new(CommandKind::Run, facilities.options.seed);
-    problems.iter().for_each(|problem| facilities.builder.private.add(problem.place));
-    let places = problems.iter().map(|problem| problem.place).chain([folder]);
+    problems.iter().for_each(|problem| facilities.builder.private.add(&problem.place));
+    let places = problems.iter().map(|problem| &*problem.place).chain([folder]);
     let found = Finder::new(facilities, &mut report).beside_problems(places).in_paths(paths)?;
 
-    let names = ProblemNames::new(problems.iter().map(|problem| problem.name));
+    let names = ProblemNames::new(problems.iter().map(|problem| &*problem.name));
     let roll_call = RollCall::new(&found, &names, &report);
     let sorted = sort_by_problem(&found.sources, &roll_call.folder, problems, &names, &mut report);
     report.skipped.extend(roll_call.absent());
     report.class = Some(Class {
         folder: roll_call.folder,
-        problems: problems.iter().map(|problem| problem.name.into()).collect(),
+        problems: problems.iter().map(|problem| problem.name.clone()).collect(),
     });
     ensure!(
         !found.sources.is_empty() || !report.skipped.is_empty(),
@@ -71,16 +73,16 @@ pub fn run_week(
 fn sort_by_problem(
     sources: &[FoundSource],
     class_folder: &str,
-    problems: &[SetProblem<'_>],
+    problems: &[SetProblem],
     names: &ProblemNames,
     report: &mut Report,
 ) -> Vec<Vec<FoundSource>> {
-    let listed = snippet(problems.iter().map(|problem| problem.name).collect::<Vec<_>>().join(", "), 100);
+    let listed = snippet(problems.iter().map(|problem| &*problem.name).collect::<Vec<_>>().join(", "), 100);
     let mut sorted = vec![Vec::new(); problems.len()];
     for source in sources {
         let mut named = names.problem_of(source.name.strip_prefix(class_folder).unwrap_or(&source.name));
         if named == Named::None {
-            // As in `--problems week3 class/a`. Folders further up have nothing to do with the class.
+            // The class's folder may itself name the problem, as in `--problems week3 class/a`. None above it does.
             let own_folder = class_folder.split_terminator('/').next_back().unwrap_or("");
             if names.is_nobodys(own_folder) {
                 named = names.problem_of(&format!("{own_folder}/x"));
@@ -101,11 +103,11 @@ fn sort_by_problem(
 
 fn submissions_to(
     facilities: &Facilities,
-    set: &SetProblem<'_>,
+    set: &SetProblem,
     sources: &[FoundSource],
     report: &mut Report,
 ) -> Result<Vec<Submission>> {
-    let problem = (set.open)()?;
+    let problem = (set.open)(facilities)?;
     let plan = match planned(facilities, &problem)? {
         Planned::Fits(plan) => plan,
         // A selection that fits only some of the problems picks those.
@@ -117,8 +119,8 @@ fn submissions_to(
     let timed = with_time_limit(facilities, problem)?;
     let submission = |source: &FoundSource| {
         let mut submission = Submission::of_source(&timed, source.clone(), &plan);
-        submission.problem_name = set.name.into();
-        submission.problem_place = Some(set.place.into());
+        submission.problem_name = set.name.clone();
+        submission.problem_place = Some(set.place.clone());
         submission
     };
     Ok(sources.iter().map(submission).collect())
