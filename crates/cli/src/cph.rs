@@ -80,7 +80,7 @@ pub(crate) fn unpack(file: &Path, facilities: &Facilities) -> Result<Root> {
     Ok(root.at(&folder))
 }
 
-/// What a saved problem states, under what the user's own file beside the source does.
+/// What a saved problem states. The user's `orak-problem.toml` beside the source overrides it.
 pub(crate) fn settings(file: &Path, has_checker: bool, facilities: &Facilities) -> Result<ProblemFile> {
     let problem = Received::read(file)?;
     ensure!(

@@ -11,7 +11,7 @@ use serde_json::json;
 use uuid::Uuid;
 
 const METADATA_FILE: &str = "problem.yaml";
-pub(crate) const FULL_SCORE: u32 = 100;
+const FULL_SCORE: u32 = 100;
 
 /// A version of the ICPC problem package format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

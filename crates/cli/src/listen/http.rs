@@ -1,7 +1,7 @@
 //! The one request that the extension sends, and the refusal of any that a web page could.
 //!
 //! A page can post to this machine too. But its browser then says where the request comes from, and sends JSON only
-//! after asking for a leave that we never give.
+//! after a CORS preflight, which we refuse.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};

@@ -71,7 +71,7 @@ fn fill(problem: &Received, folder: &Path) -> Result<()> {
     Ok(write_new(&folder.join(FILE_NAME), &settings)?)
 }
 
-/// The sample goes at the end, in comments. Python would take one in the first two lines for an encoding.
+/// The sample goes at the end, in comments. In the first two lines, Python could take one for an encoding.
 fn judge_start(problem: &Received) -> String {
     let mut text = JUDGE_START.to_owned();
     for (number, sample) in (1..).zip(&problem.tests) {

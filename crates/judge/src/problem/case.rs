@@ -87,8 +87,8 @@ pub struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// Plays a case for its verdict. If the start that a fork has saved could decide that, the case is
-    /// played again with a fresh start: only so do the program's clock and ours both include it.
+    /// Plays a case for its verdict. A program that was forked from a running interpreter skips its start-up. If
+    /// that time could make it TLE, the case is played again with a fresh start.
     pub fn play(&mut self, case: &dyn Case) -> Result<Played> {
         let played = case.play(self)?;
         let ends = || played.transcript.passes.iter().map(|pass| &pass.end);
@@ -102,7 +102,7 @@ impl Attempt<'_> {
         case.play(&mut Attempt { worker: self.worker, program: &program, ..*self })
     }
 
-    /// For games that the user did not ask to see.
+    /// The same attempt with no listener, for games that the user did not ask to see.
     pub(crate) fn unheard(&mut self) -> Attempt<'_> {
         Attempt { worker: self.worker, listener: None, ..*self }
     }

@@ -26,7 +26,7 @@ pub(crate) enum Trust {
 pub struct Facilities {
     pub builder: Arc<Builder>,
     pub options: Options,
-    /// It has no folder, and trusts what the user does. Every other root is made from it.
+    /// A root with no folder, which follows links to the places that the user trusts. All others are made from it.
     pub root: Root,
     pub workers: WorkerPool,
     pub progress: CaseCounter,
@@ -41,7 +41,7 @@ pub struct Facilities {
 }
 
 impl Facilities {
-    pub fn new(options: Options, root: Root, builder: Builder, workers: WorkerPool) -> Self {
+    pub(crate) fn new(options: Options, root: Root, builder: Builder, workers: WorkerPool) -> Self {
         Self {
             guesses: builder.guesses.clone(),
             builder: builder.into(),

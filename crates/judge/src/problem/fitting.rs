@@ -21,7 +21,8 @@ pub(crate) fn adapt_own(terms: &Terms, source: &mut Source<'_>) -> Result<()> {
 
 /// Adds to the submission at `path` the files that the problem has for its language.
 pub(crate) fn include_in(terms: &Terms, path: &Path, source: &mut Source<'_>) -> Result<()> {
-    let (mut files, mut total) = (Vec::new(), 0);
+    let mut files = Vec::new();
+    let mut total = 0;
     for file in
         terms.included.iter().filter(|file| file.language.as_ref().is_none_or(|name| source.is_in(name)))
     {

@@ -11,7 +11,6 @@ use orak_model::text::decode;
 use orak_search::{Campaign, Int, constants_in};
 
 /// It lasts as long as the contestant's run, and all workers share it.
-#[derive(Default)]
 pub(crate) struct ContestantSearch {
     source: Option<PathBuf>,
     campaign: Mutex<Option<Arc<Campaign>>>,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
 use orak_model::results::Shard;
 
 use super::{Case, CaseList, Exploration};
@@ -49,11 +50,8 @@ impl Plan {
 
     /// How many cases fall to this shard; 0 if that cannot be known.
     pub fn share(&self, shard: Option<Shard>) -> usize {
-        match (self, shard) {
-            (Self::Cases(cases), None) => cases.len(),
-            (Self::Cases(cases), Some(shard)) => (0..cases.len()).filter(|&index| shard.holds(index)).count(),
-            (Self::Stress(..) | Self::Explore(_), _) => 0,
-        }
+        let Self::Cases(cases) = self else { return 0 };
+        shard.unwrap_or(Shard::WHOLE).share_of(cases.len())
     }
 }
 
@@ -62,6 +60,16 @@ pub enum Planned {
     Fits(Plan),
     /// The selection is about another problem. That is an error only if no other problem is being judged.
     Misfit(String),
+}
+
+impl Planned {
+    /// The plan, where no other problem is being judged.
+    pub(crate) fn required(self) -> Result<Plan> {
+        match self {
+            Self::Fits(plan) => Ok(plan),
+            Self::Misfit(reason) => bail!(reason),
+        }
+    }
 }
 
 impl Selection {

@@ -4,7 +4,7 @@
 //! shrinker asks a [`StepCheck`] before it keeps one.
 
 use anyhow::Result;
-use orak_exec::interrupt::{self, unless_interrupted};
+use orak_exec::interrupt;
 use orak_model::results::Losses;
 
 use super::{Attempt, Case, Played};
@@ -89,19 +89,8 @@ pub(crate) struct LossAnalysis {
 }
 
 impl LossAnalysis {
-    /// An interruption keeps what has been found.
-    pub(crate) fn of(
-        case: &dyn Shrinkable,
-        failed: &Played,
-        shrinks: bool,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<Self> {
-        let mut analysis = Self::default();
-        unless_interrupted(analysis.gather(case, failed, shrinks, attempt))?;
-        Ok(analysis)
-    }
-
-    fn gather(
+    /// What has been found stays, also after an interruption.
+    pub(crate) fn gather(
         &mut self,
         case: &dyn Shrinkable,
         failed: &Played,

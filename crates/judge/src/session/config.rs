@@ -41,7 +41,7 @@ pub(super) fn load(
     Ok((languages, Some(warning)))
 }
 
-/// A link counts too, because an error message would quote the file that it leads to.
+/// A link that leads out of the folder counts too, because an error message would quote the file that it leads to.
 fn is_among_submissions(found: &Path, root: &Root, strangers: &[PathBuf]) -> bool {
     let here = real_path(".").unwrap_or_default();
     let holds_it = |path: &PathBuf| real_path(path).is_ok_and(|folder| here.starts_with(folder));

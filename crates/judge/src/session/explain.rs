@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use orak_exec::Worker;
+use orak_exec::interrupt::unless_interrupted;
 use orak_files::shown;
 use orak_model::Verdict;
 use orak_model::results::{CaseResult, Commands, Counterexample, Explanation};
@@ -98,7 +99,9 @@ impl SubmissionRun<'_> {
             let name = &self.submission.name;
             facilities.announcements.add(format!("{name}: {verdict} on case {}; shrinking it", case.name()));
         }
-        LossAnalysis::of(case, failed, !options.no_shrink, &mut attempt)
+        let mut analysis = LossAnalysis::default();
+        unless_interrupted(analysis.gather(case, failed, !options.no_shrink, &mut attempt))?;
+        Ok(analysis)
     }
 
     pub(super) fn commands(&self, case: &dyn Case, transcript: Option<&Path>) -> Option<Commands> {

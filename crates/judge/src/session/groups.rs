@@ -14,7 +14,7 @@ use super::scheduler::Scheduler;
 use super::submission::Purpose;
 use crate::problem::{CaseList, Plan, Scoring};
 
-/// Gives the walk over the groups its results, by having the scheduler play the cases that it asks for.
+/// Answers the scoring's requests for results, by having the scheduler play those cases.
 pub(super) struct GroupPlayer<'a, 'run> {
     scoring: &'run dyn Scoring,
     cases: &'run CaseList,
@@ -25,7 +25,7 @@ pub(super) struct GroupPlayer<'a, 'run> {
     /// For each distinct test so far, the place of the case that played it.
     played: HashMap<&'run str, usize>,
     /// Our own failure, or an interruption. Nothing is played after it.
-    error: Option<Error>,
+    pub(super) error: Option<Error>,
 }
 
 impl SubmissionRun<'_> {
@@ -43,7 +43,7 @@ impl SubmissionRun<'_> {
     fn own_places<'a>(&self, scheme: &Scheme, cases: &'a CaseList) -> HashMap<&'a str, usize> {
         let places = cases.iter().enumerate().map(|(place, case)| (&**case.name(), place));
         let Some(shard) = self.shard() else { return places.collect() };
-        // Without this, a grader of the whole would put every submission in the first shard.
+        // Differs by submission, or a grader over all tests would put every submission in the first shard.
         let first_turn = self.submission.identity().bytes().map(usize::from).sum();
         let mut turns: HashMap<&str, usize> = HashMap::new();
         for (group, turn) in scheme.root.custom_graded().into_iter().zip(first_turn..) {
@@ -96,16 +96,11 @@ impl<'a, 'run> GroupPlayer<'a, 'run> {
     /// `None` if the problem turns out to have no scores.
     pub(super) fn score(&mut self, keep_going: bool) -> Option<Standing> {
         if keep_going {
-            // The score is still the format's: the walk looks no further than it would have.
+            // Every case is played first. The scoring then reads only the results that it would have asked for.
             let names: Vec<_> = self.cases.iter().map(|case| case.name().clone()).collect();
             self.cases(&names, OnReject::Continue);
         }
         self.scoring.scheme().score(self)
-    }
-
-    /// What cut the play short, if anything did.
-    pub(super) fn finish(self) -> Result<()> {
-        self.error.map_or(Ok(()), Err)
     }
 
     /// Gets the results of these cases in order, up to the first failure if that stops them.

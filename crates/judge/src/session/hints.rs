@@ -1,4 +1,4 @@
-//! Advice that depends on the contestant's language or on the sandbox, and never on the verdict's facts.
+//! Adds advice to a failure that depends on the contestant's language or on the sandbox. It changes no verdict.
 
 use orak_build::{Reader, Recipe, allow_read_hint, worth_allowing};
 use orak_exec::Worker;
@@ -20,7 +20,7 @@ fn hint_if_kept_out(facilities: &Facilities, complaint: &str, reader: Reader<'_>
 }
 
 pub(super) fn with_build_hint(judging: &Judging<'_>, complaint: String) -> String {
-    let Contestant::File(path) = &judging.submission.contestant else { return complaint };
+    let Some(path) = judging.submission.source() else { return complaint };
     let languages = &judging.facilities.builder.languages;
     let named = judging.language().and_then(|name| languages.named(name).ok());
     let hint = if complaint.contains("Missing parentheses in call to 'print'") {
@@ -44,7 +44,7 @@ impl SubmissionRun<'_> {
         };
         let reader = match &self.submission.contestant {
             Contestant::File(path) => Reader::Source(path, language),
-            Contestant::Command(_) | Contestant::Reference => Reader::Command(self.program),
+            Contestant::Command(_) | Contestant::Reference => Reader::Command(&self.program),
         };
         let was_denied =
             ["Permission denied", "Read-only file system"].iter().any(|sign| end.stderr.contains(sign));
@@ -63,8 +63,9 @@ impl SubmissionRun<'_> {
             }
             _ => None,
         };
-        let finding = self.program.finding(&end.stderr).filter(|_| end.crash().is_some());
-        if let Some(finding) = finding {
+        if end.crash().is_some()
+            && let Some(finding) = self.program.finding(&end.stderr)
+        {
             let ruling = &mut played.ruling;
             let headline = format!("a run-time check failed: {}", finding.headline);
             if ruling.verdict == Verdict::Re {
@@ -77,7 +78,7 @@ impl SubmissionRun<'_> {
         } else {
             played.ruling.help.extend(hint);
         }
-        if let Contestant::File(path) = &self.submission.contestant {
+        if let Some(path) = self.submission.source() {
             let hint = file_hint(self.submission.problem.terms(), played, path);
             played.ruling.help.extend(hint);
         }
@@ -101,18 +102,16 @@ impl SubmissionRun<'_> {
     fn try_faster_language(&self, language: &Recipe, case: &dyn Case, worker: &mut Worker) -> Option<String> {
         let submission = self.submission;
         let judging = Judging { facilities: self.facilities, submission };
-        let Contestant::File(path) = &submission.contestant else { return None };
         if judging.language().is_some() || submission.purpose == Purpose::Timing {
             return None;
         }
         let name = language.faster.as_deref()?;
-        let source = judging.read_source(path, Some(name)).ok()?;
+        let source = judging.read_source(submission.source()?, Some(name)).ok()?;
         let build_limits = submission.problem.terms().build_limits;
         let program = self.facilities.builder.build(&source, build_limits, worker.contestant().ok()?).ok()?;
-        let limits = judging.limits(program.language.as_ref());
-        let mut attempt =
-            Attempt { program: &program, limits, listener: None, records: false, ..self.attempt(worker) };
-        let played = case.play(&mut attempt).ok()?;
+        let limits = judging.limits(&program);
+        let played =
+            case.play(&mut Attempt { program: &program, limits, ..self.quiet_attempt(worker) }).ok()?;
         let title = &program.language.as_ref()?.title;
         let seconds = played.transcript.cpu_ms() / 1000.0;
         Some(match played.ruling.verdict {

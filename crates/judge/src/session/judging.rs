@@ -30,13 +30,6 @@ enum Unbuilt<'a> {
     Command(Box<Program>),
 }
 
-/// A contestant that can be started.
-struct Built {
-    program: Program,
-    /// The language whose allowance it gets.
-    allowance: Option<Recipe>,
-}
-
 /// A submission, and what it is judged with.
 pub(super) struct Judging<'a> {
     pub(super) facilities: &'a Facilities,
@@ -49,15 +42,15 @@ impl<'a> Judging<'a> {
         let unbuilt = self.read()?;
         let mut assignment = self.assignment();
         let (verdict, message) = match self.build(unbuilt, worker) {
-            Ok(mut built) => {
-                built.program.invocation.ignores_crash_reports =
+            Ok(mut program) => {
+                program.invocation.ignores_crash_reports =
                     self.facilities.options.statements.ignores_crash_reports;
-                assignment.language = built.allowance.as_ref().map(|recipe| recipe.name.clone());
-                let limits = self.limits(built.allowance.as_ref());
-                assignment.limits = Some(limits);
-                assignment.compiler_warnings.clone_from(&built.program.warnings);
-                match self.play_built(&built.program, limits, assignment.clone(), worker) {
-                    Ok(outcome) => return self.unless_toolchain_is_broken(outcome, &built, worker),
+                assignment.language = self.allowance(&program).map(|recipe| recipe.name.clone());
+                assignment.compiler_warnings.clone_from(&program.warnings);
+                let run = SubmissionRun::new(self, program);
+                assignment.limits = Some(run.limits);
+                match self.play_built(&run, assignment.clone(), worker) {
+                    Ok(outcome) => return self.unless_toolchain_is_broken(outcome, &run.program, worker),
                     Err(error) => (Verdict::Je, judge_error(self.submission, error)?),
                 }
             }
@@ -74,25 +67,25 @@ impl<'a> Judging<'a> {
         Ok(Outcome::new(assignment, Findings::unplayed(verdict, printable(message))))
     }
 
-    /// Its program and limits, for cases beyond its plan. `None` if it does not build.
-    pub(super) fn built(&self, worker: &mut Worker) -> Result<Option<(Program, Limits)>> {
-        let built = self.build(self.read()?, worker);
+    /// Builds it again, which the cache makes quick, for cases beyond its plan. `None` if it does not build.
+    pub(super) fn built(&self, worker: &mut Worker) -> Result<Option<SubmissionRun<'a>>> {
+        let program = self.build(self.read()?, worker);
         orak_exec::interrupt::check()?;
-        Ok(built.ok().map(|built| (built.program, self.limits(built.allowance.as_ref()))))
+        Ok(program.ok().map(|program| SubmissionRun::new(self, program)))
     }
 
     /// A runtime that cannot start crashes in every case, and that is not the submission's fault.
     fn unless_toolchain_is_broken(
         &self,
         outcome: Outcome,
-        built: &Built,
+        program: &Program,
         worker: &mut Worker,
     ) -> Result<Outcome> {
         let always_crashed =
             outcome.verdict == Verdict::Re && outcome.cases.iter().all(|case| case.verdict == Verdict::Re);
-        if let Some(recipe) =
-            built.program.language.as_ref().filter(|_| built.program.invocation.folder.is_some())
-            && always_crashed
+        if always_crashed
+            && program.invocation.folder.is_some()
+            && let Some(recipe) = &program.language
             && let Err(BuildError::Toolchain(reason)) =
                 try_toolchain(&self.facilities.builder, recipe, worker.contestant()?)
         {
@@ -121,29 +114,31 @@ impl<'a> Judging<'a> {
     }
 
     pub(super) fn language(&self) -> Option<&'a str> {
-        let asked_for = self
-            .facilities
-            .options
-            .language
-            .as_deref()
-            .filter(|_| self.submission.purpose != Purpose::Timing);
-        asked_for.or(self.submission.stated_language())
+        match &self.facilities.options.language {
+            Some(name) if self.submission.purpose != Purpose::Timing => Some(name),
+            _ => self.submission.stated_language(),
+        }
+    }
+
+    /// The language whose allowance it gets. A command gets one only if the user has named its language.
+    fn allowance<'p>(&self, program: &'p Program) -> Option<&'p Recipe> {
+        let is_known = self.submission.source().is_some() || self.language().is_some();
+        if is_known { program.language.as_ref() } else { None }
     }
 
     fn read(&self) -> Result<Unbuilt<'a>> {
         let Statements { standard, main_class, .. } = &self.facilities.options.statements;
         ensure!(
-            matches!(self.submission.contestant, Contestant::File(_))
-                || (standard.is_none() && main_class.is_none()),
+            self.submission.source().is_some() || (standard.is_none() && main_class.is_none()),
             "--std and --main-class are for a source that orak builds"
         );
+        let root = &self.submission.problem.terms().root;
         Ok(match &self.submission.contestant {
             Contestant::Reference => Unbuilt::Reference,
             Contestant::File(path) => Unbuilt::Source(self.read_source(path, self.language())?.into()),
-            Contestant::Command(words) => Unbuilt::Command(
-                command_program(&self.facilities.builder, words, &self.submission.problem.terms().root)?
-                    .into(),
-            ),
+            Contestant::Command(words) => {
+                Unbuilt::Command(command_program(&self.facilities.builder, words, root)?.into())
+            }
         })
     }
 
@@ -151,18 +146,18 @@ impl<'a> Judging<'a> {
         if let Some(package) = self.submission.problem.clone().package() {
             package.keep_tests_from(path)?;
         }
-        let mut source =
-            read_submission(&self.facilities.builder, path, &self.submission.problem.terms().root, language)?;
+        let terms = self.submission.problem.terms();
+        let mut source = read_submission(&self.facilities.builder, path, &terms.root, language)?;
         if let Some(example) = &self.submission.example {
-            if self.submission.problem.terms().prefers_pypy && language.is_none() {
+            if terms.prefers_pypy && language.is_none() {
                 prefer_pypy(&self.facilities.builder, &mut source);
             }
             if let Some(entry_point) = &example.entry_point {
                 source.enter_at(entry_point);
             }
-            adapt_own(self.submission.problem.terms(), &mut source)?;
+            adapt_own(terms, &mut source)?;
         }
-        include_in(self.submission.problem.terms(), path, &mut source)?;
+        include_in(terms, path, &mut source)?;
         // A time limit is derived from plain builds, whatever this run is for.
         if self.submission.purpose == Purpose::Timing {
             return Ok(source);
@@ -180,7 +175,7 @@ impl<'a> Judging<'a> {
         Ok(source)
     }
 
-    fn build(&self, unbuilt: Unbuilt<'_>, worker: &mut Worker) -> Result<Built, BuildError> {
+    fn build(&self, unbuilt: Unbuilt<'_>, worker: &mut Worker) -> Result<Program, BuildError> {
         let builder = &self.facilities.builder;
         let problem = &self.submission.problem;
         if let Some(defect) = problem.defect().or(self.submission.timing_fault.as_deref()) {
@@ -203,58 +198,54 @@ impl<'a> Judging<'a> {
                 {
                     program.invocation = program.invocation.in_own_folder();
                 }
-                Ok(Built { allowance: program.language.clone(), program })
+                Ok(program)
             }
             Unbuilt::Command(mut program) => {
                 if !problem.terms().included.is_empty() {
                     let warning = "has files to be built with each self.submission, and they cannot be added to a command";
                     self.facilities.warnings.add(format!("{} {warning}", problem.name()));
                 }
-                let mut allowance = None;
                 if let Some(name) = self.language() {
-                    allowance = Some(builder.languages.named(name)?.clone());
-                    program.language.clone_from(&allowance);
+                    program.language = Some(builder.languages.named(name)?.clone());
                 }
-                Ok(Built { program: *program, allowance })
+                Ok(*program)
             }
             Unbuilt::Reference => {
                 let invocation =
                     problem.reference_solver()?.context("the problem has no reference solver")?;
-                Ok(Built { program: Program { invocation, ..Program::default() }, allowance: None })
+                Ok(Program { invocation, ..Program::default() })
             }
         }
     }
 
     fn play_built(
         &self,
-        program: &Program,
-        limits: Limits,
+        run: &SubmissionRun<'_>,
         mut assignment: Assignment,
         worker: &mut Worker,
     ) -> Result<Outcome> {
-        self.warn_of_small_stack(limits);
-        self.warn_if_unchecked(program);
+        self.warn_of_small_stack(run.limits);
+        self.warn_if_unchecked(&run.program);
         if let Some(limit) = orak_exec::host_limit_in_force() {
             self.facilities.warnings.add(format!("{limit} also binds the programs that are judged"));
         }
-        let run = SubmissionRun::new(self.facilities, self.submission, program, limits);
         let findings = run.play_plan(&assignment, worker)?;
         if let Plan::Stress(..) = self.submission.plan {
             assignment.planned_cases = findings.cases.len();
         }
         let outcome = Outcome::new(assignment, findings);
-        check_example(&run, &outcome, worker)?;
+        check_example(run, &outcome, worker)?;
         Ok(outcome)
     }
 
-    pub(super) fn limits(&self, language: Option<&Recipe>) -> Limits {
+    pub(super) fn limits(&self, program: &Program) -> Limits {
         let mut limits = self.submission.problem_limits;
-        if let Some(language) = language
-            && self.submission.problem.terms().has_allowances
-        {
-            limits = language.allow(limits);
+        if let Some(language) = self.allowance(program) {
+            if self.submission.problem.terms().has_allowances {
+                limits = language.allow(limits);
+            }
+            limits = language.allow_for_kind(limits);
         }
-        limits = language.map_or(limits, |language| language.allow_for_kind(limits));
         if self.submission.purpose == Purpose::Timing {
             return Limits { time_ms: millis(MEASURING_LIMIT.as_secs_f64()), ..limits };
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use orak_model::globs::case_matcher;
 
 use crate::problem::{Facilities, Plan, Planned, Problem};
@@ -27,12 +27,4 @@ pub(super) fn planned(facilities: &Facilities, problem: &Arc<dyn Problem>) -> Re
         return Ok(Planned::Misfit(reason));
     }
     Ok(Planned::Fits(Plan::Cases(cases.into())))
-}
-
-/// Like [`planned`], where this is the only problem.
-pub(super) fn required_plan(facilities: &Facilities, problem: &Arc<dyn Problem>) -> Result<Plan> {
-    match planned(facilities, problem)? {
-        Planned::Fits(plan) => Ok(plan),
-        Planned::Misfit(reason) => bail!(reason),
-    }
 }

@@ -18,10 +18,11 @@ use orak_model::{Guess, Limits, Verdict};
 
 use super::evidence::EvidenceTaken;
 use super::groups::GroupPlayer;
+use super::judging::Judging;
 use super::scheduler::{CasePlayer, Finished, Scheduler};
 use super::submission::{Purpose, Submission};
 use super::worst_game::WorstGame;
-use crate::problem::{Attempt, Case, Contestant, ContestantSearch, Facilities, Plan, Played, ProblemSource};
+use crate::problem::{Attempt, Case, ContestantSearch, Facilities, Plan, Played, ProblemSource};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -33,8 +34,8 @@ const LONGEST_JUDGE_MESSAGE: usize = 1024;
 pub(super) struct SubmissionRun<'a> {
     pub(super) facilities: &'a Facilities,
     pub(super) submission: &'a Submission,
-    pub(super) program: &'a Program,
-    limits: Limits,
+    pub(super) program: Program,
+    pub(super) limits: Limits,
     store: Store,
     evidence: EvidenceTaken,
     search: ContestantSearch,
@@ -77,13 +78,10 @@ impl Played {
 }
 
 impl<'a> SubmissionRun<'a> {
-    pub(super) fn new(
-        facilities: &'a Facilities,
-        submission: &'a Submission,
-        program: &'a Program,
-        limits: Limits,
-    ) -> Self {
-        // Runs that could record different games under one case name keep them apart.
+    pub(super) fn new(judging: &Judging<'a>, program: Program) -> Self {
+        let Judging { facilities, submission } = *judging;
+        let limits = judging.limits(&program);
+        // Another seed, limit or input may give another game under the same case name, so it gets another folder.
         let options = &facilities.options;
         let moves = options.selection.own.as_ref().and_then(|own| own.moves());
         let identity = fingerprint([
@@ -103,10 +101,7 @@ impl<'a> SubmissionRun<'a> {
             limits,
             store,
             evidence: EvidenceTaken::default(),
-            search: ContestantSearch::new(match &submission.contestant {
-                Contestant::File(path) => Some(path.clone()),
-                _ => None,
-            }),
+            search: ContestantSearch::new(submission.source().map(Into::into)),
             worst_game: WorstGame::default(),
             started: Instant::now(),
             cases_played: AtomicUsize::new(0),
@@ -125,7 +120,7 @@ impl<'a> SubmissionRun<'a> {
         let options = &self.facilities.options;
         Attempt {
             worker,
-            program: self.program,
+            program: &self.program,
             limits: self.limits,
             judge_time_limit: if self.is_timing() { None } else { options.interactor_time_limit },
             records: options.record.is_some() && !self.is_timing(),
@@ -135,13 +130,18 @@ impl<'a> SubmissionRun<'a> {
         }
     }
 
+    /// For cases beyond its plan, which are neither shown nor recorded.
+    pub(super) fn quiet_attempt<'s>(&'s self, worker: &'s mut Worker) -> Attempt<'s> {
+        Attempt { listener: None, records: false, ..self.attempt(worker) }
+    }
+
     pub(super) fn play_case(&self, case: &dyn Case, worker: &mut Worker) -> Result<Played> {
         let mut attempt = self.attempt(worker);
         if let Some(listener) = attempt.listener {
             listener.starts(&self.submission.name, case.name());
         }
         let mut played = attempt.play(case)?;
-        self.note_reported_memory_error(&played, attempt.limits);
+        self.note_reported_memory_error(&played);
         self.add_hints(&mut played);
         self.facilities.progress.advance(1);
         self.cases_played.fetch_add(1, Relaxed);
@@ -149,9 +149,9 @@ impl<'a> SubmissionRun<'a> {
     }
 
     /// MLE is a guess if no measurement shows it.
-    fn note_reported_memory_error(&self, played: &Played, limits: Limits) {
+    fn note_reported_memory_error(&self, played: &Played) {
         let is_reported =
-            |pass: &Pass| pass.end.was_refused_memory() && !pass.end.was_over_memory_limit(limits);
+            |pass: &Pass| pass.end.was_refused_memory() && !pass.end.was_over_memory_limit(self.limits);
         if played.ruling.verdict == Verdict::Mle && played.transcript.passes.iter().any(is_reported) {
             self.facilities.guesses.add(Guess {
                 about: self.submission.name.clone(),
@@ -225,7 +225,7 @@ impl<'a> SubmissionRun<'a> {
                 let mut player = GroupPlayer::new(self, scoring, cases, &mut scheduler, worker);
                 standing =
                     player.score(assignment.keep_going).map(|standing| (scoring.scheme().clone(), standing));
-                player.finish()
+                player.error.map_or(Ok(()), Err)
             }
             None => {
                 let on_reject = if assignment.keep_going { OnReject::Continue } else { OnReject::Stop };

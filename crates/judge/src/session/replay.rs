@@ -27,7 +27,7 @@ use crate::problem::{Attempt, Contestants, Facilities, Played, Problem};
 /// A transcript to referee again, with no contestant process.
 pub(super) struct SavedTranscript {
     pub(super) path: PathBuf,
-    /// Its suite's.
+    /// The root of its suite, which no link may lead out of.
     pub(super) root: Root,
     pub(super) known: KnownProblems,
     /// For a typed dialogue, which records no verdict.
@@ -161,7 +161,9 @@ pub(super) fn review_transcript(
         ..Assignment::new(problem.name(), &name, expectation)
     };
     let mut outcome = Outcome::new(assignment, findings_of_review(&name, &played, evidence));
-    if let (Some(mismatch), Some(recorded)) = (&mut outcome.mismatch, recorded) {
+    if let Some(mismatch) = &mut outcome.mismatch
+        && let Some(recorded) = recorded
+    {
         let got = outcome.verdict;
         *mismatch = format!("the verdict differs from the recorded one: expected {recorded}, got {got}");
     }
@@ -172,7 +174,8 @@ pub(super) fn review_transcript(
     Ok(outcome)
 }
 
-/// A folder of failures holds those of many problems. If none is of this name, it may have been renamed.
+/// Skips the transcripts of other problems, which a folder of failures may hold. If none has this problem's name,
+/// all are kept, as it may have been renamed.
 fn leave_out_other_problems(name: &str, files: &mut Vec<PathBuf>, report: &mut Report) {
     let stated: Vec<Option<String>> = files.iter().map(|file| stated_problem(file)).collect();
     if !stated.iter().flatten().any(|problem| problem == name) {

@@ -13,7 +13,7 @@ use orak_model::text::counted;
 
 use super::Session;
 use super::discover::{Finder, FoundSource, RollCall};
-use super::plan::{planned, required_plan};
+use super::plan::planned;
 use super::submission::Submission;
 use super::time_limit::{TimedProblem, with_time_limit};
 use super::work::{WorkItem, work};
@@ -29,7 +29,7 @@ pub fn run(
     let mut hint = String::new();
     let submissions = match problem {
         Some(problem) => {
-            let plan = required_plan(&session.facilities, &problem)?;
+            let plan = planned(&session.facilities, &problem)?.required()?;
             let timed = with_time_limit(&session.facilities, problem)?;
             gather_submissions(&session.facilities, &timed, contestants, &plan, &mut report)?
         }

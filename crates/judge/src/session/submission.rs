@@ -1,6 +1,6 @@
 //! One submission to one problem.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use orak_files::{fingerprint, name_of};
@@ -73,7 +73,7 @@ impl Submission {
         Self { name: source.name, ..Self::new(timed, Contestant::File(source.path), plan) }
     }
 
-    /// It is held to the example's expectation only if the caller sets that too.
+    /// Leaves `expectation` unset, as only `orak check` holds an example to it.
     pub(super) fn of_example(timed: &TimedProblem, example: &Example, plan: &Plan) -> Self {
         Self {
             example: Some(example.clone()),
@@ -86,8 +86,9 @@ impl Submission {
         Self { problem, plan: plan.clone(), expectation: None, ..self.clone() }
     }
 
-    pub(super) fn is_reference(&self) -> bool {
-        matches!(self.contestant, Contestant::Reference)
+    /// Its file or folder. `None` for a command or a reference solver.
+    pub(super) fn source(&self) -> Option<&Path> {
+        if let Contestant::File(path) = &self.contestant { Some(path) } else { None }
     }
 
     /// The language that its problem states for it.

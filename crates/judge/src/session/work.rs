@@ -61,15 +61,14 @@ pub(super) fn work_and_then(
     items: &[WorkItem],
     afterwards: impl FnOnce(&[&Submission], &mut Report) -> Result<()>,
 ) -> Result<Report> {
-    let Facilities { workers, progress, .. } = &session.facilities;
+    let Facilities { builder, workers, progress, .. } = &session.facilities;
     let submissions: Vec<&Submission> = items.iter().filter_map(WorkItem::submission).collect();
-    for submission in &submissions {
-        if let Contestant::File(path) = &submission.contestant {
-            session.facilities.builder.private.add(path);
-        }
+    for path in submissions.iter().filter_map(|submission| submission.source()) {
+        builder.private.add(path);
     }
     if !submissions.is_empty() {
-        let are_all_ours = submissions.iter().all(|submission| submission.is_reference());
+        let are_all_ours =
+            submissions.iter().all(|submission| matches!(submission.contestant, Contestant::Reference));
         let trust = if are_all_ours { Trust::Ours } else { Trust::Strangers };
         workers.at_one(|worker| session.facilities.enter_sandbox(worker, trust))?;
     }
@@ -179,7 +178,7 @@ fn basis_of_shard(facilities: &Facilities, items: &[WorkItem]) -> Result<ShardBa
     Ok(ShardBasis { tests: fingerprint(tests)[..16].into(), recipes: fingerprint(recipes)[..16].into() })
 }
 
-/// Notes each problem's longest plan. The others are the same without the suite's saved failures.
+/// Lists each problem's tests from its longest plan. Its plans differ only in whether they have the saved failures.
 fn list_tests(report: &mut Report, items: &[WorkItem]) {
     for submission in items.iter().filter_map(WorkItem::submission) {
         let Plan::Cases(cases) = &submission.plan else { continue };

@@ -50,8 +50,8 @@ pub(super) struct Change {
 }
 
 impl Change {
-    pub(super) fn silence(specimen: usize) -> Self {
-        Self { specimen, place: Place::default(), edit: Edit::Silence, doubt: Some(Doubt::Silence) }
+    pub(super) fn silence() -> Self {
+        Self { specimen: 0, place: Place::default(), edit: Edit::Silence, doubt: Some(Doubt::Silence) }
     }
 
     pub(super) fn applied_to(&self, original: &Monologue) -> Monologue {

@@ -1,4 +1,4 @@
-//! One changed monologue before a judge, and what a report keeps of that.
+//! Feeds a judge one changed monologue, which is a hearing, and makes what a report keeps of it.
 
 use std::time::Duration;
 
@@ -43,7 +43,7 @@ pub(super) struct Listener<'a> {
     pub(super) target: &'a Target<'a>,
     pub(super) side: &'a dyn JudgingSide,
     pub(super) profile: JudgeProfile,
-    /// Its own time for a run, where that is less than usual.
+    /// A shorter time limit for the judge, so that a hang costs less.
     pub(super) patience_ms: Option<u64>,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Listener<'a> {
         said: &Monologue,
         worker: &mut Worker,
     ) -> Result<Option<Played>> {
-        let attempt = self.target.attempt(worker);
+        let attempt = self.target.right.quiet_attempt(worker);
         let patience = self.patience_ms.map(Duration::from_millis);
         let judge_time_limit = patience.into_iter().chain(attempt.judge_time_limit).min();
         let header = &specimen.header;
@@ -128,7 +128,7 @@ impl<'a> Listener<'a> {
         let header = Header {
             problem: target.problem.name().into(),
             submission: format!("{}, changed", target.right.submission.name),
-            limits: Some(target.limits),
+            limits: Some(target.right.limits),
             ..specimen.header.clone()
         };
         let recorded = Some((played.ruling.verdict, played.ruling.message()));
@@ -151,7 +151,7 @@ impl Hearing<'_> {
         self.change.conduct(&self.specimen.said)
     }
 
-    /// Otherwise a judge that failed has broken its convention, or owned up to a fault.
+    /// Whether a judge that failed has crashed. If not, it broke its convention or reported a fault of its own.
     pub(super) fn has_died(&self) -> bool {
         self.played.finding.as_ref().is_none_or(|finding| finding.basis == Basis::Crash)
     }

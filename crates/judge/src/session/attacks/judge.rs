@@ -16,7 +16,7 @@ use super::specimens::{Specimen, usual_numbers};
 
 /// So many changes are tried between two looks at how often the judge has hung.
 const ROUND: usize = 4;
-/// Each costs a second.
+/// The attack stops after so many hangs, as each costs a second.
 const MOST_HANGS: usize = 4;
 const MOST_CRASHES: usize = 5;
 /// No judge needs more, however large its problem is.
@@ -56,7 +56,7 @@ pub(super) fn attack_judge(
     if let Some(flood) = flood(specimens, target.most_exchanges(specimens)) {
         changes.insert(changes.len().min(ROUND), flood);
     }
-    changes.insert(0, Change::silence(0));
+    changes.insert(0, Change::silence());
     let (mut hearings, mut tried) = hear_all(judge, specimens, &changes[..changes.len().min(runs)])?;
     let changes_left_out = changes.len() - tried;
     for change in hearings.iter().find_map(using_up_questions).into_iter().flatten() {
@@ -87,7 +87,7 @@ pub(super) fn attack_judge(
     Ok(Some(AttackedJudge { attack, rulings, has_time_left: runs >= 10 * ROUND }))
 }
 
-/// Also says how many were tried.
+/// Returns the hearings, and how many of the changes were tried.
 fn hear_all<'s>(
     judge: &Listener<'_>,
     specimens: &'s [Specimen],
@@ -150,7 +150,7 @@ fn failure_findings(
     Ok(findings)
 }
 
-/// Behind a grader, all that a contestant can surely do is to exit.
+/// Where the problem's grader writes the output, silence is the only change that a contestant can surely cause.
 fn is_fault(judge: &Listener<'_>, failure: &Hearing<'_>) -> bool {
     let is_undoubted = failure.change.edit == Edit::Silence && failure.played.ruling.verdict == Verdict::Je;
     !judge.profile.is_behind_grader || is_undoubted

@@ -24,8 +24,8 @@ use anyhow::Result;
 use orak_exec::Worker;
 use orak_exec::interrupt::{self, unless_interrupted};
 use orak_files::{Store, fingerprint};
+use orak_model::Verdict;
 use orak_model::results::{Attack, Outcome, Report, TestStrength};
-use orak_model::{Limits, Verdict};
 
 use self::hearing::Listener;
 use self::judge::attack_judge;
@@ -34,9 +34,7 @@ use super::judging::Judging;
 use super::plan::planned;
 use super::play::SubmissionRun;
 use super::submission::Submission;
-use crate::problem::{
-    Attempt, Case, Contestant, Facilities, Package, Plan, Planned, Problem, is_native_source,
-};
+use crate::problem::{Case, Facilities, Package, Plan, Planned, Problem, is_native_source};
 
 /// A problem of the suite that brings its own programs.
 pub(super) struct OwnProblem {
@@ -62,8 +60,7 @@ struct Inquiry<'a> {
 /// The same, with a right solution built.
 struct Target<'a> {
     inquiry: &'a Inquiry<'a>,
-    right: &'a SubmissionRun<'a>,
-    limits: Limits,
+    right: SubmissionRun<'a>,
 }
 
 impl<'a> Deref for Target<'a> {
@@ -83,7 +80,7 @@ pub(super) fn examine(
 ) -> Result<()> {
     let options = &facilities.options;
     let problem = &own.problem;
-    // Of all the shards, the first attacks.
+    // Only the first shard runs the attacks.
     let is_first_shard = options.shard.is_none_or(|shard| shard.holds(0));
     if problem.defect().is_some() || options.selection.is_narrowed() || !is_first_shard {
         return Ok(());
@@ -127,32 +124,25 @@ pub(super) fn examine(
     Ok(())
 }
 
-/// Builds a solution again, which the cache makes quick, and lends it to `work`. `None` if it does not build.
-fn judged_with<T>(
-    facilities: &Facilities,
-    submission: &Submission,
-    worker: &mut Worker,
-    work: impl FnOnce(&mut Attempt<'_>) -> Result<T>,
-) -> Result<Option<T>> {
-    let Some((program, limits)) = (Judging { facilities, submission }).built(worker)? else {
-        return Ok(None);
-    };
-    let run = SubmissionRun::new(facilities, submission, &program, limits);
-    work(&mut Attempt { listener: None, records: false, ..run.attempt(worker) }).map(Some)
-}
-
 impl Inquiry<'_> {
+    /// `None` if the solution does not build.
+    fn built<'s>(
+        &'s self,
+        submission: &'s Submission,
+        worker: &mut Worker,
+    ) -> Result<Option<SubmissionRun<'s>>> {
+        Judging { facilities: self.facilities, submission }.built(worker)
+    }
+
     fn attack(&self, attacks: &mut Vec<Attack>, strength: &mut TestStrength) -> Result<()> {
         let facilities = self.facilities;
         let is_whole = facilities.options.shard.is_none();
         let side = self.problem.clone().judging_side();
         if let Some(side) = &side
             && let Some(submission) = self.right_solution()
-            && let Some((program, limits)) =
-                facilities.workers.at_one(|worker| Judging { facilities, submission }.built(worker))?
+            && let Some(right) = facilities.workers.at_one(|worker| self.built(submission, worker))?
         {
-            let right = SubmissionRun::new(facilities, submission, &program, limits);
-            let target = Target { inquiry: self, right: &right, limits };
+            let target = Target { inquiry: self, right };
             let mut judge = Listener::new(&target, &**side);
             let specimens = facilities.workers.at_one(|worker| target.specimens(worker))?;
             if !specimens.is_empty()
@@ -186,10 +176,7 @@ impl Inquiry<'_> {
 
     /// A compiled one if there is any, as it plays soonest.
     fn right_solution(&self) -> Option<&Submission> {
-        let is_compiled = |solution: &Submission| match &solution.contestant {
-            Contestant::File(path) => is_native_source(path),
-            _ => false,
-        };
+        let is_compiled = |solution: &Submission| solution.source().is_some_and(is_native_source);
         let is_right = |outcome: &Outcome| {
             outcome.is_right_solution()
                 || (outcome.has_passed_all() && outcome.mismatch.is_none() && !outcome.is_undecided())
@@ -222,17 +209,11 @@ impl Inquiry<'_> {
         )
     }
 
-    /// A finding stands without its file.
+    /// Warns if a finding could not be saved. It is reported all the same.
     fn kept(&self, saved: Result<PathBuf>) -> Option<PathBuf> {
         let warn = |error: &anyhow::Error| {
             self.facilities.warnings.add(format!("a finding was not saved: {}", error.root_cause()));
         };
         saved.inspect_err(warn).ok()
-    }
-}
-
-impl Target<'_> {
-    fn attempt<'s>(&'s self, worker: &'s mut Worker) -> Attempt<'s> {
-        Attempt { listener: None, records: false, ..self.right.attempt(worker) }
     }
 }

@@ -206,8 +206,8 @@ impl Ranked {
 }
 
 fn opposite_of(word: &str) -> Option<&'static str> {
-    let both_ways = OPPOSITES.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-    both_ways.into_iter().find(|(own, _)| *own == word).map(|(_, opposite)| opposite)
+    let mut both_ways = OPPOSITES.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+    both_ways.find(|(own, _)| *own == word).map(|(_, opposite)| opposite)
 }
 
 /// The place and the bytes of the last word that is said, with its value if that is an integer.
@@ -225,7 +225,7 @@ pub(super) fn changes_to_dialogues(originals: &[Original<'_>], usual: UsualNumbe
         let Some((place, bytes, answer)) = final_integer(original.said) else { continue };
         for near in [answer.saturating_add(1), answer.saturating_sub(1)] {
             let edit = Edit::Replace(bytes.clone(), near.to_string());
-            // The same edit may be there already, for its crash alone.
+            // The same edit may be there already with no doubt, only to see whether it crashes the judge.
             ranked
                 .changes
                 .retain(|(_, own)| (own.specimen, own.place, &own.edit) != (specimen, place, &edit));
@@ -253,8 +253,8 @@ pub(super) fn changes_to_input(input: &Monologue, usual: UsualNumbers) -> Vec<Ch
     let mut changes = Ranked::of(&[Original { said: input, size: None }], usual).in_order();
     // A validator rejects by crashing too, so only what it must not accept is worth a run.
     changes.retain(|change| !matches!(change.doubt, None | Some(Doubt::OtherAnswer | Doubt::UnknownWord)));
-    let junk = Change { edit: Edit::Only(JUNK), doubt: None, ..Change::silence(0) };
-    [Change::silence(0), junk].into_iter().chain(changes).collect()
+    let junk = Change { edit: Edit::Only(JUNK), doubt: None, ..Change::silence() };
+    [Change::silence(), junk].into_iter().chain(changes).collect()
 }
 
 #[cfg(test)]

@@ -38,8 +38,8 @@ pub(super) fn flood(specimens: &[Specimen], most_exchanges: usize) -> Option<Cha
     (times > 0).then(|| Change { doubt, ..repeating(index, place, times) })
 }
 
-/// As many questions as the judge answered of a flood, and no answer. A loop that just runs out accepts that,
-/// perhaps after it has read one more.
+/// Asks as many questions as the judge answered of a flood, or one more, and never gives the answer. A judge
+/// whose loop over the questions simply ends accepts that.
 pub(super) fn using_up_questions(flooded: &Hearing<'_>) -> Option<[Change; 2]> {
     let Edit::Repeat(offered) = flooded.change.edit else { return None };
     let place = flooded.change.place;

@@ -18,7 +18,7 @@ const GAMES: usize = 8;
 /// A test of up to this size costs next to nothing, wherever it stands.
 const SMALL_TEST: u64 = 2048;
 const LARGEST_MONOLOGUE: usize = 4 << 20;
-/// Only a slow solution reaches this, and only then can two checks have different specimens.
+/// No further specimen is played after this long. Only with so slow a solution can two checks pick different ones.
 const PLAYING_MS: f64 = 600.0;
 
 pub(super) struct Specimen {
@@ -44,7 +44,7 @@ impl Specimen {
         self.input_bytes + self.said.size()
     }
 
-    /// A judge may also reject by giving no points, so here its accepting shows nothing.
+    /// If the right solution got no points, accepting a change cannot be told from rejecting it with no points.
     pub(super) fn scores_nothing(&self) -> bool {
         matches!(self.award, Some(Award::Points(0.0) | Award::Fraction(0.0)))
     }
@@ -75,7 +75,7 @@ impl Target<'_> {
         cases
     }
 
-    /// The shortest first. None is silent.
+    /// The shortest first. In each, the solution prints something.
     pub(super) fn specimens(&self, worker: &mut Worker) -> Result<Vec<Specimen>> {
         let cases = self.cases_by_size();
         let count = cases.len();
@@ -104,7 +104,7 @@ impl Target<'_> {
 
     /// `None` if the right solution loses after all, or says nothing or too much.
     pub(super) fn specimen(&self, case: &Arc<dyn Case>, worker: &mut Worker) -> Result<Option<Specimen>> {
-        let played = Attempt { records: true, ..self.attempt(worker) }.play(&**case)?;
+        let played = Attempt { records: true, ..self.right.quiet_attempt(worker) }.play(&**case)?;
         let passes = &played.transcript.passes;
         if played.ruling.fails() || passes.iter().any(|pass| pass.dialogue.truncated) {
             return Ok(None);

@@ -11,10 +11,10 @@ use orak_model::results::{CaughtOnce, Outcome, QuestionRoom, Survivor};
 
 use super::allowance::Allowance;
 use super::hearing::Listener;
-use super::{Inquiry, Target, judged_with};
+use super::{Inquiry, Target};
 use crate::problem::Problem;
 use crate::session::judging::Judging;
-use crate::session::plan::required_plan;
+use crate::session::plan::planned;
 use crate::session::submission::Submission;
 
 /// A longer dialogue is too costly to play twenty times.
@@ -22,7 +22,7 @@ const MOST_EXCHANGES: u32 = 5000;
 const LARGEST_INPUT: u64 = 64 << 10;
 
 impl Inquiry<'_> {
-    /// A solution that has stopped at its first failure plays on, while there is time.
+    /// The wrong solutions that only one test catches. Each plays the tests that it had not reached, while there is time.
     pub(super) fn caught_once(&self, worker: &mut Worker) -> Result<Vec<CaughtOnce>> {
         if self.cases.len() < 2 {
             return Ok(Vec::new());
@@ -31,8 +31,8 @@ impl Inquiry<'_> {
         let mut left_ms = Allowance::WRONG_SOLUTIONS.time_ms(cases.map(|case| f64::from(case.cpu_ms)).sum());
         let mut found = Vec::new();
         for (solution, outcome) in &self.judged {
-            let mut failures = outcome.cases.iter().filter(|case| case.verdict != Verdict::Ac);
-            let (Some(only), None) = (failures.next(), failures.next()) else { continue };
+            let failures: Vec<_> = outcome.cases.iter().filter(|case| case.verdict != Verdict::Ac).collect();
+            let [only] = failures[..] else { continue };
             let is_wrong = outcome.mismatch.is_none() && only.verdict != Verdict::Je;
             if is_wrong && self.passes_the_rest(solution, outcome, &mut left_ms, worker)? {
                 found.push(CaughtOnce { submission: solution.name.clone(), case: only.name.to_string() });
@@ -57,20 +57,18 @@ impl Inquiry<'_> {
         if f64::from(outcome.cpu_ms) > *left_ms || outcome.verdict == Verdict::Ile {
             return Ok(false);
         }
-        let passes = judged_with(self.facilities, solution, worker, |attempt| {
-            for case in rest {
-                if *left_ms <= 0.0 {
-                    return Ok(false);
-                }
-                let played = attempt.play(&**case)?;
-                *left_ms -= played.cost_ms();
-                if played.ruling.fails() {
-                    return Ok(false);
-                }
+        let Some(run) = self.built(solution, worker)? else { return Ok(false) };
+        for case in rest {
+            if *left_ms <= 0.0 {
+                return Ok(false);
             }
-            Ok(true)
-        })?;
-        Ok(passes == Some(true))
+            let played = run.quiet_attempt(worker).play(&**case)?;
+            *left_ms -= played.cost_ms();
+            if played.ruling.fails() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Plays the generator's tests against each solution that should have failed, and has not.
@@ -80,7 +78,7 @@ impl Inquiry<'_> {
             facilities.errors.add(defect);
             return Ok(Vec::new());
         }
-        let plan = required_plan(facilities, generated)?;
+        let plan = planned(facilities, generated)?.required()?;
         let has_survived = |outcome: &Outcome| outcome.has_passed_all() && outcome.mismatch.is_some();
         let mut survivors = Vec::new();
         for (solution, _) in self.judged.iter().filter(|(_, outcome)| has_survived(outcome)) {
@@ -101,7 +99,8 @@ impl Inquiry<'_> {
                 && outcome.verdict != Verdict::Je
                 && let Some(objection) = self.unfairness(generated, Path::new(path))?
             {
-                (survivor.verdict, survivor.message) = (Verdict::Je, objection);
+                survivor.verdict = Verdict::Je;
+                survivor.message = objection;
             }
             survivors.push(survivor);
         }
@@ -114,21 +113,22 @@ impl Inquiry<'_> {
         Ok(survivors)
     }
 
-    /// Says so if a right solution fails the saved test too.
+    /// The objection to a generated test that a right solution fails too.
     fn unfairness(&self, generated: &Arc<dyn Problem>, transcript: &Path) -> Result<Option<String>> {
         let Some(right) = self.right_solution() else { return Ok(None) };
         let case = generated.clone().recorded_case(open_transcript(transcript)?, transcript)?;
-        let ruling = self.facilities.workers.at_one(|worker| {
-            judged_with(self.facilities, right, worker, |attempt| Ok(attempt.play(&*case)?.ruling))
-        })?;
-        let failure = ruling.filter(|ruling| ruling.fails());
-        Ok(failure
-            .map(|ruling| format!("{} fails the test that beats it too: {}", right.name, ruling.reason)))
+        self.facilities.workers.at_one(|worker| {
+            let Some(run) = self.built(right, worker)? else { return Ok(None) };
+            let ruling = run.quiet_attempt(worker).play(&*case)?.ruling;
+            Ok(ruling
+                .fails()
+                .then(|| format!("{} fails the test that beats it too: {}", right.name, ruling.reason)))
+        })
     }
 }
 
 impl Target<'_> {
-    /// On the case where the right solution talks most.
+    /// How many more questions the judge would allow, on the case where the right solution asks most.
     pub(super) fn question_room(
         &self,
         judge: &Listener<'_>,

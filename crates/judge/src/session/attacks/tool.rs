@@ -8,11 +8,11 @@ use orak_model::results::{Attack, Weakness, WeaknessKind};
 use orak_model::text::{excerpt, printable};
 use orak_model::transcript::Header;
 
+use super::Target;
 use super::allowance::{Allowance, patience_ms};
 use super::change::{Change, Doubt};
 use super::hearing::{Listener, Reaction};
 use super::specimens::Specimen;
-use super::{Target, judged_with};
 use crate::problem::{Played, TestingTool};
 use crate::session::evidence::gather;
 use crate::session::submission::Submission;
@@ -46,10 +46,8 @@ impl Target<'_> {
             None => return Ok(None),
             Some(TestingTool::Ready(side)) => side,
             Some(TestingTool::NotRun { file, reason }) => {
-                return Ok(Some(attack(
-                    file,
-                    vec![not_run(format!("the testing tool was not tried: {reason}"))],
-                )));
+                let found = not_run(format!("the testing tool was not tried: {reason}"));
+                return Ok(Some(attack(file, vec![found])));
             }
             Some(TestingTool::Broken { file, complaint }) => {
                 let found = not_run(format!("the testing tool does not build: {complaint}"));
@@ -62,16 +60,13 @@ impl Target<'_> {
         if tool.profile.is_behind_grader {
             return Ok(Some(attack));
         }
-        let (on_right, on_wrong) = workers.at_one(|worker| {
-            let on_right = self.rejects_right_solution(&tool, test, worker)?;
-            let on_wrong = if on_right.is_none() { self.passes_wrong_solution(&tool, worker)? } else { None };
-            Ok((on_right, on_wrong))
-        })?;
-        if on_right.is_none() {
+        if let Some(found) = workers.at_one(|worker| self.rejects_right_solution(&tool, test, worker))? {
+            attack.findings.push(found);
+        } else {
+            attack.findings.extend(workers.at_one(|worker| self.passes_wrong_solution(&tool, worker))?);
             tool.patience_ms = Some(2 * patience_ms(RUN_MS));
             self.compare_on_changes(&tool, specimens, rulings, &mut attack)?;
         }
-        attack.findings.splice(0..0, on_right.into_iter().chain(on_wrong));
         Ok(Some(attack))
     }
 
@@ -83,12 +78,11 @@ impl Target<'_> {
         test: &str,
         worker: &mut Worker,
     ) -> Result<Option<Played>> {
+        let Some(run) = self.built(solution, worker)? else { return Ok(None) };
         let header = Header { case: test.into(), ..Header::default() };
-        let played = judged_with(self.facilities, solution, worker, |attempt| {
-            Ok(tool.side.hear(&header, None, attempt).ok())
-        });
+        let played = tool.side.hear(&header, None, &mut run.quiet_attempt(worker));
         interrupt::check()?;
-        Ok(played?.flatten())
+        Ok(played.ok())
     }
 
     fn disagreement(&self, message: String, played: &Played) -> Weakness {
@@ -164,7 +158,8 @@ impl Target<'_> {
         let mut rulings: Vec<&(Change, bool)> = rulings.iter().filter(is_comparable).collect();
         let planned = rulings.len();
         rulings.truncate(Allowance::TESTING_TOOL.runs(RUN_MS, self.cases_played));
-        (attack.changes, attack.changes_left_out) = (rulings.len(), planned - rulings.len());
+        attack.changes = rulings.len();
+        attack.changes_left_out = planned - rulings.len();
         let hearings = workers
             .map(&rulings, |(change, _), worker| tool.hear(&specimens[change.specimen], change, worker))?;
         let mut directions = Vec::new();
@@ -183,7 +178,7 @@ impl Target<'_> {
             );
             let mut found =
                 tool.shown_by(Weakness::warning(WeaknessKind::Disagrees, message), hearing, "disagreement");
-            // That command would ask the interactor, and hold it to the tool's verdict.
+            // No replay is offered: it would run the interactor, and expect the tool's verdict of it.
             found.replay = None;
             attack.findings.push(found);
         }

@@ -73,7 +73,8 @@ impl Inquiry<'_> {
         }))
     }
 
-    /// That is no fault where the tests are free text, or where only some groups go unchecked.
+    /// The finding for validators that accepted every change. It is only a warning if the tests are free text, or
+    /// if just some groups go unchecked.
     fn accepts_everything<'c>(
         &self,
         judge: &dyn InputJudge,

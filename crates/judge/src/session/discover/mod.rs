@@ -78,7 +78,7 @@ impl<'a> Finder<'a> {
     pub(super) fn in_paths(mut self, paths: &[PathBuf]) -> Result<Found> {
         self.report.folder = Some(judged_folder(paths));
         let Facilities { root, options, .. } = self.facilities;
-        // Several paths may have come from `class/*`, links and notes included. One alone was meant.
+        // Several paths may have come from `class/*`, links and notes included. A single path is taken as meant.
         let class_folder = if paths.len() > 1 { folder_of_all(paths) } else { None };
         for path in paths.iter().map(|path| normalised(path)) {
             let metadata = path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?;
@@ -113,7 +113,7 @@ impl<'a> Finder<'a> {
         self.found.sources
     }
 
-    /// `known_as` is the folder's path for the user, which in a zip is not where it lies.
+    /// `known_as` is the path that reports show. For an unpacked zip, it differs from `folder`.
     fn scan(&mut self, folder: &Path, known_as: &Path, root: &Root) {
         let paths = match entries(folder) {
             Ok(paths) => paths,

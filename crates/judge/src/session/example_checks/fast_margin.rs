@@ -7,7 +7,7 @@ use orak_formats::TimeLimit;
 use super::{JudgedExample, seconds};
 
 pub(super) fn check(judged: &JudgedExample<'_>, _: &mut Worker) -> Result<Vec<String>> {
-    let JudgedExample { run, example, outcome, limits, margins } = judged;
+    let JudgedExample { run, example, outcome, margins } = judged;
     // A limit that is derived from the submissions has this margin already.
     let is_stated = matches!(run.submission.problem.terms().time, TimeLimit::Stated { .. })
         || run.facilities.options.time_limit.is_some();
@@ -15,13 +15,13 @@ pub(super) fn check(judged: &JudgedExample<'_>, _: &mut Worker) -> Result<Vec<St
     if is_stated
         && let Some(margins) = margins
         && let Some(slowest) = timed.max_by(|one, other| one.cpu_ms.total_cmp(&other.cpu_ms))
-        && f64::from(slowest.cpu_ms) * margins.fast > limits.time_ms as f64
+        && f64::from(slowest.cpu_ms) * margins.fast > run.limits.time_ms as f64
     {
         return Ok(vec![format!(
             "misses the time margin: it takes {} on {}, and the time limit of {} should be {} times that",
             seconds(slowest.cpu_ms.into()),
             slowest.name,
-            seconds(limits.time_ms as f64),
+            seconds(run.limits.time_ms as f64),
             margins.fast
         )]);
     }

@@ -8,7 +8,6 @@ mod slow_margin;
 use anyhow::Result;
 use orak_exec::Worker;
 use orak_formats::{Example, TimeMargins};
-use orak_model::Limits;
 use orak_model::results::Outcome;
 
 use super::play::SubmissionRun;
@@ -22,19 +21,18 @@ struct JudgedExample<'a> {
     run: &'a SubmissionRun<'a>,
     example: &'a Example,
     outcome: &'a Outcome,
-    limits: Limits,
     /// `None` under `--sanitize` too, which slows a program down.
     margins: Option<TimeMargins>,
 }
 
 pub(super) fn check_example(run: &SubmissionRun<'_>, outcome: &Outcome, worker: &mut Worker) -> Result<()> {
     let submission = run.submission;
-    let (Some(example), Some(limits)) = (&submission.example, outcome.limits) else { return Ok(()) };
+    let Some(example) = &submission.example else { return Ok(()) };
     if submission.expectation.is_none() || outcome.mismatch.is_some() || !outcome.complete {
         return Ok(());
     }
     let margins = if run.facilities.options.sanitize { None } else { submission.problem.terms().margins };
-    let judged = JudgedExample { run, example, outcome, limits, margins };
+    let judged = JudgedExample { run, example, outcome, margins };
     for check in CHECKS {
         for warning in check(&judged, worker)? {
             run.facilities.warnings.add(format!("{} {warning}", submission.name));

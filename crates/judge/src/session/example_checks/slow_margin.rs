@@ -11,7 +11,8 @@ use crate::problem::{Attempt, Plan};
 
 pub(super) fn check(judged: &JudgedExample<'_>, worker: &mut Worker) -> Result<Vec<String>> {
     let Some(margins) = judged.margins else { return Ok(Vec::new()) };
-    let longer = Limits { time_ms: (judged.limits.time_ms as f64 * margins.slow) as u64, ..judged.limits };
+    let longer =
+        Limits { time_ms: (judged.run.limits.time_ms as f64 * margins.slow) as u64, ..judged.run.limits };
     let mut warnings = Vec::new();
     for rule in &judged.example.too_slow_by {
         if unless_interrupted(finishes_within(judged, longer, rule, worker))? == Some(true) {
@@ -45,7 +46,7 @@ fn finishes_within(
             && rule.cases.as_ref().is_none_or(|pattern| pattern.matches(cases[*index].name()))
     };
     for index in timed_out.into_iter().chain((0..cases.len()).filter(is_unreached)) {
-        let mut attempt = Attempt { limits, listener: None, records: false, ..run.attempt(worker) };
+        let mut attempt = Attempt { limits, ..run.quiet_attempt(worker) };
         if matches!(cases[index].play(&mut attempt)?.ruling.verdict, Verdict::Tle | Verdict::Ile) {
             return Ok(false);
         }

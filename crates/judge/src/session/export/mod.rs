@@ -28,7 +28,7 @@ use crate::problem::{Contestant, Plan, Planned, Problem, Selection};
 use crate::scripted::{PickedTests, Player, ScriptedJudge, TestPicker};
 
 pub struct ExportRequest {
-    /// The judge's.
+    /// The short judge's folder.
     pub folder: PathBuf,
     pub out: PathBuf,
     pub format: PackageFormat,
@@ -86,7 +86,8 @@ pub fn export(session: &Session, judge: Arc<ScriptedJudge>, request: &ExportRequ
     }
     for path in contents.transcripts {
         root.check(&path).with_context(|| shown(&path))?;
-        let (name, transcript) = (name_of(&path.with_extension("")), orak_files::open_transcript(&path)?);
+        let name = name_of(&path.with_extension(""));
+        let transcript = orak_files::open_transcript(&path)?;
         facilities
             .workers
             .at_one(|worker| picker.keep(name, &transcript, worker))
@@ -127,7 +128,7 @@ impl Export<'_> {
         self.timed.problem.terms().root.read_at_most(&solution.path, LARGEST_SOURCE_MIB)
     }
 
-    /// Contestants have the judge, and may have orak. They do not have the solutions, so those seed the tests.
+    /// A hash of the right solutions. Contestants may have the judge and orak, but without these cannot remake the tests.
     fn secret_seed(&self) -> Result<u64> {
         let mut parts = vec![self.session.options().seed.to_string().into_bytes()];
         for solution in self.solutions.iter().filter(|solution| solution.is_right()) {
@@ -184,7 +185,8 @@ impl Export<'_> {
 
     /// `outcomes` are those of the solutions on the tests.
     fn write(&self, tests: &PickedTests, statement: &Statement, outcomes: &[Outcome]) -> Result<()> {
-        let (ExportRequest { out, format, title, .. }, facilities) = (self.request, &self.session.facilities);
+        let ExportRequest { out, format, title, .. } = self.request;
+        let facilities = &self.session.facilities;
         let title = title.as_deref().unwrap_or(self.timed.problem.name());
         let mut titles = BTreeMap::new();
         for (language, own) in &statement.titles {

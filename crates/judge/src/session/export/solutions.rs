@@ -1,4 +1,4 @@
-//! Where a short judge's solutions go in a package, whose folders hold a solution to every test.
+//! Which folder of a package each solution goes in. That depends on its verdicts on all tests, not only the first.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

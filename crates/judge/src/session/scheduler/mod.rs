@@ -63,20 +63,12 @@ impl<Details> Counted<Details> {
     }
 }
 
-/// What came of one turn of a batch.
-enum Turn<Details> {
-    Played(Finished<Details>),
-    PlanRanOut,
-    Failed(anyhow::Error),
-}
+/// What [`CasePlayer::play`] made of one turn of a batch.
+type Turn<Details> = Result<Option<Finished<Details>>>;
 
-impl<Details> Turn<Details> {
-    fn ends_batch(&self, on_reject: OnReject) -> bool {
-        match self {
-            Self::Played(case) => on_reject == OnReject::Stop && case.result.verdict != Verdict::Ac,
-            Self::PlanRanOut | Self::Failed(_) => true,
-        }
-    }
+fn ends_batch<Details>(turn: &Turn<Details>, on_reject: OnReject) -> bool {
+    let Ok(Some(case)) = turn else { return true };
+    on_reject == OnReject::Stop && case.result.verdict != Verdict::Ac
 }
 
 /// Puts a batch's turns back in order.
@@ -96,11 +88,10 @@ impl<Details> Queue<Details> {
         while let Some(next) = self.next
             && let Some(turn) = self.waiting.remove(&next)
         {
-            self.next = if turn.ends_batch(self.on_reject) { None } else { Some(next + 1) };
+            self.next = if ends_batch(&turn, self.on_reject) { None } else { Some(next + 1) };
             match turn {
-                Turn::Played(case) => ready.push(case),
-                Turn::PlanRanOut => {}
-                Turn::Failed(error) => self.error = Some(error),
+                Ok(case) => ready.extend(case),
+                Err(error) => self.error = Some(error),
             }
         }
         ready
@@ -128,12 +119,8 @@ impl<'a, P: CasePlayer> Scheduler<'a, P> {
         let queue = Mutex::new(Queue { on_reject, waiting: BTreeMap::new(), next: Some(0), error: None });
         let counted = Mutex::new(&mut self.counted);
         let spread = self.workers.spread(worker, count, &|number, worker| {
-            let turn = match self.player.play(index_at(number), worker) {
-                Ok(Some(case)) => Turn::Played(case),
-                Ok(None) => Turn::PlanRanOut,
-                Err(error) => Turn::Failed(error),
-            };
-            let next = if turn.ends_batch(on_reject) { Next::Stop } else { Next::Go };
+            let turn = self.player.play(index_at(number), worker);
+            let next = if ends_batch(&turn, on_reject) { Next::Stop } else { Next::Go };
             let ready = locked(&queue).push(number, turn);
             for mut case in ready {
                 self.player.keep(&mut case);

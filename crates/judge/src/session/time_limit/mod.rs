@@ -6,7 +6,7 @@ use std::fs;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use orak_build::NoRecipe;
 use orak_exec::interrupt;
 use orak_files::{fingerprint, real_path, stamp, walk};
@@ -18,7 +18,7 @@ use orak_model::{Limits, Verdict};
 use self::kept::{KeptLimit, seems_held_up};
 use super::judging::Judging;
 use super::submission::{Purpose, Submission};
-use crate::problem::{Facilities, Package, Planned, Problem, Selection};
+use crate::problem::{Facilities, Package, Problem, Selection};
 
 /// The limit under which a problem's own submissions are timed.
 pub(super) const MEASURING_LIMIT: Duration = Duration::from_secs(30);
@@ -33,7 +33,7 @@ struct ExampleTiming {
     slowest: Option<CaseResult>,
     /// Why one could not be played, such as a test that cannot be made.
     fault: Option<String>,
-    /// One could not be judged, and may be next time, once its toolchain is installed.
+    /// Whether one could not be judged but may be next time, as when its toolchain is missing.
     is_provisional: bool,
 }
 
@@ -120,7 +120,7 @@ fn derive_time_limit(
     };
     let time_ms = derivation.time_ms(slowest.cpu_ms.into());
     if !timing.is_provisional {
-        // No load can have raised the least of all limits.
+        // A limit of one step is the lowest there is, so a busy machine cannot have inflated it.
         let was_busy = time_ms > derivation.step_ms && seems_held_up(&slowest);
         let kept = KeptLimit::new(time_ms, was_busy, earlier, SystemTime::now());
         // Without the note, the next run measures again.
@@ -144,10 +144,7 @@ fn time_limit_key(facilities: &Facilities, derivation: &TimeDerivation) -> Resul
 fn time_examples(facilities: &Facilities, timed: &TimedProblem) -> Result<ExampleTiming> {
     let examples = timed.examples()?.unwrap_or_default();
     let examples: Vec<&Example> = examples.iter().filter(|example| !example.timed_by.is_empty()).collect();
-    let plan = match timed.problem.clone().plan(&Selection::default(), facilities.options.seed)? {
-        Planned::Fits(plan) => plan,
-        Planned::Misfit(reason) => bail!(reason),
-    };
+    let plan = timed.problem.clone().plan(&Selection::default(), facilities.options.seed)?.required()?;
     if !examples.is_empty() {
         facilities.announcements.add(format!(
             "{} states no time limit, so orak first times {} on all {}; --time-limit skips this",
