@@ -3,8 +3,7 @@
 //! The user vouches for the arguments, so every file that they name is readable. A wrapper script
 //! may be a stranger's, so it only gains the programs that it starts, never files that it merely names.
 
-use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,14 +31,7 @@ const LONGEST_LINE: usize = 1 << 16;
 pub fn command_program(builder: &Builder, words: &[OsString], root: &Root) -> Result<Program> {
     let name = words.first().context("nothing follows `--`")?;
     let here = std::env::current_dir().context("cannot find the current folder")?;
-    let mut needs = Needs {
-        builder,
-        root,
-        here: &here,
-        readable: Vec::new(),
-        tools: Vec::new(),
-        commands_left: MOST_COMMANDS,
-    };
+    let mut needs = Needs::new(builder, root, &here);
     let Some(mut executable) = needs.program(name.as_ref(), 0) else {
         let path = Path::new(name);
         match (path.is_file(), path.components().count()) {
@@ -72,8 +64,7 @@ pub fn command_program(builder: &Builder, words: &[OsString], root: &Root) -> Re
         arguments.splice(..1, ["sh".into(), std::mem::replace(&mut executable, "/bin/sh".into()).into()]);
         needs.command(&["sh".into(), arguments[1].to_string_lossy().into()], &here, 0);
     }
-    let known = needs.tools.first().filter(|tool| tool.path == executable);
-    if known.is_some() {
+    if needs.tools.first().is_some_and(|tool| tool.path == executable) {
         // Interpreters find their libraries from their own name.
         arguments[0] = executable.clone().into();
     }
@@ -115,9 +106,7 @@ fn may_limit_its_heap(executable: &Path) -> bool {
 }
 
 fn is_bare_script(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(80).read_to_end(&mut head));
-    read.is_ok() && !head.starts_with(b"#!") && !head.contains(&0)
+    read_head(path, 80).is_ok_and(|head| !head.starts_with(b"#!") && !head.contains(&0))
 }
 
 struct Needs<'a> {
@@ -130,14 +119,17 @@ struct Needs<'a> {
     commands_left: usize,
 }
 
-impl Needs<'_> {
+impl<'a> Needs<'a> {
+    fn new(builder: &'a Builder, root: &'a Root, here: &'a Path) -> Self {
+        Self { builder, root, here, readable: Vec::new(), tools: Vec::new(), commands_left: MOST_COMMANDS }
+    }
+
     /// Finds a program, and adds what it needs to start.
     fn program(&mut self, name: &Path, depth: usize) -> Option<PathBuf> {
         let Builder { languages, tools, .. } = self.builder;
-        if let Some(tool) = name
-            .to_str()
-            .filter(|name| languages.tools.contains_key(*name))
-            .and_then(|name| tools.find(name, languages))
+        if let Some(name) = name.to_str()
+            && languages.tools.contains_key(name)
+            && let Some(tool) = tools.find(name, languages)
         {
             self.readable.extend(tool.readable.iter().cloned());
             self.tools.push(tool.clone());
@@ -173,11 +165,9 @@ impl Needs<'_> {
         let here = self.here;
         // A script may have changed to its own folder. It reaches nothing outside these two.
         let nearby = |word: &str| {
-            let paths = [here, folder].map(|base| resolved(&base.join(word)));
+            let mut paths = vec![resolved(&here.join(word)), resolved(&folder.join(word))];
+            paths.retain(|path| path.starts_with(resolved(here)) || path.starts_with(resolved(folder)));
             paths
-                .into_iter()
-                .filter(|path| [here, folder].iter().any(|base| path.starts_with(resolved(base))))
-                .collect::<Vec<_>>()
         };
         if self.program(name.as_ref(), depth).is_none() && name.contains('/') {
             self.program(&folder.join(name), depth);
@@ -265,7 +255,7 @@ impl Needs<'_> {
 /// The reference solver: our own binary, through the same pipes and sandbox as anyone's.
 pub fn reference_solver(problem: &str) -> Result<Invocation> {
     let executable = std::env::current_exe().context("cannot find orak's own binary")?;
-    let arguments = ["orak", "solve", problem].map(|word| OsStr::new(word).into()).into();
+    let arguments = ["orak", "solve", problem].map(OsString::from).into();
     Ok(Invocation {
         readable: beyond_system(grants(&executable)),
         executable,
@@ -293,14 +283,8 @@ mod tests {
         }
         std::fs::write(here.join("self.sh"), script).unwrap();
         let builder = Builder::new(Languages::default(), Vec::new());
-        let mut needs = Needs {
-            builder: &builder,
-            root: &Root::default(),
-            here: &here,
-            readable: Vec::new(),
-            tools: Vec::new(),
-            commands_left: MOST_COMMANDS,
-        };
+        let root = Root::default();
+        let mut needs = Needs::new(&builder, &root, &here);
         needs.script(script, &here, 1);
         let mut names: Vec<_> =
             needs.readable.iter().filter(|path| path.starts_with(&here)).map(|path| name_of(path)).collect();

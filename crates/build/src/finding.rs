@@ -17,7 +17,7 @@ pub struct Finding {
 }
 
 impl Program {
-    /// `stderr` is as its author knows it. `None` unless this is a sanitized build that reported something.
+    /// `stderr` has the user's own file names. `None` unless this is a sanitized build that reported something.
     pub fn finding(&self, stderr: &str) -> Option<Finding> {
         self.language.as_ref().filter(|language| language.kind == BuildKind::Sanitized)?;
         let lines: Vec<&str> = stderr.lines().collect();
@@ -41,14 +41,12 @@ impl Program {
             let digits = line[colon + 1..].split(|letter: char| !letter.is_ascii_digit()).next()?;
             let number: usize = digits.parse().ok()?;
             // The user's own name for the source may have spaces in it.
-            let (before, name) = match line[..colon].strip_suffix(&shown).filter(|_| !shown.is_empty()) {
-                Some(before) => (before, Some((&built, &shown))),
-                None => (&line[..colon], None),
+            let (before, built, shown) = match line[..colon].strip_suffix(&shown) {
+                Some(before) => (before, &*built, &*shown),
+                None => (&line[..colon], "", ""),
             };
             let start = before.rsplit([' ', '\t', '\'', '(']).next()?.trim_start_matches("./");
-            let [path, file] = name.map_or([start.into(), start.into()], |(built, shown)| {
-                [built, shown].map(|end| format!("{start}{end}"))
-            });
+            let path = format!("{start}{built}");
             if !Path::new(&path).components().all(|part| matches!(part, Component::Normal(_))) {
                 return None;
             }
@@ -56,7 +54,7 @@ impl Program {
                 .ok()
                 .filter(|real| real.starts_with(folder) && real.is_file())?;
             let text = read_text(&source, LARGEST_SOURCE_MIB).ok()?;
-            Some((file, number, text.lines().nth(number.checked_sub(1)?)?.to_owned()))
+            Some((format!("{start}{shown}"), number, text.lines().nth(number.checked_sub(1)?)?.to_owned()))
         })
     }
 }
@@ -79,10 +77,8 @@ fn cause<'a>(lines: &[&'a str]) -> Option<&'a str> {
             lines.get(1).copied()
         };
     }
-    let assertion = line
-        .find("Assertion ")
-        .filter(|_| line.ends_with("failed."))
-        .map(|start| line[start..].trim_end_matches('.'));
+    let failed = if line.ends_with("failed.") { line.find("Assertion ") } else { None };
+    let assertion = failed.map(|start| line[start..].trim_end_matches('.'));
     let by_go = || line.strip_prefix("panic: ").or_else(|| line.strip_prefix("fatal error: "));
     after("runtime error: ").or(assertion).or_else(by_go).or_else(|| after("terminate called after "))
 }

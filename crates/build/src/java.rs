@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use cafebabe::{MethodAccessFlags, MethodInfo, ParseOptions, parse_class_with_options};
-use orak_files::{extension_of, name_of, shown, walk};
+use orak_files::{extension_of, shown, stem_of, walk};
 use orak_model::text::snippet;
 
 use super::Source;
 
 /// The public top-level type, which the file must be named after.
 pub(super) fn public_type(source: &str) -> Option<&str> {
-    let (mut rest, mut depth) = (source, 0usize);
+    let mut rest = source;
+    let mut depth = 0usize;
     let mut is_public = false;
     let mut name_is_next = false;
     let is_word = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
@@ -53,9 +54,8 @@ fn literal_length(text: &str, quote: &str) -> Option<usize> {
 /// The compiled classes below `folder` that have a `main` method, the one to start first: `Main`,
 /// then the one named after the user's file, then the public one.
 pub(super) fn main_classes(folder: &Path, source: &Source<'_>) -> Result<Vec<String>> {
-    let stem = |file: &Path| name_of(&file.with_extension(""));
-    let own = source.own_name.as_ref().map(|name| stem(name.as_ref()));
-    let public = source.units.first().map(|unit| stem(unit));
+    let own = source.own_name.as_ref().map(|name| stem_of(name.as_ref()));
+    let public = source.units.first().map(|unit| stem_of(unit));
     let mut classes = Vec::new();
     for path in walk(folder)?.into_iter().filter(|path| extension_of(path) == "class" && !path.is_symlink()) {
         let relative = path.strip_prefix(folder)?;
@@ -68,7 +68,7 @@ pub(super) fn main_classes(folder: &Path, source: &Source<'_>) -> Result<Vec<Str
             main.with_context(|| format!("cannot read the class {}", shown(relative)))?
         {
             let name = relative.with_extension("").to_string_lossy().replace(std::path::is_separator, ".");
-            let short = stem(&path);
+            let short = stem_of(&path);
             let own_file = PathBuf::from(format!("{short}.java"));
             let is_neighbour = source.files.contains_key(&own_file) && !source.units.contains(&own_file);
             let is_main = short == "Main" || short == "MainKt";
@@ -89,10 +89,10 @@ pub(super) fn main_classes(folder: &Path, source: &Source<'_>) -> Result<Vec<Str
 
 /// What a failure's report says about the class that was run, unless that goes without saying.
 pub(super) fn choice_note(chosen: &str, others: &[String]) -> Option<String> {
-    let chosen = snippet(chosen, 100);
     if others.is_empty() {
         return None;
     }
+    let chosen = snippet(chosen, 100);
     let others = snippet(others.join(", "), 200);
     Some(format!(
         "the class {chosen} was run; there is also a `main` method in {others}. A class named Main is always preferred"

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orak_files::{entries, name_of, path_word};
+use orak_files::{entries, path_word, stem_of};
 use orak_sandbox::{is_special_path, is_system_path};
 
 use super::cache::Cache;
@@ -88,9 +88,8 @@ fn is_closed(builder: &Builder, file: &Path, reader: Reader<'_>) -> bool {
 fn places_to_look(reader: Reader<'_>) -> Vec<PathBuf> {
     let folder_of = |file: &Path| file.parent().map(|folder| Path::new(".").join(folder));
     let (mut places, recipe): (Vec<PathBuf>, _) = match reader {
-        Reader::Source(path, recipe) => {
-            (folder_of(path).filter(|_| path.is_file()).into_iter().collect(), recipe)
-        }
+        Reader::Source(path, recipe) if path.is_file() => (folder_of(path).into_iter().collect(), recipe),
+        Reader::Source(_, recipe) => (Vec::new(), recipe),
         Reader::Command(program) => {
             let files =
                 program.invocation.arguments.iter().skip(1).map(Path::new).filter(|file| file.is_file());
@@ -139,12 +138,10 @@ fn look_up(name: &str, place: &Path) -> Option<(PathBuf, PathBuf)> {
         return Some((exact.clone(), allow.into()));
     }
     let module = name.trim_start_matches("./").split(['.', '/']).next()?;
-    let is_module = |entry: &PathBuf| name_of(&entry.with_extension("")) == module;
     let is_file_name = name.contains('.') && !place.join(module).is_dir();
-    let found = entries(place)
-        .ok()?
-        .into_iter()
-        .find(is_module)
-        .filter(|_| !is_file_name || name.starts_with("./"))?;
+    if is_file_name && !name.starts_with("./") {
+        return None;
+    }
+    let found = entries(place).ok()?.into_iter().find(|entry| stem_of(entry) == module)?;
     Some((found, place.into()))
 }

@@ -103,7 +103,7 @@ impl Recipe {
     }
 
     /// The programs that it needs, the compiler first.
-    pub fn tools(&self) -> Vec<&str> {
+    pub(super) fn tools(&self) -> Vec<&str> {
         let named = self.build.first().into_iter().chain(self.run.first()).chain(&self.needs);
         let mut tools: Vec<&str> = named.map(String::as_str).filter(|tool| !tool.contains('{')).collect();
         // A shell only calls the compiler.
@@ -137,6 +137,11 @@ impl Recipe {
 
     pub(super) fn claims(&self, extension: &str) -> bool {
         self.extensions().any(|own| own.eq_ignore_ascii_case(extension))
+    }
+
+    /// Whether a source must be named after its public class, as in Java.
+    pub(super) fn names_file_by_class(&self) -> bool {
+        self.file_name("").contains("{class}")
     }
 
     /// What a lone source is called while it is built, so that its own name can never matter.
@@ -241,19 +246,10 @@ impl Languages {
                 "{}: [languages.{name}] has an allowance out of range",
                 place()
             );
-            let stays_inside = |name: &String| {
-                Path::new(name)
-                    .components()
-                    .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-            };
+            let is_inner = |part: Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir);
+            let names = recipe.file.iter().chain(&recipe.extensions).chain(&recipe.precompile);
             ensure!(
-                recipe
-                    .file
-                    .iter()
-                    .chain(&recipe.extensions)
-                    .chain(&recipe.precompile)
-                    .chain(recipe.files.keys())
-                    .all(stays_inside),
+                names.chain(recipe.files.keys()).all(|name| Path::new(name).components().all(is_inner)),
                 "{}: [languages.{name}] has a `file`, a `precompile` or an extension that leads out of the build's folder",
                 place()
             );
@@ -280,9 +276,8 @@ impl Languages {
     }
 
     pub fn named(&self, name: &str) -> Result<&Recipe> {
-        let is_it = |recipe: &&Recipe| recipe.is_called(name);
-        let exact = self.languages.get(name);
-        exact.or_else(|| first_installed(self.all().filter(is_it))).with_context(|| {
+        let by_alias = || first_installed(self.all().filter(|recipe| recipe.is_called(name)));
+        self.languages.get(name).or_else(by_alias).with_context(|| {
             let known: Vec<&str> = self.languages.keys().map(String::as_str).collect();
             format!("no language is called `{name}`; there are {}", known.join(", "))
         })

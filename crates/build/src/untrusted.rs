@@ -45,7 +45,6 @@ impl Languages {
 }
 
 fn needs_for_any_build(recipe: &Recipe, tool: &str) -> bool {
-    let mut special =
-        [BuildKind::Sanitized, BuildKind::Debug].into_iter().filter_map(|kind| recipe.for_kind(kind));
-    recipe.tools().contains(&tool) || special.any(|recipe| recipe.tools().contains(&tool))
+    let kinds = [BuildKind::Plain, BuildKind::Sanitized, BuildKind::Debug];
+    kinds.into_iter().any(|kind| recipe.for_kind(kind).tools().contains(&tool))
 }

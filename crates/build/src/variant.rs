@@ -53,9 +53,9 @@ impl Recipe {
         self.variant(kind).is_some()
     }
 
-    /// The recipe for this kind of build. `None` if that is this recipe itself.
-    pub(super) fn for_kind(&self, kind: BuildKind) -> Option<Self> {
-        let variant = self.variant(kind)?;
+    /// The recipe for this kind of build, or the same one if it has no such variant.
+    pub(super) fn for_kind(&self, kind: BuildKind) -> Self {
+        let Some(variant) = self.variant(kind) else { return self.clone() };
         let mut recipe = self.without(&variant.drop);
         if !recipe.build.is_empty() {
             let sources = recipe.build.iter().position(|word| word == "{sources}" || word == "{main}");
@@ -68,17 +68,15 @@ impl Recipe {
         recipe.needs.extend(variant.needs.iter().cloned());
         recipe.env.extend(variant.env.clone());
         recipe.kind = kind;
-        Some(recipe)
+        recipe
     }
 
-    /// The same recipe with one more macro, which is defined in the way that its `ONLINE_JUDGE` is.
-    pub(super) fn defining(&self, name: &str) -> Self {
-        let mut recipe = self.clone();
-        let flag = |word: &String| Some(format!("{}{name}", word.strip_suffix("ONLINE_JUDGE")?));
-        if let Some(place) = self.build.iter().position(|word| flag(word).is_some()) {
-            recipe.build.splice(place..place, flag(&self.build[place]));
+    /// Adds a macro, which is defined in the way that its `ONLINE_JUDGE` is.
+    pub(super) fn define(&mut self, name: &str) {
+        if let Some(place) = self.build.iter().position(|word| word.ends_with("ONLINE_JUDGE")) {
+            let flag = self.build[place].strip_suffix("ONLINE_JUDGE").unwrap_or_default();
+            self.build.insert(place, format!("{flag}{name}"));
         }
-        recipe
     }
 
     /// The limits with room for what this kind of build adds.

@@ -15,6 +15,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use orak_model::text;
@@ -155,6 +156,11 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
+/// A file's name without its last extension.
+pub fn stem_of(path: &Path) -> String {
+    name_of(&path.with_extension(""))
+}
+
 pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -213,7 +219,7 @@ pub fn path_word(path: &Path) -> String {
     })
 }
 
-/// SHA-256 in hex. Sequences hash differently however they are cut.
+/// SHA-256 in hex. The length of each part is hashed too, so `["ab", "c"]` differs from `["a", "bc"]`.
 pub fn fingerprint<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
     let mut hash = Sha256::new();
     for part in parts {
@@ -242,6 +248,11 @@ pub fn sha256_of_file(path: &Path) -> Result<String> {
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Sets a file's time of modification to now, if that can be done.
+pub fn touch(path: &Path) {
+    let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
 }
 
 /// Changes whenever the file is replaced or edited.

@@ -1,4 +1,4 @@
-//! A folder that is written whole or not at all, where nothing of the user's lies.
+//! A folder that is written whole or not at all, and never over the user's files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::shown;
 pub struct FolderDraft<'a>(&'a Path);
 
 impl FolderDraft<'_> {
-    /// Returns where the file lies for now.
+    /// Returns the file's path in the draft.
     pub fn put(&self, name: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
         let path = self.0.join(name);
         fs::create_dir_all(path.parent().unwrap_or(self.0))?;

@@ -213,7 +213,7 @@ impl Root {
         Ok(found)
     }
 
-    /// A hash of a file, or of a folder's files and their names. Where it lies plays no part.
+    /// A hash of a file, or of a folder's files and their names. Its own path is not hashed.
     pub fn fingerprint_of_contents(&self, path: &Path) -> Result<String> {
         let hash = |file: &Path| {
             self.check(file).with_context(|| self.cannot_read(file))?;

@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use orak_model::Verdict;
 use orak_model::transcript::{Pass, Side, Transcript};
 
 use crate::{
-    create_real_folders, extension_of, fingerprint, open_transcript, replace_whole, walk, write_new,
+    create_real_folders, extension_of, fingerprint, open_transcript, replace_whole, touch, walk, write_new,
 };
 
 const OWN_FOLDER: &str = ".orak";
@@ -27,7 +26,7 @@ fn failures_folder() -> PathBuf {
     Path::new(OWN_FOLDER).join("failures")
 }
 
-/// A name that needs no quoting. It gets a hash wherever that lost something that could tell two apart.
+/// A name that needs no quoting. A hash is added if two different names could otherwise give the same one.
 fn tame(name: &str) -> String {
     let keep =
         |letter: char| if letter.is_ascii_alphanumeric() || "._-".contains(letter) { letter } else { '_' };
@@ -126,10 +125,7 @@ fn write_unless_there(path: &Path, transcript: &Transcript) -> Result<bool> {
 /// An earlier transcript keeps the files that it has. It gets a new time, so that it sorts as the latest.
 fn copy_beside(transcript: &Path, files: &[PathBuf], is_new: bool) -> Result<()> {
     if !is_new {
-        let _ = File::options()
-            .write(true)
-            .open(transcript)
-            .and_then(|file| file.set_modified(SystemTime::now()));
+        touch(transcript);
     }
     for file in files {
         let copy = transcript.with_extension(file.extension().unwrap_or_default());

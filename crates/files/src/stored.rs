@@ -42,7 +42,7 @@ pub fn stated_problem(path: &Path) -> Option<String> {
 }
 
 pub fn open_report(path: &Path) -> Result<Report> {
-    // What is no report is refused by its start. A pipe can be read only once, and may be endless.
+    // A file that does not start as JSON is refused early. A pipe can be read only once, and may be endless.
     let text = if path.is_file() {
         let head = read_head(path, 4096).with_context(|| format!("cannot read {}", shown(path)))?;
         let start = serde_json::from_str::<serde::de::IgnoredAny>(&decode(&head));

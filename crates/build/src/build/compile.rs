@@ -6,9 +6,10 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow};
+use orak_exec::Invocation;
 use orak_files::name_of;
 use orak_model::text::{printable, snippet};
-use orak_model::{MIB, ProcessEnd, Role};
+use orak_model::{Limits, MIB, ProcessEnd, Role};
 use orak_sandbox::{Launcher, create_new_file, memory_file, null_file, prepare_built_file, symlink};
 use walkdir::WalkDir;
 
@@ -38,6 +39,13 @@ pub(super) enum Compiled {
         /// No other standard or flag could mend it.
         is_typo: bool,
     },
+}
+
+impl Compiled {
+    /// Whether there is no use in trying other standards or flags.
+    pub(super) fn is_final(&self) -> bool {
+        !matches!(self, Self::Rejected { is_typo: false, .. })
+    }
 }
 
 /// What is added to the recipe's command. Neither may change whether a source builds, or to what.
@@ -187,7 +195,7 @@ impl BuildJob<'_> {
         // This makes GCC list its inputs whatever its flags are. The variable's value ends at a space.
         let listing = if scratch.to_string_lossy().contains(' ') { "..".as_ref() } else { scratch.as_path() };
         compiler.environment.push(format!("SUNPRO_DEPENDENCIES={}", listing.join(LISTING).display()).into());
-        let (end, printed) = run_printing(launcher, &compiler, self)?;
+        let (end, printed) = run_printing(launcher, &compiler, Role::Compiler, self.limits)?;
         let mut text = end.stderr.clone() + &compiler.as_its_author_knows_it(&printed, &scratch);
         if let Some(header) = extras.header {
             text = text.split_inclusive('\n').filter(|line| !header.is_named_in(line)).collect();
@@ -219,15 +227,16 @@ impl BuildJob<'_> {
     }
 }
 
-/// Runs a compiler, and also returns the start of its stdout.
-fn run_printing(
+/// Runs a program with no input, and also returns the start of its stdout.
+pub(super) fn run_printing(
     launcher: &mut Launcher,
-    compiler: &orak_exec::Invocation,
-    job: &BuildJob<'_>,
+    program: &Invocation,
+    role: Role,
+    limits: Limits,
 ) -> Result<(ProcessEnd, String)> {
     let nothing = null_file()?;
     let mut stdout = memory_file()?;
-    let end = orak_exec::run_batch(launcher, compiler, Role::Compiler, job.limits, &nothing, &stdout)?;
+    let end = orak_exec::run_batch(launcher, program, role, limits, &nothing, &stdout)?;
     let mut printed = Vec::new();
     stdout.rewind()?;
     stdout.take(MOST_PRINTED).read_to_end(&mut printed)?;

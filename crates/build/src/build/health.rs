@@ -1,10 +1,10 @@
 //! Whether a toolchain works, judged by its recipe's sample. One that does not must not hand out CE or RE.
 
 use orak_model::{Limits, Role};
-use orak_sandbox::{Launcher, memory_file, null_file};
+use orak_sandbox::Launcher;
 
 use super::BuildError;
-use super::compile::Compiled;
+use super::compile::{Compiled, run_printing};
 use super::job::BuildJob;
 use crate::Builder;
 use crate::recipe::Recipe;
@@ -25,19 +25,8 @@ pub(super) enum Support {
 pub fn try_toolchain(builder: &Builder, recipe: &Recipe, launcher: &mut Launcher) -> Result<(), BuildError> {
     let Some(sample) = &recipe.sample else { return builder.toolchain(recipe).map(drop) };
     let program = builder.build(&Source::of_bytes(recipe, "", sample.as_bytes()), None, launcher)?;
-    let mut run = || -> anyhow::Result<_> {
-        let nothing = null_file()?;
-        let stdout = memory_file()?;
-        orak_exec::run_batch(
-            launcher,
-            &program.invocation,
-            Role::Contestant,
-            SAMPLE_LIMITS,
-            &nothing,
-            &stdout,
-        )
-    };
-    match run()?.failure(SAMPLE_LIMITS) {
+    let (end, _) = run_printing(launcher, &program.invocation, Role::Contestant, SAMPLE_LIMITS)?;
+    match end.failure(SAMPLE_LIMITS) {
         Some(failure) => Err(broken(recipe, "run", &failure.message())),
         None => Ok(()),
     }
@@ -85,7 +74,7 @@ impl BuildJob<'_> {
 
     /// The first complaint, if no standard builds it.
     fn complaint(&self, launcher: &mut Launcher) -> Result<Option<String>, BuildError> {
-        match self.compile_with_any(&self.standards(), &self.key(), launcher) {
+        match self.compile_with_any(&self.key(), launcher) {
             Ok(Compiled::Built(_)) => Ok(None),
             Ok(Compiled::Rejected { complaint, .. }) | Err(BuildError::Source(complaint)) => {
                 Ok(Some(complaint))

@@ -34,21 +34,14 @@ impl BuildJob<'_> {
     /// Covers the source and all settings. Files that the compiler finds for itself are the entry's inputs.
     pub(super) fn key(&self) -> String {
         let Recipe { build, standards, optional, env, build_reads, warnings, files, .. } = self.recipe;
-        let compilers = self.tools.iter().filter(|_| !build.is_empty()).map(|tool| tool.identity());
+        let compilers = if build.is_empty() { &[] } else { self.tools };
+        let compilers: Vec<String> = compilers.iter().map(|tool| tool.identity()).collect();
         let access = (self.is_confined, &self.builder.allow_read, search_paths(self.builder, self.recipe));
         // A script may have written the path of its folder into its files.
         let cache = if self.recipe.builds_by_script() { self.builder.cache().ok() } else { None };
         let place = cache.and_then(|cache| cache.lasting_root());
-        let recipe = (
-            build,
-            standards,
-            optional,
-            env,
-            build_reads,
-            (warnings, files),
-            self.limits,
-            compilers.collect::<Vec<_>>(),
-        );
+        let recipe =
+            (build, standards, optional, env, build_reads, (warnings, files), self.limits, compilers);
         let settings =
             format!("{:?}", (KEY_VERSION, recipe, &self.source.units, &self.source.links, access, place));
         let files =

@@ -92,13 +92,7 @@ impl Builder {
         limits: Option<Limits>,
         launcher: &mut Launcher,
     ) -> Result<Program, BuildError> {
-        let scripted = Recipe::of_scripts(source);
-        let special = source.recipe.and_then(|recipe| recipe.for_kind(source.kind));
-        let usual = special.as_ref().or(source.recipe).unwrap_or(&scripted);
-        let defining = source.defined.map(|name| usual.defining(name));
-        let recipe = defining.as_ref().unwrap_or(usual);
-        let restricted = source.standard.as_deref().map(|standard| recipe.with_only(standard));
-        let recipe = restricted.as_ref().unwrap_or(recipe);
+        let recipe = &Recipe::for_source(source);
         let tools = match source.recipe {
             Some(_) => self.toolchain(recipe)?,
             None => SCRIPT_TOOLS.iter().filter_map(|name| self.tools.find(name, &self.languages)).collect(),
@@ -136,15 +130,22 @@ impl Builder {
 }
 
 impl Recipe {
-    /// Its sample is built with the standard too, so one that the compiler lacks gives no CE.
-    fn with_only(&self, standard: &str) -> Self {
-        let mut recipe = self.clone();
-        recipe.standards = vec![standard.into()];
-        recipe
-    }
-
     pub(super) fn starts_a_class(&self) -> bool {
         self.run.iter().any(|word| word.contains("{class}"))
+    }
+
+    /// The source's recipe, with its kind of build, its macro and its chosen standard applied.
+    fn for_source(source: &Source<'_>) -> Self {
+        let mut recipe =
+            source.recipe.map_or_else(|| Self::of_scripts(source), |own| own.for_kind(source.kind));
+        if let Some(name) = source.defined {
+            recipe.define(name);
+        }
+        // The sample is built with this standard too, so one that the compiler lacks gives no CE.
+        if let Some(standard) = &source.standard {
+            recipe.standards = vec![standard.clone()];
+        }
+        recipe
     }
 
     fn of_scripts(source: &Source<'_>) -> Self {
@@ -163,27 +164,22 @@ impl BuildJob<'_> {
         if let Some(entry) = self.builder.cache()?.find(&key) {
             return Ok(entry);
         }
-        let standards = self.standards();
-        let lean = self.recipe.without(&self.recipe.optional);
-        let compiled =
-            if !self.recipe.optional.is_empty() && self.known_support() == Some(Support::OptionalFlagsFail) {
-                BuildJob { recipe: &lean, ..*self }.compile_with_any(&standards, &key, launcher)?
-            } else {
-                match self.compile(standards[0], &key, launcher)? {
-                    settled @ (Compiled::Built(_) | Compiled::Rejected { is_typo: true, .. }) => settled,
-                    rejected => match self.find_support(launcher)? {
-                        Support::AllFlags => {
-                            self.compile_with_others(rejected, &standards[1..], &key, launcher)?
-                        }
-                        Support::OptionalFlagsFail => BuildJob { recipe: &lean, ..*self }
-                            .compile_with_any(&standards, &key, launcher)?,
-                    },
-                }
-            };
-        match compiled {
+        match self.compile_with_working_flags(&key, launcher)? {
             Compiled::Built(entry) => Ok(entry),
             Compiled::Rejected { complaint, .. } => Err(BuildError::Source(complaint)),
         }
+    }
+
+    /// Leaves out the recipe's optional flags if the toolchain cannot build its sample with them.
+    fn compile_with_working_flags(&self, key: &str, launcher: &mut Launcher) -> Result<Compiled, BuildError> {
+        if self.recipe.optional.is_empty() || self.known_support() != Some(Support::OptionalFlagsFail) {
+            let first = self.compile(self.standards()[0], key, launcher)?;
+            if first.is_final() || self.find_support(launcher)? == Support::AllFlags {
+                return self.compile_with_others(first, key, launcher);
+            }
+        }
+        let lean = self.recipe.without(&self.recipe.optional);
+        BuildJob { recipe: &lean, ..*self }.compile_with_any(key, launcher)
     }
 
     /// Never empty.
@@ -194,26 +190,20 @@ impl BuildJob<'_> {
         self.recipe.standards.iter().map(String::as_str).collect()
     }
 
-    fn compile_with_any(
-        &self,
-        standards: &[&str],
-        key: &str,
-        launcher: &mut Launcher,
-    ) -> Result<Compiled, BuildError> {
-        let first = self.compile(standards[0], key, launcher)?;
-        self.compile_with_others(first, &standards[1..], key, launcher)
+    fn compile_with_any(&self, key: &str, launcher: &mut Launcher) -> Result<Compiled, BuildError> {
+        let first = self.compile(self.standards()[0], key, launcher)?;
+        self.compile_with_others(first, key, launcher)
     }
 
     /// A source that the first standard rejects may be older or newer. The first complaint is the one to show.
     fn compile_with_others(
         &self,
         first: Compiled,
-        others: &[&str],
         key: &str,
         launcher: &mut Launcher,
     ) -> Result<Compiled, BuildError> {
-        if let Compiled::Rejected { is_typo: false, .. } = first {
-            for standard in others {
+        if !first.is_final() {
+            for standard in &self.standards()[1..] {
                 if let built @ Compiled::Built(_) = self.compile(standard, key, launcher)? {
                     return Ok(built);
                 }

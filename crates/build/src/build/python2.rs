@@ -61,7 +61,7 @@ pub(crate) fn settle_python_version<'a>(
     }
 }
 
-/// It is made as a build, so that the cache keeps it. Empty if there is none.
+/// What shows the source to be Python 2, or an empty text. The search runs as a build, so that it is cached.
 fn sign_of_python_2(
     builder: &Builder,
     source: &Source<'_>,

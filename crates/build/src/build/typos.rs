@@ -39,7 +39,7 @@ const NAMES_OF_SOME: &str = "gets print println expected unexpected unexpect unr
     stacktrace mdspan submdspan extents dextents dims hive linalg simd indirect polymorphic breakpoint meta \
     contracts nontype rcu zip enumerate chunk slide stride adjacent pairwise repeat to contains concat indices";
 
-/// Whether the first error in a compiler's output is a slip of the source's own.
+/// Whether the first error in a compiler's output is a typo in the source, which every standard would reject.
 pub(super) fn is_typo(output: &str, source: &Source<'_>) -> bool {
     let Some(line) = output.lines().find(|line| is_error(line)) else { return false };
     let Some((place, message)) = line.split_once(": error: ") else { return false };

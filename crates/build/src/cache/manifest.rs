@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use orak_files::{fingerprint, name_of, read_at_most, stamp};
+use orak_files::{fingerprint, name_of, read_at_most, stamp, stem_of};
 use orak_sandbox::{changed_at, is_system_path, owners_mode};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
@@ -91,8 +91,7 @@ impl Manifest {
             return None;
         }
         let manifest: Self = serde_json::from_slice(&read_at_most(path, LARGEST_MANIFEST_MIB).ok()?).ok()?;
-        let key = name_of(&path.with_extension(""));
-        manifest.folder.starts_with(&key).then_some(manifest)
+        manifest.folder.starts_with(&stem_of(path)).then_some(manifest)
     }
 
     /// Replaces what is at `path` in one step.

@@ -11,12 +11,11 @@ mod manifest;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
-use orak_files::{name_of, real_path, setting, shown};
+use orak_files::{name_of, real_path, setting, shown, touch};
 use orak_model::MIB;
 use orak_sandbox::create_private_folders;
 use tempfile::TempDir;
@@ -107,10 +106,7 @@ impl Cache {
             return None;
         }
         // The manifest's time says when the entry was last used.
-        let _ = File::options()
-            .write(true)
-            .open(self.manifest_path(key))
-            .and_then(|file| file.set_modified(SystemTime::now()));
+        touch(&self.manifest_path(key));
         Some(entry)
     }
 
@@ -153,11 +149,8 @@ impl Cache {
 fn size_setting() -> Result<u64> {
     let Some(value) = setting("ORAK_CACHE_MIB") else { return Ok(USUAL_SIZE_MIB) };
     let value = value.to_string_lossy();
-    value
-        .trim()
-        .parse()
-        .ok()
-        .with_context(|| format!("ORAK_CACHE_MIB is `{value}`, not a whole number of MiB"))
+    let mib = value.trim().parse().ok();
+    mib.with_context(|| format!("ORAK_CACHE_MIB is `{value}`, not a whole number of MiB"))
 }
 
 fn usual_root() -> Option<PathBuf> {

@@ -9,7 +9,7 @@ use orak_model::text::decode;
 use orak_model::{Guess, MIB};
 
 use super::Source;
-use crate::Builder;
+use crate::{Builder, Recipe};
 
 /// How much larger all its files together may get by being rewritten.
 const MOST_GROWTH_MIB: u64 = 16;
@@ -48,7 +48,7 @@ impl Source<'_> {
         Ok(())
     }
 
-    /// Whether a problem that names this language means the source's.
+    /// Whether it is in the language that a problem calls by this name. `python3` covers PyPy.
     pub fn is_in(&self, language: &str) -> bool {
         self.recipe.is_some_and(|recipe| {
             recipe.is_called(language) || (recipe.name == "pypy" && language == "python3")
@@ -104,12 +104,11 @@ impl Source<'_> {
 
     /// A driver may import a lone source by its name, and may itself have the name that we would give it.
     fn restore_own_name(&mut self) {
-        let (Some(own_name), Some(unit)) = (self.own_name.take(), self.units.first_mut()) else { return };
-        let is_named_by_class = self.recipe.is_some_and(|recipe| recipe.file_name("").contains("{class}"));
-        if !is_named_by_class && let Some(bytes) = self.files.remove(unit) {
-            let extension = unit.extension().unwrap_or_default().to_owned();
-            *unit = unit.with_file_name(own_name).with_extension(extension);
-            self.files.insert(unit.clone(), bytes);
+        if let Some(own_name) = self.own_name.take()
+            && let Some(unit) = self.units.first()
+            && !self.recipe.is_some_and(Recipe::names_file_by_class)
+        {
+            self.rename_entry(Path::new(&own_name).with_extension(unit.extension().unwrap_or_default()));
         }
     }
 }

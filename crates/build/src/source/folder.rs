@@ -32,7 +32,7 @@ impl<'a> Source<'a> {
         Ok(Self { files: folder_files(folder, root)?, links, ..Self::default() })
     }
 
-    /// A source whose build is a shell command, run among copies of `folders`. Each comes after its copy's path.
+    /// A source whose build is a shell command, run among copies of `folders`. Each is the copy's path, then the original.
     pub fn of_command_among(command: &str, folders: &[(PathBuf, PathBuf)], root: &Root) -> Result<Self> {
         let mut source = Self::default();
         for (place, folder) in folders {

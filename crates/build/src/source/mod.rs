@@ -7,6 +7,7 @@ mod folder;
 mod neighbours;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -112,7 +113,7 @@ fn read_source<'a>(
     let recipe = forced.map_or_else(|| builder.languages.of_source(path, &text), Ok).map_err(NoRecipe)?;
     let mut source = Source::of_bytes(recipe, &extension_of(path), &bytes);
     source.own_name = Some(name_of(path));
-    // `.C` means C++ on Unix, and C from a Windows machine that shouts.
+    // `.C` means C++ on Unix, but may be a C file from Windows, where case does not matter.
     if forced.is_none() && path.extension().is_some_and(|extension| extension == "C") {
         source.second_choice = builder.languages.by_extension(path);
     }
@@ -168,7 +169,7 @@ impl<'a> Source<'a> {
         let Some((usual_name, bytes)) = self.files.pop_first() else { return };
         let mut unit = folder.join(usual_name);
         // A neighbour may have the name that we would give it. Java's must be its class's.
-        if neighbours.contains_key(&unit) && !recipe.file_name("").contains("{class}") {
+        if neighbours.contains_key(&unit) && !recipe.names_file_by_class() {
             unit = place.into();
         }
         for (path, bytes) in neighbours.into_iter().filter(|(path, _)| *path != unit && path != place) {
@@ -185,11 +186,18 @@ impl<'a> Source<'a> {
     pub(super) fn in_second_language(&self) -> Option<Self> {
         let recipe = self.second_choice?;
         let mut other = self.clone();
-        let unit = other.units.first_mut()?;
-        let bytes = other.files.remove(unit)?;
-        unit.set_file_name(recipe.file_name(""));
-        other.files.insert(unit.clone(), bytes);
+        other.rename_entry(recipe.file_name(""));
         Some(Self { recipe: Some(recipe), second_choice: None, ..other })
+    }
+
+    /// Gives the entry point another name in its folder.
+    fn rename_entry(&mut self, name: impl AsRef<OsStr>) {
+        if let Some(entry) = self.units.first_mut()
+            && let Some(bytes) = self.files.remove(entry)
+        {
+            entry.set_file_name(name);
+            self.files.insert(entry.clone(), bytes);
+        }
     }
 
     /// The same files under another recipe.
@@ -245,10 +253,10 @@ impl<'a> Source<'a> {
 
     /// Makes the first of `units` the entry point, in front of the user's file, which is then called `name`.
     pub fn wrap_entry(&mut self, name: &str, units: &[(&str, &str)]) {
-        let Some(entry) = self.units.first_mut() else { return };
-        let text = self.files.remove(entry).unwrap_or_default();
-        entry.set_file_name(name);
-        self.files.insert(entry.clone(), text);
+        if self.units.is_empty() {
+            return;
+        }
+        self.rename_entry(name);
         let added: Vec<PathBuf> =
             units.iter().map(|(name, text)| self.add_beside_entry(name, text)).collect();
         self.units.splice(..0, added);
@@ -263,14 +271,13 @@ impl<'a> Source<'a> {
     pub fn build_as(&mut self, kind: BuildKind) {
         self.kind = kind;
         // In a debugger, the user types the file's name. Only one with the usual extension is sure to build.
-        if let (BuildKind::Debug, Some(name), Some(unit)) = (kind, &self.own_name, self.units.first_mut())
-            && Path::new(name).extension() == unit.extension()
+        if kind == BuildKind::Debug
+            && let Some(name) = self.own_name.clone()
+            && self.units.first().is_some_and(|unit| unit.extension() == Path::new(&name).extension())
             && !name.starts_with(['_', '.'])
             && !name.ends_with("_test.go")
-            && let Some(bytes) = self.files.remove(unit)
         {
-            unit.set_file_name(name);
-            self.files.insert(unit.clone(), bytes);
+            self.rename_entry(name);
         }
     }
 

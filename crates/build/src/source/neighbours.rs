@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most, real_path};
+use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most, real_path, stem_of};
 use orak_model::MIB;
 use orak_model::text::{decode, string_literals};
 
@@ -14,7 +14,7 @@ use crate::recipe::Recipe;
 
 const MOST_FILES: usize = 4000;
 const MOST_MIB: u64 = 128;
-/// A set of files that a source only may mean, such as a folder, is left out if it is larger.
+/// The most files and bytes that are taken on a guess, as when a source names a whole folder.
 const LARGEST_GUESS: (usize, u64) = (1000, 16 * MIB);
 
 /// Whether the file is in the recipe's language.
@@ -76,7 +76,7 @@ impl NeighbourSearch<'_> {
 
     fn take_if_named(&mut self, path: &Path, names: &Names<'_>) {
         let name = name_of(path);
-        let stem = name_of(&path.with_extension("")).to_lowercase();
+        let stem = stem_of(path).to_lowercase();
         let is_module = self.recipe.modules && names.words.contains(&stem);
         if !path.is_dir() {
             if names.paths.contains(&*name) || (is_module && is_module_file(path, self.recipe)) {
@@ -109,17 +109,16 @@ impl NeighbourSearch<'_> {
             return;
         }
         let path = normalised(&folder.join(relative));
-        let extensions = self.recipe.extensions().filter(|_| self.recipe.modules);
-        let mut spellings =
-            [path.clone()].into_iter().chain(extensions.map(|extension| path.with_extension(extension)));
-        if let Some(file) = spellings.find(|file| file.is_file()) {
+        let mut spellings = vec![path.clone()];
+        if self.recipe.modules {
+            spellings.extend(self.recipe.extensions().map(|extension| path.with_extension(extension)));
+        }
+        if let Some(file) = spellings.into_iter().find(|file| file.is_file()) {
             return self.take(&file);
         }
-        let is_data = !self.is_code(&path);
-        if let Some(start) = path
-            .ancestors()
-            .find(|start| start.is_dir())
-            .filter(|start| is_data && !folder.starts_with(start))
+        if !self.is_code(&path)
+            && let Some(start) = path.ancestors().find(|start| start.is_dir())
+            && !folder.starts_with(start)
         {
             self.take_guess(self.files_below(start));
         }

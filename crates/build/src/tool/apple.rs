@@ -14,7 +14,7 @@ pub(super) fn behind_stub(found: &Path) -> Option<PathBuf> {
     if orak_sandbox::SYSTEM != "macos" || found.parent()? != Path::new("/usr/bin") {
         return None;
     }
-    let in_xcode = |name: &str| path_from("/usr/bin/xcrun", &["--find".into(), name.into()]);
+    let in_xcode = |name: &str| path_from("/usr/bin/xcrun", &["--find", name]);
     match &*name_of(found) {
         name @ ("java" | "javac") => Some(path_from("/usr/libexec/java_home", &[])?.join("bin").join(name)),
         "gcc" | "cc" => in_xcode("cc"),
@@ -26,9 +26,8 @@ pub(super) fn behind_stub(found: &Path) -> Option<PathBuf> {
 
 /// Without its stub, a compiler has to be told where the system's headers are.
 pub(super) fn sdk_variable(tools: &[Arc<Tool>]) -> Option<(String, OsString)> {
-    static SDK: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-        path_from("/usr/bin/xcrun", &["--sdk".into(), "macosx".into(), "--show-sdk-path".into()])
-    });
+    static SDK: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| path_from("/usr/bin/xcrun", &["--sdk", "macosx", "--show-sdk-path"]));
     let is_compiler = |tool: &Arc<Tool>| ["gcc", "g++", "cc"].contains(&&*tool.name);
     if orak_sandbox::SYSTEM != "macos" || !tools.iter().any(is_compiler) {
         return None;
@@ -36,6 +35,6 @@ pub(super) fn sdk_variable(tools: &[Arc<Tool>]) -> Option<(String, OsString)> {
     Some(("SDKROOT".into(), SDK.as_ref()?.into()))
 }
 
-fn path_from(tool: &str, arguments: &[String]) -> Option<PathBuf> {
+fn path_from(tool: &str, arguments: &[&str]) -> Option<PathBuf> {
     Some(ask(&mut question(tool.as_ref(), arguments))?.0.trim().into())
 }

@@ -5,7 +5,7 @@ mod installation;
 mod shims;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub(super) use self::installation::{beyond_system, grants};
 use super::recipe::{Languages, ToolRecipe};
 
 /// One of the user's own programs, as it was found on this host.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Tool {
     /// What recipes call it.
     pub(super) name: String,
@@ -55,14 +55,7 @@ impl Tool {
     /// must lie where every program can read anyway.
     fn never_run(name: &str) -> Option<Self> {
         let path = all_on_path(name).find(|path| is_system_path(&resolved(path)))?;
-        Some(Self {
-            name: name.into(),
-            path,
-            readable: Vec::new(),
-            library_path: Vec::new(),
-            recipe: ToolRecipe::default(),
-            version: String::new().into(),
-        })
+        Some(Self { name: name.into(), path, version: String::new().into(), ..Self::default() })
     }
 
     /// Looks behind links and version managers' shims, which are slow to start and need the user's
@@ -85,10 +78,7 @@ impl Tool {
         }
         installation.add_program(&path, &recipe.version_arguments());
         if !is_system_path(&resolved(&path)) {
-            let helpers = recipe
-                .helpers
-                .iter()
-                .filter_map(|option| ask(&mut question(&path, std::slice::from_ref(option))));
+            let helpers = recipe.helpers.iter().filter_map(|option| ask(&mut question(&path, &[option])));
             for helper in helpers.filter_map(|(stdout, _)| on_path(stdout.trim())) {
                 installation.add_program(&helper, &["--version".into()]);
             }
@@ -100,7 +90,7 @@ impl Tool {
             readable,
             library_path,
             recipe: recipe.clone(),
-            version: OnceLock::new(),
+            ..Self::default()
         })
     }
 }
@@ -157,7 +147,7 @@ pub(super) fn joined(folders: impl IntoIterator<Item = PathBuf>) -> OsString {
 
 /// A call of one of the user's own tools, unconfined. It runs in `/` because version managers obey
 /// files in the current folder, which may be a stranger's.
-fn question(tool: &Path, arguments: &[String]) -> Command {
+fn question(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Command {
     let mut command = Command::new(tool);
     command.args(arguments).current_dir("/").stdin(Stdio::null());
     command
@@ -187,7 +177,10 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
 pub(super) fn script_head(path: &Path) -> Option<String> {
     let mut file = File::open(path).ok()?;
     let mut head = vec![0; 2];
-    file.read_exact(&mut head).ok().filter(|()| head == b"#!")?;
+    file.read_exact(&mut head).ok()?;
+    if head != b"#!" {
+        return None;
+    }
     file.take(1 << 16).read_to_end(&mut head).ok()?;
     Some(String::from_utf8_lossy(&head).into())
 }

@@ -45,7 +45,7 @@ fn by_manager(shim: &Path, name: &str) -> Option<PathBuf> {
         let manager = name_of(root).trim_start_matches('.').to_owned();
         on_path(root.join("bin").join(&manager)).or_else(|| on_path(&manager))?
     };
-    let (answer, _) = ask(&mut question(&manager, &["which".into(), name.into()]))?;
+    let (answer, _) = ask(&mut question(&manager, &["which", name]))?;
     Some(PathBuf::from(answer.trim())).filter(|path| path.is_absolute() && is_executable(path))
 }
 
