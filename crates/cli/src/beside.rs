@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use orak_builtin::Builtin;
-use orak_files::{Root, entries, extension_of, name_of, normalised, shown};
+use orak_files::{Root, entries, extension_of, name_of, normalised, real_path, shown};
 use orak_formats::{BareInteractor, PlainTests, VerdictFlags};
+use orak_model::results::Expected;
 
 use crate::catalog::ProblemChoice;
 use crate::command_line::{package_argument, path_flag, quoted};
@@ -59,7 +60,7 @@ pub(crate) fn problem_in(folder: &Path) -> Result<Option<ProblemChoice>> {
     contents.only_one(found, &format!("in {}", shown(folder)))
 }
 
-/// The problem that lies beside a source.
+/// The problem that lies beside a source. For one in a folder such as `wrong_answer/`, it may lie a folder up.
 pub(crate) fn problem_beside(source: &Path) -> Result<Option<ProblemChoice>> {
     let folder = folder_of(source);
     if orak_formats::is_package(&folder) {
@@ -94,6 +95,9 @@ pub(crate) fn problem_beside(source: &Path) -> Result<Option<ProblemChoice>> {
         found.push(plain_tests(tests, None));
         let judged = contents.with_judging_programs(tests);
         found.extend(judged.into_iter().filter(|problem| !problem.programs().is_empty()));
+    }
+    if found.is_empty() && Expected::of_folder(&name_of(&real_path(&folder)?)).is_some() {
+        return problem_in(&normalised(&folder.join("..")));
     }
     contents.only_one(found, &format!("beside {}", shown(source)))
 }

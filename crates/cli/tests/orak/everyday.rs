@@ -78,6 +78,26 @@ fn the_problem_is_found_beside_the_source_and_named() {
 }
 
 #[test]
+fn a_source_in_a_verdict_folder_finds_the_problem_above_it() {
+    need!("python3");
+    let desk = Desk::new();
+    desk.sh("orak new p").exits(0);
+    desk.sh("orak run p/wrong_answer/stops_early.py")
+        .exits(1)
+        .stderr_has("found the problem: --judge p/judge.py\n");
+    desk.sh("cd p/accepted && orak run halves.py --games 3")
+        .exits(0)
+        .stderr_has("found the problem: --judge ../judge.py\n");
+    desk.put("p/drafts/a.py", DOUBLE)
+        .sh("orak run p/drafts/a.py")
+        .exits(2)
+        .stderr_has("cannot tell the problem");
+    // What lies beside the source still goes first.
+    desk.put("p/rejected/a.py", DOUBLE).put("p/rejected/judge.py", JUDGE);
+    desk.sh("orak run p/rejected/a.py --games 3").exits(0).stderr_has("--judge p/rejected/judge.py\n");
+}
+
+#[test]
 fn a_folder_that_is_in_doubt_gets_a_message() {
     let in_doubt = |files: &[&str], said: &str| {
         let desk = Desk::new();
