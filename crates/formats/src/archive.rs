@@ -63,7 +63,8 @@ fn is_hangul(letter: char) -> bool {
     ('가'..='힣').contains(&letter) || ('\u{1100}'..='\u{11FF}').contains(&letter)
 }
 
-/// Both bytes of a common syllable are high. A European letter before a plain one only makes a rare syllable.
+/// In CP949, both bytes of a common syllable are above 127. An accented Latin letter before an ASCII one
+/// decodes too, but only as a rare syllable.
 fn seems_korean(raw: &[u8]) -> bool {
     let has_common_syllable = raw.windows(2).any(|pair| (0xB0..=0xC8).contains(&pair[0]) && pair[1] >= 0xA1);
     std::str::from_utf8(raw).is_err() && has_common_syllable && as_cp949(raw).is_some()

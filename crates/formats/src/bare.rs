@@ -10,7 +10,7 @@ use orak_model::scoring::Objective;
 use orak_model::text::snippet;
 
 use super::own_judge::{TESTERS, VerdictFlags};
-use super::test_folder::TestFolder;
+use super::test_folder;
 use crate::{Communication, Convention, Task, TaskKind, Terms, ValidatorSource, test_set_group};
 
 /// An interactor and its tests, with no package around them.
@@ -88,15 +88,13 @@ impl BareInteractor {
         if let Some(checker) = &self.checker {
             checker.metadata().with_context(|| format!("cannot read {}", shown(checker)))?;
         }
-        if let Some(name) = &self.language {
-            interactor.language = Some(name.clone());
-        }
+        interactor.language.clone_from(&self.language);
         let mut all_tests = test_set_group(&self.test_sets);
         let mut warnings = Vec::new();
         if self.tests.is_some() {
-            let folder = TestFolder::read(&root, &[], is_source)?;
-            all_tests.members.extend(folder.tests.members);
-            warnings.extend(folder.warning);
+            let (tests, warning) = test_folder::read(&root, &[], is_source)?;
+            tests.into_iter().for_each(|test| all_tests.append_by_name(test));
+            warnings.extend(warning);
         }
         let kind = match interactor.convention {
             Convention::Cms | Convention::Sio2 => {
@@ -104,11 +102,11 @@ impl BareInteractor {
             }
             _ => TaskKind::Interactive,
         };
-        let mut checker = self.checker.clone().map(|path| ValidatorSource::new(path, Convention::Testlib));
-        if let Some(checker) = &mut checker {
-            // The checker has the last word.
-            checker.accept_if = interactor.accept_if.take();
-        }
+        // The checker gives the final verdict, so `--accept-if` is about its output.
+        let checker = self.checker.clone().map(|path| ValidatorSource {
+            accept_if: interactor.accept_if.take(),
+            ..ValidatorSource::new(path, Convention::Testlib)
+        });
         let name = snippet(name_of(&self.interactor), 100);
         Ok(Task {
             most_passes: self.most_passes(),

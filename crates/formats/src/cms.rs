@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use orak_files::{Root, extension_of, is_known_as_no_source, language_of, name_of, real_path};
+use anyhow::{Result, anyhow, bail, ensure};
+use orak_files::{Root, extension_of, is_known_as_no_source, language_of, real_path, stem_of};
 use orak_model::globs::PathPattern;
 use orak_model::results::{Demand, PackageVerdict, Rule};
 use orak_model::scoring::{Aggregate, GroupScoring, Worth};
@@ -66,7 +66,7 @@ pub(super) fn find_program(root: &Root, folders: &[PathBuf], stems: &[&str]) -> 
 /// The files directly in a folder, which need not exist.
 pub(super) fn files_in(root: &Root, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = if folder.is_dir() { root.entries(folder)? } else { Vec::new() };
-    files.retain(|path| !path.is_dir() && !name_of(path).starts_with('.'));
+    files.retain(|path| !path.is_dir());
     Ok(files)
 }
 
@@ -80,14 +80,6 @@ pub(super) fn named_as_typed(mut examples: Vec<Example>, root: &Path, given_root
     examples
 }
 
-pub(super) fn stem_of(path: &Path) -> String {
-    name_of(&path.with_extension(""))
-}
-
-pub(super) fn included(language: &str, path: &Path) -> IncludedFile {
-    IncludedFile { language: Some(language.into()), name: name_of(path).into(), path: path.into() }
-}
-
 /// A checker or a manager, which prints its score.
 pub(super) fn scorer(path: PathBuf) -> ValidatorSource {
     ValidatorSource::new(path, Convention::Cms)
@@ -98,45 +90,25 @@ pub(super) fn model_solution(path: PathBuf) -> Arc<OwnProgram> {
     Arc::new(OwnProgram { is_submission: true, ..OwnProgram::new(path) })
 }
 
-/// What decides whether an output is right.
-#[derive(Clone, Copy)]
-pub(super) enum OutputCheck {
-    /// A checker or a manager.
-    Program,
-    /// CMS's comparison of lines.
-    Lines,
-    /// That, and TPS's `diff` as well.
-    LinesAndTps,
-    /// That, and task-maker's `diff` as well.
-    LinesAndTaskMaker,
-}
+/// CMS's comparison of an output with its answer, as flags of the default validator.
+pub(super) const COMPARISON: &[&str] = &["case_sensitive", CompareFlags::BY_LINES];
 
-/// A test that scores from 0 to 1.
-pub(super) fn blank_test(name: String, check: OutputCheck) -> Test {
-    let flags = match check {
-        OutputCheck::Program => Vec::new(),
-        OutputCheck::Lines => vec!["case_sensitive", CompareFlags::BY_LINES],
-        OutputCheck::LinesAndTps => {
-            vec![
-                "case_sensitive",
-                CompareFlags::BY_LINES,
-                CompareFlags::BY_INDENT,
-                CompareFlags::BY_LAST_LINES,
-            ]
-        }
-        OutputCheck::LinesAndTaskMaker => {
-            vec!["case_sensitive", CompareFlags::BY_LINES, CompareFlags::BY_INDENT]
-        }
-    };
-    let validator_arguments = flags.into_iter().map(String::from).collect();
+/// A test that scores from 0 to 1. `comparison` is empty if a checker or a manager judges it.
+pub(super) fn blank_test(name: String, comparison: &[&str]) -> Test {
+    let validator_arguments = comparison.iter().map(|&flag| flag.into()).collect();
     Test { name: name.into(), worth: Worth::UpTo(1.0), validator_arguments, ..Test::default() }
 }
 
-/// A warning about the tests that no subtask has, if there are any. `listing` is where they are listed.
-pub(super) fn unplayed_tests(names: &[String], listing: &str) -> Option<String> {
-    let names = snippet(names.join(", "), 200);
-    (!names.is_empty())
-        .then(|| format!("{listing}: these tests are in no subtask, and are not played: {names}"))
+/// Gives each trimmed line of a text to `read_line`. An error then starts with `file` and the line's number.
+pub(super) fn read_lines(
+    file: &str,
+    text: &str,
+    mut read_line: impl FnMut(&str) -> Result<()>,
+) -> Result<()> {
+    for (line, number) in text.lines().zip(1..) {
+        read_line(line.trim()).map_err(|cause| anyhow!("{file}: line {number}: {cause:#}"))?;
+    }
+    Ok(())
 }
 
 /// The value of the first of these keys that the settings have.
@@ -153,12 +125,7 @@ pub(super) fn required<'a>(settings: &'a Yaml, keys: &[&str]) -> Result<&'a Yaml
     setting(settings, keys)?.ok_or_else(|| settings.error(format!("`{}` is missing", keys[0])))
 }
 
-pub(super) fn flag(settings: &Yaml, key: &str) -> Result<Option<bool>> {
-    let words = [("true", true), ("false", false), ("yes", true), ("no", false)];
-    settings.get(key)?.map(|value| value.choice(&words)).transpose()
-}
-
-pub(super) fn number_within(value: &Yaml, least: f64, most: f64) -> Result<f64> {
+fn number_within(value: &Yaml, least: f64, most: f64) -> Result<f64> {
     let number = value.number()?;
     if !(least..=most).contains(&number) {
         return Err(value.error(format!("expected a number from {least} to {most}")));
@@ -172,6 +139,10 @@ pub(super) fn whole_number(value: &Yaml, least: f64, most: f64) -> Result<f64> {
         return Err(value.error("expected a whole number"));
     }
     Ok(number)
+}
+
+pub(super) fn points(value: &Yaml) -> Result<f64> {
+    number_within(value, 0.0, MOST_POINTS)
 }
 
 pub(super) fn processes(stated: Option<&Yaml>) -> Result<usize> {
@@ -212,24 +183,15 @@ impl Rounding {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum MemoryUnit {
-    Mib,
-    Bytes,
-}
-
 /// The limits, which are the same for every language, and what submissions are built with.
+/// `one_mib` is 1 MiB in the unit in which the settings state the memory limit.
 pub(super) fn terms(
     settings: &Yaml,
-    unit: MemoryUnit,
+    one_mib: f64,
     included: Vec<IncludedFile>,
     harness: Harness,
 ) -> Result<Terms> {
     let seconds = number_within(required(settings, &["time_limit", "timeout"])?, 0.001, LONGEST_SECONDS)?;
-    let one_mib = match unit {
-        MemoryUnit::Mib => 1.0,
-        MemoryUnit::Bytes => f64::from(1 << 20),
-    };
     let memory = required(settings, &["memory_limit", "memlimit"])?;
     let memory = number_within(memory, one_mib, MOST_MEMORY_MIB * one_mib)? / one_mib;
     let limits = Limits {
@@ -240,20 +202,19 @@ pub(super) fn terms(
     Ok(Terms { has_allowances: false, included, harness: Some(harness), ..Terms::plain(limits) })
 }
 
-/// A name that becomes part of a case's name, of a pattern or of a file's name. `Err` says what is wrong.
-pub(super) fn plain_name(name: &str) -> Result<String, String> {
+/// A name that becomes part of a case's name, of a pattern or of a file's name.
+pub(super) fn plain_name(name: &str) -> Result<String> {
     let is_odd = |letter: char| letter.is_whitespace() || letter.is_control() || "/\\*{},".contains(letter);
-    if name.is_empty() || name.len() > 100 || name.starts_with('.') || name.contains(is_odd) {
-        return Err(format!(
-            "`{}` cannot be a name: it is empty or too long, starts with a dot, or holds a blank or one of /\\*{{}},",
-            snippet(name, 60)
-        ));
-    }
+    ensure!(
+        (1..=100).contains(&name.len()) && !name.starts_with('.') && !name.contains(is_odd),
+        "`{}` cannot be a name: it is empty or too long, starts with a dot, or holds a blank or one of /\\*{{}},",
+        snippet(name, 60)
+    );
     Ok(name.into())
 }
 
 /// A subtask's name, which may be a few words of description, as a [`plain_name`].
-pub(super) fn subtask_name(stated: &str) -> Result<String, String> {
+pub(super) fn subtask_name(stated: &str) -> Result<String> {
     plain_name(&stated.replace([' ', '\t', ',', '/', '\\', '*', '{', '}'], ""))
 }
 
@@ -345,16 +306,14 @@ pub(super) fn arrange(
         if places.is_empty() && *points > 0.0 {
             bail!("{listing}: the subtask `{name}` has no test");
         }
+        let lowest = GroupScoring::weighted_min(*points);
         let scoring = match &share {
-            SubtaskShare::Lowest => GroupScoring::weighted_min(*points),
+            SubtaskShare::Lowest => lowest,
             SubtaskShare::Average => GroupScoring::weighted_average(*points),
-            SubtaskShare::Product => {
-                GroupScoring { aggregate: Aggregate::Product, ..GroupScoring::weighted_min(*points) }
+            SubtaskShare::Product => GroupScoring { aggregate: Aggregate::Product, ..lowest },
+            SubtaskShare::Thresholds(all) => {
+                GroupScoring { aggregate: Aggregate::Threshold(all[number]), ..lowest }
             }
-            SubtaskShare::Thresholds(thresholds) => GroupScoring {
-                aggregate: Aggregate::Threshold(thresholds[number]),
-                ..GroupScoring::weighted_min(*points)
-            },
         };
         let members = places.iter().map(|&place| Member::Test(tests[place].clone())).collect();
         let scoring = GroupScoring { decimals, ..scoring };

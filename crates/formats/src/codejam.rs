@@ -72,8 +72,8 @@ pub(super) fn load_interactive(root: &Root, test_sets: &[String]) -> Result<Task
     })
 }
 
-/// The statement has a heading for each set, from "Test set 1" on. It knows better than the judge, which
-/// may take numbers that no set had, or open all sets alike.
+/// The statement has a heading for each set, from "Test set 1" on. That is more reliable than probing the
+/// judge, which may accept a number that no set has, or start every set with the same words.
 fn sets_in(statement: &str) -> usize {
     let statement = statement.to_lowercase().replace("&nbsp;", " ");
     let mut pieces = statement.split("<!--");
@@ -89,7 +89,7 @@ fn sets_in(statement: &str) -> usize {
     (1..).take_while(|number| numbers.contains(number)).count()
 }
 
-/// Has the judge of a batch problem that is laid out like the archive's tried in Google's conventions too.
+/// If a batch problem is laid out like the archive's, its judge is tried in Google's conventions too.
 pub(super) fn adapt_batch(root: &Root, mut task: Task) -> Task {
     let is_googles = is_googles(root);
     let has_input =

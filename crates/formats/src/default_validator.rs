@@ -36,13 +36,10 @@ pub struct CompareFlags {
 /// A number in the format's grammar, which has no `inf`, `nan` or hexadecimal. One too large for a double is
 /// only a word, since anything is within a relative tolerance of infinity.
 fn number(word: &[u8]) -> Option<f64> {
-    let is_decimal = word.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte));
-    std::str::from_utf8(word)
-        .ok()
-        .filter(|_| is_decimal)?
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
+    if !word.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)) {
+        return None;
+    }
+    std::str::from_utf8(word).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// A word or, where its exact form matters, a stretch of white space.
@@ -112,15 +109,16 @@ impl CompareFlags {
     }
 
     fn accepts(&self, expected: &[u8], given: &[u8]) -> bool {
-        match number(expected).filter(|_| self.absolute.or(self.relative).is_some()) {
-            Some(expected) => number(given).is_some_and(|given| {
+        let has_tolerance = self.absolute.or(self.relative).is_some();
+        match number(expected) {
+            Some(expected) if has_tolerance => number(given).is_some_and(|given| {
                 let error = (given - expected).abs();
                 given == expected
                     || self.absolute.is_some_and(|most| error <= most)
                     || self.relative.is_some_and(|most| error <= most * expected.abs())
             }),
-            None if self.case_sensitive => expected == given,
-            None => expected.eq_ignore_ascii_case(given),
+            _ if self.case_sensitive => expected == given,
+            _ => expected.eq_ignore_ascii_case(given),
         }
     }
 
@@ -259,7 +257,7 @@ fn gap_in_words(gap: &[u8]) -> String {
     format!("\"{}\"", snippet(gap.escape_ascii().to_string(), QUOTED))
 }
 
-/// None is empty, as each has its line break.
+/// Each line keeps its line break, so none is empty.
 fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }

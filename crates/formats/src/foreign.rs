@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::anyhow;
 use orak_files::{Root, extension_of, path_word};
 use walkdir::WalkDir;
 
@@ -53,13 +53,8 @@ impl ForeignFormat {
             }
             Self::Hydro => !folder.join("data").exists() && !folder.join("generators").exists(),
             Self::Tcframe => {
-                let includes_it = || {
-                    Root::default()
-                        .at(folder)
-                        .read_text(&folder.join(marks[0]), 1)
-                        .is_ok_and(|text| text.contains("tcframe"))
-                };
-                folder.join("tc").is_dir() || includes_it()
+                let spec = || Root::default().at(folder).read_text(&folder.join(marks[0]), 1);
+                folder.join("tc").is_dir() || spec().is_ok_and(|text| text.contains("tcframe"))
             }
             _ => true,
         };
@@ -150,9 +145,8 @@ fn has_any(settings: &Yaml, keys: &[&str]) -> bool {
 
 /// The text under these nested keys, or the first of a list there.
 fn text_at(settings: &Yaml, keys: &[&str]) -> Option<String> {
-    let value: Result<_> =
-        keys.iter().try_fold(Some(settings), |value, key| value.map_or(Ok(None), |map| map.get(key)));
-    Some(value.ok()??.items().first()?.text().ok()?.into())
+    let value = keys.iter().try_fold(settings, |map, key| map.get(key).ok()?)?;
+    Some(value.items().first()?.text().ok()?.into())
 }
 
 fn number_at(settings: &Yaml, key: &str, unit: char) -> Option<f64> {
@@ -180,8 +174,8 @@ fn dmoj_flags(folder: &Path) -> Option<ClosestFlags> {
     }
     // DMOJ's own convention has exit code 0 accept and 1 reject, as Code Jam's does.
     let is_testlib = text_at(&settings, &["interactive", "type"]).is_some_and(|kind| kind == "testlib");
-    let checker =
-        text_at(&settings, &["checker", "args", "files"]).filter(|_| is_testlib || interactor.is_none());
+    let takes_checker = is_testlib || interactor.is_none();
+    let checker = if takes_checker { text_at(&settings, &["checker", "args", "files"]) } else { None };
     let archive = text_at(&settings, &["archive"]).filter(|archive| extension_of(archive.as_ref()) == "zip");
     Some(ClosestFlags {
         interactor,

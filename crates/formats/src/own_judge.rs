@@ -8,7 +8,7 @@ use regex_lite::{Regex, RegexBuilder};
 
 use crate::{Convention, TesterCall, Trial, ValidatorSource};
 
-/// A tester that takes `-f` may also run without it, on a test of its own, so that comes first.
+/// `-f` is tried first, since a tester that takes it may also run without it, on a built-in test.
 pub(super) const TESTERS: [Convention; 3] = [
     Convention::Tester { call: Some(TesterCall::FileFlag), gives_score: false },
     Convention::Tester { call: Some(TesterCall::FileFirst), gives_score: false },

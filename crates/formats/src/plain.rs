@@ -10,10 +10,8 @@ use orak_model::text::snippet;
 
 use super::cms::model_solution;
 use super::own_judge::VerdictFlags;
-use super::test_folder::TestFolder;
-use crate::{
-    Convention, Group, Origin, PlainRules, SampleGrader, Task, TaskKind, Terms, Test, ValidatorSource,
-};
+use super::test_folder;
+use crate::{Convention, Group, Origin, PlainRules, SampleGrader, Task, TaskKind, Terms, ValidatorSource};
 
 const LIMITS: Limits = Limits { output_mib: 64, ..Terms::DEFAULT_LIMITS };
 
@@ -51,14 +49,18 @@ impl PlainTests {
                 Some(SampleGrader::accepting(self.verdicts.pattern()?, !self.verdicts.no_controls));
         }
         if let Some(named) = &self.folder {
-            let TestFolder { tests, warning } = TestFolder::read(&root, &arguments, is_source)?;
+            let (mut tests, warning) = test_folder::read(&root, &arguments, is_source)?;
             task.name = snippet(name_of(&real_path(named)?), 100);
-            task.tests = tests;
             if let Some(reference) = reference {
-                task.tests = with_answers_from(&task.tests, reference);
+                let solution = model_solution(reference.into());
+                for test in tests.iter_mut().filter(|test| test.answer.is_none()) {
+                    test.making.answer = vec![Origin::Solved(solution.clone())];
+                }
             } else if task.validator.is_none() && self.verdicts.accept_if.is_none() {
-                task.tests = answered_first(&task.tests);
+                // Inputs with no answer come last, so that they do not keep the others from their verdicts.
+                tests.sort_by_key(|test| test.answer.is_none());
             }
+            tests.into_iter().for_each(|test| task.tests.append_by_name(test));
             task.warnings.extend(warning);
         }
         task.terms.root = root;
@@ -76,26 +78,4 @@ impl PlainTests {
             Some(stated) => self.verdicts.judge_at(path, vec![stated], None),
         }
     }
-}
-
-fn with_answers_from(tests: &Group, reference: &Path) -> Group {
-    let solution = model_solution(reference.into());
-    let mut answered = Group::default();
-    for test in tests.all_tests() {
-        let mut test = Test::clone(test);
-        if test.answer.is_none() {
-            test.making.answer = vec![Origin::Solved(solution.clone())];
-        }
-        answered.append_by_name(test);
-    }
-    answered
-}
-
-/// An input with no answer must not keep the others from their verdicts.
-fn answered_first(tests: &Group) -> Group {
-    let mut all = tests.all_tests();
-    all.sort_by_key(|test| test.answer.is_none());
-    let mut sorted = Group::default();
-    all.into_iter().for_each(|test| sorted.append_by_name(Test::clone(test)));
-    sorted
 }

@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use orak_files::{entries, extension_of, is_header, language_of, name_of, read_at_most, real_place, shown};
+use orak_files::{
+    entries, extension_of, is_header, language_of, name_of, read_at_most, real_place, shown, stem_of,
+};
 use orak_model::LARGEST_SOURCE_MIB;
 use orak_model::text::{decode, snippet, string_literals};
 use regex_lite::Regex;
 
-use crate::{Harness, Terms, cms};
+use crate::{Harness, IncludedFile, Terms, cms};
 
 /// Finds a name before a bracket, in C or C++.
 const MENTION: &str = r"\b([A-Za-z_]\w*)\s*\(";
@@ -49,20 +51,20 @@ impl SampleGrader {
             let language = cms::grader_language(path).with_context(|| {
                 format!("--grader {}: this is no source in a language with graders", shown(path))
             })?;
-            let own = cms::included(language, path);
+            let own = IncludedFile::new(language, path);
             if harness.drivers.iter().all(|driver| driver.language != own.language) {
                 harness.drivers.push(own.clone());
             }
             terms.included.push(own);
             grader.sources.push(real_place(path)?);
             for other in files_beside(path)? {
-                let stem = name_of(&other.with_extension(""));
+                let stem = stem_of(&other);
                 if is_linked(path) && is_header(&other) {
                     if text.contains(&name_of(&other)) {
                         grader.functions.extend(names_in(&text_of(&other)?, MENTION)?);
                         defined.extend(names_in(&text_of(&other)?, DEFINITION)?);
                     }
-                    terms.included.push(cms::included(language, &other));
+                    terms.included.push(IncludedFile::new(language, &other));
                 } else if extension_of(&other) == "py" && imports(&text, &stem) {
                     harness.module = stem;
                 }

@@ -22,8 +22,10 @@ pub(crate) fn warning(root: &Root, folder: &Path, is_stray: impl Fn(&str) -> boo
     )))
 }
 
-/// The name of the test that a file such as `1-03.in`, `1-03.out` or `1-03.in.txt` is for.
-pub(crate) fn test_of(file: &str) -> Option<&str> {
-    let name = file.strip_suffix(".txt").unwrap_or(file);
-    name.strip_suffix(".in").or(name.strip_suffix(".out"))
+/// Names the files in `tests/`, such as `1-03.in`, `1-03.out` or `1-03.in.txt`, whose test is not listed.
+pub(crate) fn in_tests_folder(root: &Root, is_listed: impl Fn(&str) -> bool) -> Result<Option<String>> {
+    warning(root, &root.join("tests"), |file| {
+        let name = file.strip_suffix(".txt").unwrap_or(file);
+        name.strip_suffix(".in").or(name.strip_suffix(".out")).is_some_and(|test| !is_listed(test))
+    })
 }

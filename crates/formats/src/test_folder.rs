@@ -10,67 +10,56 @@ use orak_files::{Root, shown};
 use orak_model::scoring::Worth;
 
 use crate::test_names::{TestPaths, may_be_test, tests_among};
-use crate::{Group, Making, Origin, Test};
+use crate::{Making, Origin, Test};
 
 /// So many unused files are named. A folder of thousands must not bury the report.
 const MOST_NAMED: usize = 10;
 
-pub(super) struct TestFolder {
-    pub(super) tests: Group,
-    /// Names the files that may have been meant as tests, and are part of none.
-    pub(super) warning: Option<String>,
-}
-
-impl TestFolder {
-    /// Inner folders are groups.
-    pub(super) fn read(
-        root: &Root,
-        validator_arguments: &[String],
-        is_source: &dyn Fn(&Path) -> bool,
-    ) -> Result<Self> {
-        let folder = std::path::absolute(&**root)?;
-        let relative = |file: PathBuf| Ok(file.strip_prefix(&folder)?.to_owned());
-        let all_files = root.walk(&folder)?.into_iter().map(relative).collect::<Result<Vec<PathBuf>>>()?;
-        let mut unused: BTreeSet<&Path> = all_files.iter().map(PathBuf::as_path).collect();
-        let mut inputs_by_name = BTreeMap::new();
-        let mut tests = Group::default();
-        for TestPaths { name, input, answer } in tests_among(&all_files, is_source) {
-            for used in answer.into_iter().chain([input]) {
-                unused.remove(used);
-            }
-            let input = folder.join(input);
-            let answer = answer.map(|answer| folder.join(answer));
-            // A link to a folder, which is no test unless its name says so.
-            if !input.is_file() && name.extension() == input.extension() {
-                continue;
-            }
-            if let Some(twin) = inputs_by_name.insert(name.clone(), input.clone()) {
-                bail!(
-                    "{} and {} are two inputs for one test; rename one",
-                    root.shown(&twin),
-                    root.shown(&input)
-                );
-            }
-            tests.append_by_name(Test {
-                name: shown(&name).into(),
-                making: Making {
-                    input: cleaning(root, Some(&input))?,
-                    answer: cleaning(root, answer.as_deref())?,
-                    ..Making::default()
-                },
-                input: Some(input),
-                answer,
-                validator_arguments: validator_arguments.into(),
-                worth: Worth::Unstated,
-                ..Test::default()
-            });
+/// The tests in the order of play, and a warning about the files that may have been meant as tests.
+/// A test's name holds its inner folders, which are its groups.
+pub(super) fn read(
+    root: &Root,
+    validator_arguments: &[String],
+    is_source: &dyn Fn(&Path) -> bool,
+) -> Result<(Vec<Test>, Option<String>)> {
+    let folder = std::path::absolute(&**root)?;
+    let relative = |file: PathBuf| Ok(file.strip_prefix(&folder)?.to_owned());
+    let all_files = root.walk(&folder)?.into_iter().map(relative).collect::<Result<Vec<PathBuf>>>()?;
+    let mut unused: BTreeSet<&Path> = all_files.iter().map(PathBuf::as_path).collect();
+    let mut inputs_by_name = BTreeMap::new();
+    let mut tests = Vec::new();
+    for TestPaths { name, input, answer } in tests_among(&all_files, is_source) {
+        for used in answer.into_iter().chain([input]) {
+            unused.remove(used);
         }
-        ensure!(!inputs_by_name.is_empty(), "there is no test in {}", root.shown(root));
-
-        unused.retain(|file| may_be_test(file) && !is_source(file));
-        let names: Vec<String> = unused.into_iter().map(shown).collect();
-        Ok(Self { tests, warning: unused_warning(root, &names) })
+        let input = folder.join(input);
+        let answer = answer.map(|answer| folder.join(answer));
+        // A link to a folder, which is no test unless its name says so.
+        if !input.is_file() && name.extension() == input.extension() {
+            continue;
+        }
+        if let Some(twin) = inputs_by_name.insert(name.clone(), input.clone()) {
+            bail!("{} and {} are two inputs for one test; rename one", root.shown(&twin), root.shown(&input));
+        }
+        tests.push(Test {
+            name: shown(&name).into(),
+            making: Making {
+                input: cleaning(root, Some(&input))?,
+                answer: cleaning(root, answer.as_deref())?,
+                ..Making::default()
+            },
+            input: Some(input),
+            answer,
+            validator_arguments: validator_arguments.into(),
+            worth: Worth::Unstated,
+            ..Test::default()
+        });
     }
+    ensure!(!tests.is_empty(), "there is no test in {}", root.shown(root));
+
+    unused.retain(|file| may_be_test(file) && !is_source(file));
+    let names: Vec<String> = unused.into_iter().map(shown).collect();
+    Ok((tests, unused_warning(root, &names)))
 }
 
 /// How a clean copy of a file is made. Empty if it needs none.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use orak_files::{extension_of, name_of};
+use orak_files::{extension_of, name_of, stem_of};
 
 /// Of a test's answers, the one with the earliest extension is taken.
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "a", "out", "ok"];
@@ -30,7 +30,12 @@ pub(super) fn may_be_test(file: &Path) -> bool {
 /// The tests among a folder's files, in the order of play. The paths are relative to that folder.
 pub(super) fn tests_among<'a>(files: &'a [PathBuf], is_source: &dyn Fn(&Path) -> bool) -> Vec<TestPaths<'a>> {
     let texts: Vec<&Path> = files.iter().map(PathBuf::as_path).filter(|file| may_be_test(file)).collect();
-    let by_extension = AnswersByExtension::among(&texts);
+    // In reverse, so that `1.out` replaces `1.out.txt`.
+    let by_stem: BTreeMap<_, &Path> =
+        texts.iter().rev().map(|&file| (stem_and_extension(file), file)).collect();
+    let answer_by_extension = |stem: &Path| {
+        ANSWER_EXTENSIONS.iter().find_map(|&extension| by_stem.get(&(stem.into(), extension.into()))).copied()
+    };
     let by_word = pairs_by_word(texts.iter().copied().filter(|file| !is_source(file)));
     let answers: BTreeSet<&Path> = by_word.values().copied().collect();
     let has_in_files = texts.iter().any(|file| stem_and_extension(file).1 == "in");
@@ -41,10 +46,10 @@ pub(super) fn tests_among<'a>(files: &'a [PathBuf], is_source: &dyn Fn(&Path) ->
             continue;
         }
         let name = if extension == "in" { stem } else { input.into() };
-        let mut answer = by_extension.of(&name);
+        let mut answer = answer_by_extension(&name);
         if extension != "in" {
             // The test `1.txt` may have the answer `1.ans`, but `1.2.in` may not.
-            answer = answer.or_else(|| by_extension.of(&input.with_extension("")));
+            answer = answer.or_else(|| answer_by_extension(&input.with_extension("")));
         }
         let answer = answer.or(by_word.get(input).copied());
         let is_input = if extension == "in" || by_word.contains_key(input) {
@@ -75,20 +80,6 @@ fn stem_and_extension(file: &Path) -> (PathBuf, String) {
     (stem, extension_of(file))
 }
 
-/// A folder's files, by their stems and extensions.
-struct AnswersByExtension<'a>(BTreeMap<(PathBuf, String), &'a Path>);
-
-impl<'a> AnswersByExtension<'a> {
-    fn among(files: &[&'a Path]) -> Self {
-        // In reverse, so that `1.out` replaces `1.out.txt`.
-        Self(files.iter().rev().map(|&file| (stem_and_extension(file), file)).collect())
-    }
-
-    fn of(&self, stem: &Path) -> Option<&'a Path> {
-        ANSWER_EXTENSIONS.iter().find_map(|&extension| self.0.get(&(stem.into(), extension.into()))).copied()
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Input,
@@ -116,7 +107,7 @@ fn read_name(file: &Path) -> Option<(Role, Vec<String>)> {
         }
     }
     let is_text = TEXT_EXTENSIONS.contains(&&*extension_of(file));
-    let name = if is_text { name_of(&file.with_extension("")) } else { name_of(file) };
+    let name = if is_text { stem_of(file) } else { name_of(file) };
     let letters: Vec<char> = name.to_lowercase().chars().collect();
     let mut words: Vec<String> = letters
         .chunk_by(|one, next| {

@@ -269,8 +269,7 @@ impl TreeBuilder {
         let mut entries = Vec::new();
         let mut merged = Vec::new();
         let mut keys = HashSet::new();
-        for pair in children.chunks_exact(2) {
-            let (key, value) = (&pair[0], &pair[1]);
+        for [key, value] in children.as_chunks().0 {
             if key.text()? == "<<" {
                 merged.extend(value.items());
                 continue;

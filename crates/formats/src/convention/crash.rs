@@ -30,7 +30,7 @@ const BEFORE_LITERAL: [&str; 3] = ["with base 10: ", "to float: ", "KeyError: "]
 /// What a runtime printed as it died.
 pub(super) struct UncaughtError<'a> {
     /// The line that names the error.
-    line: &'a str,
+    pub(super) line: &'a str,
     /// For Python, the line of source that raised it.
     source: &'a str,
     is_in_library: bool,
@@ -41,11 +41,10 @@ impl<'a> UncaughtError<'a> {
     pub(super) fn of(exit_code: i32, stderr: &'a str) -> Option<Self> {
         let lines: Vec<&str> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
         let line = match exit_code {
-            1 => {
-                return in_python(&lines).or_else(|| {
-                    in_others(&lines).map(|line| Self { line, source: "", is_in_library: false })
-                });
-            }
+            1 => match in_python(&lines) {
+                Some(error) => return Some(error),
+                None => in_others(&lines)?,
+            },
             2 => in_go(&lines)?,
             101 => after(&lines, |line| line.starts_with("thread '") && line.contains("panicked at"))?,
             _ => return None,
@@ -61,10 +60,6 @@ impl<'a> UncaughtError<'a> {
     /// The error of the last Python traceback in a text, whether or not the program died of it.
     pub(super) fn in_python_log(text: &'a str) -> Option<Self> {
         in_python(&text.lines().collect::<Vec<_>>())
-    }
-
-    pub(super) fn line(&self) -> &'a str {
-        self.line
     }
 
     pub(super) fn is_quoted(&self, quotes: &Quotes<'_>) -> bool {

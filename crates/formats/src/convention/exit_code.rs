@@ -90,6 +90,6 @@ pub(super) fn script(ending: &Ending<'_>, quotes: &Quotes<'_>, rejects_with_1: b
     } else if process.exit_code == Some(0) && !rejects {
         clean_exit(Convention::Script { rejects_with_1 }, ending, quotes)
     } else {
-        Finding::fault(process.crash().unwrap_or("it was stopped".into()), Basis::Crash, stderr)
+        ending.crash_fault()
     }
 }

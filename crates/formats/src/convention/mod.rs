@@ -202,7 +202,7 @@ impl Convention {
         }
     }
 
-    /// The exit codes that accept, reject, and own up to a fault, where exit codes give the verdict.
+    /// The exit codes that accept, reject, and report a fault of its own, where exit codes give the verdict.
     pub fn codes(self) -> [u8; 3] {
         if self == Self::Kattis { [42, 43, 3] } else { [0, 1, 3] }
     }
@@ -231,11 +231,16 @@ impl Convention {
             Self::TestlibPercent => testlib::read(ending, &quotes, |points| Award::Fraction(points / 100.0)),
             Self::CodeJam => exit_code::code_jam(ending, &quotes),
             Self::ResultFile => exit_code::result_file(ending, &quotes),
+            Self::Cms | Self::CmsMeasure | Self::CmsUnscored | Self::Tlx
+                if ending.process.exit_code != Some(0) =>
+            {
+                printed::abnormal_end(ending, &quotes)
+            }
             Self::Cms => printed::cms(ending, &quotes, 1.0, Award::Fraction),
             Self::CmsMeasure => printed::cms(ending, &quotes, f64::INFINITY, Award::Points),
-            Self::CmsUnscored => printed::cms_unscored(ending, &quotes),
+            Self::CmsUnscored => Finding::new(Opinion::Accepts, Basis::CleanExit, ending.stderr),
             Self::Sio2 => printed::sio2(ending, &quotes),
-            Self::Tlx => printed::tlx(ending, &quotes),
+            Self::Tlx => printed::tlx(ending),
             Self::Scorer => tester::scorer(ending, &quotes),
             Self::Tester { gives_score, .. } => tester::read(ending, &quotes, gives_score),
             Self::Script { rejects_with_1 } => exit_code::script(ending, &quotes, rejects_with_1),
@@ -282,12 +287,14 @@ impl Ending<'_> {
         Some(Finding::fault("it died of an exception", Basis::Crash, self.stderr))
     }
 
+    /// For a program that a signal or orak has ended, or whose exit code shows a crash.
+    fn crash_fault(&self) -> Finding {
+        Finding::fault(self.process.crash().unwrap_or("it was stopped".into()), Basis::Crash, self.stderr)
+    }
+
     /// For an ending that means nothing in the convention.
     fn unknown(&self, convention: Convention) -> Finding {
-        let Some(code) = self.process.exit_code else {
-            let how = self.process.crash().unwrap_or("it was stopped".into());
-            return Finding::fault(how, Basis::Crash, self.stderr);
-        };
+        let Some(code) = self.process.exit_code else { return self.crash_fault() };
         let name = convention.name();
         let fault = format!("it exited with code {code}, which means nothing in the {name} protocol");
         Finding::fault(fault, Basis::Nothing, self.stderr)

@@ -18,7 +18,7 @@ const STOCK_MESSAGES: [(&str, &str); 3] = [
 const CONTESTANT_GONE_CODE: i32 = 141;
 
 /// The finding for a program that did not exit with 0.
-fn abnormal_end(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
+pub(super) fn abnormal_end(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
     let is_surprised = match ending.uncaught_error(quotes, false) {
         Some(crash) => crash.opinion == Opinion::Rejects,
         // Managers often assert that a read has worked.
@@ -27,7 +27,7 @@ fn abnormal_end(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
     if is_surprised {
         return Finding::new(Opinion::Rejects, Basis::Crash, ending.stderr);
     }
-    Finding::fault(ending.process.crash().unwrap_or("it was stopped".into()), Basis::Crash, ending.stderr)
+    ending.crash_fault()
 }
 
 fn no_verdict(printed: &str, expected: &str, said: &str) -> Finding {
@@ -38,18 +38,8 @@ fn no_verdict(printed: &str, expected: &str, said: &str) -> Finding {
     Finding::fault(fault, Basis::Nothing, said)
 }
 
-pub(super) fn cms_unscored(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
-    if ending.process.exit_code != Some(0) {
-        return abnormal_end(ending, quotes);
-    }
-    Finding::new(Opinion::Accepts, Basis::CleanExit, ending.stderr)
-}
-
-/// `most` is the highest score that it may give.
+/// For a program that has exited with 0. `most` is the highest score that it may give.
 pub(super) fn cms(ending: &Ending<'_>, quotes: &Quotes<'_>, most: f64, unit: fn(f64) -> Award) -> Finding {
-    if ending.process.exit_code != Some(0) {
-        return abnormal_end(ending, quotes);
-    }
     let said =
         STOCK_MESSAGES.iter().fold(ending.stderr.to_owned(), |said, (mark, text)| said.replace(mark, text));
     let word = ending.stdout.split_whitespace().next().unwrap_or_default();
@@ -108,10 +98,8 @@ fn sio2_percent(text: &str) -> Option<f64> {
     (0.0..=100.0).contains(&percent).then_some(percent)
 }
 
-pub(super) fn tlx(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Finding {
-    if ending.process.exit_code != Some(0) {
-        return abnormal_end(ending, quotes);
-    }
+/// For a program that has exited with 0.
+pub(super) fn tlx(ending: &Ending<'_>) -> Finding {
     let printed = if ending.role == JudgeRole::Checker { ending.stdout } else { ending.stderr };
     let (verdict, rest) = printed.split_once('\n').unwrap_or((printed, ""));
     match verdict.trim() {

@@ -23,7 +23,7 @@ pub(super) fn read(ending: &Ending<'_>, quotes: &Quotes<'_>, gives_score: bool) 
             Finding::fault("its score cannot be told from the contestant's output", Basis::Nothing, &printed)
         }
         None if score.is_none() && gives_score => Finding::rejection(last_words),
-        // They say why, in any words, and then give 0.
+        // A tester rejects by printing a reason, in any words, and then a score of 0.
         None if score == Some(0.0) && !last_words.is_empty() => Finding::rejection(last_words),
         None => Finding::new(Opinion::Accepts, Basis::CleanExit, last_words),
     };
@@ -91,16 +91,16 @@ fn error_finding(ending: &Ending<'_>, quotes: &Quotes<'_>) -> Option<Finding> {
     let died = ending.process.exit_code.and_then(|code| UncaughtError::of(code, ending.stderr));
     let error = died.or_else(|| UncaughtError::in_python_log(ending.stderr))?;
     Some(if error.is_assertion() || error.is_quoted(quotes) || error.is_raised_on_purpose() {
-        Finding::rejection(error.line())
+        Finding::rejection(error.line)
     } else if error.is_about_end_of_input(ending.progress) || error.is_about_output(quotes) {
-        Finding::new(Opinion::Rejects, Basis::Crash, error.line())
+        Finding::new(Opinion::Rejects, Basis::Crash, error.line)
     } else {
         Finding::fault("it died of an exception", Basis::Crash, ending.stderr)
     })
 }
 
 fn complaint_finding(ending: &Ending<'_>, quotes: &Quotes<'_>, printed: &str) -> Option<Finding> {
-    // Its own last word settles what would be in doubt without it.
+    // If its own last line is praise or a positive score, a doubtful line before that is no rejection.
     let last_line = printed.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
     let ends_well = !quotes.has_line(last_line)
         && (is_praise(last_line) || score_in(last_line.trim()).is_some_and(|score| score > 0.0));

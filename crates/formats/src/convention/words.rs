@@ -51,11 +51,8 @@ impl<'a> Quotes<'a> {
     }
 
     pub(super) fn has_line(&self, line: &str) -> bool {
-        self.lines().contains(line.trim().as_bytes())
-    }
-
-    fn lines(&self) -> &HashSet<&'a [u8]> {
-        self.lines.get_or_init(|| self.heard.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect())
+        let split = || self.heard.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
+        self.lines.get_or_init(split).contains(line.trim().as_bytes())
     }
 }
 
@@ -129,7 +126,7 @@ pub(super) fn complaint_in(line: &str, quotes: &Quotes<'_>) -> Option<Complaint>
         return Some(Complaint::Doubtful);
     }
     if phrase.is_some() || VERDICT_WORDS.contains(&head) {
-        // Where it only stands within the line, the words before it tell nothing about whose it is.
+        // A phrase in the middle of a line may be a quote by itself, so only the phrase is looked up.
         let words = phrase.filter(|phrase| !line.starts_with(phrase)).unwrap_or(&line);
         return Some(if quotes.has(words) { Complaint::QuotedVerdict } else { Complaint::Verdict });
     }
@@ -151,7 +148,7 @@ pub(super) fn clean_exit(convention: Convention, ending: &Ending<'_>, quotes: &Q
         && !error.is_quoted(quotes)
     {
         if is_short_judge && error.is_assertion() {
-            return Finding::rejection(error.line());
+            return Finding::rejection(error.line);
         }
         return Finding::fault("it exited with code 0 after an uncaught error", Basis::Crash, &printed);
     }
@@ -175,7 +172,7 @@ fn contradiction<'a>(
     let lines: Vec<&str> = printed.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let &first = lines.first()?;
     let &last = lines.last()?;
-    // These are the ways of CMS and of scorers.
+    // A score of 0 is how CMS's checkers and AtCoder's scorers reject.
     if Award::number(ending.stdout) == Some(0.0) && !quotes.has_line(first) {
         return Some(first);
     }
@@ -197,7 +194,7 @@ fn contradiction<'a>(
     lines.iter().enumerate().find(is_contradiction).map(|(_, line)| *line)
 }
 
-/// Holds an acceptance to `--accept-if`.
+/// An acceptance stands only if `--accept-if` matches the judge's own words.
 pub(super) fn held_to(
     pattern: &Regex,
     accepted: Finding,
@@ -210,7 +207,7 @@ pub(super) fn held_to(
         if found.as_str().trim().is_empty() || !quotes.has(found.as_str()) {
             return accepted;
         }
-        // A quote that has words of the judge's before it is certainly one.
+        // After other words on its line, the match is surely a quote. At the start, it may be the judge's own.
         let line_start = printed[..found.start()].rsplit('\n').next().unwrap_or_default();
         is_in_doubt |= !line_start.contains(char::is_alphanumeric);
     }

@@ -79,7 +79,7 @@ impl PackageConfig {
         {
             return Err(key.error("a validator that gives a score needs `type: scoring`"));
         }
-        let grading = yaml.get("grading")?.or(yaml.get("scoring")?).filter(|_| says("scoring"));
+        let grading = if says("scoring") { yaml.get("grading")?.or(yaml.get("scoring")?) } else { None };
         note_left_out(&yaml, warnings)?;
         Ok(Self {
             root: root.clone(),

@@ -51,11 +51,20 @@ impl DataFolder {
     }
 }
 
-/// All that the result of a test depends on.
-#[derive(PartialEq, Eq, Hash)]
-struct TestIdentity {
-    files: Vec<u64>,
-    arguments: [Vec<String>; 2],
+/// Numbers that identify a test's files, and all arguments that bear on its result.
+type TestIdentity = (Vec<u64>, [Vec<String>; 2]);
+
+/// The first name of each distinct test.
+#[derive(Default)]
+pub(super) struct Originals(HashMap<TestIdentity, Arc<str>>);
+
+impl Originals {
+    /// Sets the test's `original`, if an earlier one has the same `files` and arguments.
+    pub(super) fn mark(&mut self, test: &mut Test, files: Vec<u64>) {
+        let arguments = [test.validator_arguments.clone(), test.contestant_arguments.clone()];
+        let first = self.0.entry((files, arguments)).or_insert(test.name.clone());
+        test.original = (*first != test.name).then(|| first.clone());
+    }
 }
 
 pub(super) struct DataReader<'a> {
@@ -63,25 +72,20 @@ pub(super) struct DataReader<'a> {
     data: PathBuf,
     config: &'a PackageConfig,
     warnings: &'a mut Vec<String>,
-    /// The first name of each distinct test.
-    originals: HashMap<TestIdentity, Arc<str>>,
+    originals: Originals,
 }
 
 impl<'a> DataReader<'a> {
     pub(super) fn new(data: &Path, config: &'a PackageConfig, warnings: &'a mut Vec<String>) -> Result<Self> {
-        Ok(Self { data: std::path::absolute(data)?, config, warnings, originals: HashMap::new() })
+        Ok(Self { data: std::path::absolute(data)?, config, warnings, originals: Originals::default() })
     }
 
-    /// The tests that submissions are judged on. Folders with no test are left out.
-    pub(super) fn judged(&mut self) -> Result<DataFolder> {
-        self.top_folders(&JUDGED_FOLDERS)
+    /// The tests that submissions are judged on, and the inputs that the input validators must reject.
+    pub(super) fn read(mut self) -> Result<(DataFolder, Vec<Test>)> {
+        Ok((self.top_folders(&JUDGED_FOLDERS)?, self.top_folders(&INVALID_FOLDERS)?.into_tests()))
     }
 
-    /// The inputs that the input validators must reject.
-    pub(super) fn invalid_inputs(&mut self) -> Result<Vec<Test>> {
-        Ok(self.top_folders(&INVALID_FOLDERS)?.into_tests())
-    }
-
+    /// Folders with no test are left out.
     fn top_folders(&mut self, names: &[&str]) -> Result<DataFolder> {
         let settings = GroupSettings::default().of_folder(&self.data, self.config, self.warnings)?;
         let mut items = Vec::new();
@@ -93,25 +97,22 @@ impl<'a> DataReader<'a> {
 
     /// `None` if there is no test in it.
     pub(super) fn folder(&mut self, folder: &Path, inherited: &GroupSettings) -> Result<Option<DataFolder>> {
+        let root = &self.config.root;
         let name = folder.strip_prefix(&self.data)?.to_owned();
         ensure!(
             name.components().count() < DEEPEST_FOLDER,
             "{}: the groups nest without end",
-            self.config.root.shown(folder)
+            root.shown(folder)
         );
         let settings = inherited.of_folder(folder, self.config, self.warnings)?;
         let is_input = |path: &Path| extension_of(path) == "in";
-        let mut paths =
-            present_noting(&self.config.root, folder, |path| is_input(path) || path.is_dir(), self.warnings)?;
+        let mut paths = present_noting(root, folder, |path| is_input(path) || path.is_dir(), self.warnings)?;
         paths.sort_by_cached_key(|path| self.sort_key(path));
         let mut items = Vec::new();
         for path in paths {
             if path.is_dir() {
                 if extension_of(&path) == "files" {
-                    bail!(
-                        "{}: files for the submission to read are not supported",
-                        self.config.root.shown(&path)
-                    );
+                    bail!("{}: files for the submission to read are not supported", root.shown(&path));
                 }
                 items.extend(self.folder(&path, &settings)?.map(DataItem::Folder));
             } else if is_input(&path) {
@@ -120,10 +121,8 @@ impl<'a> DataReader<'a> {
                 && extension_of(&path) == "ans"
                 && !path.with_extension("in").exists()
             {
-                self.warnings.push(format!(
-                    "{} is left out, because it has no .in file beside it",
-                    self.config.root.shown(&path)
-                ));
+                self.warnings
+                    .push(format!("{} is left out, because it has no .in file beside it", root.shown(&path)));
             }
         }
         Ok((!items.is_empty()).then(|| DataFolder { name: shown(&name), settings, items }))
@@ -142,37 +141,30 @@ impl<'a> DataReader<'a> {
     }
 
     fn test(&mut self, input: &Path, inherited: &GroupSettings) -> Result<Test> {
+        let root = &self.config.root;
         let name: Arc<str> = shown(&input.strip_prefix(&self.data)?.with_extension("")).into();
         let beside = |extension| Some(input.with_extension(extension)).filter(|path| path.is_file());
         let answer = beside("ans");
-        ensure!(input.is_file(), "{} is not a readable file", self.config.root.shown(input));
+        ensure!(input.is_file(), "{} is not a readable file", root.shown(input));
         let needs_answer = !self.config.needs_validator() && !name.starts_with("invalid_input");
-        ensure!(
-            answer.is_some() || !needs_answer,
-            "{} has no .ans file beside it",
-            self.config.root.shown(input)
-        );
+        ensure!(answer.is_some() || !needs_answer, "{} has no .ans file beside it", root.shown(input));
         let settings = inherited.of_test(input, self.config, self.warnings)?;
         let sample_dialogue = if name.starts_with("sample/") { beside("interaction") } else { None };
         let files = Test { name, input: Some(input.into()), answer, sample_dialogue, ..Test::default() };
         let mut test = settings.apply(files, self.config)?;
-        if let Some(identity) = identity(&test) {
-            let first = self.originals.entry(identity).or_insert(test.name.clone());
-            test.original = (*first != test.name).then(|| first.clone());
+        if let Some(files) = identities_of_files(&test) {
+            self.originals.mark(&mut test, files);
         }
         Ok(test)
     }
 }
 
 /// `None` if one of its files cannot be opened.
-fn identity(test: &Test) -> Option<TestIdentity> {
+fn identities_of_files(test: &Test) -> Option<Vec<u64>> {
     let mut files = vec![identity_of(test.input.as_ref()?)?];
     // Interactive problems have empty answers, which nobody troubles to link.
     if test.answer_size().is_some_and(|size| size > 0) {
         files.push(identity_of(test.answer.as_ref()?)?);
     }
-    Some(TestIdentity {
-        files,
-        arguments: [test.validator_arguments.clone(), test.contestant_arguments.clone()],
-    })
+    Some(files)
 }

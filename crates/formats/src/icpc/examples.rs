@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use orak_files::{Root, name_of};
+use orak_files::name_of;
 use orak_model::Verdict;
 use orak_model::results::{Expectation, Expected, Rule};
 use orak_model::text::snippet;
@@ -16,12 +16,12 @@ use super::requirements::{self, StatedRequirements};
 use crate::{Example, Group};
 
 pub(super) fn read(
-    root: &Root,
     config: &PackageConfig,
     style: GradingStyle,
     tests: &Group,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Example>> {
+    let root = &config.root;
     let submissions = root.join("submissions");
     let yaml = submissions.join("submissions.yaml");
     let has_yaml = yaml.is_file() && config.version == Version::Current;

@@ -14,7 +14,7 @@ use super::config::{PackageConfig, Version};
 use super::domjudge::NamedResult;
 use super::groups::GradingStyle;
 use super::requirements::{Requirements, TimeBound};
-use crate::{Group, Member};
+use crate::Group;
 
 pub(super) const PARTIAL_FOLDER: &str = "partially_accepted";
 /// The first four name one verdict, which no tag can change.
@@ -77,7 +77,7 @@ impl FolderRules<'_> {
     }
 
     fn secret(&self) -> Option<&Group> {
-        subgroups(self.tests).find(|group| group.name == "secret")
+        self.tests.subgroups().find(|group| group.name == "secret")
     }
 
     /// The meaning of `partially_accepted`. 2025-09 gives it none, and there it only forbids the full score.
@@ -94,7 +94,7 @@ impl FolderRules<'_> {
         let score_tag = tag(&text, "@EXPECTED_SCORE@");
         // Older DOMjudge has a list of results under that tag too.
         let score = score_tag.and_then(|rest| Award::number(rest.split_whitespace().next()?));
-        let results = tag(&text, "@EXPECTED_RESULTS@").or(score_tag.filter(|_| score.is_none()));
+        let results = tag(&text, "@EXPECTED_RESULTS@").or(if score.is_none() { score_tag } else { None });
         if !STANDARD_FOLDERS[..4].contains(&folder) {
             let listed = match results {
                 Some(list) => NamedResult::parse_list(list).map_err(|word| {
@@ -121,7 +121,7 @@ impl FolderRules<'_> {
             |word| PackageVerdict::BY_NAME.into_iter().chain([("MLE", Rte)]).find(|(name, _)| *name == word);
         let grades: Vec<PackageVerdict> =
             list.split_whitespace().map_while(named).map(|(_, grade)| grade).collect();
-        let groups: Vec<&Group> = self.secret().into_iter().flat_map(subgroups).collect();
+        let groups: Vec<&Group> = self.secret().into_iter().flat_map(Group::subgroups).collect();
         if grades.len() != groups.len() {
             warnings.push(format!(
                 "{}: @EXPECTED_GRADES@ is not checked: it lists {} grades, and the package has {} groups",
@@ -136,13 +136,6 @@ impl FolderRules<'_> {
         };
         groups.into_iter().zip(grades).map(rule).collect()
     }
-}
-
-fn subgroups(group: &Group) -> impl Iterator<Item = &Group> {
-    group.members.iter().filter_map(|member| match member {
-        Member::Group(inner) => Some(inner),
-        Member::Test(_) => None,
-    })
 }
 
 /// The rule that a submission gets one of these results. `None` if there are none.

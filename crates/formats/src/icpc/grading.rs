@@ -41,7 +41,7 @@ pub(super) fn refuse_in_pass_fail(settings: &GroupSettings) -> Result<()> {
 
 /// With `on_reject: continue`, problemtools names a pass-fail submission's worst failure, and we its first.
 pub(super) fn note_worst_error(settings: &GroupSettings, warnings: &mut Vec<String>) -> Result<()> {
-    let flags = settings.nearest(&["grader_flags"]).map_or(Ok(Vec::new()), Yaml::words)?;
+    let flags = settings.words("grader_flags")?;
     if let Some(on_reject) = settings.own(&["on_reject"])
         && on_reject.text()? == "continue"
         && !flags.iter().any(|flag| flag == "first_error")
@@ -69,7 +69,7 @@ impl LegacyGrading<'_> {
     }
 
     fn flags(&self) -> Result<Vec<String>> {
-        self.settings.nearest(&["grader_flags"]).map_or(Ok(Vec::new()), Yaml::words)
+        self.settings.words("grader_flags")
     }
 
     /// Whether this, the root group, leaves the samples out of its result.
@@ -139,16 +139,8 @@ fn range(value: &Yaml) -> Result<[Option<f64>; 2]> {
     }
 }
 
-/// A group's place in a 2025-09 package, on which its defaults depend.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum GroupLevel {
-    Secret,
-    /// Directly under `secret`.
-    Subtask,
-}
-
-/// A group's rules in the style of 2025-09, where no key is inherited.
-pub(super) fn current_scoring(settings: &GroupSettings, level: GroupLevel) -> Result<GroupScoring> {
+/// A group's rules in the style of 2025-09, where no key is inherited. `secret` has other defaults than its subgroups.
+pub(super) fn current_scoring(settings: &GroupSettings, is_secret: bool) -> Result<GroupScoring> {
     if let Some(value) = settings.own(&["static_validation_score", "static_validation"]) {
         return Err(value.error("scores from a static validator are not supported"));
     }
@@ -161,12 +153,12 @@ pub(super) fn current_scoring(settings: &GroupSettings, level: GroupLevel) -> Re
         Some(value) if value.text()?.eq_ignore_ascii_case("unbounded") => None,
         Some(value) if value.number()? < 0.0 => return Err(value.error("a maximum score cannot be negative")),
         Some(value) => Some(value.number()?),
-        None => (level == GroupLevel::Secret).then_some(100.0),
+        None => is_secret.then_some(100.0),
     };
     let choices = [("pass-fail", Aggregate::AllOrNothing), ("sum", Aggregate::Sum), ("min", Aggregate::Min)];
     let aggregate = match own("score_aggregation", "aggregation")? {
         Some(value) => value.choice(&choices)?,
-        None if level == GroupLevel::Secret => Aggregate::Sum,
+        None if is_secret => Aggregate::Sum,
         None => Aggregate::AllOrNothing,
     };
     let scoring = match (aggregate, max_score) {

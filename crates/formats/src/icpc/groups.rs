@@ -7,7 +7,7 @@ use orak_model::text::snippet;
 
 use super::config::{PackageConfig, Version};
 use super::data::{DataFolder, DataItem};
-use super::grading::{self, GroupLevel, LEGACY_KEYS, LegacyGrading};
+use super::grading::{self, LEGACY_KEYS, LegacyGrading};
 use crate::{Group, Member, Test};
 
 /// Which of the format's rules give the verdict and the score.
@@ -34,122 +34,114 @@ fn has_legacy_keys(folder: &DataFolder) -> bool {
     folder.settings.own(LEGACY_KEYS).is_some() || folder.subfolders().any(has_legacy_keys)
 }
 
-pub(super) struct GroupBuilder<'a> {
-    pub(super) root: &'a Root,
-    pub(super) config: &'a PackageConfig,
-    pub(super) warnings: &'a mut Vec<String>,
+pub(super) fn tree(
+    data: DataFolder,
+    style: GradingStyle,
+    config: &PackageConfig,
+    warnings: &mut Vec<String>,
+) -> Result<Group> {
+    match style {
+        GradingStyle::PassFail => pass_fail(data, warnings),
+        GradingStyle::Legacy => legacy(data, config, warnings),
+        GradingStyle::Current => current(data, &config.root, warnings),
+    }
 }
 
-impl GroupBuilder<'_> {
-    pub(super) fn tree(&mut self, data: DataFolder, style: GradingStyle) -> Result<Group> {
-        match style {
-            GradingStyle::PassFail => pass_fail(data, self.warnings),
-            GradingStyle::Legacy => self.legacy(data),
-            GradingStyle::Current => self.current(data),
-        }
+/// Every folder is a group.
+fn legacy(folder: DataFolder, config: &PackageConfig, warnings: &mut Vec<String>) -> Result<Group> {
+    let grading = LegacyGrading { settings: &folder.settings, config };
+    let scoring = grading.scoring(warnings)?;
+    let worth = grading.worth()?;
+    let ignores_sample = folder.name.is_empty() && grading.ignores_sample()?;
+    let mut members = Vec::new();
+    for item in folder.items {
+        members.push(match item {
+            DataItem::Test(test) => Member::Test(Test { worth, ..*test }.into()),
+            DataItem::Folder(inner) => {
+                let mut group = legacy(inner, config, warnings)?;
+                group.scoring.counts = !(ignores_sample && group.name == "sample");
+                Member::Group(group)
+            }
+        });
     }
+    Ok(Group { name: folder.name, members, scoring })
+}
 
-    /// Every folder is a group.
-    fn legacy(&mut self, folder: DataFolder) -> Result<Group> {
-        let grading = LegacyGrading { settings: &folder.settings, config: self.config };
-        let scoring = grading.scoring(self.warnings)?;
-        let worth = grading.worth()?;
-        let ignores_sample = folder.name.is_empty() && grading.ignores_sample()?;
-        let mut members = Vec::new();
-        for item in folder.items {
-            members.push(match item {
-                DataItem::Test(test) => Member::Test(Test { worth, ..*test }.into()),
-                DataItem::Folder(inner) => {
-                    let mut group = self.legacy(inner)?;
-                    group.scoring.counts = !(ignores_sample && group.name == "sample");
-                    Member::Group(group)
-                }
-            });
-        }
-        Ok(Group { name: folder.name, members, scoring })
+/// The score is that of `secret`. The samples are played, and earn nothing.
+fn current(data: DataFolder, root: &Root, warnings: &mut Vec<String>) -> Result<Group> {
+    let mut tree = Group::default();
+    for item in data.items {
+        let DataItem::Folder(folder) = item else { continue };
+        let group = if folder.name == "sample" {
+            let scoring = GroupScoring { counts: false, ..GroupScoring::sum(Some(0.0)) };
+            leaf(folder, scoring, |_| Worth::Ignored)
+        } else {
+            let secret = secret(folder, root, warnings)?;
+            tree.scoring.max_score = secret.scoring.max_score;
+            secret
+        };
+        tree.members.push(Member::Group(group));
     }
+    Ok(tree)
+}
 
-    /// The score is that of `secret`. The samples are played, and earn nothing.
-    fn current(&mut self, data: DataFolder) -> Result<Group> {
-        let mut root = Group::default();
-        for item in data.items {
-            let DataItem::Folder(folder) = item else { continue };
-            let group = if folder.name == "sample" {
-                let scoring = GroupScoring { counts: false, ..GroupScoring::sum(Some(0.0)) };
-                leaf(folder, scoring, |_| Worth::Ignored)
-            } else {
-                let secret = self.secret(folder)?;
-                root.scoring.max_score = secret.scoring.max_score;
-                secret
-            };
-            root.members.push(Member::Group(group));
-        }
-        Ok(root)
+fn secret(folder: DataFolder, root: &Root, warnings: &mut Vec<String>) -> Result<Group> {
+    let mut earlier = vec!["sample".to_owned()];
+    let mut scoring = current_scoring(root, &folder, &earlier)?;
+    if !folder.subfolders().any(|inner| inner.settings.has_own_file()) {
+        return scored_leaf(folder, scoring);
     }
+    // A rejected group may still have a score.
+    scoring.on_reject = OnReject::Continue;
+    let mut members = Vec::new();
+    let mut total = 0.0;
+    for item in folder.items {
+        let inner = match item {
+            DataItem::Folder(inner) if inner.settings.has_own_file() => inner,
+            DataItem::Folder(inner) => {
+                bail!("{}: beside groups, a folder needs a test_group.yaml", place(root, &inner.name))
+            }
+            DataItem::Test(test) => {
+                bail!("{}: beside groups, a test must be in one of them", place(root, &test.name))
+            }
+        };
+        let own = current_scoring(root, &inner, &earlier)?;
+        ensure!(
+            own.max_score.is_some() || scoring.max_score.is_none(),
+            "{}: the group needs a `max_score`, since `secret` has one",
+            place(root, &inner.name)
+        );
+        total += own.max_score.unwrap_or(0.0);
+        earlier.push(inner.name.clone());
+        members.push(Member::Group(scored_leaf(inner, own)?));
+    }
+    if let Some(most) = scoring.max_score
+        && scoring.aggregate == Aggregate::Sum
+        && (most - total).abs() > 1e-6
+    {
+        let place = place(root, &folder.name);
+        let total = format_score(total);
+        let most = format_score(most);
+        warnings
+            .push(format!("{place}: the groups are worth {total} together, and its `max_score` is {most}"));
+    }
+    Ok(Group { name: folder.name, members, scoring })
+}
 
-    fn secret(&mut self, folder: DataFolder) -> Result<Group> {
-        let mut earlier = vec!["sample".to_owned()];
-        let mut scoring = self.current_scoring(&folder, GroupLevel::Secret, &earlier)?;
-        if !folder.subfolders().any(|inner| inner.settings.has_own_file()) {
-            return scored_leaf(folder, scoring);
-        }
-        // A rejected group may still have a score.
-        scoring.on_reject = OnReject::Continue;
-        let (mut members, mut total) = (Vec::new(), 0.0);
-        for item in folder.items {
-            let inner = match item {
-                DataItem::Folder(inner) if inner.settings.has_own_file() => inner,
-                DataItem::Folder(inner) => {
-                    bail!("{}: beside groups, a folder needs a test_group.yaml", self.place(&inner.name))
-                }
-                DataItem::Test(test) => {
-                    bail!("{}: beside groups, a test must be in one of them", self.place(&test.name))
-                }
-            };
-            let own = self.current_scoring(&inner, GroupLevel::Subtask, &earlier)?;
-            ensure!(
-                own.max_score.is_some() || scoring.max_score.is_none(),
-                "{}: the group needs a `max_score`, since `secret` has one",
-                self.place(&inner.name)
-            );
-            total += own.max_score.unwrap_or(0.0);
-            earlier.push(inner.name.clone());
-            members.push(Member::Group(scored_leaf(inner, own)?));
-        }
-        if let Some(most) = scoring
-            .max_score
-            .filter(|most| scoring.aggregate == Aggregate::Sum && (most - total).abs() > 1e-6)
-        {
-            let place = self.place(&folder.name);
-            let total = format_score(total);
-            let most = format_score(most);
-            self.warnings.push(format!(
-                "{place}: the groups are worth {total} together, and its `max_score` is {most}"
-            ));
-        }
-        Ok(Group { name: folder.name, members, scoring })
+/// `earlier` are the groups that it may require.
+fn current_scoring(root: &Root, folder: &DataFolder, earlier: &[String]) -> Result<GroupScoring> {
+    let scoring = grading::current_scoring(&folder.settings, folder.name == "secret")
+        .with_context(|| place(root, &folder.name))?;
+    if let Some(name) = scoring.requires.iter().find(|name| !earlier.contains(name))
+        && let Some(value) = folder.settings.own(&["require_pass", "scoring"])
+    {
+        return Err(value.error(format!("`{}` is not `sample` or an earlier group", snippet(name, 60))));
     }
+    Ok(scoring)
+}
 
-    /// `earlier` are the groups that it may require.
-    fn current_scoring(
-        &self,
-        folder: &DataFolder,
-        level: GroupLevel,
-        earlier: &[String],
-    ) -> Result<GroupScoring> {
-        let scoring =
-            grading::current_scoring(&folder.settings, level).with_context(|| self.place(&folder.name))?;
-        if let Some(name) = scoring.requires.iter().find(|name| !earlier.contains(name))
-            && let Some(value) = folder.settings.own(&["require_pass", "scoring"])
-        {
-            return Err(value.error(format!("`{}` is not `sample` or an earlier group", snippet(name, 60))));
-        }
-        Ok(scoring)
-    }
-
-    fn place(&self, name: &str) -> String {
-        self.root.shown(&self.root.join("data").join(name))
-    }
+fn place(root: &Root, name: &str) -> String {
+    root.shown(&root.join("data").join(name))
 }
 
 fn pass_fail(folder: DataFolder, warnings: &mut Vec<String>) -> Result<Group> {

@@ -57,15 +57,13 @@ impl StatedLimits {
             return Err(key.error(format!("unknown field `{name}`, expected one of {}", keys.join(", "))));
         }
         for &key in keys {
-            match map.get(key)? {
-                Some(inner) if key == "time_multipliers" => self.take(inner, MULTIPLIER_KEYS)?,
-                Some(value) if valid_limit(value.number()?) => {
-                    _ = self.values.insert(key.into(), value.number()?)
-                }
-                Some(value) => {
-                    return Err(value.error(format!("a limit must be above 0 and at most {LARGEST_LIMIT}")));
-                }
-                None => {}
+            let Some(value) = map.get(key)? else { continue };
+            if key == "time_multipliers" {
+                self.take(value, MULTIPLIER_KEYS)?;
+            } else if valid_limit(value.number()?) {
+                self.values.insert(key.into(), value.number()?);
+            } else {
+                return Err(value.error(format!("a limit must be above 0 and at most {LARGEST_LIMIT}")));
             }
         }
         Ok(())

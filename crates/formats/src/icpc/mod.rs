@@ -27,7 +27,7 @@ use orak_model::text::{counted, snippet};
 
 use self::config::PackageConfig;
 use self::data::DataReader;
-use self::groups::{GradingStyle, GroupBuilder};
+use self::groups::GradingStyle;
 use crate::{CompareFlags, InputChecks, Loaded, Script, Task, Terms};
 
 const MOST_WARNINGS: usize = 40;
@@ -51,12 +51,11 @@ pub(super) fn load(root: &mut Root, made: Option<&Path>) -> Result<Loaded> {
     let (data, invalid_inputs) = if generators::is_in(root) {
         generators::read(root, &config, &mut warnings)?
     } else {
-        let mut reader = DataReader::new(&data_folder, &config, &mut warnings)?;
-        (reader.judged()?, reader.invalid_inputs()?)
+        DataReader::new(&data_folder, &config, &mut warnings)?.read()?
     };
     ensure!(!data.items.is_empty(), "{}: there is no test in data/sample or data/secret", root.shown(root));
     let style = GradingStyle::of(&config, &data);
-    let tests = GroupBuilder { root, config: &config, warnings: &mut warnings }.tree(data, style)?;
+    let tests = groups::tree(data, style, &config, &mut warnings)?;
     let validator = programs::output_validator(root, &config)?;
     if validator.is_none() {
         for test in tests.all_tests() {
@@ -64,31 +63,24 @@ pub(super) fn load(root: &mut Root, made: Option<&Path>) -> Result<Loaded> {
                 .with_context(|| format!("{}: {}", root.shown(root), test.name))?;
         }
     }
+    let terms = Terms {
+        constants: config.constants.clone(),
+        has_constants_in_submissions: !generators::is_in(root),
+        included: programs::included_files(root)?,
+        counts_as_present: names::is_allowed,
+        prefers_pypy: true,
+        forbids_writing: !config.allows_writing,
+        ..config.limits.terms(root, config.kind)
+    };
     let task = Task {
-        name: snippet(name_of(root.real()), 100),
-        package: None,
-        must_find_test_sets: false,
-        terms: Terms {
-            constants: config.constants.clone(),
-            has_constants_in_submissions: !generators::is_in(root),
-            included: programs::included_files(root)?,
-            counts_as_present: names::is_allowed,
-            prefers_pypy: true,
-            forbids_writing: !config.allows_writing,
-            ..config.limits.terms(root, config.kind)
-        },
-        kind: config.kind,
         most_passes: if config.is_multi_pass { config.limits.most_passes() } else { 1 },
         objective: config.objective,
         grader: programs::grader(root, &tests)?,
         validator: validator.map(|path| config.limits.validator_at(path)),
-        checker: None,
         input_checks: InputChecks { validators: programs::input_validators(root)?, invalid_inputs },
-        testing_tool: None,
-        examples: Some(examples::read(root, &config, style, &tests, &mut warnings)),
-        tests,
+        examples: Some(examples::read(&config, style, &tests, &mut warnings)),
         warnings: abridged(warnings, root),
-        guesses: Vec::new(),
+        ..Task::new(snippet(name_of(root.real()), 100), terms, config.kind, tests)
     };
     Ok(Loaded::Task(crate::codejam::adapt_batch(root, task).into()))
 }

@@ -8,7 +8,7 @@ use orak_model::scoring::Aggregate;
 
 use super::config::PackageConfig;
 use super::names::{is_allowed, present};
-use crate::{Convention, Group, IncludedFile, Member, ValidatorSource};
+use crate::{Convention, Group, IncludedFile, ValidatorSource};
 
 /// The package's one custom output validator, if it has one.
 pub(super) fn output_validator(root: &Root, config: &PackageConfig) -> Result<Option<PathBuf>> {
@@ -49,8 +49,7 @@ pub(super) fn grader(root: &Root, tests: &Group) -> Result<Option<PathBuf>> {
 }
 
 fn asks_for_grader(group: &Group) -> bool {
-    matches!(group.scoring.aggregate, Aggregate::Custom(_))
-        || group.members.iter().any(|member| matches!(member, Member::Group(inner) if asks_for_grader(inner)))
+    matches!(group.scoring.aggregate, Aggregate::Custom(_)) || group.subgroups().any(asks_for_grader)
 }
 
 pub(super) fn input_validators(root: &Root) -> Result<Vec<ValidatorSource>> {

@@ -19,9 +19,10 @@ const KEYS: &[&str] =
 const MOST_PATTERNS: usize = 2000;
 
 /// What a submission's times say about the time limit.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum TimeBound {
     /// Whatever follows from the verdicts that it may or must get.
+    #[default]
     Implied,
     None,
     /// It must not time out.
@@ -34,7 +35,7 @@ pub(super) enum TimeBound {
 #[derive(Clone, Default)]
 pub(super) struct Requirements {
     pub(super) rule: Rule,
-    pub(super) time_bound: Option<TimeBound>,
+    time_bound: TimeBound,
     language: Option<String>,
     entry_point: Option<String>,
     pub(super) is_model_solution: bool,
@@ -44,7 +45,7 @@ pub(super) struct Requirements {
 
 impl Requirements {
     pub(super) fn new(rule: Rule, time_bound: TimeBound) -> Self {
-        Self { rule, time_bound: Some(time_bound), ..Self::default() }
+        Self { rule, time_bound, ..Self::default() }
     }
 
     /// These, with any verdicts that they leave out taken from `defaults`.
@@ -62,7 +63,7 @@ impl Requirements {
     pub(super) fn apply(&self, example: &mut Example, rules: &mut Vec<Rule>) {
         use PackageVerdict::{Ac, Rte, Tle, Wa};
         let cases = self.rule.cases.clone();
-        let bound = self.time_bound.unwrap_or(TimeBound::Implied);
+        let bound = self.time_bound;
         let implied = match bound {
             TimeBound::Lower => Rule { cases, permitted: vec![Ac, Wa, Rte], ..Rule::default() },
             TimeBound::Upper => Rule { cases, required: vec![Tle], ..Rule::default() },
@@ -150,10 +151,9 @@ impl RequirementsReader {
             let pattern = self.pattern(key)?;
             parts.push(self.requirements(value, Some(pattern))?);
         }
-        let time_bound = map.read_key("use_for_time_limit", time_bound)?;
         Ok(Requirements {
             rule,
-            time_bound,
+            time_bound: map.read_key("use_for_time_limit", time_bound)?.unwrap_or_default(),
             language: text("language")?,
             entry_point: text("entrypoint")?,
             is_model_solution: map.read_key("model_solution", Yaml::truth)?.unwrap_or(false),

@@ -1,6 +1,6 @@
 //! `testdata.yaml`, `test_group.yaml` and a test's own YAML file: what a group or a test inherits.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -81,7 +81,7 @@ impl GroupSettings {
         Ok(Test {
             validator_arguments: [config.validator_flags.clone(), self.output_validator_arguments()?]
                 .concat(),
-            contestant_arguments: self.contestant_arguments()?,
+            contestant_arguments: self.words("args")?,
             input_validator_arguments: self
                 .validator_arguments(&["input_validator_args", "input_validator_flags"])?,
             answer_checks: config
@@ -93,19 +93,12 @@ impl GroupSettings {
         })
     }
 
-    fn under(
-        &self,
-        paths: &[impl AsRef<Path>],
-        config: &PackageConfig,
-        warnings: &mut Vec<String>,
-    ) -> Result<Self> {
+    fn under(&self, paths: &[PathBuf], config: &PackageConfig, warnings: &mut Vec<String>) -> Result<Self> {
         let mut settings = Self { files: self.files.clone(), inherited: self.files.len() };
-        for path in paths.iter().map(AsRef::as_ref).filter(|path| path.is_file()) {
-            let text = config
-                .constants
-                .expand(&Yaml::text_of(&config.root, path)?)
-                .with_context(|| config.root.shown(path))?;
-            let file = Yaml::parse(&config.root.shown(path), &text, RepeatedKeys::LastWins)?;
+        for path in paths.iter().filter(|path| path.is_file()) {
+            let name = config.root.shown(path);
+            let text = config.constants.expand(&Yaml::text_of(&config.root, path)?).context(name.clone())?;
+            let file = Yaml::parse(&name, &text, RepeatedKeys::LastWins)?;
             note_unknown_keys(&file, KNOWN_KEYS, warnings)?;
             settings.files.push(file);
         }
@@ -126,8 +119,9 @@ impl GroupSettings {
         nearest_in(&self.files[self.inherited..], names)
     }
 
-    fn contestant_arguments(&self) -> Result<Vec<String>> {
-        self.nearest(&["args"]).map_or(Ok(Vec::new()), Yaml::words)
+    /// The nearest list of words under this key. Empty if there is none.
+    pub(super) fn words(&self, key: &str) -> Result<Vec<String>> {
+        self.nearest(&[key]).map_or(Ok(Vec::new()), Yaml::words)
     }
 
     fn output_validator_arguments(&self) -> Result<Vec<String>> {

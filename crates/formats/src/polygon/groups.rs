@@ -52,9 +52,13 @@ pub(super) fn arrange<'a>(testset: XmlElement<'a>, tests: Vec<ListedTest<'a>>) -
     if !has_points {
         return Ok((root, Objective::Unstated));
     }
-    // Points have two decimals, which a sum of many would blur.
-    root.scoring = GroupScoring::sum(Some((total * 1e6).round() / 1e6));
+    root.scoring = GroupScoring::sum(Some(rounded(total)));
     Ok((root, Objective::Max))
+}
+
+/// Points have two decimals, and a sum of many gathers floating-point error.
+fn rounded(sum: f64) -> f64 {
+    (sum * 1e6).round() / 1e6
 }
 
 /// The tests that are in no group, and the groups in the order of their first tests.
@@ -101,7 +105,7 @@ impl ListedGroup<'_> {
     }
 
     fn scored(self) -> Result<Group> {
-        let sum = (self.tests.iter().map(|listed| listed.points).sum::<f64>() * 1e6).round() / 1e6;
+        let sum = rounded(self.tests.iter().map(|listed| listed.points).sum());
         let policy = self.element.and_then(|element| element.attribute("points-policy"));
         let (members, scoring) = match (self.element, policy) {
             (Some(element), Some("complete-group")) => {

@@ -16,7 +16,9 @@ use roxmltree::Document;
 use self::programs::{asks_for_group, existing_program_of, program_of};
 use self::testset::FULL_TESTSET;
 use self::xml::{DESCRIPTOR, XmlElement};
-use crate::{Convention, DIALOGUE_LIMIT_MIB, InputChecks, Task, TaskKind, Terms, ValidatorSource};
+use crate::{
+    Convention, DIALOGUE_LIMIT_MIB, InputChecks, OwnProgram, Task, TaskKind, Terms, ValidatorSource,
+};
 
 const LARGEST_DESCRIPTOR_MIB: u64 = 16;
 const LONGEST_TIME_MS: u64 = 3_600_000;
@@ -40,37 +42,24 @@ pub(super) fn load(root: &Root) -> Result<Task> {
     warnings.extend(testset::warning_of_strays(testset)?);
     let (kind, most_passes) = kind_and_passes(problem, judging)?;
     let (tests, objective) = groups::arrange(testset, testset::tests(problem, testset, kind)?)?;
-    if kind == TaskKind::Batch {
-        problem.required("assets/checker")?;
-    }
-    let testlib_program =
+    let optional =
         |name: &str| problem.first(name).map(|element| testlib_program(element, judging)).transpose();
     let (validator, checker) = match kind {
-        TaskKind::Batch => (testlib_program("assets/checker")?, None),
-        _ => (testlib_program("assets/interactor")?, testlib_program("assets/checker")?),
+        TaskKind::Batch => (Some(testlib_program(problem.required("assets/checker")?, judging)?), None),
+        _ => (optional("assets/interactor")?, optional("assets/checker")?),
     };
-    let folder_name = name_of(root.real());
+    let name = snippet(problem.attribute("short-name").unwrap_or(&name_of(root.real())), 100);
+    let included = programs::graders(problem)?;
+    let terms = Terms { has_allowances: false, included, ..Terms::plain(limits(testset)?) };
     Ok(Task {
-        name: snippet(problem.attribute("short-name").unwrap_or(&folder_name), 100),
-        package: None,
-        must_find_test_sets: false,
-        terms: Terms {
-            has_allowances: false,
-            included: programs::graders(problem)?,
-            ..Terms::plain(limits(testset)?)
-        },
-        kind,
         most_passes,
-        testing_tool: None,
         examples: Some(programs::examples(problem, &tests)),
-        tests,
         objective: Some(objective),
-        grader: None,
         validator,
         checker,
         input_checks: InputChecks { validators: input_validators(problem)?, invalid_inputs: Vec::new() },
         warnings,
-        guesses: Vec::new(),
+        ..Task::new(name, terms, kind, tests)
     })
 }
 
@@ -150,15 +139,8 @@ fn kind_and_passes(problem: XmlElement<'_>, judging: XmlElement<'_>) -> Result<(
 
 /// Older packages have their one validator directly among the assets.
 fn input_validators(problem: XmlElement<'_>) -> Result<Vec<ValidatorSource>> {
-    let mut validators = Vec::new();
-    for element in [problem.all("assets/validators/validator"), problem.all("assets/validator")].concat() {
-        let program = program_of(element)?;
-        validators.push(ValidatorSource {
-            language: program.language,
-            ..ValidatorSource::new(program.path, Convention::Testlib)
-        });
-    }
-    Ok(validators)
+    let elements = [problem.all("assets/validators/validator"), problem.all("assets/validator")].concat();
+    elements.into_iter().map(|element| Ok(validator_of(program_of(element)?, Convention::Testlib))).collect()
 }
 
 fn testlib_program(element: XmlElement<'_>, judging: XmlElement<'_>) -> Result<ValidatorSource> {
@@ -169,13 +151,11 @@ fn testlib_program(element: XmlElement<'_>, judging: XmlElement<'_>) -> Result<V
             snippet(kind, 60)
         )));
     }
-    let program = existing_program_of(element)?;
     let in_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    Ok(ValidatorSource {
-        language: program.language,
-        ..ValidatorSource::new(
-            program.path,
-            if in_percent { Convention::TestlibPercent } else { Convention::Testlib },
-        )
-    })
+    let convention = if in_percent { Convention::TestlibPercent } else { Convention::Testlib };
+    Ok(validator_of(existing_program_of(element)?, convention))
+}
+
+fn validator_of(program: OwnProgram, convention: Convention) -> ValidatorSource {
+    ValidatorSource { language: program.language, ..ValidatorSource::new(program.path, convention) }
 }

@@ -1,7 +1,6 @@
 //! The programs that a Polygon package lists, and what its solutions' tags demand.
 
 use anyhow::Result;
-use orak_files::name_of;
 use orak_model::Verdict;
 use orak_model::results::PackageVerdict::{Ac, Rte, Tle, Wa};
 use orak_model::results::{Demand, Expectation, Expected, PackageVerdict, Rule};
@@ -9,7 +8,7 @@ use orak_model::text::snippet;
 
 use super::testset::FULL_TESTSET;
 use super::xml::XmlElement;
-use crate::{Example, Group, IncludedFile, Member, OwnProgram};
+use crate::{Example, Group, IncludedFile, OwnProgram};
 
 /// How Polygon's types start, for the languages that an extension does not tell.
 const LANGUAGES: [(&str, &str); 5] = [
@@ -82,7 +81,7 @@ pub(super) fn graders(problem: XmlElement<'_>) -> Result<Vec<IncludedFile>> {
                 )));
             }
         };
-        files.push(IncludedFile { language: Some(language.into()), name: name_of(&path).into(), path });
+        files.push(IncludedFile::new(language, &path));
     }
     Ok(files)
 }
@@ -117,11 +116,7 @@ fn expectation_of(solution: XmlElement<'_>, tests: &Group) -> Result<Expectation
             None => tag = extra,
             Some(_) if extra.attribute("tag") == Some("do-not-run") => {}
             Some(name) => {
-                let exists = tests
-                    .members
-                    .iter()
-                    .any(|member| matches!(member, Member::Group(group) if group.name == name));
-                if !exists {
+                if !tests.subgroups().any(|group| group.name == name) {
                     return Err(extra.error(format!("there is no group `{}`", snippet(name, 60))));
                 }
                 group_rules.push(Rule { cases: Some(name.to_owned().into()), ..rule_of(extra, None)? });

@@ -127,10 +127,10 @@ impl<'a> TestsetReader<'a> {
             Some(group) => format!("{group}/{digits}"),
             None => digits,
         };
-        let arguments = ["--testset", FULL_TESTSET]
-            .into_iter()
-            .chain(group.into_iter().flat_map(|group| ["--group", group]));
-        let arguments: Vec<String> = arguments.map(Into::into).collect();
+        let mut arguments = vec!["--testset".to_owned(), FULL_TESTSET.into()];
+        if let Some(group) = group {
+            arguments.extend(["--group".into(), group.into()]);
+        }
         let mut test = Test {
             name: name.into(),
             validator_arguments: if self.kind == TaskKind::Batch { arguments.clone() } else { Vec::new() },
@@ -208,17 +208,14 @@ impl<'a> TestsetReader<'a> {
         let main = match &self.main {
             Some(main) => main.clone(),
             None => {
-                let tagged = solutions(self.problem)
-                    .into_iter()
-                    .find(|solution| solution.attribute("tag") == Some("main"));
-                let tagged = tagged.ok_or_else(|| {
-                    test.error("the test has no answer, and no solution has the tag `main`")
-                })?;
-                self.main
-                    .insert(OwnProgram { is_submission: true, ..existing_program_of(tagged)? }.into())
-                    .clone()
+                let is_main = |solution: &XmlElement<'_>| solution.attribute("tag") == Some("main");
+                let Some(tagged) = solutions(self.problem).into_iter().find(is_main) else {
+                    return Err(test.error("the test has no answer, and no solution has the tag `main`"));
+                };
+                Arc::new(OwnProgram { is_submission: true, ..existing_program_of(tagged)? })
             }
         };
+        self.main = Some(main.clone());
         Ok(if self.kind == TaskKind::Batch { Origin::Solved(main) } else { Origin::Tout(main) })
     }
 }
@@ -227,7 +224,8 @@ impl<'a> TestsetReader<'a> {
 fn has_crlf(root: &Root, path: &Path) -> Result<bool> {
     let look = || -> std::io::Result<bool> {
         let mut file = root.open(path)?;
-        let (mut start, mut end) = (Vec::new(), Vec::new());
+        let mut start = Vec::new();
+        let mut end = Vec::new();
         (&file).take(4096).read_to_end(&mut start)?;
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(2)))?;
         file.read_to_end(&mut end)?;

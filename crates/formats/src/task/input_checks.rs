@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orak_files::name_of;
+use orak_files::{name_of, stem_of};
 
 use super::{Test, ValidatorSource};
 
@@ -35,7 +35,7 @@ pub struct InputValidatorCall {
 }
 
 impl InputValidatorCall {
-    pub fn new(validator: PathBuf, arguments: Vec<String>) -> Self {
+    pub(crate) fn new(validator: PathBuf, arguments: Vec<String>) -> Self {
         Self { validator, arguments, environment: Vec::new() }
     }
 }
@@ -51,7 +51,7 @@ impl ValidatorArguments {
         let arguments = match self {
             Self::ForAll(arguments) => &arguments[..],
             Self::ByName(all) => {
-                let names = [name_of(validator), name_of(&validator.with_extension(""))];
+                let names = [name_of(validator), stem_of(validator)];
                 all.iter().find(|(name, _)| names.contains(name)).map_or(&[][..], |(_, arguments)| arguments)
             }
             Self::Calls(calls) => {

@@ -21,7 +21,7 @@ impl Making {
         !self.input.is_empty() || !self.answer.is_empty() || !self.dialogue.is_empty()
     }
 
-    /// What tells its input and its answer from others without making them. It is equal on every machine.
+    /// Hashes that identify its input and its answer without making them. They are equal on every machine.
     pub fn fingerprints(&self, root: &Root) -> Result<Vec<String>> {
         self.input.iter().chain(&self.answer).map(|origin| origin.fingerprint(root)).collect()
     }
@@ -99,7 +99,7 @@ pub struct GeneratorCall {
 }
 
 impl GeneratorCall {
-    pub fn new(program: Arc<OwnProgram>, arguments: Vec<String>) -> Self {
+    pub(crate) fn new(program: Arc<OwnProgram>, arguments: Vec<String>) -> Self {
         Self { program, arguments, retries: None, files: Vec::new(), input_file: None, settings_file: None }
     }
 
@@ -120,12 +120,12 @@ impl GeneratorCall {
 #[derive(Clone, Debug)]
 pub struct Reseeding {
     /// The index of that argument, and its text around the seed.
-    pub argument: usize,
-    pub before: String,
-    pub after: String,
+    pub(crate) argument: usize,
+    pub(crate) before: String,
+    pub(crate) after: String,
     pub(crate) first_seed: u32,
     /// Including the first.
-    pub tries: u32,
+    pub(crate) tries: u32,
 }
 
 impl Reseeding {
@@ -165,7 +165,7 @@ pub enum Script {
 pub struct FolderScript {
     /// In the package.
     pub original: PathBuf,
-    /// The folders that it needs, each after the relative path of its copy.
+    /// For each folder that it needs: the relative path of the copy, and the folder itself.
     pub folders: Vec<(PathBuf, PathBuf)>,
     /// Its own path among the copies. It starts in its folder.
     pub script: PathBuf,

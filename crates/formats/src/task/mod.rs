@@ -128,7 +128,7 @@ pub struct ValidatorSource {
     pub convention: Convention,
     /// What its own output must match, for exit code 0 to accept.
     pub accept_if: Option<regex_lite::Regex>,
-    /// For one that no package vouches for. Its outcome replaces the convention.
+    /// Set if no package states its convention. The one that the trial finds replaces `convention`.
     pub trial: Option<Trial>,
     /// Whether its working folder holds the submission's files.
     pub sees_submission: bool,
@@ -190,6 +190,13 @@ impl Group {
                 self.members.push(Member::Group(inner));
             }
         }
+    }
+
+    pub(crate) fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(inner) => Some(inner),
+            Member::Test(_) => None,
+        })
     }
 
     /// Every test below it, in order, and each once.

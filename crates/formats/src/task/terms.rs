@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use orak_files::Root;
+use orak_files::{Root, name_of};
 use orak_model::{Limits, NamedFiles};
 
 use super::Constants;
@@ -16,7 +16,7 @@ pub struct Terms {
     pub margins: Option<TimeMargins>,
     pub memory_mib: u64,
     pub output_mib: u64,
-    /// If it is not, it is raised to leave room for the largest answer.
+    /// If not, the output limit is raised to leave room for the largest answer.
     pub is_output_limit_stated: bool,
     /// Whether slower languages get more time and memory. A package's limits are exact.
     pub has_allowances: bool,
@@ -132,6 +132,13 @@ pub struct IncludedFile {
     /// Its path among the submission's files. A source whose stem is `main` becomes the entry point.
     pub name: PathBuf,
     pub path: PathBuf,
+}
+
+impl IncludedFile {
+    /// For one language, under its own name.
+    pub(crate) fn new(language: &str, path: &Path) -> Self {
+        Self { language: Some(language.into()), name: name_of(path).into(), path: path.into() }
+    }
 }
 
 /// How CMS builds and runs a submission, which may be only functions for a driver: a grader or a stub.

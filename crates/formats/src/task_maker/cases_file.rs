@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use orak_model::text::snippet;
 
 use super::constraint::Constraint;
+use super::gen_file::without_comment;
 use super::listing::{CaseListing, ListedInput, VALIDATED_FILE};
 use crate::{InputValidatorCall, OwnProgram, split_command};
 
@@ -72,7 +73,7 @@ impl NamedPrograms {
 
 impl CasesReader {
     pub(super) fn read_line(&mut self, line: &str, listing: &mut CaseListing) -> Result<()> {
-        let line = line.split('#').next().unwrap_or_default().trim();
+        let line = without_comment(line);
         if line.is_empty() {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use orak_model::text::snippet;
 
 type Relation = fn(&i64, &i64) -> bool;
 
-/// Each comes before any that it starts with.
+/// The longer signs come first, so that `<=` is not read as `<`.
 const RELATIONS: [(&str, Relation); 5] =
     [("<=", i64::le), (">=", i64::ge), ("<", i64::lt), (">", i64::gt), ("=", i64::eq)];
 
@@ -40,7 +40,7 @@ impl Constraint {
         Ok(constraint)
     }
 
-    /// As in task-maker, it says nothing from the first variable on that has no whole number for a value.
+    /// As in task-maker, the check stops at the first variable whose value is not a whole number.
     pub(super) fn check(&self, variables: &HashMap<String, String>) -> Result<()> {
         let value_of = |operand: &String| match operand.strip_prefix('$') {
             Some(name) => variables.get(name)?.parse().ok(),

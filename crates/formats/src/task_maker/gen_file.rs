@@ -58,18 +58,14 @@ impl GenReader {
         if arguments.is_empty() {
             return Ok(());
         }
-        let input = match &self.generator {
-            Some(generator) => ListedInput::Generated(
-                generator.clone(),
-                arguments.split_whitespace().map(String::from).collect(),
-            ),
-            None => ListedInput::File(
-                listing
-                    .next_stored_input()
-                    .context("there is no gen/generator.* to give these arguments to")?,
-            ),
+        let Some(generator) = &self.generator else {
+            let stored = listing
+                .next_stored_input()
+                .context("there is no gen/generator.* to give these arguments to")?;
+            return self.add_test(ListedInput::File(stored), listing);
         };
-        self.add_test(input, listing)
+        let arguments = arguments.split_whitespace().map(String::from).collect();
+        self.add_test(ListedInput::Generated(generator.clone(), arguments), listing)
     }
 
     pub(super) fn add_test(&self, input: ListedInput, listing: &mut CaseListing) -> Result<()> {
@@ -84,7 +80,7 @@ impl GenReader {
     }
 }
 
-fn without_comment(text: &str) -> &str {
+pub(super) fn without_comment(text: &str) -> &str {
     text.split('#').next().unwrap_or_default().trim()
 }
 

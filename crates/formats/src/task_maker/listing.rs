@@ -10,7 +10,7 @@ use orak_model::text::snippet;
 
 use super::cases_file::CasesReader;
 use super::gen_file::{GenReader, has_blanks_in_commands};
-use crate::cms::{self, MOST_POINTS, MOST_SUBTASKS, MOST_TESTS, OutputCheck, Subtask};
+use crate::cms::{self, MOST_POINTS, MOST_SUBTASKS, MOST_TESTS, Subtask};
 use crate::{
     GeneratorCall, InputValidatorCall, Origin, OwnProgram, Test, ValidatorArguments, path_in_package,
     stray_tests,
@@ -22,7 +22,7 @@ const LARGEST_FILE_MIB: u64 = 16;
 
 pub(super) struct CaseListing {
     pub(super) root: Root,
-    check: OutputCheck,
+    comparison: &'static [&'static str],
     /// The file or the folder that lists the tests.
     pub(super) path: PathBuf,
     pub(super) tests: Vec<Test>,
@@ -32,6 +32,7 @@ pub(super) struct CaseListing {
     pub(super) warnings: Vec<String>,
 }
 
+#[derive(Default)]
 struct ListedSubtask {
     name: String,
     points: f64,
@@ -48,12 +49,12 @@ pub(super) enum ListedInput {
 }
 
 impl CaseListing {
-    pub(super) fn read(root: &Root, check: OutputCheck, total_value: f64) -> Result<Self> {
+    pub(super) fn read(root: &Root, comparison: &'static [&'static str], total_value: f64) -> Result<Self> {
         let [cases, plain, folder] = ["gen/cases.gen", "gen/GEN", "input"].map(|name| root.join(name));
         let path = [&cases, &plain].into_iter().find(|path| path.is_file()).unwrap_or(&folder).clone();
         let mut listing = Self {
             root: root.clone(),
-            check,
+            comparison,
             path,
             tests: Vec::new(),
             listed: Vec::new(),
@@ -61,16 +62,21 @@ impl CaseListing {
             warnings: Vec::new(),
         };
         if listing.path == folder {
-            listing.read_stored_inputs()?;
+            let reader = GenReader::new(root)?;
+            while let Some(input) = listing.next_stored_input() {
+                reader.add_test(ListedInput::File(input), &mut listing)?;
+            }
         } else if listing.path == cases {
             let text = root.read_text(&cases, LARGEST_FILE_MIB)?;
             let mut reader = CasesReader::default();
-            listing.read_lines(&text, |line, listing| reader.read_line(line, listing))?;
+            cms::read_lines(&root.shown(&cases), &text, |line| reader.read_line(line, &mut listing))?;
         } else {
             let text = root.read_text(&plain, LARGEST_FILE_MIB)?;
             let reader = GenReader::new(root)?;
             let allows_blanks = has_blanks_in_commands(&text);
-            listing.read_lines(&text, |line, listing| reader.read_line(line, allows_blanks, listing))?;
+            cms::read_lines(&root.shown(&plain), &text, |line| {
+                reader.read_line(line, allows_blanks, &mut listing)
+            })?;
         }
         let is_stray = |file: &str| {
             let number = file.strip_prefix("input").and_then(|rest| rest.strip_suffix(".txt")?.parse().ok());
@@ -79,26 +85,6 @@ impl CaseListing {
         let strays = stray_tests::warning(root, &folder, is_stray)?;
         listing.warnings.extend(strays);
         Ok(listing)
-    }
-
-    fn read_lines(
-        &mut self,
-        text: &str,
-        mut read_line: impl FnMut(&str, &mut Self) -> Result<()>,
-    ) -> Result<()> {
-        for (line, number) in text.lines().zip(1..) {
-            read_line(line.trim(), self)
-                .map_err(|cause| anyhow!("{}: line {number}: {cause:#}", self.root.shown(&self.path)))?;
-        }
-        Ok(())
-    }
-
-    fn read_stored_inputs(&mut self) -> Result<()> {
-        let reader = GenReader::new(&self.root)?;
-        while let Some(input) = self.next_stored_input() {
-            reader.add_test(ListedInput::File(input), self)?;
-        }
-        Ok(())
     }
 
     /// The file of `input/` for the test that comes next, if it is there.
@@ -121,18 +107,12 @@ impl CaseListing {
         };
         ensure!(self.listed.len() < MOST_SUBTASKS, "there are more than {MOST_SUBTASKS} subtasks");
         let name = format!("subtask{}", self.listed.len() + 1);
-        self.listed.push(ListedSubtask {
-            name,
-            points,
-            own_tests: Vec::new(),
-            dependencies: Vec::new(),
-            validator: None,
-        });
+        self.listed.push(ListedSubtask { name, points, ..ListedSubtask::default() });
         Ok(())
     }
 
     pub(super) fn name_subtask(&mut self, name: &str) -> Result<()> {
-        let name = cms::subtask_name(name).map_err(|why| anyhow!(why))?;
+        let name = cms::subtask_name(name)?;
         ensure!(
             self.listed.iter().rev().skip(1).all(|other| other.name != name),
             "two subtasks are called `{name}`"
@@ -175,7 +155,7 @@ impl CaseListing {
         let (subtask, subtask_name) = self.current_subtask()?;
         let number = self.tests.len();
         ensure!(number < MOST_TESTS, "there are more than {MOST_TESTS} tests");
-        let mut test = cms::blank_test(format!("{subtask_name}/{number:03}"), self.check);
+        let mut test = cms::blank_test(format!("{subtask_name}/{number:03}"), self.comparison);
         match input {
             ListedInput::File(path) => test.input = Some(path),
             ListedInput::Generated(program, arguments) => {
@@ -212,11 +192,8 @@ impl CaseListing {
             let tests: Vec<usize> =
                 reached.into_iter().flat_map(|other| self.listed[other].own_tests.iter().copied()).collect();
             self.validate_borrowed(own, &tests);
-            subtasks.push(Subtask {
-                name: self.listed[own].name.clone(),
-                points: self.listed[own].points,
-                tests,
-            });
+            let listed = &self.listed[own];
+            subtasks.push(Subtask { name: listed.name.clone(), points: listed.points, tests });
         }
         Ok(subtasks)
     }

@@ -16,15 +16,17 @@ use orak_model::text::snippet;
 use orak_model::{NamedFiles, Wiring};
 
 use self::listing::CaseListing;
-use super::cms::{self, MOST_POINTS, OutputCheck, Rounding, SubtaskShare};
+use super::cms::{self, Rounding, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
-use crate::{Communication, Convention, Harness, Origin, Task, TaskKind, Test};
+use crate::{Communication, CompareFlags, Convention, Harness, Origin, Task, TaskKind, Test};
 
 /// The newer file, from which task-maker writes the older one.
 const ORIGINAL_SETTINGS: &str = "task.yaml.orig";
 const SETTINGS: &str = "task.yaml";
 const TOML_SETTINGS: &str = "task.toml";
 const ROUNDING: Rounding = Rounding { decimals: 0, of_each_subtask: false };
+/// CMS's comparison, and also what task-maker's `diff` checks.
+const COMPARISON: &[&str] = &["case_sensitive", CompareFlags::BY_LINES, CompareFlags::BY_INDENT];
 
 pub(super) fn is_package(folder: &Path) -> bool {
     let has_parts =
@@ -39,32 +41,28 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
     refuse_other_layouts(root, &path)?;
     let settings = Yaml::parse(&root.shown(&path), &Yaml::text_of(root, &path)?, RepeatedKeys::LastWins)?;
     refuse_output_only(&settings)?;
-    let name = match cms::setting(&settings, &["name", "nome_breve"])?.filter(|_| !is_original) {
-        Some(name) => cms::stated_name(name)?,
-        None => snippet(name_of(root.real()), 100),
+    let name = match cms::setting(&settings, &["name", "nome_breve"])? {
+        Some(name) if !is_original => cms::stated_name(name)?,
+        _ => snippet(name_of(root.real()), 100),
     };
-    let files = NamedFiles {
+    let mut files = NamedFiles {
         input: named_file(&settings, "infile", (!is_original).then_some("input.txt"))?,
         output: named_file(&settings, "outfile", (!is_original).then_some("output.txt"))?,
     };
     let (included, drivers) = solutions::graders(root)?;
-    let (kind, mut validator, files) = match judge_program(root, &["manager"])? {
+    let (kind, mut validator) = match judge_program(root, &["manager"])? {
         Some(manager) => {
+            // The named input file is then the manager's, and the submission has none.
             let mut manager = cms::scorer(manager);
-            manager.input_file = files.input;
-            (
-                TaskKind::Communication(communication(&settings, !is_original && !drivers.is_empty())?),
-                Some(manager),
-                NamedFiles::default(),
-            )
+            manager.input_file = std::mem::take(&mut files).input;
+            (communication(&settings, !is_original && !drivers.is_empty())?, Some(manager))
         }
-        None => (TaskKind::Batch, judge_program(root, &["checker", "correttore"])?.map(cms::scorer), files),
+        None => (TaskKind::Batch, judge_program(root, &["checker", "correttore"])?.map(cms::scorer)),
     };
     let harness = Harness { module: name.clone(), drivers, needs_driver: false, files };
-    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::LinesAndTaskMaker };
-    let total_value =
-        settings.read_key("total_value", |stated| cms::number_within(stated, 0.0, MOST_POINTS))?;
-    let mut listing = CaseListing::read(root, check, total_value.unwrap_or(100.0))?;
+    let comparison = if validator.is_some() { &[] } else { COMPARISON };
+    let total_value = settings.read_key("total_value", cms::points)?.unwrap_or(100.0);
+    let mut listing = CaseListing::read(root, comparison, total_value)?;
     if kind == TaskKind::Batch {
         add_answers(root, &mut listing.tests)?;
     }
@@ -74,34 +72,20 @@ pub(super) fn load(given_root: &Root) -> Result<Task> {
     }
     let examples = solutions::examples(root, &included, &subtasks, &listing.tests)
         .map(|found| cms::named_as_typed(found, root, given_root));
-    let tests = cms::arrange(
-        &subtasks,
-        listing.tests,
-        share,
-        ROUNDING.changed_by(&settings)?,
-        &root.shown(&listing.path),
-    )?;
+    let rounding = ROUNDING.changed_by(&settings)?;
+    let tests = cms::arrange(&subtasks, listing.tests, share, rounding, &root.shown(&listing.path))?;
     let mut input_checks = cms::input_checks(&tests);
     for validator in &mut input_checks.validators {
         validator.input_file = Some(listing::VALIDATED_FILE.into());
     }
+    let terms = cms::terms(&settings, 1.0, included, harness)?;
     Ok(Task {
-        name,
-        package: None,
-        must_find_test_sets: false,
-        terms: cms::terms(&settings, cms::MemoryUnit::Mib, included, harness)?,
-        kind,
-        most_passes: 1,
-        tests,
         objective: Some(Objective::Max),
-        grader: None,
         validator,
-        checker: None,
         input_checks,
-        testing_tool: None,
         examples: Some(examples),
         warnings: listing.warnings,
-        guesses: Vec::new(),
+        ..Task::new(name, terms, kind, tests)
     })
 }
 
@@ -122,8 +106,10 @@ fn refuse_other_layouts(root: &Root, settings: &Path) -> Result<()> {
 }
 
 fn refuse_output_only(settings: &Yaml) -> Result<()> {
-    if cms::flag(settings, "output_only")? == Some(true) {
-        return Err(cms::required(settings, &["output_only"])?.error("an output-only task is not supported"));
+    if let Some(stated) = settings.get("output_only")?
+        && stated.truth()?
+    {
+        return Err(stated.error("an output-only task is not supported"));
     }
     if let Some(tests) = settings.get("output_only_testcases")?
         && !tests.words()?.is_empty()
@@ -143,13 +129,11 @@ fn named_file(settings: &Yaml, key: &str, usual: Option<&str>) -> Result<Option<
 }
 
 /// Without `user_io`, only the stubs of a `task.yaml` get named pipes.
-fn communication(settings: &Yaml, has_older_stubs: bool) -> Result<Communication> {
+fn communication(settings: &Yaml, has_older_stubs: bool) -> Result<TaskKind> {
     let usual = if has_older_stubs { Wiring::Fifos } else { Wiring::Stdio };
-    Ok(Communication {
-        processes: cms::processes(settings.get("num_processes")?)?,
-        wiring: settings.read_key("user_io", cms::wiring)?.or(Some(usual)),
-        is_count_assumed: false,
-    })
+    let processes = cms::processes(settings.get("num_processes")?)?;
+    let wiring = settings.read_key("user_io", cms::wiring)?.unwrap_or(usual);
+    Ok(TaskKind::Communication(Communication::new(processes, Some(wiring))))
 }
 
 /// They come from the official solution or, if there is none, from `output/`.

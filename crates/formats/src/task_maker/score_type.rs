@@ -8,7 +8,7 @@ use orak_model::text::snippet;
 use regex_lite::Regex;
 
 use super::listing::CaseListing;
-use crate::cms::{self, MOST_POINTS, MOST_SUBTASKS, MOST_TESTS, Subtask, SubtaskShare};
+use crate::cms::{self, MOST_SUBTASKS, MOST_TESTS, Subtask, SubtaskShare};
 use crate::yaml::Yaml;
 
 /// The subtasks that count, and how their tests give their scores. task-maker writes no parameters into a
@@ -31,12 +31,12 @@ pub(super) fn subtasks(
     }
     let count = settings.read_key("n_input", |stated| test_count(stated, listing))?;
     let Some(parameters) = settings.get("score_type_parameters")? else { return Ok((listed, share)) };
-    let (Some(count), true) = (count, has_type) else {
-        let warning = "`score_type_parameters` has no effect without `score_type` and `n_input`";
-        listing.warnings.push(parameters.error(warning).to_string());
-        return Ok((listed, share));
-    };
-    Ok((stated_subtasks(parameters, count, listed, listing)?, share))
+    if has_type && let Some(count) = count {
+        return Ok((stated_subtasks(parameters, count, listed, listing)?, share));
+    }
+    let warning = "`score_type_parameters` has no effect without `score_type` and `n_input`";
+    listing.warnings.push(parameters.error(warning).to_string());
+    Ok((listed, share))
 }
 
 /// CMS's `GroupThreshold`, where a test's outcome is a measure, such as a number of queries.
@@ -79,7 +79,7 @@ fn stated_subtasks(
     let mut stated = if parameters.is_list() {
         groups(parameters, count)?
     } else {
-        let points = cms::number_within(parameters, 0.0, MOST_POINTS)? * count as f64;
+        let points = cms::points(parameters)? * count as f64;
         vec![Subtask { name: "subtask1".into(), points, tests: (0..count).collect() }]
     };
     if stated.len() == listed.len() {
@@ -141,13 +141,13 @@ fn groups(parameters: &Yaml, count: usize) -> Result<Vec<Subtask>> {
         if places.is_empty() {
             return Err(tests.error("this subtask has no test"));
         }
-        let points = cms::number_within(points, 0.0, MOST_POINTS)?;
+        let points = cms::points(points)?;
         subtasks.push(Subtask { name: format!("subtask{}", subtasks.len() + 1), points, tests: places });
     }
     Ok(subtasks)
 }
 
-/// `007` is the name of a test.
+/// A number with a leading zero, such as `007`, is the name of a test and no count.
 fn is_count(text: &str) -> bool {
     !text.starts_with('0') && text.parse::<usize>().is_ok()
 }
@@ -193,5 +193,9 @@ fn rename_tests(subtasks: &[Subtask], listing: &mut CaseListing) {
             None => unplayed.push(format!("{place:03}")),
         }
     }
-    listing.warnings.extend(cms::unplayed_tests(&unplayed, &listing.root.shown(&listing.path)));
+    if !unplayed.is_empty() {
+        let file = listing.root.shown(&listing.path);
+        let names = snippet(unplayed.join(", "), 200);
+        listing.warnings.push(format!("{file}: these tests are in no subtask, and are not played: {names}"));
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use orak_files::{Root, is_header};
+use orak_files::{Root, is_header, stem_of};
 use orak_model::globs::{PathPattern, case_matcher};
 use orak_model::results::{Expectation, Expected, PackageVerdict, Rule};
 use orak_model::text::snippet;
@@ -30,16 +30,16 @@ pub(super) fn graders(root: &Root) -> Result<(Vec<IncludedFile>, Vec<IncludedFil
     let mut files = Vec::new();
     let mut drivers = Vec::new();
     for path in cms::files_in(root, &root.join("sol"))? {
-        let stem = cms::stem_of(&path);
+        let stem = stem_of(&path);
         let language = cms::grader_language(&path);
         if is_header(&path) {
-            files.extend(["c", "cpp"].map(|language| cms::included(language, &path)));
+            files.extend(["c", "cpp"].map(|language| IncludedFile::new(language, &path)));
         } else if language == Some("pascal") && stem.ends_with("lib") {
-            files.push(cms::included("pascal", &path));
+            files.push(IncludedFile::new("pascal", &path));
         } else if DRIVERS.contains(&&*stem)
             && let Some(language) = language
         {
-            drivers.push(cms::included(language, &path));
+            drivers.push(IncludedFile::new(language, &path));
         }
     }
     files.extend(drivers.clone());
@@ -81,7 +81,7 @@ fn expectation(root: &Root, path: &Path, subtasks: &[Subtask], tests: &[Test]) -
         }
         rules.extend(named.into_iter().flat_map(|subtask| rules_for(result, subtask, tests)));
     }
-    if rules.is_empty() && OFFICIAL.contains(&&*cms::stem_of(path)) {
+    if rules.is_empty() && OFFICIAL.contains(&&*stem_of(path)) {
         rules = SubtaskResult::Full.rules(None, cms::total_points(subtasks));
     }
     if rules.is_empty() {

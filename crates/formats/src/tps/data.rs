@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use orak_files::{Root, name_of};
 use orak_model::text::snippet;
 
-use crate::cms::{self, MOST_SUBTASKS, MOST_TESTS, OutputCheck};
+use crate::cms::{self, MOST_SUBTASKS, MOST_TESTS};
 use crate::{Frame, GeneratorCall, Origin, OwnProgram, Test, path_in_package, split_command, stray_tests};
 
 /// A task that has this makes its `gen/data` from it, so the script is the one to go by.
@@ -30,8 +30,10 @@ impl TestListing {
         let named: BTreeSet<String> = self.words.iter().map(|word| name_of(word.as_ref())).collect();
         let typed = stray_tests::warning(root, &root.join("gen/manual"), |file| !named.contains(file))?;
         let tests: BTreeSet<&str> = self.tests.iter().map(|test| &*test.name).collect();
-        let is_stray = |file: &str| stray_tests::test_of(file).is_some_and(|name| !tests.contains(name));
-        Ok(typed.into_iter().chain(stray_tests::warning(root, &root.join("tests"), is_stray)?).collect())
+        Ok(typed
+            .into_iter()
+            .chain(stray_tests::in_tests_folder(root, |name| tests.contains(name))?)
+            .collect())
     }
 }
 
@@ -45,7 +47,7 @@ pub(super) struct Testset {
 
 struct GenDataReader<'a> {
     root: &'a Root,
-    check: OutputCheck,
+    comparison: &'a [&'a str],
     frame: Arc<Frame>,
     generators: HashMap<String, Arc<OwnProgram>>,
     listing: TestListing,
@@ -55,7 +57,7 @@ struct GenDataReader<'a> {
 }
 
 /// `printed` is the file with the output of the task's script, if it has one.
-pub(super) fn read(root: &Root, printed: Option<&Path>, check: OutputCheck) -> Result<TestListing> {
+pub(super) fn read(root: &Root, printed: Option<&Path>, comparison: &[&str]) -> Result<TestListing> {
     let path = root.join(if printed.is_some() { SCRIPT } else { "gen/data" });
     let text = root.read_text(printed.unwrap_or(&path), LARGEST_FILE_MIB)?;
     let source =
@@ -66,18 +68,14 @@ pub(super) fn read(root: &Root, printed: Option<&Path>, check: OutputCheck) -> R
     };
     let mut reader = GenDataReader {
         root,
-        check,
+        comparison,
         frame: Arc::new(Frame { header: optional("input.header")?, footer: optional("input.footer")? }),
         generators: HashMap::new(),
         listing: TestListing { path, tests: Vec::new(), testsets: Vec::new(), words: BTreeSet::new() },
         prefix: String::new(),
         own_tests: 0,
     };
-    for (line, number) in text.lines().map(str::trim).zip(1..) {
-        if !line.is_empty() && !line.starts_with('#') {
-            reader.read_line(line).map_err(|cause| anyhow!("{source}: line {number}: {cause:#}"))?;
-        }
-    }
+    cms::read_lines(&source, &text, |line| reader.read_line(line))?;
     Ok(reader.listing)
 }
 
@@ -85,6 +83,8 @@ impl GenDataReader<'_> {
     fn read_line(&mut self, line: &str) -> Result<()> {
         let words: Vec<&str> = line.split_whitespace().collect();
         match words[..] {
+            [] => Ok(()),
+            [first, ..] if first.starts_with('#') => Ok(()),
             [command @ ("@subtask" | "@testset"), name, ..] => {
                 self.start_testset(name, command == "@subtask")
             }
@@ -97,22 +97,20 @@ impl GenDataReader<'_> {
 
     /// As in TPS, a subtask's tests are named by its number, and a testset's by its name.
     fn start_testset(&mut self, name: &str, is_subtask: bool) -> Result<()> {
-        let name = cms::plain_name(name).map_err(|why| anyhow!(why))?;
+        let name = cms::plain_name(name)?;
         let testsets = &mut self.listing.testsets;
         ensure!(testsets.iter().all(|known| known.name != name), "`{name}` is defined twice");
         ensure!(testsets.len() < MOST_SUBTASKS, "there are more than {MOST_SUBTASKS} subtasks and testsets");
         let number = testsets.iter().filter(|known| known.is_subtask).count();
         ensure!(is_subtask || name.parse::<usize>().is_err(), "a testset cannot be named by a number");
-        (self.prefix, self.own_tests) = (if is_subtask { number.to_string() } else { name.clone() }, 0);
+        self.prefix = if is_subtask { number.to_string() } else { name.clone() };
+        self.own_tests = 0;
         testsets.push(Testset { name, is_subtask, tests: BTreeSet::new() });
         Ok(())
     }
 
     fn current(&mut self) -> Result<&mut Testset> {
-        self.listing
-            .testsets
-            .last_mut()
-            .ok_or_else(|| anyhow!("an `@subtask` or an `@testset` must come first"))
+        self.listing.testsets.last_mut().context("an `@subtask` or an `@testset` must come first")
     }
 
     fn include(&mut self, name: &str) -> Result<()> {
@@ -129,14 +127,14 @@ impl GenDataReader<'_> {
         ensure!(place < MOST_TESTS, "there are more than {MOST_TESTS} tests");
         self.current()?.tests.insert(place);
         self.own_tests += 1;
-        let mut test = cms::blank_test(format!("{}-{:02}", self.prefix, self.own_tests), self.check);
+        let mut test = cms::blank_test(format!("{}-{:02}", self.prefix, self.own_tests), self.comparison);
         test.making.input.push(Origin::Framed(self.origin(line)?.into(), self.frame.clone()));
         self.listing.tests.push(test);
         Ok(())
     }
 
     fn origin(&mut self, line: &str) -> Result<Origin> {
-        let words = split_command(line).ok_or_else(|| anyhow!("the quotes do not pair up"))?;
+        let words = split_command(line).context("the quotes do not pair up")?;
         self.listing.words.extend(words.iter().cloned());
         let Some((command, arguments)) = words.split_first() else { bail!("the generator is missing") };
         let file = match (command.as_str(), arguments) {
@@ -144,9 +142,8 @@ impl GenDataReader<'_> {
             ("copy", [name]) => name.clone(),
             ("manual" | "copy", _) => bail!("`{command}` takes one file"),
             _ => {
-                return Ok(Origin::Printed(
-                    GeneratorCall::new(self.generator(command)?, arguments.into()).into(),
-                ));
+                let call = GeneratorCall::new(self.generator(command)?, arguments.into());
+                return Ok(Origin::Printed(call.into()));
             }
         };
         let path = self.in_gen_folder(&file)?;
@@ -165,14 +162,12 @@ impl GenDataReader<'_> {
         }
         let place = self.in_gen_folder(name)?;
         // TPS takes a script before a program that its Makefile builds.
-        let mut sources = ["sh", "py", "cpp"].into_iter().map(|extension| format!("gen/{name}.{extension}"));
-        let mut found = sources.find_map(|source| Some(self.root.join(source)).filter(|path| path.is_file()));
+        let sources = ["sh", "py", "cpp"].map(|extension| self.root.join(format!("gen/{name}.{extension}")));
+        let mut found = sources.into_iter().find(|path| path.is_file());
         if found.is_none() {
             found = cms::find_program(self.root, &[place.with_file_name("")], &[&name_of(&place)])?;
         }
-        let Some(path) = found else {
-            bail!("gen/ holds no generator `{}`", snippet(name, 60));
-        };
+        let path = found.with_context(|| format!("gen/ holds no generator `{}`", snippet(name, 60)))?;
         Ok(self.generators.entry(name.into()).or_insert(OwnProgram::new(path).into()).clone())
     }
 }

@@ -1,17 +1,17 @@
 //! What `tps export CMS` writes, which is how the IOI publishes a task together with its tests.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use orak_files::{Root, extension_of};
-use orak_model::Guess;
+use orak_files::{Root, extension_of, stem_of};
 use orak_model::scoring::Objective;
+use orak_model::{Guess, MIB};
 
 use super::graders::GraderSearch;
 use super::type_parameters::TypeParameters;
 use super::{ROUNDING, SETTINGS, existing_program, has_manager, judges, read_json, solutions};
-use crate::cms::{self, MOST_POINTS, MemoryUnit, OutputCheck, Subtask, SubtaskShare};
+use crate::cms::{self, MOST_SUBTASKS, Subtask, SubtaskShare};
 use crate::yaml::Yaml;
 use crate::{Communication, Supplied, Task, TaskKind, Test, path_in_package, stray_tests};
 
@@ -29,11 +29,7 @@ pub(crate) fn load(given_root: &Root, supplied: Supplied) -> Result<Task> {
     let settings = read_json(root, &root.join(SETTINGS))?;
     let name = cms::stated_name(cms::required(&settings, &["code"])?)?;
     let has_manager = has_manager(&settings)?;
-    let parameters = TypeParameters::read(
-        &root.shown(&root.join(SETTINGS)),
-        settings.get("task_type_params")?,
-        has_manager,
-    )?;
+    let parameters = TypeParameters::read(root, settings.get("task_type_params")?, has_manager)?;
     let search = GraderSearch {
         root,
         folder: root.join("graders"),
@@ -72,7 +68,7 @@ pub(crate) fn load(given_root: &Root, supplied: Supplied) -> Result<Task> {
     let (validator, checker) = judges(manager, checker);
     let mut exported = ExportedTests {
         root,
-        check: if validator.is_some() { OutputCheck::Program } else { OutputCheck::Lines },
+        comparison: if validator.is_some() { &[] } else { cms::COMPARISON },
         needs_answers: !has_manager || checker.is_some(),
         tests: Vec::new(),
         places: BTreeMap::new(),
@@ -86,7 +82,7 @@ pub(crate) fn load(given_root: &Root, supplied: Supplied) -> Result<Task> {
     let warnings = exported.warnings(&subtasks)?;
     let tests =
         cms::arrange(&subtasks, exported.tests, share, ROUNDING.changed_by(&settings)?, &root.shown(root))?;
-    let terms = cms::terms(&settings, MemoryUnit::Bytes, included, harness)?;
+    let terms = cms::terms(&settings, MIB as f64, included, harness)?;
     Ok(Task {
         objective: Some(Objective::Max),
         validator,
@@ -101,7 +97,7 @@ pub(crate) fn load(given_root: &Root, supplied: Supplied) -> Result<Task> {
 /// The tests of `tests/` that the subtasks have named so far.
 struct ExportedTests<'a> {
     root: &'a Root,
-    check: OutputCheck,
+    comparison: &'a [&'a str],
     needs_answers: bool,
     tests: Vec<Test>,
     /// Where each is among `tests`, by its name.
@@ -112,26 +108,18 @@ impl ExportedTests<'_> {
     /// Each file of `subtasks/` is one subtask, and is called like `02-small.json`.
     fn read_subtasks(&mut self) -> Result<Vec<Subtask>> {
         let mut subtasks: Vec<Subtask> = Vec::new();
-        for path in cms::files_in(self.root, &self.root.join("subtasks"))?
-            .iter()
-            .filter(|path| extension_of(path) == "json")
-        {
-            let stated = read_json(self.root, path)?;
-            let stem = cms::stem_of(path);
+        for path in self.files_in("subtasks", "json")? {
+            let file = self.root.shown(&path);
+            let stated = read_json(self.root, &path)?;
+            let stem = stem_of(&path);
             let name = stem.split_once('-').map_or(&*stem, |(_, name)| name);
-            let name = cms::subtask_name(name).map_err(|why| anyhow!("{}: {why}", self.root.shown(path)))?;
+            let name = cms::subtask_name(name).map_err(|why| anyhow!("{file}: {why}"))?;
             ensure!(
                 subtasks.iter().all(|other| other.name != name),
-                "{}: two subtasks are called `{name}`",
-                self.root.shown(path)
+                "{file}: two subtasks are called `{name}`"
             );
-            ensure!(
-                subtasks.len() < cms::MOST_SUBTASKS,
-                "{}: there are more than {} subtasks",
-                self.root.shown(path),
-                cms::MOST_SUBTASKS
-            );
-            let points = cms::number_within(cms::required(&stated, &["score"])?, 0.0, MOST_POINTS)?;
+            ensure!(subtasks.len() < MOST_SUBTASKS, "{file}: there are more than {MOST_SUBTASKS} subtasks");
+            let points = cms::points(cms::required(&stated, &["score"])?)?;
             let mut tests = Vec::new();
             for test in cms::required(&stated, &["testcases"])?.items() {
                 tests.push(self.place_of(test.text()?).map_err(|cause| test.error(cause))?);
@@ -144,17 +132,16 @@ impl ExportedTests<'_> {
     /// With no subtasks, CMS shares 100 points among all tests.
     fn all_as_one_subtask(&mut self) -> Result<Subtask> {
         let mut tests = Vec::new();
-        for name in self.names_in_folder()? {
-            tests.push(
-                self.place_of(&name).map_err(|cause| anyhow!("{}: {cause}", self.root.shown(self.root)))?,
-            );
+        for input in self.files_in("tests", "in")? {
+            let place = self.place_of(&stem_of(&input));
+            tests.push(place.map_err(|cause| anyhow!("{}: {cause}", self.root.shown(self.root)))?);
         }
         Ok(Subtask { name: "all".into(), points: 100.0, tests })
     }
 
-    fn names_in_folder(&self) -> Result<Vec<String>> {
-        let files = cms::files_in(self.root, &self.root.join("tests"))?;
-        Ok(files.iter().filter(|path| extension_of(path) == "in").map(|path| cms::stem_of(path)).collect())
+    fn files_in(&self, folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
+        let files = cms::files_in(self.root, &self.root.join(folder))?;
+        Ok(files.into_iter().filter(|path| extension_of(path) == extension).collect())
     }
 
     /// Adds the test if it is new.
@@ -164,7 +151,7 @@ impl ExportedTests<'_> {
         }
         let place = self.tests.len();
         ensure!(place < cms::MOST_TESTS, "there are more than {} tests", cms::MOST_TESTS);
-        let name = cms::plain_name(name).map_err(|why| anyhow!(why))?;
+        let name = cms::plain_name(name)?;
         let file = |extension: &str| {
             let relative = format!("tests/{name}.{extension}");
             let path = path_in_package(self.root, &relative).filter(|path| path.is_file());
@@ -172,15 +159,13 @@ impl ExportedTests<'_> {
         };
         let input = Some(file("in")?);
         let answer = self.needs_answers.then(|| file("out")).transpose()?;
-        self.tests.push(Test { input, answer, ..cms::blank_test(name.clone(), self.check) });
+        self.tests.push(Test { input, answer, ..cms::blank_test(name.clone(), self.comparison) });
         self.places.insert(name, place);
         Ok(place)
     }
 
     fn warnings(&self, subtasks: &[Subtask]) -> Result<Vec<String>> {
-        let is_stray =
-            |file: &str| stray_tests::test_of(file).is_some_and(|name| !self.places.contains_key(name));
-        let unplayed = stray_tests::warning(self.root, &self.root.join("tests"), is_stray)?;
+        let unplayed = stray_tests::in_tests_folder(self.root, |name| self.places.contains_key(name))?;
         Ok(unplayed.into_iter().chain(subtasks.iter().find_map(|own| self.misread_by_cms(own))).collect())
     }
 

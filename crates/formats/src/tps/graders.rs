@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{Root, extension_of, is_header, language_of_extension, name_of};
+use orak_files::{Root, extension_of, is_header, language_of_extension, name_of, stem_of};
 
 use crate::{Harness, IncludedFile, cms};
 
@@ -29,18 +29,18 @@ impl GraderSearch<'_> {
         let mut drivers = Vec::new();
         for (folder, extension) in LANGUAGES {
             let own = self.files_of(folder, extension)?;
+            if !self.is_needed {
+                continue;
+            }
             let is_driver = |stem: &str, path: &Path| name_of(path) == format!("{stem}.{extension}");
             // Some contests call a manager's grader `stub`, and do not say so.
-            let stems = [self.stem].into_iter().chain(self.has_manager.then_some("stub"));
-            let found = stems.filter_map(|stem| own.iter().find(|path| is_driver(stem, path))).next();
-            let (Some(found), Some(language), true) = (found, language_of_extension(folder), self.is_needed)
-            else {
-                continue;
-            };
+            let mut stems = [self.stem].into_iter().chain(self.has_manager.then_some("stub"));
+            let found = stems.find_map(|stem| own.iter().find(|path| is_driver(stem, path)));
+            let Some((found, language)) = found.zip(language_of_extension(folder)) else { continue };
             let is_used =
-                |path: &&PathBuf| *path == found || is_header(path) || cms::stem_of(path).ends_with("lib");
-            files.extend(own.iter().filter(is_used).map(|path| cms::included(language, path)));
-            drivers.push(cms::included(language, found));
+                |path: &&PathBuf| *path == found || is_header(path) || stem_of(path).ends_with("lib");
+            files.extend(own.iter().filter(is_used).map(|path| IncludedFile::new(language, path)));
+            drivers.push(IncludedFile::new(language, found));
         }
         if self.is_needed && drivers.is_empty() {
             let advice = if self.has_folder_per_language {

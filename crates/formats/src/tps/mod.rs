@@ -17,14 +17,20 @@ use orak_model::scoring::Objective;
 use self::graders::GraderSearch;
 use self::solutions::Solutions;
 use self::type_parameters::TypeParameters;
-use super::cms::{self, MemoryUnit, OutputCheck, Rounding, SubtaskShare};
+use super::cms::{self, Rounding, SubtaskShare};
 use super::yaml::{RepeatedKeys, Yaml};
-use crate::{Communication, Convention, Loaded, Origin, Script, Supplied, Task, TaskKind, ValidatorSource};
+use crate::{
+    Communication, CompareFlags, Convention, Loaded, Origin, Script, Supplied, Task, TaskKind,
+    ValidatorSource,
+};
 
 const SETTINGS: &str = "problem.json";
 const TESTLIB: &str = "testlib.h";
 /// As CMS's loader for TPS sets it.
 const ROUNDING: Rounding = Rounding { decimals: 2, of_each_subtask: true };
+/// CMS's comparison, and also what TPS's `diff` checks.
+const COMPARISON: &[&str] =
+    &["case_sensitive", CompareFlags::BY_LINES, CompareFlags::BY_INDENT, CompareFlags::BY_LAST_LINES];
 
 pub(super) fn is_package(folder: &Path) -> bool {
     folder.join(SETTINGS).is_file()
@@ -42,13 +48,12 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
         folder: root.join("grader"),
         has_folder_per_language: true,
         stem: settings.get("grader_name")?.map_or(Ok("grader"), Yaml::text)?,
-        is_needed: cms::flag(&settings, "has_grader")?.unwrap_or(true),
+        is_needed: settings.read_key("has_grader", Yaml::truth)?.unwrap_or(true),
         has_manager,
     };
     let (included, harness) = search.find(&name)?;
     let mut warnings = own_scripts::hook_warnings(root);
     let checker = checker(root, &settings, has_manager, &mut warnings)?;
-    let has_checker = checker.is_some();
     let manager = has_manager.then(|| existing_program(root, &search.folder, "manager")).transpose()?;
     let (validator, checker) = judges(manager, checker);
     let parameters = type_parameters(root, &settings, has_manager, &mut warnings)?;
@@ -61,16 +66,16 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
         TaskKind::Batch
     };
     let solutions = Solutions::read(root)?;
-    let answer = match (has_manager, has_checker) {
+    let answer = match (has_manager, checker.is_some()) {
         (false, _) => Some(Origin::Solved(solutions.model()?)),
         (true, true) => Some(Origin::Tout(solutions.model()?)),
         (true, false) => None,
     };
-    let check = if validator.is_some() { OutputCheck::Program } else { OutputCheck::LinesAndTps };
+    let comparison = if validator.is_some() { &[] } else { COMPARISON };
     if printed.is_none() && root.join(data::SCRIPT).is_file() {
         return Ok(Loaded::Needs(Script::Printing(root.join(data::SCRIPT))));
     }
-    let mut listing = data::read(root, printed, check)?;
+    let mut listing = data::read(root, printed, comparison)?;
     for test in &mut listing.tests {
         test.making.answer.extend(answer.clone());
     }
@@ -79,25 +84,16 @@ pub(super) fn load(given_root: &mut Root, supplied: Supplied, printed: Option<&P
     let rounding = ROUNDING.changed_by(&settings)?;
     let tests =
         cms::arrange(&subtasks, listing.tests, SubtaskShare::Lowest, rounding, &root.shown(&listing.path))?;
+    let terms = cms::terms(&settings, 1.0, included, harness)?;
+    let examples = solutions.examples(&subtasks).map(|found| cms::named_as_typed(found, root, given_root));
     let task = Task {
-        name,
-        package: None,
-        must_find_test_sets: false,
-        terms: cms::terms(&settings, MemoryUnit::Mib, included, harness)?,
-        kind,
-        most_passes: 1,
         input_checks: cms::input_checks(&tests),
-        tests,
         objective: Some(Objective::Max),
-        grader: None,
         validator,
         checker,
-        testing_tool: None,
-        examples: Some(
-            solutions.examples(&subtasks).map(|found| cms::named_as_typed(found, root, given_root)),
-        ),
+        examples: Some(examples),
         warnings,
-        guesses: Vec::new(),
+        ..Task::new(name, terms, kind, tests)
     };
     Ok(Loaded::Task(task.into()))
 }
@@ -126,9 +122,10 @@ fn has_manager(settings: &Yaml) -> Result<bool> {
     let Some(has_manager) = kind.choice(&types)? else {
         return Err(kind.error(format!("a task of the type {} is not supported", kind.text()?)));
     };
-    if cms::flag(settings, "has_manager")?.is_some_and(|stated| stated != has_manager) {
-        let cause = format!("a {} task with this `has_manager` is not supported", kind.text()?);
-        return Err(cms::required(settings, &["has_manager"])?.error(cause));
+    if let Some(stated) = settings.get("has_manager")?
+        && stated.truth()? != has_manager
+    {
+        return Err(stated.error(format!("a {} task with this `has_manager` is not supported", kind.text()?)));
     }
     Ok(has_manager)
 }
@@ -141,7 +138,7 @@ fn type_parameters(
     warnings: &mut Vec<String>,
 ) -> Result<TypeParameters> {
     let stated = cms::setting(settings, &["task_type_parameters", "type_params"])?;
-    let mut parameters = TypeParameters::read(&root.shown(&root.join(SETTINGS)), stated, has_manager)?;
+    let mut parameters = TypeParameters::read(root, stated, has_manager)?;
     parameters.processes = settings.get("num_processes")?.cloned().or(parameters.processes);
     parameters.user_io = settings.get("user_io")?.cloned().or(parameters.user_io);
     let files = parameters.files()?;
@@ -188,7 +185,7 @@ fn checker(
     warnings: &mut Vec<String>,
 ) -> Result<Option<PathBuf>> {
     let folder = root.join("checker");
-    let stated = cms::flag(settings, "has_checker")?;
+    let stated = settings.read_key("has_checker", Yaml::truth)?;
     if stated == Some(false) {
         return Ok(None);
     }

@@ -18,7 +18,7 @@ pub(super) fn always_run_a_checker(root: &Root) -> bool {
         .is_ok_and(|text| !text.contains("has_checker"))
 }
 
-/// The same for scripts that differ only in comments, white space, headers, or flags that change no result.
+/// A hash that ignores comments, white space, headers, and flags that change no result.
 fn digest(script: &str) -> String {
     let lines = script.lines().filter(|line| !line.trim_start().starts_with('#'));
     let is_harmless = |word: &str| {

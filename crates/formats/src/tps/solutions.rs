@@ -29,22 +29,22 @@ const RESULTS: [(&str, SubtaskResult); 11] = [
     ("time_limit_and_runtime_error", SubtaskResult::TooSlowOrCrashes),
 ];
 
-pub(super) struct Solutions {
-    root: Root,
+pub(super) struct Solutions<'a> {
+    root: &'a Root,
     path: PathBuf,
     /// Each file's name, and what is said about it.
     entries: Vec<(Yaml, Yaml)>,
 }
 
-impl Solutions {
-    pub(super) fn read(root: &Root) -> Result<Self> {
+impl<'a> Solutions<'a> {
+    pub(super) fn read(root: &'a Root) -> Result<Self> {
         let path = root.join("solutions.json");
         let entries = if path.exists() { read_json(root, &path)?.entries()?.into() } else { Vec::new() };
-        Ok(Self { root: root.clone(), path, entries })
+        Ok(Self { root, path, entries })
     }
 
     fn file(&self, name: &Yaml) -> Result<PathBuf> {
-        match path_in_package(&self.root, &format!("solution/{}", name.text()?)) {
+        match path_in_package(self.root, &format!("solution/{}", name.text()?)) {
             Some(path) if path.is_file() => Ok(path),
             _ => Err(name.error(format!("solution/ holds no file `{}`", snippet(name.text()?, 100)))),
         }
@@ -68,7 +68,7 @@ impl Solutions {
                 ..Example::new(self.file(name)?)
             });
         }
-        let mut others = cms::files_in(&self.root, &self.root.join("solution"))?;
+        let mut others = cms::files_in(self.root, &self.root.join("solution"))?;
         others.retain(|path| {
             cms::may_be_program(path) && examples.iter().all(|listed| name_of(&listed.path) != name_of(path))
         });
@@ -96,7 +96,7 @@ fn expectation(stated: &Yaml, subtasks: &[Subtask]) -> Result<Expectation> {
     if exceptions.is_empty() && usual != SubtaskResult::Full {
         rules = rules_as_a_whole(usual, subtasks);
     } else {
-        // Nor do they always note that a wrong solution passes the samples.
+        // Juries often omit that a wrong solution passes the samples, so a subtask with no points is skipped.
         for subtask in others.into_iter().filter(|other| usual == SubtaskResult::Full || other.points > 0.0) {
             rules.extend(usual.rules(Some(&subtask.name), subtask.points));
         }

@@ -6,7 +6,7 @@ use orak_model::text::snippet;
 
 use super::data::TestListing;
 use super::read_json;
-use crate::cms::{self, MOST_POINTS, Subtask};
+use crate::cms::{self, Subtask};
 use crate::yaml::Yaml;
 use crate::{InputValidatorCall, ValidatorArguments, path_in_package, split_command};
 
@@ -18,17 +18,14 @@ pub(super) fn read(
 ) -> Result<Vec<Subtask>> {
     let path = root.join("subtasks.json");
     let settings = read_json(root, &path)?;
+    let listing_file = root.shown(&listing.path);
     let mut indexed = Vec::new();
     let mut calls: Vec<Vec<InputValidatorCall>> = vec![Vec::new(); listing.tests.len()];
     for (key, own) in cms::required(&settings, &["subtasks"])?.entries()? {
         let name = key.text()?;
         let Some(testset) = listing.testsets.iter().find(|known| known.is_subtask && known.name == name)
         else {
-            return Err(key.error(format!(
-                "{} has no `@subtask {}`",
-                root.shown(&listing.path),
-                snippet(name, 60)
-            )));
+            return Err(key.error(format!("{listing_file} has no `@subtask {}`", snippet(name, 60))));
         };
         let sensitive = settings.read_key("subtask_sensitive_validators", |list| {
             list.with_texts(&mut |command| Ok(command.replace("{subtask}", name)))
@@ -42,32 +39,23 @@ pub(super) fn read(
                 }
             }
         }
-        let points = cms::number_within(cms::required(own, &["score"])?, 0.0, MOST_POINTS)?;
+        let points = cms::points(cms::required(own, &["score"])?)?;
         let index = own.get("index")?.map_or(Ok(0.0), Yaml::number)?;
-        indexed.push((
-            index,
-            Subtask { name: name.into(), points, tests: testset.tests.iter().copied().collect() },
-        ));
+        let tests = testset.tests.iter().copied().collect();
+        indexed.push((index, Subtask { name: name.into(), points, tests }));
     }
     indexed.sort_by(|one, other| one.0.total_cmp(&other.0));
     let subtasks: Vec<Subtask> = indexed.into_iter().map(|(_, subtask)| subtask).collect();
     for testset in &listing.testsets {
         if testset.is_subtask && subtasks.iter().all(|subtask| subtask.name != testset.name) {
-            bail!(
-                "{} lacks the subtask `{}` of {}",
-                root.shown(&path),
-                testset.name,
-                root.shown(&listing.path)
-            );
+            bail!("{} lacks the subtask `{}` of {listing_file}", root.shown(&path), testset.name);
         }
         let is_used =
             |place: &usize| subtasks.iter().any(|subtask| subtask.tests.binary_search(place).is_ok());
         if !testset.tests.iter().all(is_used) {
-            warnings.push(format!(
-                "{}: the testset `{}` is in no subtask, and is not played",
-                root.shown(&listing.path),
-                testset.name
-            ));
+            let name = &testset.name;
+            warnings
+                .push(format!("{listing_file}: the testset `{name}` is in no subtask, and is not played"));
         }
     }
     for (test, calls) in listing.tests.iter_mut().zip(calls) {

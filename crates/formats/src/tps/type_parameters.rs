@@ -1,9 +1,11 @@
 //! The parameters of a CMS task type, and those of them that the user supplies.
 
 use anyhow::{Result, ensure};
+use orak_files::Root;
 use orak_model::text::snippet;
 use orak_model::{NamedFiles, Wiring};
 
+use super::SETTINGS;
 use crate::yaml::{RepeatedKeys, Yaml};
 use crate::{Supplied, cms};
 
@@ -19,8 +21,8 @@ pub(super) struct TypeParameters {
 
 impl TypeParameters {
     /// They are a map in the first version of the format, where an export has it inside a string, and a list
-    /// in the second. `file` names the file that states them.
-    pub(super) fn read(file: &str, stated: Option<&Yaml>, has_manager: bool) -> Result<Self> {
+    /// in the second.
+    pub(super) fn read(root: &Root, stated: Option<&Yaml>, has_manager: bool) -> Result<Self> {
         let Some(stated) = stated else { return Ok(Self::default()) };
         if stated.is_list() {
             return Ok(Self::of_list(stated.items(), has_manager));
@@ -28,7 +30,7 @@ impl TypeParameters {
         if stated.is_map() {
             return Self::of_map(stated, stated);
         }
-        match Yaml::parse(file, stated.text()?, RepeatedKeys::LastWins) {
+        match Yaml::parse(&root.shown(&root.join(SETTINGS)), stated.text()?, RepeatedKeys::LastWins) {
             Ok(inner) if inner.is_map() || inner.is_null() => Self::of_map(&inner, stated),
             _ => Err(stated.error("`task_type_params` must be a list, or JSON in a string")),
         }

@@ -7,7 +7,7 @@ mod rule;
 mod solutions;
 mod tree;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use orak_files::{Root, extension_of};
 use self::rule::RuleReader;
 use self::tree::{PlannedFolder, PlannedTest, TreeReader};
 use super::config::PackageConfig;
-use super::data::{DataFolder, DataItem, DataReader, INVALID_FOLDERS, JUDGED_FOLDERS};
+use super::data::{DataFolder, DataItem, DataReader, INVALID_FOLDERS, JUDGED_FOLDERS, Originals};
 use super::settings::GroupSettings;
 use crate::Test;
 use crate::yaml::Yaml;
@@ -37,7 +37,8 @@ pub(super) fn read(
     let yaml = Yaml::read(root, &root.join(FILE))?;
     let root = &root.absolute()?;
     let plan = TreeReader::read(&yaml, RuleReader::new(root, config, &yaml)?, warnings)?;
-    let mut builder = DataBuilder { data: root.join("data"), config, warnings, originals: HashMap::new() };
+    let mut builder =
+        DataBuilder { data: root.join("data"), config, warnings, originals: Originals::default() };
     let settings = builder.settings_of(&plan, &GroupSettings::default())?;
     let mut folders = |names: &[&str]| -> Result<Vec<DataItem>> {
         let mut items = Vec::new();
@@ -52,15 +53,11 @@ pub(super) fn read(
     Ok((top(judged), top(invalid).into_tests()))
 }
 
-/// A rule's address, which a test shares with its inclusions, and all arguments that bear on the result.
-type RuleIdentity = (usize, [Vec<String>; 2]);
-
 struct DataBuilder<'a> {
     data: PathBuf,
     config: &'a PackageConfig,
     warnings: &'a mut Vec<String>,
-    /// The first name of each distinct test.
-    originals: HashMap<RuleIdentity, Arc<str>>,
+    originals: Originals,
 }
 
 impl DataBuilder<'_> {
@@ -73,9 +70,7 @@ impl DataBuilder<'_> {
     ) -> Result<Option<DataFolder>> {
         let place = self.data.join(name);
         let Some(planned) = plan.folders.iter().find(|folder| folder.name == name) else {
-            let root = self.data.parent().unwrap_or(&self.data);
-            return DataReader::new(&root.join("data"), self.config, self.warnings)?
-                .folder(&place, inherited);
+            return DataReader::new(&self.data, self.config, self.warnings)?.folder(&place, inherited);
         };
         if place.is_dir() {
             self.note_unlisted(&place, planned)?;
@@ -87,20 +82,14 @@ impl DataBuilder<'_> {
     fn note_unlisted(&mut self, place: &Path, planned: &PlannedFolder) -> Result<()> {
         let listed: HashSet<PathBuf> =
             planned.all_tests().iter().map(|test| self.data.join(format!("{}.in", test.name))).collect();
-        let mut unlisted = self.config.root.walk(place)?;
+        let root = &self.config.root;
+        let mut unlisted = root.walk(place)?;
         unlisted.retain(|path| extension_of(path) == "in" && !listed.contains(path));
-        match &unlisted[..] {
-            [] => {}
-            [only] => self.warnings.push(format!(
-                "{} is left out, because {FILE} does not list it",
-                self.config.root.shown(only)
-            )),
-            [first, others @ ..] => self.warnings.push(format!(
-                "{} and {} more are left out, because {FILE} does not list them",
-                self.config.root.shown(first),
-                others.len()
-            )),
-        }
+        let Some(first) = unlisted.first().map(|path| root.shown(path)) else { return Ok(()) };
+        self.warnings.push(match unlisted.len() - 1 {
+            0 => format!("{first} is left out, because {FILE} does not list it"),
+            others => format!("{first} and {others} more are left out, because {FILE} does not list them"),
+        });
         Ok(())
     }
 
@@ -133,12 +122,11 @@ impl DataBuilder<'_> {
         let mut test = settings
             .apply(Test { name: planned.name.as_str().into(), ..planned.rule.files.clone() }, self.config)?;
         if !test.name.starts_with("sample/") {
-            (test.sample_dialogue, test.making.dialogue) = (None, Vec::new());
+            test.sample_dialogue = None;
+            test.making.dialogue.clear();
         }
-        let arguments = [test.validator_arguments.clone(), test.contestant_arguments.clone()];
-        let first =
-            self.originals.entry((Arc::as_ptr(&planned.rule).addr(), arguments)).or_insert(test.name.clone());
-        test.original = (*first != test.name).then(|| first.clone());
+        // A test shares its rule with its inclusions, so the rule's address identifies its files.
+        self.originals.mark(&mut test, vec![Arc::as_ptr(&planned.rule).addr() as u64]);
         Ok(test)
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use orak_model::text::snippet;
 
-use super::rule::is_test;
+use super::rule::{is_test, key_of};
 use crate::yaml::Yaml;
 
 /// BAPCtools allows no more for one `count`.
@@ -27,18 +27,9 @@ impl Numbering {
     }
 }
 
-/// One of the tests that a `count` stands for.
-pub(super) struct Repeat {
-    pub(super) value: i64,
-    /// What its name ends with.
-    pub(super) suffix: String,
-}
-
-/// `None` for a test without a `count`.
-pub(super) fn repeats(test: &Yaml) -> Result<Option<Vec<Repeat>>> {
-    let Some(count) = test.is_map().then(|| test.get("count")).transpose()?.flatten() else {
-        return Ok(None);
-    };
+/// For each test that an entry stands for: its value of `count`, if there is one, and what its name ends with.
+pub(super) fn repeats(test: &Yaml) -> Result<Vec<(Option<i64>, String)>> {
+    let Some(count) = key_of(test, "count")? else { return Ok(vec![(None, String::new())]) };
     let values = count_values(count)?;
     let mut sorted = values.clone();
     sorted.sort_unstable();
@@ -48,7 +39,7 @@ pub(super) fn repeats(test: &Yaml) -> Result<Option<Vec<Repeat>>> {
     let is_consecutive = sorted.windows(2).all(|pair| pair[0] + 1 == pair[1]);
     let widest = values.iter().map(|value| value.to_string().len()).max().unwrap_or(0);
     let width = if is_consecutive { widest } else { 0 };
-    Ok(Some(values.into_iter().map(|value| Repeat { value, suffix: format!("-{value:0width$}") }).collect()))
+    Ok(values.into_iter().map(|value| (Some(value), format!("-{value:0width$}"))).collect())
 }
 
 /// A range is cut short just past the limit.
@@ -96,7 +87,7 @@ pub(super) fn numbered_tests(folder: &Yaml) -> Result<usize> {
         if !is_test(child) {
             total += numbered_tests(child)?;
         } else if is_numbered {
-            total += repeats(child)?.map_or(1, |repeats| repeats.len());
+            total += repeats(child)?.len();
         }
     }
     Ok(total)

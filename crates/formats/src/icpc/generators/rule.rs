@@ -29,6 +29,11 @@ pub(super) fn is_test(entry: &Yaml) -> bool {
     !entry.is_map() || entry.entries().unwrap_or_default().iter().any(is_test_key)
 }
 
+/// The value of a key in a test's entry. An entry that is only a command has no keys.
+pub(super) fn key_of<'a>(entry: &'a Yaml, key: &str) -> Result<Option<&'a Yaml>> {
+    if entry.is_map() { entry.get(key) } else { Ok(None) }
+}
+
 /// What a test or a folder takes over from the folders around it.
 #[derive(Clone)]
 pub(super) struct Inherited<'a> {
@@ -75,6 +80,16 @@ impl TestRule {
     pub(super) fn has_input(&self) -> bool {
         self.files.input.is_some() || !self.files.making.input.is_empty()
     }
+
+    /// For each of the test's files: its extension, its path, and the ways to make it.
+    fn slots(&mut self) -> [(&'static str, &mut Option<PathBuf>, &mut Vec<Origin>); 3] {
+        let Test { input, answer, sample_dialogue, making, .. } = &mut self.files;
+        [
+            ("in", input, &mut making.input),
+            ("ans", answer, &mut making.answer),
+            ("interaction", sample_dialogue, &mut making.dialogue),
+        ]
+    }
 }
 
 pub(super) struct RuleReader<'a> {
@@ -100,11 +115,10 @@ impl<'a> RuleReader<'a> {
         warnings: &mut Vec<String>,
     ) -> Result<TestRule> {
         let mut rule = TestRule { files: Test::default(), settings: None };
-        let key = |key: &str| if entry.is_map() { entry.get(key) } else { Ok(None) };
         if entry.is_map() {
             note_unknown_keys(entry, &[TEST_KEYS, COMMON_KEYS].concat(), warnings)?;
         }
-        let short_form = if entry.is_map() { key("input")? } else { Some(entry) };
+        let short_form = if entry.is_map() { entry.get("input")? } else { Some(entry) };
         match short_form {
             // In older versions, an entry with no value stands for a test that is in `data` already.
             Some(value) if value.is_null() => self.copy(&format!("../data/{name}"), value, &mut rule)?,
@@ -114,10 +128,10 @@ impl<'a> RuleReader<'a> {
             },
             None => {}
         }
-        if let Some(command) = key("generate")? {
+        if let Some(command) = key_of(entry, "generate")? {
             self.generate(command, count, inherited, &mut rule.files)?;
         }
-        if let Some(stem) = key("copy")? {
+        if let Some(stem) = key_of(entry, "copy")? {
             self.copy(stem.text()?, stem, &mut rule)?;
         }
         if entry.is_map() {
@@ -166,11 +180,9 @@ impl<'a> RuleReader<'a> {
         let Some([first, others @ ..]) = listed.map(Yaml::items) else {
             return Ok(OwnProgram::new(self.existing(&format!("generators/{name}"), command)?).into());
         };
-        let mut program = OwnProgram::new(self.existing(&format!("generators/{}", first.text()?), first)?);
-        for other in others {
-            program.companions.push(self.existing(&format!("generators/{}", other.text()?), other)?);
-        }
-        Ok(program.into())
+        let file = |name: &Yaml| self.existing(&format!("generators/{}", name.text()?), name);
+        let program = OwnProgram::new(file(first)?);
+        Ok(OwnProgram { companions: others.iter().map(file).collect::<Result<_>>()?, ..program }.into())
     }
 
     fn place(&self, relative: &str, stated_at: &Yaml) -> Result<PathBuf> {
@@ -192,19 +204,17 @@ impl<'a> RuleReader<'a> {
             Ok(Some(self.place(&format!("generators/{stem}.{extension}"), stated_at)?)
                 .filter(|path| path.is_file()))
         };
-        let Test { input, answer, sample_dialogue, making, .. } = &mut rule.files;
         let mut has_any = file("in.statement")?.is_some();
-        for (extension, place, origins) in [
-            ("in", input, &mut making.input),
-            ("ans", answer, &mut making.answer),
-            ("interaction", sample_dialogue, &mut making.dialogue),
-        ] {
+        for (extension, place, origins) in rule.slots() {
             if let Some(path) = file(extension)? {
-                (*place, *origins, has_any) = (Some(path), Vec::new(), true);
+                *place = Some(path);
+                origins.clear();
+                has_any = true;
             }
         }
         if let Some(path) = file("yaml")? {
-            (rule.settings, has_any) = (Some(Yaml::read(self.root, &path)?), true);
+            rule.settings = Some(Yaml::read(self.root, &path)?);
+            has_any = true;
         }
         if !has_any && !rule.has_input() {
             let input = self.place(&format!("generators/{stem}.in"), stated_at)?;
@@ -245,15 +255,11 @@ impl<'a> RuleReader<'a> {
 
 /// Takes the files whose contents stand in the entry.
 fn take_given(entry: &Yaml, rule: &mut TestRule) -> Result<()> {
-    let Test { input, answer, sample_dialogue, making, .. } = &mut rule.files;
-    for (key, place, origins) in [
-        ("in", input, &mut making.input),
-        ("ans", answer, &mut making.answer),
-        ("interaction", sample_dialogue, &mut making.dialogue),
-    ] {
+    for (key, place, origins) in rule.slots() {
         if let Some(text) = entry.read_key(key, Yaml::text)? {
             let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-            (*place, *origins) = (None, vec![Origin::Given([text, ending].concat().into_bytes().into())]);
+            *place = None;
+            *origins = vec![Origin::Given([text, ending].concat().into_bytes().into())];
         }
     }
     match entry.get("yaml")? {

@@ -7,27 +7,28 @@ use anyhow::Result;
 use orak_model::text::snippet;
 
 use super::super::config::note_unknown_keys;
+use super::super::data::{INVALID_FOLDERS, JUDGED_FOLDERS};
 use super::super::left_out::UNCHECKED_FOLDERS;
 use super::super::names::is_allowed;
 use super::naming::{Numbering, children, is_numbered, numbered_tests, repeats};
 use super::rule::{COMMON_KEYS, Inherited, RuleReader, TestRule, is_test};
 use crate::yaml::Yaml;
 
-/// The folders at the top, in order, and whether we have a use for each.
-const TOP_FOLDERS: [(&str, bool); 13] = [
-    ("sample", true),
-    ("secret", true),
-    ("invalid_output", false),
-    ("invalid_answer", false),
-    ("invalid_input", true),
-    ("valid_output", false),
-    ("testing_tool_test", false),
-    ("fuzz", false),
-    ("invalid_outputs", false),
-    ("invalid_answers", false),
-    ("invalid_inputs", true),
-    ("valid_outputs", false),
-    ("bad", false),
+/// The folders at the top, in order.
+const TOP_FOLDERS: [&str; 13] = [
+    "sample",
+    "secret",
+    "invalid_output",
+    "invalid_answer",
+    "invalid_input",
+    "valid_output",
+    "testing_tool_test",
+    "fuzz",
+    "invalid_outputs",
+    "invalid_answers",
+    "invalid_inputs",
+    "valid_outputs",
+    "bad",
 ];
 /// The last two say nothing about the tests, and are from older versions, as `testdata.yaml` is.
 const FOLDER_KEYS: &[&str] = &[
@@ -40,7 +41,7 @@ const FOLDER_KEYS: &[&str] = &[
     "parallel",
     "gitignore_generated",
 ];
-/// With those that are included elsewhere.
+/// A test counts again each time that a folder includes it.
 const MOST_TESTS: usize = 100_000;
 
 pub(super) struct PlannedFolder {
@@ -98,19 +99,17 @@ impl<'a> TreeReader<'a> {
         let mut reader = Self { rules, warnings, test_numbers, by_key: HashMap::new(), test_count: 0 };
         let mut plan = reader.empty_folder(String::new(), top)?;
         let inherited = Inherited::AT_THE_TOP.under(top)?;
-        if let Some(data) = top.get("data")? {
-            note_unknown_keys(data, &TOP_FOLDERS.map(|(name, _)| name), reader.warnings)?;
-            for (name, is_used) in TOP_FOLDERS {
-                match data.get(name)? {
-                    Some(entry) if is_test(entry) => {
-                        return Err(entry.error(format!("`{name}` must be a group, with `data`")));
-                    }
-                    Some(entry) if is_used => {
-                        plan.folders.push(reader.folder(name, name.into(), entry, &inherited)?)
-                    }
-                    Some(entry) => reader.pass_over(name, entry, &inherited)?,
-                    None => {}
-                }
+        let Some(data) = top.get("data")? else { return Ok(plan) };
+        note_unknown_keys(data, &TOP_FOLDERS, reader.warnings)?;
+        for name in TOP_FOLDERS {
+            let Some(entry) = data.get(name)? else { continue };
+            if is_test(entry) {
+                return Err(entry.error(format!("`{name}` must be a group, with `data`")));
+            }
+            if JUDGED_FOLDERS.contains(&name) || INVALID_FOLDERS.contains(&name) {
+                plan.folders.push(reader.folder(name, name.into(), entry, &inherited)?);
+            } else {
+                reader.pass_over(name, entry, &inherited)?;
             }
         }
         Ok(plan)
@@ -176,14 +175,12 @@ impl<'a> TreeReader<'a> {
         inherited: &Inherited<'_>,
         folder: &mut PlannedFolder,
     ) -> Result<()> {
-        let repeats = repeats(entry)?.map_or(vec![None], |repeats| repeats.into_iter().map(Some).collect());
+        let repeats = repeats(entry)?;
         self.count(repeats.len(), entry)?;
-        for repeat in repeats {
-            let mut name = if is_numbered { self.test_numbers.next(key) } else { key.into() };
-            name.extend(repeat.as_ref().map(|repeat| repeat.suffix.as_str()));
-            let name = folder.path_of(&name, entry)?;
-            let rule =
-                self.rules.read(&name, entry, repeat.map(|repeat| repeat.value), inherited, self.warnings)?;
+        for (count, suffix) in repeats {
+            let name = if is_numbered { self.test_numbers.next(key) } else { key.into() };
+            let name = folder.path_of(&(name + &suffix), entry)?;
+            let rule = self.rules.read(&name, entry, count, inherited, self.warnings)?;
             let test = PlannedTest { name, rule: rule.into() };
             self.remember(key, vec![test.clone()]);
             folder.tests.push(test);
