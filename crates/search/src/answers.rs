@@ -40,7 +40,7 @@ impl AnswerSort {
 #[derive(Clone)]
 struct Examples {
     count: usize,
-    /// Variations of the latest wander off, so the first stays too.
+    /// Each variation of the latest may be further from the special case, so the first is kept too.
     first: Arc<Observation>,
     latest: Arc<Observation>,
 }

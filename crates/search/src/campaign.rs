@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 
 use crate::records::{Observation, Records};
-use crate::search::{GameSearch, Survey};
+use crate::search::{GameSearch, Survey, opening_before};
 use crate::{DrawPlan, Int};
 
 /// How many games lie between a game and the last that it learns from. More can be played at once, but a
@@ -17,15 +17,14 @@ use crate::{DrawPlan, Int};
 const LAG: usize = 16;
 /// For a judge with long games, one of which would otherwise hold up every worker.
 const SLOW_LAG: usize = 96;
-/// An endless campaign can repeat only this many of its latest games.
+/// An endless campaign keeps the records of this many of its latest games, and can replay only those.
 const REMEMBERED_GAMES: usize = 2000;
 
 /// Plays a game that a later one learns from, and that nobody else has played.
 type CatchUp<'a> = dyn FnMut(usize, &DrawPlan) -> Result<Observation> + 'a;
 
 pub struct Campaign {
-    survey: Survey,
-    seed: u64,
+    search: GameSearch,
     /// The numbers in the contestant's source.
     constants: Vec<Int>,
     is_endless: bool,
@@ -45,23 +44,27 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Campaign {
     pub fn new(survey: Survey, seed: u64, constants: Vec<Int>, is_endless: bool) -> Self {
         let history = Mutex::new(BTreeMap::from([(0, Arc::default())]));
-        Self { survey, seed, constants, is_endless, pending: Mutex::default(), history }
+        Self {
+            search: GameSearch { survey, seed },
+            constants,
+            is_endless,
+            pending: Mutex::default(),
+            history,
+        }
     }
 
-    /// Gives `play` the plan of game `number`, from 1, and learns from what it observes. `catch_up` plays the
-    /// earlier games that the plan depends on, if nobody has.
-    pub fn play<Player, Played>(
+    /// Plays game `number`, from 1, and learns from it. `play` is given a game's number and its plan. It is first
+    /// called for any earlier games that this one depends on, if nobody has played them.
+    pub fn play<Played>(
         &self,
         number: usize,
-        player: &mut Player,
-        catch_up: impl Fn(&mut Player, usize, &DrawPlan) -> Result<Observation>,
-        play: impl FnOnce(&mut Player, &DrawPlan) -> Result<(Played, Observation)>,
+        mut play: impl FnMut(usize, &DrawPlan) -> Result<(Played, Observation)>,
     ) -> Result<Played> {
         let slot = self.slot(number);
         // A game waits only for earlier ones, so holding this cannot deadlock.
         let mut observed = locked(&slot);
-        let plan = self.plan(number, &mut |earlier, plan| catch_up(player, earlier, plan))?;
-        let (played, observation) = play(player, &plan)?;
+        let plan = self.plan(number, &mut |earlier, plan| Ok(play(earlier, plan)?.1))?;
+        let (played, observation) = play(number, &plan)?;
         observed.get_or_insert(observation);
         Ok(played)
     }
@@ -80,17 +83,16 @@ impl Campaign {
     }
 
     fn plan(&self, number: usize, catch_up: &mut CatchUp<'_>) -> Result<DrawPlan> {
-        let search = GameSearch { survey: &self.survey, seed: self.seed };
-        let lag = if self.survey.is_slow() { SLOW_LAG } else { LAG };
+        let search = &self.search;
+        let lag = if search.survey.is_slow() { SLOW_LAG } else { LAG };
         // Were nothing ever learned, an endless campaign would keep every observation.
         if !search.learns_in(number) && !self.is_endless {
             return Ok(search.plan(number));
         }
-        let records =
-            self.records_after(number.saturating_sub(lag).max(search.opening_before(number)), catch_up)?;
+        let records = self.records_after(number.saturating_sub(lag).max(opening_before(number)), catch_up)?;
         if search.learns_in(number)
             && let Some(plan) =
-                records.plan(number, &self.survey, &self.constants, &mut search.random(number))
+                records.plan(number, &search.survey, &self.constants, &mut search.random(number))
         {
             return Ok(plan);
         }

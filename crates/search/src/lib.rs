@@ -28,7 +28,7 @@ use dashu_int::ops::UnsignedAbs;
 
 pub use self::campaign::Campaign;
 pub use self::log::DrawLog;
-pub use self::named::{Holding, Legend, NamedDraws, Variable};
+pub use self::named::{Holding, NamedDraws, Variable};
 pub use self::plan::DrawPlan;
 pub use self::records::Observation;
 pub use self::search::Survey;
@@ -87,6 +87,10 @@ impl fmt::Display for Draw {
 impl Draw {
     pub fn is_real(&self) -> bool {
         matches!(self.kind, DrawKind::Real { .. })
+    }
+
+    fn is_distinct(&self) -> bool {
+        matches!(self.kind, DrawKind::Distinct { .. })
     }
 
     pub fn has_more_values_than(&self, count: usize) -> bool {

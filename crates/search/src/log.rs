@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Draw, DrawKind, Holding, Int, Legend, Site, Variable};
+use super::named::Legend;
+use super::{Draw, DrawKind, Holding, Int, NamedDraws, Site, Variable};
 
 /// A judge's reason for WA.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,8 +94,8 @@ impl DrawLog {
         }
     }
 
-    /// What the judge said about its draws. A line that makes no sense is left out.
-    pub fn legend(&self) -> Legend {
+    /// The game's first draws, by the names that the judge gave them. A line that makes no sense is left out.
+    pub fn describe(&self, first_draws: &[Draw]) -> Vec<NamedDraws> {
         let mut legend = Legend::default();
         let mut draws: usize = 0;
         for line in self.text.lines() {
@@ -109,11 +110,8 @@ impl DrawLog {
                         [site, name, "derived"] => (site, name, Holding::Derived),
                         _ => continue,
                     };
-                    legend
-                        .variables
-                        .entry(site.into())
-                        .or_default()
-                        .push(Variable { name: name.into(), holding });
+                    let variable = Variable { name: name.into(), holding };
+                    legend.variables.entry(site.into()).or_default().push(variable);
                 }
                 Some(("gave", rest)) => {
                     if let Some((count, text)) = rest.split_once(' ')
@@ -126,7 +124,7 @@ impl DrawLog {
                 _ => {}
             }
         }
-        legend
+        legend.describe(first_draws)
     }
 
     /// The game's size, given its first draws.

@@ -25,8 +25,8 @@ pub enum Holding {
 }
 
 /// What a judge said about its draws.
-#[derive(Clone, Debug, Default)]
-pub struct Legend {
+#[derive(Default)]
+pub(crate) struct Legend {
     /// A site with several, such as a line of C++ that draws twice, takes them in turn.
     pub(crate) variables: HashMap<Site, Vec<Variable>>,
     /// By the position of a call's first draw: how many draws it made, and its result.
@@ -49,7 +49,7 @@ struct Group<'a> {
 
 impl Legend {
     /// In the order of their first draws.
-    pub fn describe(&self, draws: &[Draw]) -> Vec<NamedDraws> {
+    pub(crate) fn describe(&self, draws: &[Draw]) -> Vec<NamedDraws> {
         let mut groups: Vec<Group<'_>> = Vec::new();
         let mut places = HashMap::new();
         // For each site, its calls so far and whether it has told a result.
@@ -71,7 +71,7 @@ impl Legend {
             if group.shown.len() == group.calls && group.calls < LISTED_ITEMS {
                 match result {
                     Some((_, text)) => group.shown.push(text.clone()),
-                    // It has stopped telling, and a place in a list would pass for an item.
+                    // The judge no longer logs results, and the index that it drew would be mistaken for one.
                     None if *tells_results && variables.len() < 2 => {}
                     None => group.shown.push(plain(&draws[position..position + count])),
                 }
@@ -99,12 +99,10 @@ fn length_of_call(draws: &[Draw]) -> usize {
 }
 
 fn plain(call: &[Draw]) -> String {
-    match call[0].kind {
-        DrawKind::Distinct { .. } => {
-            list(call.iter().take(LISTED_ITEMS).map(Draw::to_string).collect(), call.len())
-        }
-        DrawKind::Integer | DrawKind::Real { .. } => call[0].to_string(),
+    if !call[0].is_distinct() {
+        return call[0].to_string();
     }
+    list(call.iter().take(LISTED_ITEMS).map(Draw::to_string).collect(), call.len())
 }
 
 fn list(mut shown: Vec<String>, length: usize) -> String {

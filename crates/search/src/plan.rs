@@ -53,7 +53,7 @@ pub(super) type Tape = Vec<RuleStretch>;
 enum Steering {
     #[default]
     Nothing,
-    /// The first values, which are a record that does not say which of them were chance.
+    /// Only the first values. This replays a transcript that does not say which of its draws were chance.
     First,
     /// For exploring, which goes through every outcome.
     All,
@@ -91,6 +91,11 @@ impl DrawPlan {
         Self { first: values, tapes: vec![tape], ..Self::default() }
     }
 
+    /// These values, and then plain random ones.
+    pub(super) fn starting_with(first: Vec<Int>, seed: u64) -> Self {
+        Self { seed, first, ..Self::default() }
+    }
+
     /// The values that were chosen among these draws, with the luck left open.
     pub fn choosing(draws: &[Draw]) -> Self {
         Self::replaying(draws.iter().filter(|draw| !draw.is_chance).map(|draw| draw.value.clone()).collect())
@@ -121,6 +126,11 @@ impl DrawPlan {
     /// The draws past the given values are plain random.
     pub fn then_uniform(self) -> Self {
         Self { seed: self.luck.seed, tapes: Vec::new(), ..self }
+    }
+
+    /// The seed of its chance draws.
+    pub fn luck(&self) -> u64 {
+        self.luck.seed
     }
 
     pub fn with_luck(mut self, seed: u64) -> Self {

@@ -10,13 +10,13 @@ use crate::search::{Survey, pick_weighted};
 use crate::vary::Variation;
 use crate::{DrawLog, DrawPlan, Int};
 
-/// How many games of all sorts are kept, as shapes for special values to be put in.
+/// How many of the latest blind games are kept, for crafted games to start from.
 const TEMPLATES: usize = 8;
 /// A game that takes more work than this is varied less often, in proportion. A draw is one unit.
 const CHEAP_WORK: f64 = 4000.0;
 const WORK_OF_A_LINE: usize = 4;
 const BYTES_IN_A_UNIT: usize = 16;
-/// Even the slowest game is varied at this share of its chances.
+/// Even the slowest game, once it is picked, is varied with this probability.
 const LEAST_SHARE: f64 = 0.1;
 /// Most crafted inputs do their harm only at the largest size.
 const LEAST_CRAFTED_SHARE: f64 = 0.5;
@@ -59,7 +59,7 @@ impl Observation {
         }
     }
 
-    /// The share of its chances at which it is varied.
+    /// The probability that it is varied once it is picked.
     fn affordability(&self) -> f64 {
         let work = self.log.draw_count + WORK_OF_A_LINE * self.lines + self.bytes / BYTES_IN_A_UNIT;
         (CHEAP_WORK / work.max(1) as f64).min(1.0)

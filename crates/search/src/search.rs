@@ -1,7 +1,7 @@
 //! Plans for blind games, which need no earlier game and favour what breaks programs.
 //!
-//! Each site gets one habit for the whole game, such as "always the maximum" or "ascending". Mixing rules
-//! draw by draw would never give 100,000 equal values.
+//! A site is a place in the judge's code that draws. All its draws in one game follow the same pattern, called its
+//! habit, such as "always the maximum" or "ascending". A new rule for each draw would never give 100,000 equal values.
 
 use dashu_int::ops::BitTest;
 use fastrand::Rng;
@@ -38,12 +38,12 @@ pub struct Survey {
 impl Survey {
     /// The first trial, which is also game 1. Its later draws are uniform, which no loop can get stuck on.
     pub fn smallest_plan(seed: u64) -> DrawPlan {
-        DrawPlan { seed, first: vec![Int::ZERO], ..DrawPlan::default() }
+        DrawPlan::starting_with(vec![Int::ZERO], seed)
     }
 
     /// The second, which is also an early game.
     pub fn largest_plan(first: &Draw, seed: u64) -> DrawPlan {
-        DrawPlan { seed, first: vec![first.farthest()], ..DrawPlan::default() }
+        DrawPlan::starting_with(vec![first.farthest()], seed)
     }
 
     /// Whether its large games take much longer than its small ones.
@@ -78,15 +78,20 @@ impl Survey {
 }
 
 /// The blind games of one judge and seed.
-pub(crate) struct GameSearch<'a> {
-    pub(crate) survey: &'a Survey,
+pub(crate) struct GameSearch {
+    pub(crate) survey: Survey,
     pub(crate) seed: u64,
 }
 
-/// After the opening, three games in five may be made from earlier ones. The pattern shifts now and then, so that
-/// whatever takes turns by a game's number gets all its turns.
+/// After the opening, three games in five may be made from earlier ones. Which three shifts every 50 games: a crafted
+/// game picks its shape by its number, and would otherwise never get some shapes.
 pub(crate) fn may_learn_in(number: usize) -> bool {
     number > OPENING && (number + number / 50) % 5 < 3
+}
+
+/// How many games of the opening this one must wait for: the large ones, if it is past the opening.
+pub(crate) fn opening_before(number: usize) -> usize {
+    if number > OPENING { FIRST_LARGEST + 2 } else { 0 }
 }
 
 /// How one site draws throughout a game.
@@ -109,7 +114,7 @@ enum Habit {
     Mixed,
 }
 
-/// Which habits the sites of one game choose among, and how often each list is used.
+/// Each game picks one of these lists by its weight, and each of its sites then picks a habit from that list.
 #[rustfmt::skip]
 const MOODS: [(usize, &[Habit]); 5] = {
     use Habit::*;
@@ -123,7 +128,7 @@ const MOODS: [(usize, &[Habit]); 5] = {
     ]
 };
 
-impl GameSearch<'_> {
+impl GameSearch {
     pub(crate) fn random(&self, number: usize) -> Rng {
         Rng::with_seed(
             Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(number as u64).u64(1..).rotate_left(17),
@@ -132,11 +137,6 @@ impl GameSearch<'_> {
 
     pub(crate) fn learns_in(&self, number: usize) -> bool {
         may_learn_in(number) && self.survey.sweep_width().is_none()
-    }
-
-    /// How many games of the opening this one must wait for: the large ones, if it is past the opening.
-    pub(crate) fn opening_before(&self, number: usize) -> usize {
-        if number > OPENING { FIRST_LARGEST + 2 } else { 0 }
     }
 
     /// The plan of game `number`, from 1. It does not depend on how many games there will be.
@@ -154,11 +154,7 @@ impl GameSearch<'_> {
         }
         if number == FIRST_LARGEST + 2 && self.survey.fewest_draws > 2 {
             // If the first draw counts cases, this is one case of the largest size.
-            return DrawPlan {
-                seed: self.seed,
-                first: vec![Int::ZERO, i64::MAX.into()],
-                ..DrawPlan::default()
-            };
+            return DrawPlan::starting_with(vec![Int::ZERO, i64::MAX.into()], self.seed);
         }
         let first = self.first_value(draw, number, &mut random);
         let patience = self.survey.patience(&first);
@@ -195,7 +191,7 @@ impl GameSearch<'_> {
             9..12 => landmark(&reach, random),
             12..14 if may_be_large && !is_only_draw => draw.farthest(),
             14 if may_be_large => draw.clamp(pick(&[&draw.low, &draw.high], random) + nudge(random) * 2),
-            _ => &reach.low + below(&reach.width(), random),
+            _ => uniform(&reach, random),
         }
     }
 }
@@ -211,54 +207,52 @@ pub(super) fn with_habits(first: Vec<Int>, patience: usize, random: &mut Rng) ->
 }
 
 fn tape(habit: Habit, patience: usize, random: &mut Rng) -> Tape {
-    let opening = |times, rule| RuleStretch { times, rules: vec![rule] };
+    let mut tape = Tape::new();
+    let mut open_with = |times, rule| tape.push(RuleStretch { times, rules: vec![rule] });
     let several = |random: &mut Rng, make: &dyn Fn(&mut Rng) -> DrawRule| -> Vec<DrawRule> {
         (0..23 + random.usize(..14)).map(|_| make(random)).collect()
     };
-    let (opening, rules) = match habit {
-        Habit::Uniform => (None, vec![DrawRule::Any]),
-        Habit::Tiny => (None, vec![DrawRule::Simplest(pick(&[2, 3, 3, 4, 5, 7, 10, 20], random))]),
-        Habit::AnySize => (None, vec![DrawRule::Bits(pick(&[6, 12, 32, 10_000, 10_000], random))]),
-        Habit::Lowest => (None, vec![pick(&[DrawRule::Low(0), DrawRule::Simplest(1)], random)]),
-        Habit::Highest => (None, vec![DrawRule::High(0)]),
-        Habit::Ends => {
-            (None, several(random, &|random| pick(&[DrawRule::Low(0), DrawRule::High(0)], random)))
+    let rules = match habit {
+        Habit::Uniform => vec![DrawRule::Any],
+        Habit::Tiny => vec![DrawRule::Simplest(pick(&[2, 3, 3, 4, 5, 7, 10, 20], random))],
+        Habit::AnySize => vec![DrawRule::Bits(pick(&[6, 12, 32, 10_000, 10_000], random))],
+        Habit::Lowest => vec![pick(&[DrawRule::Low(0), DrawRule::Simplest(1)], random)],
+        Habit::Highest => vec![DrawRule::High(0)],
+        Habit::Ends => several(random, &|random| pick(&[DrawRule::Low(0), DrawRule::High(0)], random)),
+        Habit::NearHighest => several(random, &|random| DrawRule::High(random.u64(0..=3))),
+        Habit::Constant => {
+            open_with(1, any_rule(random));
+            vec![DrawRule::Last(0)]
         }
-        Habit::NearHighest => (None, several(random, &|random| DrawRule::High(random.u64(0..=3)))),
-        Habit::Constant => (Some(opening(1, any_rule(random))), vec![DrawRule::Last(0)]),
         Habit::Climbing => {
             let (start, sign) =
                 pick(&[(DrawRule::Low(0), 1), (DrawRule::High(0), -1), (DrawRule::Any, 1)], random);
             let (least, most) = pick(&[(1, 1), (1, 1), (0, 2), (1, 9), (1, 5000)], random);
-            let steps = several(random, &|random| DrawRule::Last(sign * random.u64(least..=most) as i64));
-            (Some(opening(1, start)), steps)
+            open_with(1, start);
+            several(random, &|random| DrawRule::Last(sign * random.u64(least..=most) as i64))
         }
         Habit::Runs => {
             let run = vec![DrawRule::Last(0); pick(&[1, 1, 2, 4, 9, 40], random)];
-            (None, [&[DrawRule::Any], &run[..], &[any_rule(random)], &run[1..]].concat())
+            [&[DrawRule::Any], &run[..], &[any_rule(random)], &run[1..]].concat()
         }
         Habit::FewValues => {
             let count = random.u64(2..=5);
             let in_turn = vec![DrawRule::Back(count - 1)];
             let in_any_order = several(random, &|random| DrawRule::Back(random.u64(0..=1000)));
-            (
-                Some(opening(count as usize, DrawRule::Any)),
-                if random.usize(..3) == 0 { in_turn } else { in_any_order },
-            )
+            open_with(count as usize, DrawRule::Any);
+            if random.usize(..3) == 0 { in_turn } else { in_any_order }
         }
         Habit::Spikes => {
             let usual = pick(&[DrawRule::Low(0), DrawRule::High(0), DrawRule::Simplest(1)], random);
             let rarity = pick(&[4, 12], random);
-            (
-                None,
-                several(random, &|random| if random.usize(..rarity) == 0 { any_rule(random) } else { usual }),
-            )
+            several(random, &|random| if random.usize(..rarity) == 0 { any_rule(random) } else { usual })
         }
-        Habit::Landmarks => (None, several(random, &landmark_rule)),
-        Habit::Echoes => (None, several(random, &echo_rule)),
-        Habit::Mixed => (None, several(random, &any_rule)),
+        Habit::Landmarks => several(random, &landmark_rule),
+        Habit::Echoes => several(random, &echo_rule),
+        Habit::Mixed => several(random, &any_rule),
     };
-    opening.into_iter().chain([RuleStretch { times: patience, rules }]).collect()
+    tape.push(RuleStretch { times: patience, rules });
+    tape
 }
 
 fn any_rule(random: &mut Rng) -> DrawRule {
@@ -318,6 +312,11 @@ pub(super) fn below(end: &Int, random: &mut Rng) -> Int {
     number % end
 }
 
+/// Any value of the draw's range.
+pub(super) fn uniform(draw: &Draw, random: &mut Rng) -> Int {
+    &draw.low + below(&draw.width(), random)
+}
+
 /// Wraps round if the draw has too few values. A real number steps through its range instead.
 fn nth_simplest(draw: &Draw, rank: usize) -> Int {
     if draw.is_real() {
@@ -340,13 +339,10 @@ fn sweep(draw: &Draw, width: usize, step: usize) -> Int {
 
 fn any_size(draw: &Draw, random: &mut Rng) -> Int {
     let bits = random.u64(1..=draw.width().bit_len() as u64) as usize;
-    away_from_simplest(draw, below(&(Int::ONE << bits), random), random)
-}
-
-fn away_from_simplest(draw: &Draw, distance: Int, random: &mut Rng) -> Int {
+    let distance = below(&(Int::ONE << bits), random);
     let sides = [draw.simplest() + &distance, draw.simplest() - &distance];
     let allowed: Vec<&Int> = sides.iter().filter(|value| draw.allows(value)).collect();
-    if allowed.is_empty() { &draw.low + below(&draw.width(), random) } else { pick(&allowed, random).clone() }
+    if allowed.is_empty() { uniform(draw, random) } else { pick(&allowed, random).clone() }
 }
 
 /// A power of two or ten, or a square, or next to one.

@@ -14,7 +14,8 @@ use super::search::GameSearch;
 use super::*;
 
 fn walk_all(judge: &dyn Fn(&mut Dice) -> bool, most_values: usize) -> Result<Vec<Vec<i128>>, Surprise> {
-    let (first, mut games) = (survey(judge).first.unwrap(), Vec::new());
+    let first = survey(judge).first.unwrap();
+    let mut games = Vec::new();
     for value in DrawWalk::values(std::slice::from_ref(&first), most_values) {
         let mut walk = DrawWalk::new(&[Draw { value, ..first.clone() }], most_values);
         while let Some(branch) = walk.take(1).pop() {
@@ -63,7 +64,7 @@ fn a_walk_notices_a_loop_that_waits_for_a_new_value() {
 #[test]
 fn a_lone_draw_gets_every_value_once() {
     let judge = |dice: &mut Dice| dice.int(-499, 500) == 0;
-    let search = GameSearch { survey: &survey(&judge), seed: 1 };
+    let search = GameSearch { survey: survey(&judge), seed: 1 };
     let values: BTreeSet<Int> = (1..=1000).map(|number| search.plan(number).first[0].clone()).collect();
     assert_eq!(values.len(), 1000);
 }
@@ -89,7 +90,7 @@ fn draws_are_described_by_their_names() {
          draw c 7 0 9\nchance d 3 0 9\nmore 1 1 1 1 1 1 1 1 1 1 1 1 1\ngave 99 nonsense\n"
             .into(),
     );
-    let described = log.legend().describe(&log.draws().unwrap());
+    let described = log.describe(&log.draws().unwrap());
     let names: Vec<_> = described.iter().map(|own| own.variable.as_ref().map(|own| &*own.name)).collect();
     assert_eq!(names, [Some("t"), Some("p"), Some("xs"), None]);
     let values: Vec<_> = described.iter().map(|own| &*own.value).collect();

@@ -63,7 +63,8 @@ impl WrittenSample {
         for (index, written) in self.passes.iter().enumerate() {
             let mut reciter = Reciter::new(written, &self.file);
             let pass = hold(index, &mut reciter)?;
-            (ruling, offset) = (reciter.rule(&pass.end, limits), reciter.offset_of_difference());
+            ruling = reciter.rule(&pass.end, limits);
+            offset = reciter.offset_of_difference();
             passes.push(pass);
             if ruling.fails() {
                 break;
@@ -82,13 +83,12 @@ impl Case for WrittenSample {
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
         let limits = attempt.limits;
-        let listener = attempt.listener;
-        let program = attempt.program;
+        let program = &attempt.program.invocation;
         self.recite(limits, |index, reciter| {
             if index > 0 {
                 attempt.worker.renew_contestant()?;
             }
-            play_in_process(attempt.worker.contestant()?, &program.invocation, limits, reciter, listener)
+            play_in_process(attempt.worker.contestant()?, program, limits, reciter, attempt.listener)
         })
     }
 }

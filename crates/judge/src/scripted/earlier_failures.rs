@@ -15,7 +15,7 @@ const MOST_PLAYED: usize = 5;
 const MOST_OPENED: usize = 50;
 const LARGEST_INPUT_MIB: u64 = 64;
 
-/// The latest failure of each source, the newest first. A folder serves one problem after another, so only
+/// The latest failure of each source, the newest first. A user may reuse a folder for another problem, so only
 /// the tests of this very generator count, and their answers are made again.
 pub(super) fn earlier_failures(tests: &Arc<FreshTests>, generator: &str) -> CaseList {
     let mut folders = HashSet::new();

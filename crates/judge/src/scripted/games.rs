@@ -10,7 +10,7 @@ use orak_model::results::{Losses, NamedDraw};
 use orak_model::transcript::{Header, Side};
 use orak_search::{Campaign, DrawLog, DrawPlan, Observation, Survey};
 
-use super::recording::{GameLabel, recorded_plan, with_draws};
+use super::recording::{recorded_plan, with_draws};
 use super::rerun;
 use crate::problem::{
     Attempt, Case, CaseDetail, Plan, Planned, Played, Selection, Shrinkable, Shrunk, StepCheck,
@@ -27,23 +27,24 @@ const UNIFORM_MS: f64 = 20_000.0;
 
 /// A fresh game's place in its run.
 #[derive(Clone, Copy)]
-pub(super) struct GameNumber {
+pub(super) struct FreshGame {
     /// From 1.
     pub(super) number: usize,
     /// How many games the run has, at most.
     pub(super) planned: usize,
+    seed: u64,
+    is_stress: bool,
 }
 
 /// Plays a contestant on what a script draws.
 pub(super) trait Arena: Send + Sync {
-    /// `argument` is the seed on a generator's command line, and of the game's luck. Shrinking keeps it.
-    fn play(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>)
-    -> Result<(Played, GameDetail)>;
+    /// The plan's luck is also the seed on a generator's command line.
+    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, GameDetail)>;
 
     /// Called after each fresh game, to see whether the script is random in another way, or not at all.
     fn audit(
         &self,
-        game: GameNumber,
+        game: FreshGame,
         plan: &DrawPlan,
         played: &Played,
         attempt: &mut Attempt<'_>,
@@ -80,79 +81,28 @@ pub(super) fn log_of(played: &Played) -> Result<&DrawLog> {
     Ok(&played.detail_as::<GameDetail>().context("the game has no draws")?.log)
 }
 
-/// All the games of one arena.
-pub(super) struct Games {
-    arena: Arc<dyn Arena>,
-}
-
-impl Games {
-    pub(super) fn new(arena: Arc<dyn Arena>) -> Arc<Self> {
-        Arc::new(Self { arena })
+/// The fresh games that `selection` asks for.
+pub(super) fn fresh_games(arena: Arc<dyn Arena>, problem: &str, selection: &Selection, seed: u64) -> Planned {
+    if selection.own.is_some() {
+        return Planned::Misfit(format!("--n, --opponent and --moves are for 28697, not {problem}"));
     }
-
-    /// The fresh games that `selection` asks for.
-    pub(super) fn plan(self: Arc<Self>, problem: &str, selection: &Selection, seed: u64) -> Planned {
-        if selection.own.is_some() {
-            return Planned::Misfit(format!("--n, --opponent and --moves are for 28697, not {problem}"));
-        }
-        if let Some(misfit) = selection.refuse_input(problem) {
-            return misfit;
-        }
-        let count = selection.games.unwrap_or(DEFAULT_GAMES);
-        let is_uniform = selection.uniform;
-        let is_stress = selection.stress.is_some();
-        let fresh = move |number| {
-            let origin = GameOrigin::Fresh { game: GameNumber { number, planned: count }, seed, is_stress };
-            DrawnCase { is_uniform, ..self.case(name_of_game(number), argument_for(seed, number), origin) }
-        };
-        Planned::Fits(match selection.stress {
-            Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
-            None => Plan::of((1..=count).map(fresh)),
-        })
+    if let Some(misfit) = selection.refuse_input(problem) {
+        return misfit;
     }
-
-    /// The game that follows `plan`, with the luck of `argument`.
-    pub(super) fn planned(self: &Arc<Self>, name: String, argument: u64, plan: DrawPlan) -> DrawnCase {
-        self.case(name, argument, GameOrigin::Planned(Box::new(plan.with_luck(argument))))
-    }
-
-    /// A transcript's game. Its name is not that of the fresh game from which it may have been shrunk.
-    pub(super) fn recorded(self: &Arc<Self>, header: &Header) -> Result<DrawnCase> {
-        let name = format!("recorded/{}", header.case.trim_start_matches("recorded/"));
-        Ok(DrawnCase {
-            is_uniform: header.uniform,
-            ..self.planned(name, header.seed, recorded_plan(header)?)
-        })
-    }
-
-    fn case(self: &Arc<Self>, name: String, argument: u64, origin: GameOrigin) -> DrawnCase {
-        DrawnCase { games: self.clone(), name: name.into(), argument, is_uniform: false, origin }
-    }
-
-    fn campaign(&self, seed: u64, is_stress: bool, attempt: &mut Attempt<'_>) -> Result<Arc<Campaign>> {
-        let search = attempt.search.context("fresh games need a contestant")?;
-        search.campaign(|constants| {
-            let survey = self.play_trials(seed, &mut attempt.unheard())?;
-            Ok(Campaign::new(survey, seed, constants, is_stress))
-        })
-    }
-
-    fn play_trials(&self, seed: u64, attempt: &mut Attempt<'_>) -> Result<Survey> {
-        let argument = argument_for(seed, 1);
-        let (played, GameDetail { log, .. }) =
-            self.arena.play(&Survey::smallest_plan(seed).with_luck(argument), argument, attempt)?;
-        let first = log.chosen_draws().unwrap_or_default().into_iter().next();
-        let mut survey = Survey { first, fewest_draws: log.draw_count, most_draws: log.draw_count };
-        // After a failure, game 1 fails too, and the others are hardly worth a trial.
-        if !played.ruling.fails()
-            && let Some(first) = survey.first.as_ref()
-        {
-            let (_, largest) =
-                self.arena.play(&Survey::largest_plan(first, seed).with_luck(argument), argument, attempt)?;
-            survey.most_draws = survey.most_draws.max(largest.log.draw_count);
-        }
-        Ok(survey)
-    }
+    let planned = selection.games.unwrap_or(DEFAULT_GAMES);
+    let is_uniform = selection.uniform;
+    let is_stress = selection.stress.is_some();
+    let fresh = move |number| DrawnCase {
+        arena: arena.clone(),
+        name: name_of_game(number).into(),
+        argument: argument_for(seed, number),
+        is_uniform,
+        origin: GameOrigin::Fresh(FreshGame { number, planned, seed, is_stress }),
+    };
+    Planned::Fits(match selection.stress {
+        Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
+        None => Plan::of((1..=planned).map(fresh)),
+    })
 }
 
 pub(super) fn name_of_game(number: usize) -> String {
@@ -165,14 +115,15 @@ fn argument_for(seed: u64, number: usize) -> u64 {
 }
 
 enum GameOrigin {
-    Fresh { game: GameNumber, seed: u64, is_stress: bool },
+    Fresh(FreshGame),
     Planned(Box<DrawPlan>),
 }
 
 /// One game.
 pub(super) struct DrawnCase {
-    games: Arc<Games>,
+    arena: Arc<dyn Arena>,
     name: Arc<str>,
+    /// Its luck. Shrinking keeps it.
     argument: u64,
     /// Whether no draw may be steered, as the statement promises random tests.
     is_uniform: bool,
@@ -180,19 +131,39 @@ pub(super) struct DrawnCase {
 }
 
 impl DrawnCase {
-    fn follow(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let (played, detail) = self.games.arena.play(plan, self.argument, attempt)?;
-        Ok(with_draws(played, detail, &self.label(attempt)))
+    /// The game that follows `plan`, with the luck of `argument`.
+    pub(super) fn planned(arena: Arc<dyn Arena>, name: String, argument: u64, plan: DrawPlan) -> Self {
+        let origin = GameOrigin::Planned(Box::new(plan.with_luck(argument)));
+        Self { arena, name: name.into(), argument, is_uniform: false, origin }
     }
 
-    pub(super) fn label(&self, attempt: &Attempt<'_>) -> GameLabel<'_> {
-        let Self { name, argument, is_uniform, .. } = self;
-        GameLabel { name, argument: *argument, is_uniform: *is_uniform, records: attempt.records }
+    /// A transcript's game. Its name is not that of the fresh game from which it may have been shrunk.
+    pub(super) fn recorded(arena: Arc<dyn Arena>, header: &Header) -> Result<Self> {
+        let name = format!("recorded/{}", header.case.trim_start_matches("recorded/"));
+        Ok(Self {
+            is_uniform: header.uniform,
+            ..Self::planned(arena, name, header.seed, recorded_plan(header)?)
+        })
+    }
+
+    fn follow(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let (played, detail) = self.arena.play(plan, attempt)?;
+        Ok(with_draws(played, detail, &self.header(), attempt.records))
+    }
+
+    /// What its transcript says of it, apart from its draws.
+    pub(super) fn header(&self) -> Header {
+        Header {
+            case: self.name.to_string(),
+            seed: self.argument,
+            uniform: self.is_uniform,
+            ..Header::default()
+        }
     }
 
     /// This game with other choices, and the same luck.
     pub(super) fn variant(&self, plan: DrawPlan) -> Self {
-        self.games.planned(self.name.to_string(), self.argument, plan)
+        Self::planned(self.arena.clone(), self.name.to_string(), self.argument, plan)
     }
 
     /// Plays such a game, and leaves its draws unparsed.
@@ -201,40 +172,57 @@ impl DrawnCase {
         plan: DrawPlan,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, GameDetail)> {
-        self.games.arena.play(&plan.with_luck(self.argument), self.argument, attempt)
+        self.arena.play(&plan.with_luck(self.argument), attempt)
     }
 
-    fn play_fresh(&self, game: GameNumber, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
+    fn play_fresh(&self, game: FreshGame, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<Played> {
         let plan = plan.clone().with_luck(self.argument);
         let played = self.follow(&plan, attempt)?;
-        self.games.arena.audit(game, &plan, &played, attempt)?;
+        self.arena.audit(game, &plan, &played, attempt)?;
         Ok(played)
     }
 
-    fn search(
-        &self,
-        game: GameNumber,
-        seed: u64,
-        is_stress: bool,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<Played> {
-        let catch_up = |attempt: &mut Attempt<'_>, number, plan: &DrawPlan| {
+    fn search(&self, game: FreshGame, attempt: &mut Attempt<'_>) -> Result<Played> {
+        let FreshGame { seed, is_stress, .. } = game;
+        let search = attempt.search.context("fresh games need a contestant")?;
+        let campaign = search.campaign(|constants| {
+            let survey = survey(&*self.arena, seed, &mut attempt.unheard())?;
+            Ok(Campaign::new(survey, seed, constants, is_stress))
+        })?;
+        campaign.play(game.number, |number, plan| {
+            if number == game.number {
+                let played = self.play_fresh(game, plan, attempt)?;
+                let observation = observe(&played, log_of(&played)?, is_stress);
+                return Ok((played, observation));
+            }
+            // This is an earlier game, which is played only to learn from.
             interrupt::check()?;
-            let argument = argument_for(seed, number);
-            let plan = plan.clone().with_luck(argument);
-            let (played, detail) = self.games.arena.play(&plan, argument, &mut attempt.unheard())?;
-            Ok(observe(&played, &detail.log, is_stress))
-        };
-        let play = |attempt: &mut Attempt<'_>, plan: &DrawPlan| {
-            let played = self.play_fresh(game, plan, attempt)?;
-            let observation = observe(&played, log_of(&played)?, is_stress);
+            let plan = plan.clone().with_luck(argument_for(seed, number));
+            let (played, detail) = self.arena.play(&plan, &mut attempt.unheard())?;
+            let observation = observe(&played, &detail.log, is_stress);
             Ok((played, observation))
-        };
-        self.games.campaign(seed, is_stress, attempt)?.play(game.number, attempt, catch_up, play)
+        })
     }
 }
 
-/// Time and memory differ from run to run, so they steer only a stress run, whose length does too.
+/// Plays the smallest game and the largest, to see how many draws they have.
+fn survey(arena: &dyn Arena, seed: u64, attempt: &mut Attempt<'_>) -> Result<Survey> {
+    let argument = argument_for(seed, 1);
+    let (played, GameDetail { log, .. }) =
+        arena.play(&Survey::smallest_plan(seed).with_luck(argument), attempt)?;
+    let first = log.chosen_draws().unwrap_or_default().into_iter().next();
+    let mut survey = Survey { first, fewest_draws: log.draw_count, most_draws: log.draw_count };
+    // After a failure, game 1 fails too, and the others are hardly worth a trial.
+    if !played.ruling.fails()
+        && let Some(first) = survey.first.as_ref()
+    {
+        let (_, largest) = arena.play(&Survey::largest_plan(first, seed).with_luck(argument), attempt)?;
+        survey.most_draws = survey.most_draws.max(largest.log.draw_count);
+    }
+    Ok(survey)
+}
+
+/// Time and memory differ from run to run, so they steer only a stress run, which need not be repeatable.
 fn observe(played: &Played, log: &DrawLog, is_stress: bool) -> Observation {
     let mut observation = Observation::new(log.clone());
     observation.is_lost = played.ruling.fails();
@@ -257,14 +245,14 @@ impl Case for DrawnCase {
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
         match &self.origin {
             GameOrigin::Planned(plan) => self.follow(plan, attempt),
-            GameOrigin::Fresh { game, .. } if self.is_uniform => {
+            GameOrigin::Fresh(game) if self.is_uniform => {
                 self.play_fresh(*game, &DrawPlan::uniform(self.argument), attempt)
             }
             // It needs no trial games, so a contestant that loses it gets its verdict at once.
-            GameOrigin::Fresh { game, seed, .. } if game.number == 1 => {
-                self.play_fresh(*game, &Survey::smallest_plan(*seed), attempt)
+            GameOrigin::Fresh(game) if game.number == 1 => {
+                self.play_fresh(*game, &Survey::smallest_plan(game.seed), attempt)
             }
-            GameOrigin::Fresh { game, seed, is_stress } => self.search(*game, *seed, *is_stress, attempt),
+            GameOrigin::Fresh(game) => self.search(*game, attempt),
         }
     }
 
@@ -287,9 +275,9 @@ impl Shrinkable for DrawnCase {
         rerun::shrink(self, failed, check, attempt)
     }
 
-    /// They are the first games of `--uniform`.
+    /// Plays the first games that `--uniform` would.
     fn play_uniform_games(&self, failed: &Played, attempt: &mut Attempt<'_>) -> Result<Option<Losses>> {
-        let GameOrigin::Fresh { seed, .. } = self.origin else { return Ok(None) };
+        let GameOrigin::Fresh(FreshGame { seed, .. }) = self.origin else { return Ok(None) };
         if self.is_uniform || !log_of(failed)?.has_choices {
             return Ok(None);
         }
@@ -299,7 +287,7 @@ impl Shrinkable for DrawnCase {
         for number in 1..=UNIFORM_GAMES {
             interrupt::check()?;
             let argument = argument_for(seed, number);
-            let (played, detail) = self.games.arena.play(&DrawPlan::uniform(argument), argument, attempt)?;
+            let (played, detail) = self.arena.play(&DrawPlan::uniform(argument), attempt)?;
             if played.ruling.verdict != Verdict::Je {
                 losses.count(played.is_lost());
             }

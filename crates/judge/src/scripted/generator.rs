@@ -4,9 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use orak_build::BuildError;
-use orak_exec::{Worker, run_batch};
+use anyhow::{Context, Error, Result};
+use orak_exec::run_batch;
 use orak_files::{name_of, shown};
 use orak_formats::{Task, Terms};
 use orak_model::Role;
@@ -16,8 +15,8 @@ use orak_sandbox::null_file;
 use orak_search::{DrawLog, DrawPlan};
 
 use super::earlier_failures::{after, earlier_failures};
-use super::games::{Arena, DEFAULT_GAMES, GameDetail, GameNumber, Games, name_of_game};
-use super::recording::{GameLabel, recorded_plan, with_draws};
+use super::games::{Arena, DEFAULT_GAMES, DrawnCase, FreshGame, GameDetail, fresh_games, name_of_game};
+use super::recording::{recorded_plan, with_draws};
 use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
@@ -25,7 +24,7 @@ use crate::problem::{
     Attempt, Case, CaseList, Clues, Facilities, Notices, Package, Plan, Planned, Played, Problem,
     ProblemSource, Scoring, Selection,
 };
-use crate::task::{FreshTest, FreshTests, TaskScoring, unusable};
+use crate::task::{FreshTest, FreshTests, TaskScoring, built_or_defect};
 
 const TRIAL_TESTS: u64 = 3;
 
@@ -37,7 +36,7 @@ pub struct GeneratedTask {
     earlier: CaseList,
     scoring: Option<TaskScoring>,
     /// `Err` says why the generator does not build.
-    built: Result<(Arc<TestMill>, Arc<Games>), String>,
+    built: Result<Arc<TestMill>, String>,
 }
 
 /// Runs the generator, and judges the contestant on what it prints.
@@ -50,47 +49,31 @@ struct TestMill {
     label: Option<String>,
 }
 
-struct MadeTest {
-    log: DrawLog,
-    test: FreshTest,
-    /// Why it cannot be used, if it cannot.
-    objection: Option<String>,
-}
-
 impl GeneratedTask {
     /// Builds the generator at `path` and the task's programs.
     pub fn prepare(task: Task, path: &Path, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let tests = Arc::new(FreshTests::prepare(task, facilities)?);
-        let name = format!("the generator {}", shown(path));
-        let build = |worker: &mut Worker| match DrawingScript::build(
-            path,
-            &tests.runner.terms().root,
-            &facilities.builder,
-            worker,
-        ) {
-            Ok(script) => Ok(Ok(script)),
-            Err(BuildError::Source(complaint)) => Ok(Err(format!("{name} does not build: {complaint}"))),
-            Err(error) => Err(error.into_anyhow().context(name.clone())),
-        };
+        let root = &tests.runner.terms().root;
         let mut label = None;
         if facilities.options.reference.is_some() {
-            let hash = tests.runner.terms().root.fingerprint_of_contents(path)?;
+            let hash = root.fingerprint_of_contents(path)?;
             label = Some(format!("{} ({})", name_of(path), &hash[..12]));
         }
-        let built = facilities.workers.at_one(build)?.map(|script| {
-            let mill = Arc::new(TestMill {
+        let script = facilities.workers.at_one(|worker| {
+            let built = DrawingScript::build(path, root, &facilities.builder, worker);
+            built_or_defect(built, &format!("the generator {}", shown(path)))
+        })?;
+        let built = script.map(|script| {
+            Arc::new(TestMill {
                 script,
                 tests: tests.clone(),
                 warnings: facilities.warnings.clone(),
                 variety: Variety::default(),
                 label: label.clone(),
-            });
-            (mill.clone(), Games::new(mill))
+            })
         });
-        if let Ok((mill, _)) = &built
-            && tests.runner.awaits_trial()
-        {
+        if let Ok(mill) = &built {
             tests.try_judge(facilities, |attempt| mill.trial_tests(attempt))?;
         }
         let options = &facilities.options;
@@ -106,17 +89,15 @@ impl GeneratedTask {
         Ok(Self { tests, path: path.into(), reference, built, earlier, scoring })
     }
 
-    fn built(&self) -> Result<&(Arc<TestMill>, Arc<Games>)> {
-        match &self.built {
-            Ok(built) => Ok(built),
-            Err(defect) => bail!("{defect}"),
-        }
+    fn mill(&self) -> Result<Arc<TestMill>> {
+        self.built.clone().map_err(Error::msg)
     }
 
     /// Whether only the generator can give a transcript's test.
     fn must_generate(&self, transcript: &Transcript, path: &Path) -> bool {
-        // One that could not be used has no digest, and gets its verdict only by being made again.
-        let is_saved = transcript.header.input.is_some() && self.tests.is_saved_beside(path, transcript);
+        // A test that could not be used has no digest, and gets its verdict only by being made again.
+        let is_saved =
+            transcript.header.input.is_some() && self.tests.runner.test_beside(path, transcript).is_some();
         transcript.header.draws.is_some() && !is_saved
     }
 }
@@ -124,18 +105,17 @@ impl GeneratedTask {
 impl TestMill {
     /// Makes a few tests for the judge's trial.
     fn trial_tests(&self, attempt: &mut Attempt<'_>) -> Result<Vec<FreshTest>> {
-        let mut usable = Vec::new();
-        for seed in 1..=TRIAL_TESTS {
-            let made = self.make(&DrawPlan::among_simplest(Vec::new(), 8, seed), seed, attempt)?;
-            if made.objection.is_none() {
-                usable.push(made.test);
-            }
-        }
-        Ok(usable)
+        let make = |seed| Ok(self.make(&DrawPlan::among_simplest(Vec::new(), 8, seed), seed, attempt)?.0);
+        (1..=TRIAL_TESTS).map(make).collect()
     }
 
-    fn make(&self, plan: &DrawPlan, argument: u64, attempt: &mut Attempt<'_>) -> Result<MadeTest> {
-        let test = self.tests.start()?;
+    fn make(
+        &self,
+        plan: &DrawPlan,
+        argument: u64,
+        attempt: &mut Attempt<'_>,
+    ) -> Result<(FreshTest, DrawLog)> {
+        let mut test = self.tests.start()?;
         let limits = script_limits(attempt);
         let path = shown(&self.script.path);
         let call = self.script.invocation.with([argument.to_string().into()], &[]);
@@ -150,28 +130,21 @@ impl TestMill {
         }
         let fault =
             log.rejection.as_ref().map(|own| tidy(&own.message)).or_else(|| fault_of(&end, &log, limits));
-        let objection = match fault {
+        test.objection = match fault {
             Some(fault) => {
                 Some(format!("the generator {path} failed: {fault}\n{}", excerpt(&end.stderr, 4, 16)))
             }
             None => self.tests.complete(&test, attempt)?,
         };
-        Ok(MadeTest { log, test, objection })
+        Ok((test, log))
     }
 }
 
 impl Arena for TestMill {
-    fn play(
-        &self,
-        plan: &DrawPlan,
-        argument: u64,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<(Played, GameDetail)> {
-        let MadeTest { log, test, objection } = self.make(plan, argument, attempt)?;
-        let mut played = match objection {
-            Some(objection) => unusable(&objection),
-            None => self.tests.play(&test, attempt)?,
-        };
+    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, GameDetail)> {
+        let argument = plan.luck();
+        let (test, log) = self.make(plan, argument, attempt)?;
+        let mut played = self.tests.play(&test, attempt)?;
         if played.ruling.fails() && (log.draw_count == 0 || log.outside.is_some()) {
             played.ruling.notes.push(format!("the generator's seed: {argument}"));
         }
@@ -181,9 +154,9 @@ impl Arena for TestMill {
         Ok((played, GameDetail::new(log, Some(test))))
     }
 
-    fn audit(&self, game: GameNumber, _: &DrawPlan, played: &Played, _: &mut Attempt<'_>) -> Result<()> {
+    fn audit(&self, game: FreshGame, _: &DrawPlan, played: &Played, _: &mut Attempt<'_>) -> Result<()> {
         let Some(GameDetail { log, test: Some(test), .. }) = played.detail_as() else { return Ok(()) };
-        if let Some(flaw) = self.variety.note(game.number, game.planned, &test.input(), log.draw_count > 0)? {
+        if let Some(flaw) = self.variety.note(game, &test.input(), log.draw_count > 0)? {
             let remedy =
                 if log.draw_count > 0 { "print what it draws" } else { "seed itself from its argument" };
             self.warnings.add(format!("the generator {} {flaw}; it must {remedy}", shown(&self.script.path)));
@@ -207,10 +180,11 @@ impl Problem for GeneratedTask {
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
         Ok(match &self.built {
-            Ok((_, games)) => {
+            Ok(mill) => {
                 // Scores compare only on tests that are drawn as the contest draws them.
                 let uniform = selection.uniform || self.scoring.is_some();
-                match games.clone().plan(self.name(), &Selection { uniform, ..selection.clone() }, seed) {
+                let selection = Selection { uniform, ..selection.clone() };
+                match fresh_games(mill.clone(), self.name(), &selection, seed) {
                     Planned::Fits(plan) => Planned::Fits(after(self.earlier.clone(), plan)),
                     misfit @ Planned::Misfit(_) => misfit,
                 }
@@ -233,19 +207,14 @@ impl Problem for GeneratedTask {
             return self.tests.runner.clone().review(transcript, path, attempt);
         }
         let header = transcript.header.clone();
-        let MadeTest { log, test, objection } =
-            self.built()?.0.make(&recorded_plan(&header)?, header.seed, attempt)?;
-        let played = match objection {
-            Some(objection) => unusable(&objection),
-            None => self.tests.review(&test, transcript, attempt)?,
-        };
-        let label = GameLabel::of(&header);
-        Ok(with_draws(played, GameDetail::new(log, Some(test)), &label))
+        let (test, log) = self.mill()?.make(&recorded_plan(&header)?, header.seed, attempt)?;
+        let played = self.tests.review(&test, transcript, attempt)?;
+        Ok(with_draws(played, GameDetail::new(log, Some(test)), &header, true))
     }
 
     fn recorded_case(self: Arc<Self>, transcript: Transcript, path: &Path) -> Result<Arc<dyn Case>> {
         if self.must_generate(&transcript, path) {
-            return Ok(Arc::new(self.built()?.1.recorded(&transcript.header)?));
+            return Ok(Arc::new(DrawnCase::recorded(self.mill()?, &transcript.header)?));
         }
         self.tests.runner.clone().recorded_case(transcript, path)
     }

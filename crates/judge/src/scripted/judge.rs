@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use orak_build::{BuildError, Builder, Source};
+use anyhow::{Context, Error, Result, ensure};
+use orak_build::{Builder, Source};
 use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, shown};
 use orak_formats::Terms;
 use orak_model::results::Expected;
@@ -13,14 +13,15 @@ use orak_model::{Limits, Ruling, Verdict};
 
 use super::exploration::EveryDraw;
 use super::export::TestPicker;
-use super::games::{GameDetail, Games};
-use super::recording::{GameLabel, recorded_plan, with_draws};
-use super::referee::{Opposite, ScriptReferee};
+use super::games::{DrawnCase, GameDetail, fresh_games};
+use super::recording::{recorded_plan, with_draws};
+use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::problem::{
     Attempt, Case, Explorable, Exploration, Facilities, JudgingSide, Plan, Planned, Played, Problem,
     ProblemSource, Selection, Trust,
 };
+use crate::task::built_or_defect;
 
 const USUAL_STEM: &str = "judge";
 
@@ -30,7 +31,7 @@ pub struct ScriptedJudge {
     terms: Terms,
     builder: Arc<Builder>,
     /// `Err` says why it does not build.
-    built: Result<(Arc<ScriptReferee>, Arc<Games>), String>,
+    built: Result<Arc<ScriptReferee>, String>,
 }
 
 /// The judge of a suite's folder: a file `judge.*`, or one named after the folder, beside a verdict's folder or a
@@ -68,10 +69,11 @@ impl ScriptedJudge {
 
     /// Fails if the judge cannot be exported.
     pub(crate) fn test_picker(&self, limits: Limits) -> Result<TestPicker> {
-        match &self.built {
-            Ok((referee, games)) => TestPicker::new(referee.clone(), games.clone(), limits),
-            Err(defect) => bail!("{defect}"),
-        }
+        TestPicker::new(self.referee()?, limits)
+    }
+
+    fn referee(&self) -> Result<Arc<ScriptReferee>> {
+        self.built.clone().map_err(Error::msg)
     }
 
     /// Builds the judge. One that does not build is no error here, but the problem's defect.
@@ -79,15 +81,10 @@ impl ScriptedJudge {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let built = facilities.workers.at_one(|worker| {
             facilities.enter_sandbox(worker, Trust::Strangers)?;
-            match DrawingScript::build(path, root, &facilities.builder, worker) {
-                Ok(script) => Ok(Ok(Arc::new(ScriptReferee::new(script, facilities.warnings.clone())))),
-                Err(BuildError::Source(complaint)) => {
-                    Ok(Err(format!("the judge {} does not build: {complaint}", shown(path))))
-                }
-                Err(error) => Err(error.into_anyhow().context(format!("the judge {}", shown(path)))),
-            }
+            let built = DrawingScript::build(path, root, &facilities.builder, worker);
+            built_or_defect(built, &format!("the judge {}", shown(path)))
         })?;
-        let built = built.map(|referee| (referee.clone(), Games::new(referee)));
+        let built = built.map(|script| Arc::new(ScriptReferee::new(script, facilities.warnings.clone())));
         Ok(Self {
             name: name_for(path),
             path: path.into(),
@@ -119,7 +116,7 @@ impl Problem for ScriptedJudge {
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
         Ok(match &self.built {
-            Ok((_, games)) => games.clone().plan(&self.name, selection, seed),
+            Ok(referee) => fresh_games(referee.clone(), &self.name, selection, seed),
             Err(_) => Planned::Fits(Plan::Cases(Arc::default())),
         })
     }
@@ -129,7 +126,7 @@ impl Problem for ScriptedJudge {
     }
 
     fn judging_side(self: Arc<Self>) -> Option<Arc<dyn JudgingSide>> {
-        Some(self.built.as_ref().ok()?.0.clone())
+        Some(self.built.clone().ok()?)
     }
 
     fn review(
@@ -139,7 +136,7 @@ impl Problem for ScriptedJudge {
         attempt: &mut Attempt<'_>,
     ) -> Result<Played> {
         let referee = match &self.built {
-            Ok((referee, _)) => referee,
+            Ok(referee) => referee,
             Err(defect) => {
                 return Ok(Played::new(
                     Ruling::new(Verdict::Je, defect),
@@ -153,19 +150,14 @@ impl Problem for ScriptedJudge {
             passes.iter().all(|pass| !pass.dialogue.truncated),
             "the dialogue was too long to be stored whole; replay it --against a program"
         );
-        let (played, log) =
-            referee.run(&recorded_plan(&transcript.header)?, Opposite::Recorded(passes), attempt)?;
-        let label = GameLabel::of(&transcript.header);
-        let mut played = with_draws(played, GameDetail::new(log, None), &label);
+        let (played, log) = referee.run(&recorded_plan(&transcript.header)?, Some(passes), attempt)?;
+        let mut played = with_draws(played, GameDetail::new(log, None), &transcript.header, true);
         played.restore_record(transcript.passes);
         Ok(played)
     }
 
     fn recorded_case(self: Arc<Self>, transcript: Transcript, _path: &Path) -> Result<Arc<dyn Case>> {
-        match &self.built {
-            Ok((_, games)) => Ok(Arc::new(games.recorded(&transcript.header)?)),
-            Err(defect) => bail!("{defect}"),
-        }
+        Ok(Arc::new(DrawnCase::recorded(self.referee()?, &transcript.header)?))
     }
 
     fn fingerprint(&self) -> Result<String> {

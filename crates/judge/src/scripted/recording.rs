@@ -19,28 +19,13 @@ const LONGEST_VALUE: usize = 200;
 /// A longer list of places would not fit in a transcript's header.
 const LONGEST_PLACES: usize = 1 << 18;
 
-/// What a game's transcript says of it.
-pub(super) struct GameLabel<'a> {
-    pub(super) name: &'a str,
-    pub(super) argument: u64,
-    pub(super) is_uniform: bool,
-    /// Whether it is saved even if it passes.
-    pub(super) records: bool,
-}
-
-impl<'a> GameLabel<'a> {
-    /// For a game that is refereed again.
-    pub(super) fn of(header: &'a Header) -> Self {
-        Self { name: &header.case, argument: header.seed, is_uniform: header.uniform, records: true }
-    }
-}
-
-/// Gives a played game its size and, where it will be saved, its draws.
-pub(super) fn with_draws(mut played: Played, mut detail: GameDetail, label: &GameLabel<'_>) -> Played {
+/// Gives a played game its size and, where it will be saved, its draws. `game` has its name, its seed and whether
+/// it is uniform. `records` is set if it is saved even if it passes.
+pub(super) fn with_draws(mut played: Played, mut detail: GameDetail, game: &Header, records: bool) -> Played {
     let log = &detail.log;
     let may_be_shown = played.ruling.fails() || played.mark.is_some_and(|mark| mark.partial);
     let header = &mut played.transcript.header;
-    match log.first_draws(if label.records || may_be_shown { usize::MAX } else { 1 }) {
+    match log.first_draws(if records || may_be_shown { usize::MAX } else { 1 }) {
         Ok(draws) => {
             played.n = log.size(&draws).and_then(|size| u64::try_from(size).ok());
             let values: Vec<String> = draws.iter().map(|draw| draw.value.to_string()).collect();
@@ -56,9 +41,9 @@ pub(super) fn with_draws(mut played: Played, mut detail: GameDetail, label: &Gam
         Err(error) => played.ruling = Ruling::new(Verdict::Je, snippet(format!("{error:#}"), 300)),
     }
     header.external = true;
-    header.case = label.name.into();
-    header.seed = label.argument;
-    header.uniform = label.is_uniform;
+    header.case = game.case.clone();
+    header.seed = game.seed;
+    header.uniform = game.uniform;
     played.detail = Some(Box::new(detail));
     played
 }
@@ -69,7 +54,7 @@ fn named(log: &DrawLog, draws: &[Draw]) -> Vec<NamedDraw> {
         value: snippet(value, LONGEST_VALUE),
         derived: variable.is_some_and(|variable| variable.holding == Holding::Derived),
     };
-    log.legend().describe(draws).into_iter().take(LISTED_VARIABLES).map(fit_for_report).collect()
+    log.describe(draws).into_iter().take(LISTED_VARIABLES).map(fit_for_report).collect()
 }
 
 /// Which of the draws are chance, counted from 1, as in `2-301 305`.

@@ -16,7 +16,7 @@ use orak_model::transcript::{Dialogue, Header, Pass, Side};
 use orak_model::{Award, InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use orak_search::{DrawLog, DrawPlan};
 
-use super::games::{Arena, GameDetail, GameNumber, log_of};
+use super::games::{Arena, FreshGame, GameDetail, log_of};
 use super::recording::recorded_plan;
 use super::script::{ChannelLibrary, DrawChannel, DrawingScript};
 use crate::problem::{Attempt, JudgeProfile, JudgingSide, Notices, Played, usual_start_ms};
@@ -47,15 +47,6 @@ pub(super) fn fault_of(end: &ProcessEnd, log: &DrawLog, limits: Limits) -> Optio
 /// A script's text, fit for a message.
 pub(super) fn tidy(text: &str) -> String {
     printable(shortened(text.trim(), LONGEST_MESSAGE))
-}
-
-/// Whom a judge plays.
-#[derive(Clone, Copy)]
-pub(super) enum Opposite<'a> {
-    /// The attempt's contestant.
-    Live,
-    /// What a contestant said, with a pass for each time that it was started.
-    Recorded(&'a [Pass]),
 }
 
 /// All that one side said in a game.
@@ -103,7 +94,7 @@ impl ScriptReferee {
     pub(super) fn run_once(
         &self,
         plan: &DrawPlan,
-        opposite: Opposite<'_>,
+        recorded: Option<&[Pass]>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
         let channel = DrawChannel::open(attempt.worker.validator()?, plan)?;
@@ -121,9 +112,9 @@ impl ScriptReferee {
         };
         let silence = Pass::new(Dialogue::default(), ProcessEnd::clean());
         let contestant = &attempt.program.invocation;
-        let contender_of = |start: usize| match opposite {
-            Opposite::Live => Contender::Live(contestant),
-            Opposite::Recorded(passes) => Contender::Recorded(passes.get(start).unwrap_or(&silence)),
+        let contender_of = |start: usize| match recorded {
+            None => Contender::Live(contestant),
+            Some(passes) => Contender::Recorded(passes.get(start).unwrap_or(&silence)),
         };
         let Relayed { pass: passes, interactor: end, opinion, contestant_failure, .. } = relay
             .run_with_restarts(attempt.worker, &contender_of, &|start| channel.asks_for_restart(start))?;
@@ -222,10 +213,7 @@ impl ScriptReferee {
         {
             return Ok(());
         }
-        let listener = attempt.listener.take();
-        let again = self.run(plan, Opposite::Recorded(passes), attempt);
-        attempt.listener = listener;
-        let (again, log) = again?;
+        let (again, log) = self.run(plan, Some(passes), &mut attempt.unheard())?;
         let [before, after] = [played, &again].map(|game| said_by(Side::Judge, &game.transcript.passes));
         let says_the_same = before.starts_with(&after) || after.starts_with(&before);
         let decides_the_same =
@@ -251,25 +239,19 @@ impl JudgingSide for ScriptReferee {
     }
 
     fn hear(&self, header: &Header, recorded: Option<&[Pass]>, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let opposite = recorded.map_or(Opposite::Live, Opposite::Recorded);
-        Ok(self.run(&recorded_plan(header)?, opposite, attempt)?.0)
+        Ok(self.run(&recorded_plan(header)?, recorded, attempt)?.0)
     }
 }
 
 impl Arena for ScriptReferee {
-    fn play(
-        &self,
-        plan: &DrawPlan,
-        _argument: u64,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<(Played, GameDetail)> {
-        let (played, log) = self.run(plan, Opposite::Live, attempt)?;
+    fn play(&self, plan: &DrawPlan, attempt: &mut Attempt<'_>) -> Result<(Played, GameDetail)> {
+        let (played, log) = self.run(plan, None, attempt)?;
         Ok((played, GameDetail::new(log, None)))
     }
 
     fn audit(
         &self,
-        GameNumber { number, .. }: GameNumber,
+        FreshGame { number, .. }: FreshGame,
         plan: &DrawPlan,
         played: &Played,
         attempt: &mut Attempt<'_>,

@@ -48,7 +48,7 @@ pub(super) fn shrink(
     let Some((smallest, played, detail)) = best else { return Ok(None) };
     // An interruption keeps what has been found.
     if is_interrupted || !timed_out {
-        let played = with_draws(played, detail, &case.label(attempt));
+        let played = with_draws(played, detail, &case.header(), attempt.records);
         return Ok(Some(Shrunk { case: Box::new(smallest), played }));
     }
     let played = smallest.play(attempt)?;

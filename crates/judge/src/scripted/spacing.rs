@@ -1,4 +1,4 @@
-//! What a short judge does not notice by itself: words after its last read, and blank lines that are only spare.
+//! What a short judge does not notice by itself: words after its last read, and blank lines that mean nothing.
 
 use anyhow::Result;
 use orak_model::text::snippet;
@@ -7,7 +7,7 @@ use orak_model::words::is_space;
 use orak_model::{Ruling, Verdict};
 use orak_search::{DrawLog, DrawPlan};
 
-use super::referee::{Opposite, ScriptReferee, said_by};
+use super::referee::{ScriptReferee, said_by};
 use super::script::ChannelLibrary;
 use crate::problem::{Attempt, Played};
 
@@ -16,14 +16,14 @@ const BLANK_LINE: &str = "blank-";
 const OUTPUT_ENDED: &str = "end";
 
 impl ScriptReferee {
-    /// Runs the judge against a live contestant or a recorded one.
+    /// Runs the judge on one game. With `recorded`, no contestant runs: those passes stand in for it.
     pub(super) fn run(
         &self,
         plan: &DrawPlan,
-        opposite: Opposite<'_>,
+        recorded: Option<&[Pass]>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
-        let (mut played, log) = self.run_past_blank_lines(plan, opposite, attempt)?;
+        let (mut played, log) = self.run_past_blank_lines(plan, recorded, attempt)?;
         self.mark(&mut played, plan, &log);
         Ok((played, log))
     }
@@ -33,20 +33,20 @@ impl ScriptReferee {
     fn run_past_blank_lines(
         &self,
         plan: &DrawPlan,
-        opposite: Opposite<'_>,
+        recorded: Option<&[Pass]>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
-        let (mut played, log) = self.run_to_last_word(plan, opposite, attempt)?;
+        let (mut played, log) = self.run_to_last_word(plan, recorded, attempt)?;
         let may_be_spacing = self.script.support == ChannelLibrary::PythonRunner
             && played.ruling.verdict == Verdict::Wa
             && log.rejection.is_some()
-            && has_blank_line(heard_of(&played, opposite));
+            && has_blank_line(heard_of(&played, recorded));
         if !may_be_spacing {
             return Ok((played, log));
         }
-        let (again, log_again) = self.run_to_last_word(&plan.skipping_blank_lines(), opposite, attempt)?;
+        let (again, log_again) = self.run_to_last_word(&plan.skipping_blank_lines(), recorded, attempt)?;
         // Otherwise a random contestant would get a second chance for its empty answer.
-        if !has_blank_line(heard_of(&again, opposite)) {
+        if !has_blank_line(heard_of(&again, recorded)) {
             return Ok((played, log));
         }
         let tripped_on_one = log.rejection.as_ref().is_some_and(|own| own.kind.starts_with(BLANK_LINE));
@@ -64,13 +64,13 @@ impl ScriptReferee {
     fn run_to_last_word(
         &self,
         plan: &DrawPlan,
-        opposite: Opposite<'_>,
+        recorded: Option<&[Pass]>,
         attempt: &mut Attempt<'_>,
     ) -> Result<(Played, DrawLog)> {
-        let (mut played, log) = self.run_once(plan, opposite, attempt)?;
+        let (mut played, log) = self.run_once(plan, recorded, attempt)?;
         let last = played.transcript.passes.len() - 1;
         if let Some(unread_words) = log.unread_words
-            && let Some(speaking) = speaking_passes(&played, opposite).get(last)
+            && let Some(speaking) = speaking_passes(&played, recorded).get(last)
             && !played.ruling.fails()
             && !speaking.dialogue.truncated
         {
@@ -93,16 +93,16 @@ impl ScriptReferee {
 }
 
 /// The passes that hold the contestant's output, as far as the judge got.
-fn speaking_passes<'a>(played: &'a Played, opposite: Opposite<'a>) -> &'a [Pass] {
-    match opposite {
-        Opposite::Live => &played.transcript.passes,
-        Opposite::Recorded(passes) => &passes[..passes.len().min(played.transcript.passes.len())],
+fn speaking_passes<'a>(played: &'a Played, recorded: Option<&'a [Pass]>) -> &'a [Pass] {
+    match recorded {
+        None => &played.transcript.passes,
+        Some(passes) => &passes[..passes.len().min(played.transcript.passes.len())],
     }
 }
 
 /// The part of the contestant's output that reached the judge.
-fn heard_of(played: &Played, opposite: Opposite<'_>) -> Vec<u8> {
-    let mut output = said_by(Side::Contestant, speaking_passes(played, opposite));
+fn heard_of(played: &Played, recorded: Option<&[Pass]>) -> Vec<u8> {
+    let mut output = said_by(Side::Contestant, speaking_passes(played, recorded));
     output.truncate(output.len().saturating_sub(played.transcript.last_pass().unheard));
     output
 }

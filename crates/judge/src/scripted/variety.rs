@@ -9,6 +9,8 @@ use orak_files::sha256_of_file;
 use orak_model::sync::locked;
 use orak_model::text::counted;
 
+use super::games::FreshGame;
+
 const SAMPLED_TESTS: usize = 20;
 
 /// The digests of a generator's first tests, by their number.
@@ -16,20 +18,14 @@ const SAMPLED_TESTS: usize = 20;
 pub(super) struct Variety(Mutex<BTreeMap<usize, String>>);
 
 impl Variety {
-    /// Takes note of fresh test `number` of `planned`. Once it has seen enough, says what is wrong with them.
-    pub(super) fn note(
-        &self,
-        number: usize,
-        planned: usize,
-        input: &Path,
-        has_draws: bool,
-    ) -> Result<Option<String>> {
-        let sample = planned.min(SAMPLED_TESTS);
+    /// Takes note of a fresh game's test. Once it has seen enough, says what is wrong with them.
+    pub(super) fn note(&self, game: FreshGame, input: &Path, has_draws: bool) -> Result<Option<String>> {
+        let sample = game.planned.min(SAMPLED_TESTS);
         let mut digests = locked(&self.0);
         if sample < 2 || digests.len() >= sample {
             return Ok(None);
         }
-        digests.insert(number, sha256_of_file(input)?);
+        digests.insert(game.number, sha256_of_file(input)?);
         if digests.len() < sample {
             return Ok(None);
         }

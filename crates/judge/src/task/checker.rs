@@ -1,7 +1,7 @@
 //! A checker's run on one output.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -12,7 +12,7 @@ use orak_model::{InputProgress, Opinion, ProcessEnd, Role, Ruling};
 use orak_sandbox::memory_file;
 
 use super::feedback::FeedbackFolder;
-use super::inputs::sealed_copy;
+use super::inputs::{file_with, sealed_copy};
 use super::pass::PassRunner;
 use super::validator::Validator;
 use crate::problem::Attempt;
@@ -29,9 +29,7 @@ impl PassRunner<'_> {
         if self.makes_answer() {
             return Ok((Ruling::accepted(), earlier.clone()));
         }
-        let mut tout = memory_file()?;
-        tout.write_all(&folder.read_tout()?)?;
-        tout.rewind()?;
+        let tout = file_with(&folder.read_tout()?)?;
         let (finding, _) = self.check(checker, &tout, folder, attempt)?;
         let said = format!("{}\n{}", earlier.said.trim_end(), finding.said);
         Ok((checker.scored_ruling(&finding, self.test.worth), Finding { said, ..finding }))
@@ -72,7 +70,7 @@ impl PassRunner<'_> {
         if checker.convention() == Convention::Kattis {
             return Ok(arguments);
         }
-        // Behind an interactor, they are that program's.
+        // If there is an interactor, the arguments are meant for it.
         let is_alone = checker.convention().is_testlib() && self.runner.task.kind == TaskKind::Batch;
         if !is_alone || arguments.is_empty() {
             return Ok(&[]);
@@ -104,7 +102,7 @@ impl PassRunner<'_> {
         attempt: &mut Attempt<'_>,
     ) -> Result<(Finding, ProcessEnd)> {
         let mut heard = Vec::new();
-        if checker.role() == JudgeRole::Checker {
+        if checker.role == JudgeRole::Checker {
             output.read_to_end(&mut heard)?;
             output.rewind()?;
         }
@@ -113,7 +111,7 @@ impl PassRunner<'_> {
         let (call, stdin) = if checker.convention() == Convention::Kattis {
             (checker.call(self.input_for_validator(), answer, output_path, folder, arguments), output)
         } else {
-            // In every pass, it gets the first one's input.
+            // A checker gets the test's own input, also in later passes.
             let input = self.test.input.as_deref().context("a checker needs an input")?;
             (checker.call(Some(input), answer, output_path, folder, arguments), &nothing)
         };

@@ -5,8 +5,7 @@ use std::ffi::OsString;
 use std::io::Seek;
 
 use anyhow::{Context, Result, ensure};
-use orak_exec::{Contender, FifoLayout, FifoPaths, Invocation, Relay, Relayed};
-use orak_formats::convention::Finding;
+use orak_exec::{Contender, FifoLayout, FifoPaths, Invocation, Relayed};
 use orak_formats::{Communication, Convention};
 use orak_model::text::shell_word;
 use orak_model::transcript::{Pass, Side};
@@ -14,7 +13,7 @@ use orak_model::{Limits, Ruling, Verdict, Wiring};
 use orak_sandbox::memory_file;
 
 use super::feedback::FeedbackFolder;
-use super::pass::PassRunner;
+use super::pass::{Judged, PassRunner, PlayedPass};
 use super::validator::Validator;
 use crate::problem::Attempt;
 
@@ -24,142 +23,112 @@ const USUAL_INPUT_FILE: &str = "input.txt";
 /// Some managers insist on the exact number of their pipes, and the others only need enough.
 const COUNTS_TO_TRY: [usize; 3] = [2, 3, 8];
 
-/// What came of a test.
-pub(super) struct ManagedTest {
-    pub(super) ruling: Ruling,
-    /// One for each process. The one that the ruling is about comes last, where reports look for it.
-    pub(super) passes: Vec<Pass>,
-    pub(super) finding: Finding,
+/// Plays a test of a communication task.
+pub(super) struct ManagerRunner<'a> {
+    pub(super) pass: PassRunner<'a>,
+    pub(super) manager: &'a Validator,
+    pub(super) setup: Communication,
 }
 
-/// Plays the tests of a communication task.
-#[derive(Clone, Copy)]
-pub(super) struct ManagerRunner(pub(super) Communication);
-
-impl ManagerRunner {
+impl ManagerRunner<'_> {
     /// With `recorded`, no contestant runs: those passes stand in for its processes.
-    pub(super) fn play(
-        self,
-        runner: &PassRunner<'_>,
-        manager: &Validator,
-        recorded: Option<&[Pass]>,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<ManagedTest> {
-        let played = self.play_once(runner, manager, recorded, attempt)?;
-        if self.0.is_count_assumed && played.ruling.fails() && recorded.is_none() {
+    pub(super) fn play(mut self, recorded: Option<&[Pass]>, attempt: &mut Attempt<'_>) -> Result<Judged> {
+        let judged = self.play_once(recorded, attempt)?;
+        if self.setup.is_count_assumed && judged.ruling.fails() && recorded.is_none() {
             ensure!(
-                !self.has_use_for_more(&played, runner, manager, attempt)?,
+                !self.has_use_for_more(&judged, attempt)?,
                 "this export does not say how many processes of a solution talk to {}, and one is too few: give \
                  --processes N. A manager takes two pipes for each",
-                runner.runner.task.terms.root.shown(&manager.source().path)
+                self.manager.name
             );
         }
-        Ok(played)
+        Ok(judged)
     }
 
     /// Plays the test again with more processes. A manager that lacked their pipes now talks to them or, if it
     /// had given up at its start, to the first.
-    fn has_use_for_more(
-        self,
-        alone: &ManagedTest,
-        runner: &PassRunner<'_>,
-        manager: &Validator,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<bool> {
-        let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
-        let is_spoken_to = |pass: &Pass| pass.dialogue.speeches().any(|speech| speech.side == Side::Judge);
-        let had_begun = alone.passes.iter().any(is_spoken_to);
+    fn has_use_for_more(&mut self, alone: &Judged, attempt: &mut Attempt<'_>) -> Result<bool> {
+        let mut unseen = Attempt { records: false, ..attempt.unheard() };
+        let is_spoken_to =
+            |own: &PlayedPass| own.pass.dialogue.speeches().any(|speech| speech.side == Side::Judge);
+        let had_begun = alone.played.iter().any(is_spoken_to);
         for processes in COUNTS_TO_TRY {
-            let played =
-                Self(Communication { processes, ..self.0 }).play_once(runner, manager, None, &mut unseen)?;
-            if played.passes.iter().any(|pass| is_spoken_to(pass) && (pass.process != Some(0) || !had_begun))
-            {
+            self.setup.processes = processes;
+            let played = self.play_once(None, &mut unseen)?.played;
+            if played.iter().any(|own| is_spoken_to(own) && (own.pass.process != Some(0) || !had_begun)) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn play_once(
-        self,
-        runner: &PassRunner<'_>,
-        manager: &Validator,
-        recorded: Option<&[Pass]>,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<ManagedTest> {
-        let wiring = match (self.0.wiring, recorded) {
+    fn play_once(&self, recorded: Option<&[Pass]>, attempt: &mut Attempt<'_>) -> Result<Judged> {
+        let manager = self.manager;
+        let runner = self.pass.runner;
+        let wiring = match (self.setup.wiring, recorded) {
             (Some(stated), _) => stated,
             (None, Some(_)) => Wiring::Stdio,
-            (None, None) => runner.runner.stub_wirings.of(attempt, self.0.processes)?,
+            (None, None) => runner.stub_wirings.of(attempt, self.setup.processes)?,
         };
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
-        let input = runner.test.input.as_deref().context("a manager needs an input")?;
-        let stdin = runner.runner.inputs.open(input)?;
+        let input = self.pass.test.input.as_deref().context("a manager needs an input")?;
+        let stdin = runner.inputs.open(input)?;
         let mut stdout = memory_file()?;
-        folder.put_input(manager.input_file().unwrap_or(USUAL_INPUT_FILE), input)?;
-        let live = if recorded.is_some() { Vec::new() } else { self.contestants(manager, wiring, attempt)? };
+        folder.put_input(manager.source.input_file.as_deref().unwrap_or(USUAL_INPUT_FILE), input)?;
+        let live = if recorded.is_some() { Vec::new() } else { self.contestants(wiring, attempt)? };
         let contenders = match recorded {
             Some(passes) => self.in_process_order(passes)?.into_iter().map(Contender::Recorded).collect(),
             None => live.iter().map(Contender::Live).collect::<Vec<_>>(),
         };
-        let reader = manager.reader(&folder, Some(&stdout), attempt);
-        let relay = Relay {
-            interactor: &self.manager_call(manager, attempt)?,
-            interactor_limits: manager.limits(attempt),
-            opinion: &|end, overheard| reader.opinion(end, overheard),
-            limits: attempt.limits,
-            listener: attempt.listener,
-        };
         let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: wiring };
-        let Relayed { pass: mut passes, opinion, contestant_failure, .. } =
-            relay.run_on_fifos(attempt.worker, &contenders, &layout)?;
-        let mut finding = reader.finding(opinion)?;
+        let (Relayed { pass: mut passes, contestant_failure, .. }, mut finding) = manager.converse(
+            &self.manager_call(attempt)?,
+            &folder,
+            Some(&stdout),
+            attempt,
+            |relay, worker| relay.run_on_fifos(worker, &contenders, &layout),
+        )?;
         let mut ruling = contestant_failure.unwrap_or_else(|| manager.ruling(&finding));
-        if self.0.processes > 1 {
+        if self.setup.processes > 1 {
             put_deciding_process_last(&mut passes, &ruling);
             if matches!(ruling.verdict, Verdict::Ac | Verdict::Wa) {
                 ruling = passed_time_together(&passes, attempt.limits).unwrap_or(ruling);
             }
         }
-        // It is the checker's input or, in a run that makes the test's answer, that answer.
+        // The manager's stdout is the checker's input or, in a run that makes the test's answer, that answer.
         stdout.rewind()?;
         folder.put_tout(&stdout)?;
-        if let Some(checker) = &runner.runner.checker
+        if let Some(checker) = &runner.checker
             && !ruling.fails()
         {
-            (ruling, finding) = runner.check_after(&finding, checker, &folder, attempt)?;
+            (ruling, finding) = self.pass.check_after(&finding, checker, &folder, attempt)?;
         }
-        Ok(ManagedTest { ruling, passes, finding })
+        Ok(Judged::new(passes, ruling, Some(finding)))
     }
 
     /// For each process it is given the pipe from it, and then the pipe to it: by name, or as SIO2 does.
-    fn manager_call(self, manager: &Validator, attempt: &mut Attempt<'_>) -> Result<Invocation> {
-        if manager.convention() == Convention::Sio2 {
-            return Ok(on_descriptors(manager.program(), &attempt.worker.judge_fifos(0)?));
+    fn manager_call(&self, attempt: &mut Attempt<'_>) -> Result<Invocation> {
+        if self.manager.convention() == Convention::Sio2 {
+            return Ok(on_descriptors(&self.manager.program, &attempt.worker.judge_fifos(0)?));
         }
         let mut arguments = Vec::new();
-        for process in 0..self.0.processes {
+        for process in 0..self.setup.processes {
             let fifos = attempt.worker.judge_fifos(process)?;
             arguments.extend([fifos.input.into(), fifos.output.into()]);
         }
-        Ok(manager.program().with(arguments, &[]))
+        Ok(self.manager.program.with(arguments, &[]))
     }
 
     /// Each process is given its pipes if it opens them itself, and its number if it is one of several.
-    fn contestants(
-        self,
-        manager: &Validator,
-        wiring: Wiring,
-        attempt: &mut Attempt<'_>,
-    ) -> Result<Vec<Invocation>> {
+    fn contestants(&self, wiring: Wiring, attempt: &mut Attempt<'_>) -> Result<Vec<Invocation>> {
         let mut contestants = Vec::new();
-        for process in 0..self.0.processes {
+        for process in 0..self.setup.processes {
             let mut arguments: Vec<OsString> = Vec::new();
             if wiring == Wiring::Fifos {
                 let fifos = attempt.worker.contestant_fifos(process)?;
                 arguments.extend([fifos.input.into(), fifos.output.into()]);
             }
-            if self.0.processes > 1 || manager.convention() == Convention::Sio2 {
+            if self.setup.processes > 1 || self.manager.convention() == Convention::Sio2 {
                 arguments.push(process.to_string().into());
             }
             contestants.push(attempt.program.invocation.with(arguments, &[]));
@@ -168,11 +137,11 @@ impl ManagerRunner {
     }
 
     /// A typed dialogue does not number its processes, and has them in order.
-    fn in_process_order(self, passes: &[Pass]) -> Result<Vec<&Pass>> {
+    fn in_process_order<'p>(&self, passes: &'p [Pass]) -> Result<Vec<&'p Pass>> {
         ensure!(
-            passes.len() == self.0.processes,
+            passes.len() == self.setup.processes,
             "the task runs {} processes, and the transcript has {}",
-            self.0.processes,
+            self.setup.processes,
             passes.len()
         );
         let mut ordered: Vec<(usize, &Pass)> = passes.iter().enumerate().collect();
@@ -191,7 +160,8 @@ fn on_descriptors(program: &Invocation, pipes: &FifoPaths) -> Invocation {
     Invocation { executable: "/bin/sh".into(), arguments, ..program.clone() }
 }
 
-/// That is the one that failed or, if none did, the one that spoke last. It alone keeps the manager's ending.
+/// The deciding process is the one that failed or, if none did, the one that spoke last. Only its pass keeps the
+/// manager's ending.
 fn put_deciding_process_last(passes: &mut Vec<Pass>, ruling: &Ruling) {
     for (pass, process) in passes.iter_mut().zip(0..) {
         pass.process = Some(process);

@@ -52,7 +52,7 @@ pub(super) enum Showing {
     Rejects,
     /// It has failed or tripped on all that print anything, so it does not accept blindly.
     AcceptsNone,
-    /// It has rejected none in so many words, and ended as if this one were right.
+    /// It has explicitly rejected none, and ended as if this one were right.
     Accepts(Control, Finding),
 }
 

@@ -9,8 +9,8 @@ use orak_formats::Test;
 
 use super::TaskRunner;
 
-/// Each set has the names of at least two tests. A link is meant to be a copy, and so is a test of another
-/// subtask.
+/// Each set has the names of at least two tests. Copies that are surely meant do not count: links, and tests in
+/// different subtasks.
 pub(super) fn equal_tests(runner: &TaskRunner) -> Vec<Vec<String>> {
     let tests = runner.task.tests.all_tests().into_iter().filter(|test| test.original.is_none());
     let tests = tests.map(|test| runner.maker.as_last_made(test)).filter(|test| test.input.is_some());
@@ -37,7 +37,7 @@ fn sets_by(tests: impl IntoIterator<Item = Arc<Test>>, key: impl Fn(&Test) -> St
     sets.into_values().filter(|set| set.len() > 1).collect()
 }
 
-/// Made tests share a file in the cache without anyone meaning them to.
+/// Keeps one of the tests that link to the same file. Made tests all stay, since only the cache made them share it.
 fn without_links(mut tests: Vec<Arc<Test>>) -> Vec<Arc<Test>> {
     let mut seen = std::collections::HashSet::new();
     tests.retain(|test| {

@@ -15,16 +15,16 @@ use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
 use orak_model::{ProcessEnd, Ruling, Verdict};
 use tempfile::TempDir;
 
-use super::TaskRunner;
 use super::feedback::TOUT;
 use super::given_input::is_given_case;
 use super::grader::TaskScoring;
 use super::input_validators::InputValidators;
-use super::inputs::sealed_copy;
-use super::making::{maker_limits, run_maker};
+use super::making::{build_own, run_solution};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
-use crate::problem::{Attempt, Case, Clues, Facilities, Package, Played, Problem, is_native_source};
-use crate::task::making::build_own;
+use super::{TaskRunner, own_attempt};
+use crate::problem::{
+    Attempt, Case, CaseDetail, Clues, Facilities, Package, Played, Problem, is_native_source,
+};
 
 const INPUT: &str = "in";
 const ANSWER: &str = "ans";
@@ -53,6 +53,8 @@ enum AnswerSource {
 pub(crate) struct FreshTest {
     folder: TempDir,
     test: Arc<Test>,
+    /// Why it cannot be used, if it cannot.
+    pub(crate) objection: Option<String>,
 }
 
 impl FreshTest {
@@ -64,11 +66,17 @@ impl FreshTest {
     fn answer(&self) -> PathBuf {
         self.input().with_extension(ANSWER)
     }
+}
 
+impl CaseDetail for FreshTest {
     /// Those of its files that exist.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
+    fn files(&self) -> Vec<PathBuf> {
         [self.input(), self.answer()].into_iter().filter(|file| file.is_file()).collect()
     }
+}
+
+pub(super) fn test_folder() -> Result<TempDir> {
+    TempDir::with_prefix("orak-test-").context("cannot make a test's folder")
 }
 
 /// A task's last test without its files. Its arguments are usually those for the widest limits.
@@ -92,7 +100,7 @@ pub(super) fn template_of(task: &Task) -> Test {
 
 impl TaskRunner {
     /// The test whose files were saved beside a transcript, if it has any.
-    pub(super) fn test_beside(&self, path: &Path, transcript: &Transcript) -> Option<Test> {
+    pub(crate) fn test_beside(&self, path: &Path, transcript: &Transcript) -> Option<Test> {
         let beside = |extension| {
             let file = std::path::absolute(path.with_extension(extension)).ok()?;
             file.symlink_metadata().ok()?.is_file().then_some(file)
@@ -116,11 +124,8 @@ impl FreshTests {
         let validators =
             facilities.workers.at_one(|worker| InputValidators::build(&runner.task, facilities, worker))?;
         if let Some(flaw) = validators.flaws.first() {
-            runner.defect.get_or_insert(format!(
-                "{}: {}",
-                runner.task.terms.root.shown(&flaw.path),
-                flaw.message
-            ));
+            let file = runner.task.terms.root.shown(&flaw.path);
+            runner.defect.get_or_insert(format!("{file}: {}", flaw.message));
         }
         let runner = Arc::new(runner);
         runner.try_judge(facilities)?;
@@ -128,28 +133,23 @@ impl FreshTests {
         Ok(Self { runner, validators, answers, subject })
     }
 
-    /// Holds the trial of a judge whose task has no tests of its own, on the tests that `make` gives.
+    /// Holds the trial of a judge that still awaits one, as its task has no tests. `make` gives some to try.
     pub(crate) fn try_judge(
         &self,
         facilities: &Facilities,
         make: impl Fn(&mut Attempt<'_>) -> Result<Vec<FreshTest>> + Sync,
     ) -> Result<()> {
+        if !self.runner.awaits_trial() {
+            return Ok(());
+        }
         facilities.workers.at_one(|worker| {
-            let made = make(&mut Attempt {
-                worker,
-                program: &Program::default(),
-                limits: self.runner.terms().limits_with_time(1000),
-                judge_time_limit: facilities.options.interactor_time_limit,
-                records: false,
-                passed_the_rest: false,
-                search: None,
-                listener: None,
-            })?;
-            self.runner.hold_trial(
-                &made.iter().map(|fresh| &fresh.test).collect::<Vec<_>>(),
-                facilities,
-                worker,
-            )
+            let nobody = Program::default();
+            let mut attempt = own_attempt(worker, &nobody, self.runner.terms().limits_with_time(1000));
+            attempt.judge_time_limit = facilities.options.interactor_time_limit;
+            let mut made = make(&mut attempt)?;
+            made.retain(|fresh| fresh.objection.is_none());
+            let tests: Vec<_> = made.iter().map(|fresh| &fresh.test).collect();
+            self.runner.hold_trial(&tests, facilities, worker)
         })
     }
 
@@ -169,9 +169,7 @@ impl FreshTests {
 
     /// A test whose input is still to be written.
     pub(crate) fn start(&self) -> Result<FreshTest> {
-        let folder =
-            tempfile::Builder::new().prefix("orak-test-").tempdir().context("cannot make a test's folder")?;
-        let mut fresh = FreshTest { folder, test: Arc::default() };
+        let mut fresh = FreshTest { folder: test_folder()?, test: Arc::default(), objection: None };
         let has_answer = match self.answers {
             AnswerSource::Missing => false,
             AnswerSource::Blank => self.runner.task.examples.is_some(),
@@ -194,12 +192,8 @@ impl FreshTests {
             AnswerSource::CopyOfInput => drop(fs::copy(fresh.input(), fresh.answer())?),
             AnswerSource::Solved(path, solution) => {
                 let failure = self.solve(fresh, solution, attempt)?;
-                return Ok(failure.map(|why| {
-                    format!(
-                        "{}, which gives the answers, failed on it: {why}",
-                        self.runner.task.terms.root.shown(path)
-                    )
-                }));
+                let path = self.runner.task.terms.root.shown(path);
+                return Ok(failure.map(|why| format!("{path}, which gives the answers, failed on it: {why}")));
             }
         }
         Ok(None)
@@ -211,20 +205,14 @@ impl FreshTests {
         solution: &Program,
         attempt: &mut Attempt<'_>,
     ) -> Result<Option<String>> {
-        let answer = File::create(fresh.answer())?;
         if self.runner.task.kind == TaskKind::Batch {
-            let call = solution.invocation.with(fresh.test.contestant_arguments.iter().map(Into::into), &[]);
-            let failure = run_maker(
-                &call,
-                &sealed_copy(&fresh.input())?.open()?,
-                &answer,
-                maker_limits(&self.runner.task.terms),
-                attempt.worker,
-            )?;
+            let failure =
+                run_solution(solution, &fresh.test, &fresh.answer(), self.runner.terms(), attempt.worker)?;
             return Ok(failure.map(|failure| failure.message()));
         }
+        File::create(fresh.answer())?;
         // The checker may well object, having no answer yet. What counts is what the interactor wrote for it.
-        let mut own = Attempt { program: solution, listener: None, worker: attempt.worker, ..*attempt };
+        let mut own = Attempt { program: solution, ..attempt.unheard() };
         let played = TestCase::new(self.runner.clone(), fresh.test.clone()).play(&mut own)?;
         let tout = attempt.worker.validator()?.scratch().ours().join(TOUT);
         if played.transcript.last_pass().end.failure(attempt.limits).is_some() {
@@ -238,6 +226,9 @@ impl FreshTests {
 
     /// Runs the contestant on a test that is complete.
     pub(crate) fn play(&self, fresh: &FreshTest, attempt: &mut Attempt<'_>) -> Result<Played> {
+        if let Some(objection) = &fresh.objection {
+            return Ok(unusable(objection));
+        }
         if self.runner.awaits_trial() {
             bail!("the generator failed on the first tests, which orak needs to try the judge on");
         }
@@ -251,12 +242,10 @@ impl FreshTests {
         transcript: Transcript,
         attempt: &mut Attempt<'_>,
     ) -> Result<Played> {
-        TestCase::new(self.runner.clone(), fresh.test.clone()).review(attempt, transcript)
-    }
-
-    /// Whether a transcript's test lies beside it, so that the task can replay it by itself.
-    pub(crate) fn is_saved_beside(&self, path: &Path, transcript: &Transcript) -> bool {
-        self.runner.test_beside(path, transcript).is_some()
+        match &fresh.objection {
+            Some(objection) => Ok(unusable(objection)),
+            None => TestCase::new(self.runner.clone(), fresh.test.clone()).review(attempt, transcript),
+        }
     }
 
     pub(crate) fn clues(&self, fresh: &FreshTest, played: &Played) -> Clues {
@@ -265,7 +254,7 @@ impl FreshTests {
 }
 
 /// The case of a test that cannot be used, for this reason.
-pub(crate) fn unusable(objection: &str) -> Played {
+fn unusable(objection: &str) -> Played {
     let no_run = Pass::new(Dialogue::default(), ProcessEnd::clean());
     Played::new(Ruling::new(Verdict::Je, objection.trim_end()), Header::default(), vec![no_run])
 }

@@ -1,20 +1,19 @@
 //! An input that is none of a task's tests: that of `--input`, or one that failed in an earlier run.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use orak_files::{read_at_most, sha256};
-use orak_formats::{Task, Terms};
+use orak_formats::{Task, Terms, Test};
 use orak_model::text::as_clean_text;
 use orak_model::transcript::Transcript;
 
-use super::fresh::{FreshTest, FreshTests, unusable};
+use super::fresh::{FreshTest, FreshTests};
 use super::test_case::LARGEST_TEST_MIB;
 use crate::problem::{
-    Attempt, Case, CaseDetail, Clues, Facilities, Package, Plan, Planned, Played, Problem, ProblemSource,
-    Selection,
+    Attempt, Case, Clues, Facilities, Package, Plan, Planned, Played, Problem, ProblemSource, Selection,
 };
 
 const OWN_INPUT: &str = "input";
@@ -33,24 +32,17 @@ pub(crate) struct GivenCase {
     input: Arc<[u8]>,
 }
 
-impl CaseDetail for FreshTest {
-    fn files(&self) -> Vec<PathBuf> {
-        Self::files(self)
-    }
-}
-
 impl GivenCase {
     /// `number` counts from 1, for the latest.
     pub(crate) fn earlier_failure(tests: Arc<FreshTests>, number: usize, input: Vec<u8>) -> Self {
         Self { tests, name: format!("{EARLIER_FAILURES}{number}").into(), input: input.into() }
     }
 
-    /// The test, and why it cannot be used if it cannot.
-    fn make(&self, attempt: &mut Attempt<'_>) -> Result<(FreshTest, Option<String>)> {
-        let test = self.tests.start()?;
+    fn make(&self, attempt: &mut Attempt<'_>) -> Result<FreshTest> {
+        let mut test = self.tests.start()?;
         fs::write(test.input(), &self.input)?;
-        let objection = self.tests.complete(&test, attempt)?;
-        Ok((test, objection))
+        test.objection = self.tests.complete(&test, attempt)?;
+        Ok(test)
     }
 }
 
@@ -60,11 +52,8 @@ impl Case for GivenCase {
     }
 
     fn play(&self, attempt: &mut Attempt<'_>) -> Result<Played> {
-        let (test, objection) = self.make(attempt)?;
-        let mut played = match objection {
-            Some(objection) => unusable(&objection),
-            None => self.tests.play(&test, attempt)?,
-        };
+        let test = self.make(attempt)?;
+        let mut played = self.tests.play(&test, attempt)?;
         played.transcript.header.external = true;
         played.transcript.header.case = self.name.to_string();
         played.detail = Some(Box::new(test));
@@ -77,25 +66,16 @@ pub struct TaskOnInput(GivenCase);
 
 impl TaskOnInput {
     pub fn prepare(task: Task, input: &Path, facilities: &Facilities) -> Result<Self> {
+        let has_input = |test: &Arc<Test>| test.input.is_some() || !test.making.input.is_empty();
         ensure!(
-            !task.must_find_test_sets
-                && task
-                    .tests
-                    .all_tests()
-                    .iter()
-                    .all(|test| test.input.is_some() || !test.making.input.is_empty()),
+            !task.must_find_test_sets && task.tests.all_tests().into_iter().all(has_input),
             "--input does not apply to {}: its judge takes a test set, and reads no input",
             task.name
         );
         let input = as_clean_text(&read_at_most(input, LARGEST_TEST_MIB)?).into();
         let tests = Arc::new(FreshTests::prepare(task, facilities)?);
         let case = GivenCase { tests, name: OWN_INPUT.into(), input };
-        if case.tests.runner.awaits_trial() {
-            case.tests.try_judge(facilities, |attempt| match case.make(attempt)? {
-                (test, None) => Ok(vec![test]),
-                (_, Some(_)) => Ok(Vec::new()),
-            })?;
-        }
+        case.tests.try_judge(facilities, |attempt| Ok(vec![case.make(attempt)?]))?;
         Ok(Self(case))
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn is_testers_own(output: &str, mut play: impl FnMut(&str) -> Result<
         }
     }
     for size in suspect_sizes(output) {
-        // Any change diverts a tester from a bug that only a right answer reaches. An index only gets worse.
+        // A bug that only a right answer reaches goes away with any change. A bad index also fails when it is huge.
         let is_an_index = play(&with_numbers_replaced(output, size, HUGE))? == tripped;
         if is_an_index && play(&with_numbers_replaced(output, size, "1"))? != tripped {
             return Ok(false);

@@ -14,8 +14,8 @@ use orak_model::{Limits, Role, Stop};
 use orak_sandbox::{NULL_PATH, memory_file};
 
 use super::inputs::sealed_copy;
+use super::making::build_own;
 use crate::problem::{Facilities, FileFlaw, InputRuling};
-use crate::task::making::build_own;
 
 const LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 2048, output_mib: 64 };
 /// Languages made for describing inputs, by their extensions.
@@ -29,16 +29,16 @@ enum Subject {
 }
 
 /// Those of a task's input validators, or of its answer validators, that can run here.
-pub(crate) struct InputValidators {
+pub(super) struct InputValidators {
     subject: Subject,
     built: Vec<(ValidatorSource, Invocation)>,
     /// One for each that does not build.
-    pub(crate) flaws: Vec<FileFlaw>,
+    pub(super) flaws: Vec<FileFlaw>,
 }
 
 impl InputValidators {
     /// One that this host or orak cannot run is left out, with a warning.
-    pub(crate) fn build(task: &Task, facilities: &Facilities, worker: &mut Worker) -> Result<Self> {
+    pub(super) fn build(task: &Task, facilities: &Facilities, worker: &mut Worker) -> Result<Self> {
         Self::build_for(Subject::Input, &task.input_checks.validators, task, facilities, worker)
     }
 
@@ -65,14 +65,12 @@ impl InputValidators {
         let role = all.role();
         for source in sources {
             let path = &source.path;
-            let leave_out = |why: String| {
-                facilities
-                    .warnings
-                    .add(format!("the {role} {} is not run: {why}", task.terms.root.shown(path)))
-            };
-            if let Some((_, name)) = DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path))
+            let name = format!("the {role} {}", task.terms.root.shown(path));
+            let leave_out = |why: String| facilities.warnings.add(format!("{name} is not run: {why}"));
+            if let Some((_, language)) =
+                DESCRIPTION_LANGUAGES.iter().find(|(own, _)| *own == extension_of(path))
             {
-                leave_out(format!("{name} is not supported"));
+                leave_out(format!("{language} is not supported"));
                 continue;
             }
             match build_own(&source.program(), &task.terms, &facilities.builder, worker) {
@@ -87,11 +85,7 @@ impl InputValidators {
                 Err(BuildError::Other(error)) if error.is::<NoRecipe>() => leave_out(error.to_string()),
                 // Contests often link a header that all their problems share. No verdict depends on it.
                 Err(BuildError::Other(error)) if Root::has_refused(&error) => leave_out(format!("{error:#}")),
-                Err(error) => {
-                    return Err(error
-                        .into_anyhow()
-                        .context(format!("the {role} {}", task.terms.root.shown(path))));
-                }
+                Err(error) => return Err(error.into_anyhow().context(name)),
             }
         }
         Ok(all)
@@ -104,7 +98,7 @@ impl InputValidators {
         }
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.built.len()
     }
 
@@ -136,7 +130,7 @@ impl InputValidators {
     }
 
     /// Why the first validator that rejects this file does so. `test` gives the arguments.
-    pub(crate) fn objection(&self, file: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
+    pub(super) fn objection(&self, file: &Path, test: &Test, worker: &mut Worker) -> Result<Option<String>> {
         Ok(self.rule_on(file, test, LIMITS.time_ms, worker)?.objection)
     }
 

@@ -1,9 +1,9 @@
-//! A batch contestant's stdin. It is a sealed copy in memory, so that the contestant can size, map
+//! A program's stdin. A test is given as a sealed copy in memory, so that a contestant can size, map
 //! and reopen it without being allowed near the package.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use orak_files::shown;
 use orak_model::MIB;
 use orak_model::sync::locked;
-use orak_sandbox::SealedFile;
+use orak_sandbox::{SealedFile, memory_file};
 
 /// A smaller input is quicker to copy again than to keep a descriptor for.
 const SMALLEST_KEPT: u64 = MIB / 4;
@@ -48,4 +48,12 @@ impl SealedInputs {
 pub(super) fn sealed_copy(path: &Path) -> Result<SealedFile> {
     SealedFile::new(|out| io::copy(&mut File::open(path)?, out).map(drop))
         .with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// A file in memory, to be read from its start.
+pub(super) fn file_with(bytes: &[u8]) -> Result<File> {
+    let mut file = memory_file()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
 }

@@ -1,6 +1,5 @@
 //! A task's own programs, as `orak check` attacks them.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -32,14 +31,11 @@ struct TaskJudge {
 struct TaskInputJudge {
     runner: Arc<TaskRunner>,
     validators: InputValidators,
-    /// By their names, as each of thousands may be asked for.
-    tests: HashMap<Arc<str>, Arc<Test>>,
 }
 
 impl TaskRunner {
     fn test_named(&self, name: &str) -> Result<&Arc<Test>> {
-        let found = self.task.tests.all_tests().into_iter().find(|test| &*test.name == name);
-        found.with_context(|| format!("{} has no test `{name}`", self.task.name))
+        self.tests_by_name.get(name).with_context(|| format!("{} has no test `{name}`", self.task.name))
     }
 
     pub(super) fn own_judge(self: Arc<Self>) -> Option<Arc<dyn JudgingSide>> {
@@ -58,9 +54,7 @@ impl TaskRunner {
         if validators.count() == 0 || validators.count() < self.task.input_checks.validators.len() {
             return Ok(None);
         }
-        let tests =
-            self.task.tests.all_tests().into_iter().map(|test| (test.name.clone(), test.clone())).collect();
-        Ok(Some(Box::new(TaskInputJudge { runner: self, validators, tests })))
+        Ok(Some(Box::new(TaskInputJudge { runner: self, validators })))
     }
 
     /// Builds the testing tool, and finds out on this test how it is called.
@@ -71,10 +65,10 @@ impl TaskRunner {
         worker: &mut Worker,
     ) -> Result<Option<TestingTool>> {
         let Some(path) = &self.task.testing_tool else { return Ok(None) };
-        let terms = &self.task.terms;
         let file = self.task.terms.root.shown(path);
         // Contestants start it with their own Python, whichever the jury's programs are written for.
-        let terms = orak_formats::Terms { prefers_pypy: extension_of(path) != "py", ..terms.clone() };
+        let terms =
+            orak_formats::Terms { prefers_pypy: extension_of(path) != "py", ..self.task.terms.clone() };
         let built = match build_own(&OwnProgram::new(path.clone()), &terms, &facilities.builder, worker) {
             Ok(built) => built.invocation,
             Err(BuildError::Source(complaint)) => return Ok(Some(TestingTool::Broken { file, complaint })),
@@ -100,10 +94,10 @@ impl JudgingSide for TaskJudge {
         let task = &self.runner.task;
         let convention = self.program.convention();
         let programs = [&self.program].into_iter().chain(&self.runner.checker);
-        let start_ms: f64 = programs.map(|program| usual_start_ms(program.program())).sum();
+        let start_ms: f64 = programs.map(|program| usual_start_ms(&program.program)).sum();
         JudgeProfile {
             file: self.program.name.clone(),
-            role: if convention.is_tester() { "testing tool" } else { self.program.role().name() },
+            role: if convention.is_tester() { "testing tool" } else { self.program.role.name() },
             start_ms: start_ms * task.most_passes.min(2) as f64,
             is_behind_grader: !task.terms.included.is_empty(),
             must_never_trip: matches!(
@@ -142,7 +136,7 @@ impl InputJudge for TaskInputJudge {
     }
 
     fn runs_for(&self, test: &str) -> usize {
-        self.tests.get(test).map_or(0, |test| self.validators.calls(test).len())
+        self.runner.tests_by_name.get(test).map_or(0, |test| self.validators.calls(test).len())
     }
 
     fn hear(&self, input: &Path, test: &str, time_ms: u64, worker: &mut Worker) -> Result<InputRuling> {

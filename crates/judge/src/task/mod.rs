@@ -1,6 +1,7 @@
 //! Runs a problem that is given as files: [`TaskRunner`] makes a [`crate::problem::Problem`] of any
 //! [`orak_formats::Task`].
 
+mod attempt;
 mod checker;
 mod clues;
 mod communication;
@@ -30,10 +31,12 @@ mod trial;
 mod unpack;
 mod validator;
 
-pub(crate) use self::fresh::{FreshTest, FreshTests, unusable};
+pub(crate) use self::attempt::own_attempt;
+pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::given_input::GivenCase;
 pub use self::given_input::TaskOnInput;
 pub(crate) use self::grader::TaskScoring;
+pub(crate) use self::making::built_or_defect;
 pub use self::making::run_script;
 pub use self::runner::TaskRunner;
 pub use self::unpack::{Unpacked, ZipContents};

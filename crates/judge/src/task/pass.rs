@@ -1,21 +1,20 @@
 //! One run of the contestant on a test, and what the validator makes of it.
 
 use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::Seek;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use orak_exec::{Contender, Invocation, Relay, Relayed};
+use orak_exec::{Contender, Invocation, Relayed};
 use orak_formats::convention::{Basis, Finding};
 use orak_formats::{Convention, TaskKind, Test};
 use orak_model::Ruling;
 use orak_model::text::snippet;
 use orak_model::transcript::{Dialogue, Pass, Side};
-use orak_sandbox::memory_file;
 
 use super::TaskRunner;
 use super::feedback::{FeedbackFolder, SharedPath};
-use super::inputs::sealed_copy;
+use super::inputs::{file_with, sealed_copy};
 use super::validator::Validator;
 use crate::problem::Attempt;
 
@@ -36,16 +35,34 @@ pub(super) struct PlayedPass {
     pub(super) batch_output: Option<File>,
 }
 
-pub(super) struct ValidatedPass {
-    /// One for each time that the contestant was started.
+impl From<Pass> for PlayedPass {
+    fn from(pass: Pass) -> Self {
+        Self { pass, batch_output: None }
+    }
+}
+
+/// What came of one pass, or of all passes of a test.
+pub(super) struct Judged {
+    /// One for each time that the contestant was started. Reports take the last for the one that was ruled on.
     pub(super) played: Vec<PlayedPass>,
     pub(super) ruling: Ruling,
     /// That of the last program that judged, if any did.
     pub(super) finding: Option<Finding>,
+    /// A validator's `judgemessage.txt`.
+    pub(super) feedback: String,
+    /// The input of the last pass, if that is not the first.
+    pub(super) later_input: Option<String>,
+}
+
+impl Judged {
+    pub(super) fn new(played: Vec<impl Into<PlayedPass>>, ruling: Ruling, finding: Option<Finding>) -> Self {
+        let played = played.into_iter().map(Into::into).collect();
+        Self { played, ruling, finding, feedback: String::new(), later_input: None }
+    }
 }
 
 impl PassRunner<'_> {
-    /// A checker needs the answer, so it has no say in the dialogue that makes it.
+    /// Whether this run makes the test's answer. The checker is then left out, since it needs that answer.
     pub(super) fn makes_answer(&self) -> bool {
         self.test.answer.is_none() && !self.test.making.answer.is_empty()
     }
@@ -55,7 +72,7 @@ impl PassRunner<'_> {
         validator: &Validator,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
-    ) -> Result<ValidatedPass> {
+    ) -> Result<Judged> {
         if validator.convention().is_tester() {
             return self.run_tester(validator, folder, attempt);
         }
@@ -90,9 +107,7 @@ impl PassRunner<'_> {
     /// Runs a batch contestant, or takes its recorded pass. Returns the pass, and its output from the start.
     pub(super) fn run_batch_contestant(&self, attempt: &mut Attempt<'_>) -> Result<(Pass, File)> {
         if let Some(pass) = self.recorded.first() {
-            let mut stdout = memory_file()?;
-            stdout.write_all(&pass.dialogue.all_of(Side::Contestant))?;
-            stdout.rewind()?;
+            let stdout = file_with(&pass.dialogue.all_of(Side::Contestant))?;
             return Ok((Pass::new(Dialogue::default(), pass.end.clone()), stdout));
         }
         let input = &self.input.as_ref().context("a batch test has no input")?.for_us;
@@ -108,7 +123,7 @@ impl PassRunner<'_> {
         checker: Option<&Validator>,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
-    ) -> Result<ValidatedPass> {
+    ) -> Result<Judged> {
         let (mut pass, mut stdout) = self.run_batch_contestant(attempt)?;
         let mut ruling = pass.end.failure(attempt.limits).unwrap_or_else(Ruling::accepted);
         let mut finding = None;
@@ -127,7 +142,7 @@ impl PassRunner<'_> {
                 pass.judge_end = Some(end);
             }
         }
-        Ok(ValidatedPass { played: vec![PlayedPass { pass, batch_output: Some(stdout) }], ruling, finding })
+        Ok(Judged::new(vec![PlayedPass { pass, batch_output: Some(stdout) }], ruling, finding))
     }
 
     fn run_interactive(
@@ -135,22 +150,16 @@ impl PassRunner<'_> {
         interactor: &Validator,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
-    ) -> Result<ValidatedPass> {
+    ) -> Result<Judged> {
         let Test { answer, validator_arguments, worth, .. } = self.test;
         let contestant = self.contestant(attempt);
-        let reader = interactor.reader(folder, None, attempt);
         let call =
             interactor.call(self.input_for_validator(), answer.as_deref(), None, folder, validator_arguments);
-        let relay = Relay {
-            interactor: &interactor.beside_submission(call, attempt)?,
-            interactor_limits: interactor.limits(attempt),
-            opinion: &|end, overheard| reader.opinion(end, overheard),
-            limits: attempt.limits,
-            listener: attempt.listener,
-        };
+        let call = interactor.beside_submission(call, attempt)?;
         let contender = self.recorded.first().map_or(Contender::Live(&contestant), Contender::Recorded);
-        let Relayed { pass, opinion, contestant_failure, .. } = relay.run(attempt.worker, &contender)?;
-        let mut finding = reader.finding(opinion)?;
+        let (Relayed { pass, contestant_failure, .. }, mut finding) =
+            interactor
+                .converse(&call, folder, None, attempt, |relay, worker| relay.run(worker, &contender))?;
         let mut ruling = contestant_failure.unwrap_or_else(|| interactor.scored_ruling(&finding, *worth));
         if !ruling.fails()
             && ruling.award.is_none()
@@ -164,14 +173,13 @@ impl PassRunner<'_> {
                 ruling = interactor.ruling(&finding);
             }
         }
-        let played = vec![PlayedPass { pass, batch_output: None }];
-        Ok(ValidatedPass { played, ruling, finding: Some(finding) })
+        Ok(Judged::new(vec![pass], ruling, Some(finding)))
     }
 }
 
 /// Says so if an interactor with no checker behind it has left something for one to judge.
 fn unchecked_answer(interactor: &Validator, folder: &FeedbackFolder) -> Result<Option<String>> {
-    if !interactor.convention().is_testlib() || interactor.source().accept_if.is_some() {
+    if !interactor.convention().is_testlib() || interactor.source.accept_if.is_some() {
         return Ok(None);
     }
     let tout = folder.read_tout()?;

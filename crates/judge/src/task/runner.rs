@@ -1,10 +1,11 @@
 //! A task with its programs built.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use orak_build::{BuildError, Builder};
+use orak_build::Builder;
 use orak_exec::{Invocation, Worker};
 use orak_files::name_of;
 use orak_formats::convention::JudgeRole;
@@ -17,21 +18,20 @@ use super::comparison::try_graders_pattern;
 use super::equal_tests::equal_tests;
 use super::grader::TaskScoring;
 use super::inputs::SealedInputs;
-use super::making::TestMaker;
+use super::making::{TestMaker, build_own, built_or_defect};
 use super::stub_wiring::StubWirings;
 use super::test_case::TestCase;
 use super::test_checks::find_flaws;
-use super::test_files::TestFiles;
-use super::test_files::{fit_output_limit, warning_of_open_tests};
+use super::test_files::{TestFiles, fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
     Attempt, Audit, Case, Clues, Facilities, FileFlaw, InputJudge, JudgingSide, Package, Plan, Planned,
     Played, Problem, ProblemSource, Scoring, Selection, TestingTool, Trust,
 };
-use crate::task::making::build_own;
 
 pub struct TaskRunner {
     pub(super) task: Task,
+    pub(super) tests_by_name: HashMap<Arc<str>, Arc<Test>>,
     /// `None` for the default validator.
     pub(super) validator: Option<Validator>,
     pub(super) checker: Option<Validator>,
@@ -39,7 +39,7 @@ pub struct TaskRunner {
     pub(super) stub_wirings: StubWirings,
     test_files: TestFiles,
     pub(super) maker: TestMaker,
-    /// The arguments for a test that is not its own.
+    /// Gives its arguments to each test that is generated or given by the user.
     pub(super) template: Test,
     scoring: Option<TaskScoring>,
     /// Whether the user has named a reference for plain tests that all have their answers.
@@ -61,6 +61,7 @@ impl TaskRunner {
         }
         let mut runner = Self {
             test_files: TestFiles::check(&task)?,
+            tests_by_name: tests_by_name(&task),
             template: super::fresh::template_of(&task),
             maker: TestMaker::new(facilities),
             stub_wirings: StubWirings::new(&task.name, &facilities.guesses),
@@ -135,13 +136,12 @@ impl TaskRunner {
         worker: &mut Worker,
     ) -> Result<Option<Invocation>> {
         let name = format!("the {role} {}", self.task.terms.root.shown(&program.path));
-        match build_own(program, &self.task.terms, builder, worker) {
+        match built_or_defect(build_own(program, &self.task.terms, builder, worker), &name)? {
             Ok(built) => Ok(Some(built.invocation)),
-            Err(BuildError::Source(complaint)) => {
-                self.defect = Some(format!("{name} does not build: {complaint}"));
+            Err(defect) => {
+                self.defect = Some(defect);
                 Ok(None)
             }
-            Err(error) => Err(error.into_anyhow().context(name)),
         }
     }
 
@@ -152,16 +152,21 @@ impl TaskRunner {
         }
         let recorded = &transcript.header.case;
         let stem = name_of(&path.with_extension(""));
-        let is_it = |test: &&Arc<Test>| match recorded.is_empty() {
-            true => test.name.rsplit('/').next() == Some(&stem),
-            false => *test.name == **recorded,
+        let test = if recorded.is_empty() {
+            self.task.tests.all_tests().into_iter().find(|test| test.name.rsplit('/').next() == Some(&stem))
+        } else {
+            self.tests_by_name.get(recorded.as_str())
         };
-        let test = self.task.tests.all_tests().into_iter().find(is_it).cloned().with_context(|| {
+        let test = test.cloned().with_context(|| {
             let wanted = if recorded.is_empty() { &stem } else { recorded };
             format!("{} has no test `{}`", self.task.name, snippet(wanted, 100))
         })?;
         Ok(TestCase::new(self, test))
     }
+}
+
+pub(super) fn tests_by_name(task: &Task) -> HashMap<Arc<str>, Arc<Test>> {
+    task.tests.all_tests().into_iter().map(|test| (test.name.clone(), test.clone())).collect()
 }
 
 fn is_packages_validator(source: &ValidatorSource) -> bool {
@@ -216,8 +221,7 @@ impl Problem for TaskRunner {
     }
 
     fn clues(&self, played: &Played) -> Clues {
-        let test =
-            self.task.tests.all_tests().into_iter().find(|test| *test.name == *played.transcript.header.case);
+        let test = self.tests_by_name.get(played.transcript.header.case.as_str());
         test.map(|test| self.clues_of_test(&self.maker.as_last_made(test), played)).unwrap_or_default()
     }
 

@@ -6,19 +6,17 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use orak_exec::Worker;
 use orak_files::{read_at_most, sha256, sha256_of_file};
-use orak_formats::TaskKind;
-use orak_formats::convention::Finding;
-use orak_formats::{CompareFlags, Test};
+use orak_formats::{CompareFlags, TaskKind, Test};
 use orak_model::scoring::{Mark, Worth};
 use orak_model::transcript::{Header, Pass, StoredInput, Transcript};
 use orak_model::{Award, Ruling, Verdict};
 
 use super::TaskRunner;
 use super::clues::both_ends;
-use super::communication::{ManagedTest, ManagerRunner};
+use super::communication::ManagerRunner;
 use super::comparison::rule_on_output;
 use super::feedback::{FeedbackFolder, JUDGE_MESSAGE, SharedPath};
-use super::pass::{PassRunner, PlayedPass, ValidatedPass};
+use super::pass::{Judged, PassRunner, PlayedPass};
 use super::saved_form::{form_note, input_as_saved, trimmed_input};
 use super::test_files::room_for_answer;
 use super::validator::Validator;
@@ -29,17 +27,6 @@ pub(super) const LARGEST_TEST_MIB: u64 = 1024;
 pub(super) struct TestCase {
     runner: Arc<TaskRunner>,
     test: Arc<Test>,
-}
-
-/// What came of all passes.
-pub(super) struct JudgedPasses {
-    ruling: Ruling,
-    passes: Vec<PlayedPass>,
-    feedback: String,
-    /// That of the last program that judged, if any did.
-    pub(super) finding: Option<Finding>,
-    /// The input of the last pass, if that is not the first.
-    later_input: Option<String>,
 }
 
 impl Case for TestCase {
@@ -98,14 +85,14 @@ impl TestCase {
         Self::new(self.runner.clone(), made.clone())
     }
 
-    /// White space at the end may be part of a test or an editor's doing, so it stays, and only gets a note.
+    /// Whether the case passes without its input's trailing white space. That may be meant, so it only earns a note.
     fn passes_when_trimmed(&self, attempt: &mut Attempt<'_>) -> Result<bool> {
         if self.runner.task.kind != TaskKind::Batch {
             return Ok(false);
         }
         let Some(input) = trimmed_input(&self.test)? else { return Ok(false) };
         let trimmed = Test { input: Some(input.path().into()), ..Test::clone(&self.test) };
-        let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
+        let mut unseen = Attempt { records: false, ..attempt.unheard() };
         Ok(!Self::new(self.runner.clone(), trimmed.into()).judge(&mut unseen, None)?.ruling.fails())
     }
 
@@ -117,13 +104,6 @@ impl TestCase {
             }
         }
         Ok(false)
-    }
-
-    fn digest(&self) -> Result<Option<String>> {
-        match &self.test.input {
-            Some(input) => Ok(Some(sha256(&read_at_most(input, LARGEST_TEST_MIB)?))),
-            None => Ok(None),
-        }
     }
 
     /// Feeds the validator the recorded contestant's side again.
@@ -158,7 +138,7 @@ impl TestCase {
         attempt: &mut Attempt<'_>,
         recorded: Option<&[Pass]>,
     ) -> Result<Played> {
-        let JudgedPasses { ruling, passes, feedback, finding, later_input } = match validator {
+        let Judged { ruling, played, feedback, finding, later_input } = match validator {
             Some(validator) => self.judge_with(validator, attempt, recorded)?,
             None => self.judge_by_default(attempt, recorded)?,
         };
@@ -169,11 +149,14 @@ impl TestCase {
             ruling = ruling.and(form_note(&self.test, compares_words).unwrap_or_default());
         }
         let mut header = Header { external: true, case: self.name().to_string(), ..Header::default() };
-        if ruling.fails() || attempt.records {
-            header.input = self.digest()?.map(|sha256| StoredInput { generator: None, sha256 });
+        if let Some(input) = &self.test.input
+            && (ruling.fails() || attempt.records)
+        {
+            let sha256 = sha256(&read_at_most(input, LARGEST_TEST_MIB)?);
+            header.input = Some(StoredInput { generator: None, sha256 });
         }
         let mut kept = Vec::new();
-        for PlayedPass { mut pass, batch_output } in passes {
+        for PlayedPass { mut pass, batch_output } in played {
             if let Some(mut output) = batch_output
                 && recorded.is_none()
                 && attempt.needs_dialogue(&ruling)
@@ -222,7 +205,7 @@ impl TestCase {
         }
     }
 
-    fn judge_by_default(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<JudgedPasses> {
+    fn judge_by_default(&self, attempt: &mut Attempt<'_>, recorded: Option<&[Pass]>) -> Result<Judged> {
         let (pass, mut stdout) = self.first_pass(recorded).run_batch_contestant(attempt)?;
         let (ruling, finding) = match pass.end.failure(attempt.limits) {
             Some(failure) => (failure, None),
@@ -232,8 +215,7 @@ impl TestCase {
                 rule_on_output(&self.runner.task.terms, &self.test, &output, &pass.end)?
             }
         };
-        let passes = vec![PlayedPass { pass, batch_output: Some(stdout) }];
-        Ok(JudgedPasses { ruling, passes, feedback: String::new(), finding, later_input: None })
+        Ok(Judged::new(vec![PlayedPass { pass, batch_output: Some(stdout) }], ruling, finding))
     }
 
     pub(super) fn judge_with(
@@ -241,18 +223,10 @@ impl TestCase {
         validator: &Validator,
         attempt: &mut Attempt<'_>,
         recorded: Option<&[Pass]>,
-    ) -> Result<JudgedPasses> {
-        if let TaskKind::Communication(communication) = self.runner.task.kind {
-            let ManagedTest { ruling, passes, finding } =
-                ManagerRunner(communication).play(&self.first_pass(None), validator, recorded, attempt)?;
-            let passes = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
-            return Ok(JudgedPasses {
-                ruling,
-                passes,
-                feedback: String::new(),
-                finding: Some(finding),
-                later_input: None,
-            });
+    ) -> Result<Judged> {
+        if let TaskKind::Communication(setup) = self.runner.task.kind {
+            return ManagerRunner { pass: self.first_pass(None), manager: validator, setup }
+                .play(recorded, attempt);
         }
         let folder = FeedbackFolder::create(attempt.worker.validator()?)?;
         let most_passes = self.runner.task.most_passes;
@@ -262,7 +236,7 @@ impl TestCase {
         let mut last_finding;
         let mut later_input = None;
         let ruling = loop {
-            let ValidatedPass { played, ruling, finding } = pass_runner.run(validator, &folder, attempt)?;
+            let Judged { played, ruling, finding, .. } = pass_runner.run(validator, &folder, attempt)?;
             passes.extend(played);
             last_finding = finding;
             let hands_over_tout =
@@ -283,23 +257,17 @@ impl TestCase {
             later_input = if input.for_us.is_symlink() { None } else { both_ends(&input.for_us).ok() };
             pass_runner.input = Some(input);
             pass_runner.number += 1;
-            if recorded.is_none() {
-                attempt.worker.renew_contestant()?;
-            }
             if let Some(all) = recorded {
                 ensure!(
                     passes.len() < all.len(),
                     "the validator asks for a pass that is not in the transcript"
                 );
                 pass_runner.recorded = &all[passes.len()..];
+            } else {
+                attempt.worker.renew_contestant()?;
             }
         };
-        Ok(JudgedPasses {
-            ruling,
-            passes,
-            feedback: folder.text(JUDGE_MESSAGE).unwrap_or_default(),
-            finding: last_finding,
-            later_input,
-        })
+        let feedback = folder.text(JUDGE_MESSAGE).unwrap_or_default();
+        Ok(Judged { played: passes, ruling, finding: last_finding, feedback, later_input })
     }
 }

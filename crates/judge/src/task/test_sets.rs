@@ -1,16 +1,15 @@
 //! Code Jam's tests: each is a number that its judge takes as an argument.
 
-use std::io::{Read, Seek};
-
 use anyhow::{Context, Result, ensure};
 use orak_exec::{Overheard, Worker, run_batch};
 use orak_formats::{Convention, guessed_sets, test_set_group};
 use orak_model::text::excerpt;
 use orak_model::{InputProgress, Limits, Opinion, Role};
-use orak_sandbox::{memory_file, null_file};
+use orak_sandbox::{contents_of, memory_file, null_file};
 
 use super::TaskRunner;
 use super::feedback::FeedbackFolder;
+use super::runner::tests_by_name;
 use super::validator::Validator;
 use crate::problem::Facilities;
 
@@ -24,7 +23,7 @@ impl TaskRunner {
         let name = &self.task.name;
         let Some(judge) = &self.validator else {
             // It did not build, and this test is where that is reported.
-            self.task.tests = test_set_group(&["0".into()]);
+            self.make_test_sets(1);
             return Ok(());
         };
         let mut openings = Vec::new();
@@ -56,8 +55,13 @@ impl TaskRunner {
             evidence = "its judge takes any number, and opens all later ones alike";
         }
         facilities.guesses.add(guessed_sets(name, openings.len(), evidence));
-        self.task.tests = test_set_group(&(0..openings.len()).map(|set| set.to_string()).collect::<Vec<_>>());
+        self.make_test_sets(openings.len());
         Ok(())
+    }
+
+    fn make_test_sets(&mut self, count: usize) {
+        self.task.tests = test_set_group(&(0..count).map(|set| set.to_string()).collect::<Vec<_>>());
+        self.tests_by_name = tests_by_name(&self.task);
     }
 }
 
@@ -65,12 +69,10 @@ impl TaskRunner {
 fn opening(judge: &Validator, set: usize, worker: &mut Worker) -> Result<Result<Vec<u8>, String>> {
     let launcher = worker.validator()?;
     let folder = FeedbackFolder::create(launcher)?;
-    let mut stdout = memory_file()?;
+    let stdout = memory_file()?;
     let call = judge.call(None, None, None, &folder, &[set.to_string()]);
     let end = run_batch(launcher, &call, Role::Validator, PROBE_LIMITS, &null_file()?, &stdout)?;
-    let mut printed = Vec::new();
-    stdout.rewind()?;
-    stdout.read_to_end(&mut printed).context("cannot read the judge's output")?;
+    let printed = contents_of(&stdout).context("cannot read the judge's output")?;
     // A judge prints -1 when it gives up, also if that is its own fault.
     let has_begun = !matches!(printed.trim_ascii(), b"" | b"-1");
     let overheard = Overheard { progress: InputProgress::EndReached, heard: Vec::new(), stderr: &[] };

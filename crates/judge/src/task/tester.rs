@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs;
 
 use anyhow::{Context, Result};
-use orak_exec::{Contender, FifoLayout, FifoPaths, MOST_STARTS, Relay, Relayed};
+use orak_exec::{Contender, FifoLayout, FifoPaths, MOST_STARTS, Relayed};
 use orak_formats::convention::{Basis, Finding, PythonError};
 use orak_formats::{Convention, TesterCall};
 use orak_model::text::shell_word;
@@ -18,7 +18,7 @@ use super::controls::{Control, pass_of};
 use super::feedback::FeedbackFolder;
 use super::index_error::{Reaction, is_testers_own};
 use super::inputs::sealed_copy;
-use super::pass::{PassRunner, PlayedPass, ValidatedPass};
+use super::pass::{Judged, PassRunner};
 use super::validator::Validator;
 use crate::problem::Attempt;
 
@@ -30,7 +30,7 @@ impl PassRunner<'_> {
         tester: &Validator,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
-    ) -> Result<ValidatedPass> {
+    ) -> Result<Judged> {
         let (mut judged, reaction) = self.run_tester_once(tester, folder, attempt)?;
         let has_tripped = judged.finding.as_ref().is_some_and(|finding| finding.basis == Basis::Crash);
         if has_tripped
@@ -51,7 +51,7 @@ impl PassRunner<'_> {
     fn has_own_index_error(
         &self,
         tester: &Validator,
-        judged: &ValidatedPass,
+        judged: &Judged,
         attempt: &mut Attempt<'_>,
     ) -> Result<bool> {
         let mut earlier: Vec<Pass> = match self.recorded {
@@ -60,7 +60,7 @@ impl PassRunner<'_> {
         };
         let Some(last) = earlier.pop() else { return Ok(false) };
         let output = last.dialogue.all_of(Side::Contestant);
-        let mut unseen = Attempt { listener: None, records: false, worker: attempt.worker, ..*attempt };
+        let mut unseen = Attempt { records: false, ..attempt.unheard() };
         is_testers_own(&String::from_utf8_lossy(&output), |altered| {
             let passes = [&earlier[..], &[pass_of(altered.as_bytes())]].concat();
             let folder = FeedbackFolder::create(unseen.worker.validator()?)?;
@@ -74,19 +74,12 @@ impl PassRunner<'_> {
         tester: &Validator,
         folder: &FeedbackFolder,
         attempt: &mut Attempt<'_>,
-    ) -> Result<(ValidatedPass, Reaction)> {
+    ) -> Result<(Judged, Reaction)> {
         let input = self.test.input.as_deref().context("a tester needs an input file")?;
         let command = stand_in(tester.convention(), folder)?;
         let stdin = sealed_copy(input)?.open()?;
         let stdout = memory_file()?;
-        let reader = tester.reader(folder, Some(&stdout), attempt);
-        let relay = Relay {
-            interactor: &tester.call(Some(input), None, None, folder, &[]).with(command, &[]),
-            interactor_limits: tester.limits(attempt),
-            opinion: &|end, overheard| reader.opinion(end, overheard),
-            limits: attempt.limits,
-            listener: attempt.listener,
-        };
+        let call = tester.call(Some(input), None, None, folder, &[]).with(command, &[]);
         let contestant = self.contestant(attempt);
         let silence = Control::SILENT.pass();
         let contender_of = |start: usize| match self.recorded {
@@ -94,9 +87,10 @@ impl PassRunner<'_> {
             passes => Contender::Recorded(passes.get(start).unwrap_or(&silence)),
         };
         let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: Wiring::Stdio };
-        let Relayed { pass: passes, interactor: end, opinion, contestant_failure, .. } =
-            relay.run_in_turn(attempt.worker, &contender_of, &|start| folder.has_start(start), &layout)?;
-        let mut finding = reader.finding(opinion)?;
+        let (Relayed { pass: passes, interactor: end, contestant_failure, .. }, mut finding) = tester
+            .converse(&call, folder, Some(&stdout), attempt, |relay, worker| {
+                relay.run_in_turn(worker, &contender_of, &|start| folder.has_start(start), &layout)
+            })?;
 
         let last = passes.last().context("the contestant was never started")?;
         let has_spoken = |pass: &Pass| pass.dialogue.speeches().any(|speech| speech.side == Side::Contestant);
@@ -128,8 +122,7 @@ impl PassRunner<'_> {
             error: PythonError::in_log(&end.stderr),
             bytes_said: passes.iter().map(|pass| pass.dialogue.all_of(Side::Judge).len()).sum(),
         };
-        let played = passes.into_iter().map(|pass| PlayedPass { pass, batch_output: None }).collect();
-        Ok((ValidatedPass { played, ruling, finding: Some(finding) }, reaction))
+        Ok((Judged::new(passes, ruling, Some(finding)), reaction))
     }
 }
 
@@ -146,7 +139,7 @@ fn stand_in(convention: Convention, folder: &FeedbackFolder) -> Result<[OsString
     let mark = shell_word(folder.start_mark().for_validator);
     let pipes = FifoPaths::of_channel(&folder.in_scratch("").for_validator, "");
     let [input, output] = [pipes.input, pipes.output].map(shell_word);
-    // It takes the first number whose mark it can make, and waits for the pipes of that number.
+    // Each start claims the lowest free number by creating its mark file, and waits for the pipes of that number.
     // A command in the background has no stdin, unless it is given one by another name.
     let text = format!(
         "set -C; n=0\n\

@@ -17,11 +17,12 @@ use orak_model::text::excerpt;
 use orak_model::transcript::Pass;
 use orak_model::{Guess, Opinion};
 
-use super::TaskRunner;
 use super::controls::{Control, Showing, pass_of, play_controls};
+use super::fresh::test_folder;
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
 use super::validator::Validator;
-use crate::problem::{Attempt, Facilities};
+use super::{TaskRunner, own_attempt};
+use crate::problem::Facilities;
 
 /// An interactor that is called as a tester may read the end of its input for ever.
 const TIME_AS_TESTER: Duration = Duration::from_secs(3);
@@ -42,12 +43,12 @@ impl TaskRunner {
         facilities.workers.at_one(|worker| self.hold_trial(&self.task.tests.all_tests(), facilities, worker))
     }
 
-    pub(crate) fn awaits_trial(&self) -> bool {
-        let awaits = |judge: &Validator| judge.source().trial.is_some() && !judge.is_settled();
+    pub(super) fn awaits_trial(&self) -> bool {
+        let awaits = |judge: &Validator| judge.source.trial.is_some() && judge.settled.get().is_none();
         self.defect.is_none() && self.validator.as_ref().is_some_and(awaits)
     }
 
-    /// Holds the trial on the first, the last and a middle one of `tests`: any output may be right on one.
+    /// Holds the trial on the first, the last and a middle one of `tests`, since a single test may accept any output.
     pub(super) fn hold_trial(
         self: &Arc<Self>,
         tests: &[&Arc<Test>],
@@ -55,7 +56,7 @@ impl TaskRunner {
         worker: &mut Worker,
     ) -> Result<()> {
         let Some(judge) = &self.validator else { return Ok(()) };
-        let (Some(trial), Some(last)) = (&judge.source().trial, tests.len().checked_sub(1)) else {
+        let (Some(trial), Some(last)) = (&judge.source.trial, tests.len().checked_sub(1)) else {
             return Ok(());
         };
         let mut places = vec![0, tests.len() / 2, last];
@@ -69,7 +70,7 @@ impl TaskRunner {
         if trial.has_controls && convention != Convention::Kattis {
             trial_runner.require_rejection(convention, made.iter().map(|made| &made.test))?;
         }
-        judge.settle(convention);
+        judge.settled.get_or_init(|| convention);
         Ok(())
     }
 
@@ -86,7 +87,7 @@ impl TaskRunner {
         for call in [TesterCall::FileFlag, TesterCall::FileFirst, TesterCall::Stdin] {
             let candidate = Convention::Tester { call: Some(call), gives_score: false };
             let findings = trial_runner.try_as(candidate, test)?;
-            if sign_of(candidate, tool.role(), &findings).is_some() {
+            if sign_of(candidate, tool.role, &findings).is_some() {
                 return Ok(Ok(candidate));
             }
             first_words = first_words.or(findings.into_iter().next().map(|finding| finding.said));
@@ -108,16 +109,9 @@ impl TrialRunner<'_> {
         time: Option<Duration>,
     ) -> Result<Finding> {
         let task = &self.runner.task;
-        let mut attempt = Attempt {
-            worker: self.worker,
-            program: &Program::default(),
-            limits: task.terms.limits_with_time(1000),
-            judge_time_limit: self.facilities.options.interactor_time_limit.or(time),
-            records: false,
-            passed_the_rest: false,
-            search: None,
-            listener: None,
-        };
+        let nobody = Program::default();
+        let mut attempt = own_attempt(self.worker, &nobody, task.terms.limits_with_time(1000));
+        attempt.judge_time_limit = self.facilities.options.interactor_time_limit.or(time);
         let passes = vec![pass; task.most_passes];
         let case = TestCase::new(self.runner.clone(), test.clone());
         let judged = case.judge_with(&self.judge.as_if(convention), &mut attempt, Some(&passes))?;
@@ -136,7 +130,7 @@ impl TrialRunner<'_> {
             trial.candidates.iter().filter(|candidate| has_named_pipes || !candidate.is_tester())
         {
             let findings = self.try_as(candidate, test)?;
-            if let Some(evidence) = sign_of(candidate, self.judge.role(), &findings) {
+            if let Some(evidence) = sign_of(candidate, self.judge.role, &findings) {
                 return Ok(self.guessed(candidate, evidence, trial));
             }
             if candidate == Convention::Kattis {
@@ -162,12 +156,11 @@ impl TrialRunner<'_> {
 
     /// Plays controls until one shows the convention, or shows that it is another.
     fn try_as(&mut self, candidate: Convention, test: &Arc<Test>) -> Result<Vec<Finding>> {
-        let folder =
-            tempfile::Builder::new().prefix("orak-test-").tempdir().context("cannot make a test's folder")?;
+        let folder = test_folder()?;
         let copy = Arc::new(copied(test, folder.path())?);
         let mut passes: Vec<Pass> = Control::ALL.map(Control::pass).into();
         if let Some(answer) = &test.answer
-            && self.judge.role() == JudgeRole::Checker
+            && self.judge.role == JudgeRole::Checker
         {
             passes.push(pass_of(&read_at_most(answer, LARGEST_TEST_MIB)?));
         }
@@ -198,7 +191,7 @@ impl TrialRunner<'_> {
         convention
     }
 
-    /// A tester that gives any control a score must give one to accept.
+    /// Finds out whether a tester gives scores. One that scores a control must later print a score to accept.
     fn find_scoring(&mut self, convention: Convention, test: &Arc<Test>) -> Result<Convention> {
         let Convention::Tester { call, .. } = convention else { return Ok(convention) };
         for control in &Control::ALL[..3] {
@@ -230,7 +223,7 @@ impl TrialRunner<'_> {
     }
 
     fn refusal(&self, convention: Convention, test: &Test, control: Control, finding: &Finding) -> String {
-        let role = self.judge.role();
+        let role = self.judge.role;
         let mut text = format!(
             "no verdict: the {} {} does not reject a contestant that {} (test `{}`, {} protocol), so its exit \
              code of 0 proves nothing",
@@ -280,7 +273,7 @@ fn sign_of(candidate: Convention, role: JudgeRole, findings: &[Finding]) -> Opti
     reads_stdin.then_some("it reads the output from its stdin")
 }
 
-/// A program that is called in the wrong way may write to the files that it is given.
+/// The test with copies of its files, since a program that is called in the wrong way may write to them.
 fn copied(test: &Test, folder: &Path) -> Result<Test> {
     let copy = |file: &Option<PathBuf>, name: &str| -> Result<Option<PathBuf>> {
         let Some(file) = file else { return Ok(None) };

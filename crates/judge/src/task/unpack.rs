@@ -1,6 +1,6 @@
 //! Unpacks each zip into the cache once, so that a loader only ever sees a folder.
 
-use std::fs::{self};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use orak_build::Guesses;
-use orak_exec::{Invocation, Overheard};
+use orak_exec::{Invocation, Overheard, Relay, Relayed, Worker};
 use orak_files::entries;
 use orak_formats::convention::{Basis, CallFiles, Ending, Finding, JudgeRole};
 use orak_formats::{Convention, ValidatorSource};
@@ -29,11 +29,11 @@ const LONG_STDERR: usize = 6 << 10;
 pub(super) struct Validator {
     /// Its path, for messages.
     pub(super) name: String,
-    source: ValidatorSource,
-    role: JudgeRole,
-    program: Invocation,
+    pub(super) source: ValidatorSource,
+    pub(super) role: JudgeRole,
+    pub(super) program: Invocation,
     /// What its trial has shown, in place of the source's convention.
-    settled: OnceLock<Convention>,
+    pub(super) settled: OnceLock<Convention>,
     /// Whether a testlib checker can be given a test's arguments, once that has been tried.
     pub(super) takes_arguments: OnceLock<bool>,
     guesses: Guesses,
@@ -74,32 +74,8 @@ impl Validator {
         )
     }
 
-    pub(super) fn settle(&self, convention: Convention) {
-        self.settled.get_or_init(|| convention);
-    }
-
-    pub(super) fn is_settled(&self) -> bool {
-        self.settled.get().is_some()
-    }
-
     pub(super) fn convention(&self) -> Convention {
         self.settled.get().copied().unwrap_or(self.source.convention)
-    }
-
-    pub(super) fn source(&self) -> &ValidatorSource {
-        &self.source
-    }
-
-    pub(super) fn role(&self) -> JudgeRole {
-        self.role
-    }
-
-    pub(super) fn input_file(&self) -> Option<&str> {
-        self.source.input_file.as_deref()
-    }
-
-    pub(super) fn program(&self) -> &Invocation {
-        &self.program
     }
 
     pub(super) fn limits(&self, attempt: &Attempt<'_>) -> Limits {
@@ -182,7 +158,7 @@ impl Validator {
         finding
     }
 
-    /// Its exit code alone might have been a rejection.
+    /// Calling it a crash is a guess, since its exit code alone might have meant a rejection.
     fn note_reported_crash(&self, finding: &Finding, process: &ProcessEnd) {
         let is_fault = finding.basis == Basis::Crash && matches!(finding.opinion, Opinion::Fault(_));
         if is_fault && process.exit_code.is_some() && self.convention() != Convention::Kattis {
@@ -195,24 +171,40 @@ impl Validator {
         }
     }
 
-    pub(super) fn reader<'a>(
-        &'a self,
-        folder: &'a FeedbackFolder,
-        stdout: Option<&'a File>,
-        attempt: &Attempt<'_>,
-    ) -> EndingReader<'a> {
-        EndingReader {
-            validator: self,
-            folder,
-            stdout,
-            limits: self.limits(attempt),
-            finding: OnceCell::new(),
+    /// Starts it as `call` for a dialogue, which `hold` wires to the contestants. `stdout` is as for [`Self::read`].
+    pub(super) fn converse<T>(
+        &self,
+        call: &Invocation,
+        folder: &FeedbackFolder,
+        stdout: Option<&File>,
+        attempt: &mut Attempt<'_>,
+        hold: impl FnOnce(&Relay<'_>, &mut Worker) -> Result<Relayed<T>>,
+    ) -> Result<(Relayed<T>, Finding)> {
+        let limits = self.limits(attempt);
+        let finding = OnceCell::new();
+        let relay = Relay {
+            interactor: call,
+            interactor_limits: limits,
+            opinion: &|end, overheard| {
+                finding.get_or_init(|| self.read(end, overheard, folder, stdout, limits)).opinion.clone()
+            },
+            limits: attempt.limits,
+            listener: attempt.listener,
+        };
+        let relayed = hold(&relay, attempt.worker)?;
+        let mut finding = finding.into_inner().context("the interactor has not ended")?;
+        // The driver overrules a rejection that came before the dialogue.
+        if finding.opinion != relayed.opinion {
+            finding =
+                Finding { opinion: relayed.opinion.clone(), basis: Basis::Nothing, award: None, ..finding };
         }
+        Ok((relayed, finding))
     }
 
     /// Like [`Self::ruling`], for a test of this worth.
     pub(super) fn scored_ruling(&self, finding: &Finding, worth: Worth) -> Ruling {
-        // 2025-09 forbids this, and its tests have these kinds of worth. Older validators often write a 0.
+        // The package format 2025-09 forbids a score with a rejection, and its tests have these kinds of worth.
+        // Older validators often write a 0.
         let is_strict = matches!(worth, Worth::PassFail | Worth::UpTo(_)) || worth == Worth::UNBOUNDED;
         let has_scored_rejection = finding.opinion == Opinion::Rejects && finding.award.is_some();
         if has_scored_rejection && is_strict && self.convention() == Convention::Kattis {
@@ -244,31 +236,6 @@ impl Validator {
     pub(super) fn failure(&self, fault: &str, said: &str) -> Ruling {
         let headline = format!("the {} {} failed: {fault}", self.role.name(), self.name);
         Ruling::new(Verdict::Je, headline).and(excerpt(said, 2, 8))
-    }
-}
-
-/// Gives a dialogue's driver the opinion that it asks for, and keeps the rest of the finding.
-pub(super) struct EndingReader<'a> {
-    validator: &'a Validator,
-    folder: &'a FeedbackFolder,
-    stdout: Option<&'a File>,
-    limits: Limits,
-    finding: OnceCell<Finding>,
-}
-
-impl EndingReader<'_> {
-    pub(super) fn opinion(&self, end: &ProcessEnd, overheard: &Overheard<'_>) -> Opinion {
-        let read = || self.validator.read(end, overheard, self.folder, self.stdout, self.limits);
-        self.finding.get_or_init(read).opinion.clone()
-    }
-
-    /// `opinion` is the driver's, which overrules a rejection that came before the dialogue.
-    pub(super) fn finding(&self, opinion: Opinion) -> Result<Finding> {
-        let finding = self.finding.get().context("the interactor has not ended")?.clone();
-        if finding.opinion == opinion {
-            return Ok(finding);
-        }
-        Ok(Finding { opinion, basis: Basis::Nothing, award: None, ..finding })
     }
 }
 

@@ -73,10 +73,12 @@ impl DrawShrinker<'_> {
                         break;
                     }
                     if self.try_deleting(list, start..start + size)? {
-                        (lists, misses) = (lists::find(&self.best), 0);
+                        lists = lists::find(&self.best);
+                        misses = 0;
                     } else {
                         // Pairs are tried at every place, for brackets and the like.
-                        (start, misses) = (start + if size == 2 { 1 } else { size }, misses + 1);
+                        start += if size == 2 { 1 } else { size };
+                        misses += 1;
                     }
                 }
                 size = if size == 3 { 2 } else { size / 2 };

@@ -178,7 +178,8 @@ pub(super) fn cases(draws: &[Draw]) -> Vec<Range<usize>> {
 }
 
 fn lists_of(draws: &[Draw], loops: Vec<Loop>) -> Vec<List> {
-    let (mut lists, mut by_count) = (Vec::new(), BTreeMap::<usize, Vec<ListPart>>::new());
+    let mut lists = Vec::new();
+    let mut by_count = BTreeMap::<usize, Vec<ListPart>>::new();
     for Loop { bounds, counts } in loops {
         let turns = bounds.len() - 1;
         let mut fitting: Vec<(usize, ItemLayout)> = Vec::new();

@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use anyhow::Result;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{Abs, BitTest};
 
 use super::{Draw, DrawPlan, Int, by_simplicity};
 
@@ -138,7 +138,8 @@ impl DrawShrinker<'_> {
         if !self.oracle.keep(&draws).map_err(Halt::Error)? {
             return Ok(Some(draws));
         }
-        (self.best, self.improvements) = (draws, self.improvements + 1);
+        self.best = draws;
+        self.improvements += 1;
         Ok(None)
     }
 
@@ -165,7 +166,7 @@ impl DrawShrinker<'_> {
         if self.try_draws(&candidate(most))? {
             return Ok(true);
         }
-        // What is left after the step. A small rest is the likeliest, and any step at all must work first.
+        // These bound `most - step`. A small rest is the likeliest, and bisecting starts only once some step works.
         let mut passes = Int::ZERO;
         let mut fails = most.clone();
         for rest in [Int::ONE, most - 1, most - 2, most / 2] {
@@ -213,8 +214,7 @@ fn changed(draws: &[Draw], changes: impl IntoIterator<Item = (usize, Int)>) -> V
 impl Draw {
     /// How far it is from its simplest value.
     fn distance(&self) -> Int {
-        let offset = &self.value - self.simplest();
-        if offset < Int::ZERO { -offset } else { offset }
+        (&self.value - self.simplest()).abs()
     }
 
     /// Its value, moved towards the simplest but not past it.

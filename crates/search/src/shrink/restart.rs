@@ -38,15 +38,14 @@ impl DrawShrinker<'_> {
             return Ok(());
         }
         let start = self.best[..=size].to_vec();
-        let Some(settled) = self.walk_smallest(&start)? else { return Ok(()) };
-        if !self.sample_sizes(&start, settled)? {
+        if !self.walk_smallest(&start)? && !self.sample_sizes(&start)? {
             self.restarts.dead_end = Some(start);
         }
         Ok(())
     }
 
-    /// Plays every game of the smallest sizes. Returns how many sizes that cleared, or `None` if one failed.
-    fn walk_smallest(&mut self, start: &[Draw]) -> Result<Option<usize>, Halt> {
+    /// Plays every game of the smallest sizes. `start` is the best game as far as its size.
+    fn walk_smallest(&mut self, start: &[Draw]) -> Advance {
         const MOST_VALUES: usize = 1000;
         let size = &start[start.len() - 1];
         if self.restarts.before != start[..start.len() - 1] {
@@ -59,27 +58,29 @@ impl DrawShrinker<'_> {
             );
             while let Some(branch) = walk.take(1).pop() {
                 if self.restarts.walked >= WALKED_GAMES.min(self.left.games / 3) {
-                    return Ok(Some(self.restarts.cleared));
+                    return Ok(false);
                 }
                 self.restarts.walked += 1;
-                let Some(draws) = self.play(&branch.plan())? else { return Ok(None) };
+                let Some(draws) = self.play(&branch.plan())? else { return Ok(true) };
                 let is_too_many = estimate_games(&draws, start.len(), MOST_VALUES) > WALKED_GAMES as f64;
                 if is_too_many || walk.learn(&branch, draws).is_err() {
                     self.restarts.walked = WALKED_GAMES;
-                    return Ok(Some(self.restarts.cleared));
+                    return Ok(false);
                 }
             }
             self.restarts.cleared += 1;
         }
-        Ok(Some(self.restarts.cleared))
+        Ok(false)
     }
 
-    /// Tries random games of the sizes after the first `settled`.
-    fn sample_sizes(&mut self, start: &[Draw], settled: usize) -> Advance {
+    /// Tries random games of the sizes that have not been cleared.
+    fn sample_sizes(&mut self, start: &[Draw]) -> Advance {
         let size = &start[start.len() - 1];
         let before = values_of(&start[..start.len() - 1]);
-        let Some(least) =
-            size.values().nth(settled).filter(|least| by_simplicity(least, &size.value).is_lt())
+        let Some(least) = size
+            .values()
+            .nth(self.restarts.cleared)
+            .filter(|least| by_simplicity(least, &size.value).is_lt())
         else {
             return Ok(false);
         };

@@ -41,10 +41,10 @@ impl DrawShrinker<'_> {
     fn shift(&mut self, set: &[usize]) -> Advance {
         let base = self.best.clone();
         let moving: Vec<usize> = set.iter().copied().filter(|&at| !base[at].is_simplest()).collect();
-        let Some(most) = moving.iter().map(|&at| base[at].distance()).min().filter(|_| moving.len() > 1)
-        else {
+        if moving.len() < 2 {
             return Ok(false);
-        };
+        }
+        let most = moving.iter().map(|&at| base[at].distance()).min().unwrap_or_default();
         self.stretch(&most, |step| changed(&base, moving.iter().map(|&at| (at, base[at].lowered(step)))))
     }
 

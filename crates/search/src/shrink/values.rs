@@ -95,7 +95,8 @@ impl DrawShrinker<'_> {
     pub(super) fn simplify_blocks(&mut self) -> Result<(), Halt> {
         for index in 0.. {
             let Some(site) = by_site(&self.best).into_iter().nth(index) else { break };
-            let (length, mut misses) = (self.best.len(), 0);
+            let length = self.best.len();
+            let mut misses = 0;
             let mut blocks = VecDeque::from([&site[..]]);
             while let Some(block) = blocks.pop_front() {
                 if self.best.len() != length || misses == MOST_MISSES {
@@ -118,7 +119,8 @@ impl DrawShrinker<'_> {
 
     /// Lowers each draw by itself, until many in a row will not move.
     pub(super) fn lower_each(&mut self) -> Result<(), Halt> {
-        let (mut position, mut misses) = (0, 0);
+        let mut position = 0;
+        let mut misses = 0;
         while position < self.best.len() && misses < MOST_MISSES {
             if !self.best[position].is_simplest() {
                 let moved = self.lower(position)? || self.change_branch(position)?;

@@ -16,12 +16,11 @@ type Judge<'a> = &'a (dyn Fn(&mut Dice) -> bool + Sync);
 
 /// Returns the game's plan, and whether it was lost.
 fn play(campaign: &Campaign, judge: Judge<'_>, number: usize) -> (DrawPlan, bool) {
-    let catch_up = |_: &mut (), _, plan: &DrawPlan| Ok(observe(judge, plan));
-    let play = |_: &mut (), plan: &DrawPlan| {
+    let play = |_, plan: &DrawPlan| {
         let observation = observe(judge, plan);
         Ok(((plan.clone(), observation.is_lost), observation))
     };
-    campaign.play(number, &mut (), catch_up, play).unwrap()
+    campaign.play(number, play).unwrap()
 }
 
 #[track_caller]
@@ -30,7 +29,7 @@ fn is_found_only_by_learning(source: &str, judge: impl Fn(&mut Dice) -> bool + S
         let campaign = Campaign::new(survey(&judge), seed, constants_in(source), false);
         assert!((1..=GAMES).any(|number| play(&campaign, &judge, number).1), "not found on seed {seed}");
     }
-    let search = GameSearch { survey: &survey(&judge), seed: 1 };
+    let search = GameSearch { survey: survey(&judge), seed: 1 };
     assert!(
         !(1..=GAMES).any(|number| observe(&judge, &search.plan(number)).is_lost),
         "a blind game finds it"

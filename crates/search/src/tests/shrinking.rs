@@ -23,7 +23,7 @@ impl Oracle for ModelOracle<'_> {
 }
 
 fn smallest(judge: Model<'_>, seed: u64) -> Vec<i128> {
-    let search = GameSearch { survey: &survey(judge), seed };
+    let search = GameSearch { survey: survey(judge), seed };
     // The first few games are tiny, and would often leave nothing to shrink. Some faults here are very rare.
     let mut games = (12..=10_000).map(|number| play(judge, &search.plan(number)));
     let failing = games.find(|game| game.fails).unwrap_or_else(|| panic!("seed {seed} found nothing"));
@@ -72,7 +72,9 @@ fn a_secret_in_the_middle() {
 fn a_search_with_too_few_questions() {
     shrinks_to_size(&[64], |dice| {
         let n = dice.int(1, 1000);
-        let (secret, mut range, mut questions) = (dice.int(1, n), 1..n + 1, 1);
+        let secret = dice.int(1, n);
+        let mut range = 1..n + 1;
+        let mut questions = 1;
         while (range.start + range.end - 1) / 2 != secret {
             let middle = (range.start + range.end - 1) / 2;
             range = if secret < middle { range.start..middle } else { middle + 1..range.end };
@@ -123,7 +125,8 @@ fn a_product_that_overflows() {
 fn parallel_lists_with_a_draw_after_them() {
     shrinks_to(&[1, 900, 700, 8], |dice| {
         let n = dice.int(1, 500);
-        let (weights, prices) = (dice.list(n, 0, 1000), dice.list(n, 0, 1000));
+        let weights = dice.list(n, 0, 1000);
+        let prices = dice.list(n, 0, 1000);
         dice.int(0, 10) >= 8
             && weights.iter().zip(prices).any(|(&weight, price)| weight >= 900 && price >= 700)
     });
@@ -145,7 +148,8 @@ fn one_of_many_tests() {
 fn a_pattern_in_a_permutation() {
     shrinks_to(&[5, 4, 3, 2, 1, 0], |dice| {
         let n = dice.int(1, 300);
-        let (values, mut longest) = (dice.distinct(0, n - 1, n), Vec::<usize>::new());
+        let values = dice.distinct(0, n - 1, n);
+        let mut longest = Vec::<usize>::new();
         for (place, value) in values.iter().enumerate() {
             let before =
                 (0..place).filter(|&earlier| values[earlier] > *value).map(|earlier| longest[earlier]);
@@ -158,7 +162,8 @@ fn a_pattern_in_a_permutation() {
 #[test]
 fn a_triangle_in_a_graph() {
     shrinks_to_size(&[3, 3], |dice| {
-        let (n, m) = (dice.int(2, 30), dice.int(0, 100));
+        let n = dice.int(2, 30);
+        let m = dice.int(0, 100);
         let edges: BTreeSet<_> =
             (0..m).map(|_| (dice.int(1, n), dice.int(1, n))).filter(|(a, b)| a != b).collect();
         edges.iter().any(|&(a, b)| (1..=n).any(|c| edges.contains(&(b, c)) && edges.contains(&(c, a))))
@@ -180,7 +185,8 @@ fn a_deep_tree() {
 fn a_query_of_one_element() {
     shrinks_to(&[1, 500, 1, 1, 1], |dice| {
         let n = dice.int(1, 100);
-        let (values, mut fails) = (dice.list(n, 0, 1000), false);
+        let values = dice.list(n, 0, 1000);
+        let mut fails = false;
         for _ in 0..dice.int(1, 100) {
             let left = dice.int(1, n);
             fails |= dice.int(left, n) == left && values[left as usize - 1] >= 500;
@@ -192,7 +198,8 @@ fn a_query_of_one_element() {
 #[test]
 fn operations_of_several_kinds() {
     shrinks_to_size(&[4], |dice| {
-        let (mut stack, mut fails) = (Vec::new(), false);
+        let mut stack = Vec::new();
+        let mut fails = false;
         for _ in 0..dice.int(1, 200) {
             match dice.int(0, 2) {
                 0 => stack.push(dice.int(1, 1000)),
@@ -207,7 +214,9 @@ fn operations_of_several_kinds() {
 #[test]
 fn brackets_that_cross() {
     shrinks_to_size(&[4], |dice| {
-        let (n, mut open, mut crosses) = (dice.int(1, 12), Vec::new(), false);
+        let n = dice.int(1, 12);
+        let mut open = Vec::new();
+        let mut crosses = false;
         for bracket in dice.list(n, 0, 3) {
             if bracket < 2 {
                 open.push(bracket);
@@ -225,7 +234,8 @@ fn brackets_that_cross() {
 #[test]
 fn a_square_in_a_grid() {
     shrinks_to(&[2, 2, 7, 0, 0, 7], |dice| {
-        let (rows, columns) = (dice.int(1, 20), dice.int(1, 20));
+        let rows = dice.int(1, 20);
+        let columns = dice.int(1, 20);
         let grid: Vec<Vec<i128>> = (0..rows).map(|_| dice.list(columns, 0, 9)).collect();
         let is_diagonal =
             |pair: &[Vec<i128>]| (1..columns as usize).any(|at| pair[0][at - 1] == 7 && pair[1][at] == 7);
@@ -248,7 +258,8 @@ fn a_judge_that_draws_through_one_helper() {
 #[test]
 fn a_loop_that_waits_for_a_new_value() {
     shrinks_to(&[3, 1, 2, 91], |dice| {
-        let (n, mut seen) = (dice.int(1, 50), BTreeSet::new());
+        let n = dice.int(1, 50);
+        let mut seen = BTreeSet::new();
         while (seen.len() as i128) < n {
             seen.insert(dice.int(1, 100));
         }

@@ -2,7 +2,7 @@
 
 use super::{List, Variation};
 use crate::search::{below, nudge, pick};
-use crate::{DrawKind, Int};
+use crate::{Draw, DrawKind, Int};
 
 impl Variation<'_> {
     /// Whether the site's values are too many to meet by chance.
@@ -51,7 +51,7 @@ impl Variation<'_> {
 
     /// Takes two lists as the coordinates of points.
     pub(super) fn plot(&mut self, [xs, ys]: &[List; 2]) {
-        let (low, high) = (self.draws[xs[0]].low.clone(), self.draws[xs[0]].high.clone());
+        let Draw { low, high, .. } = self.draws[xs[0]].clone();
         let count = xs.len();
         let unit = (&high - &low) / (3 * count);
         let slope = pick(&[(1, 0), (0, 1), (1, 1), (2, 1), (1, 3)], self.random);

@@ -14,7 +14,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use fastrand::Rng;
 
 pub use self::numbers::constants_in;
-use crate::search::{Survey, below, pick, with_habits};
+use crate::search::{Survey, below, pick, uniform, with_habits};
 use crate::{Draw, DrawKind, DrawPlan, Int};
 
 /// The positions of some draws of one site.
@@ -44,13 +44,10 @@ impl<'a> Variation<'a> {
         random: &'a mut Rng,
     ) -> Option<Self> {
         let keeps_size = survey.is_slow() && random.usize(..8) > 0;
-        (!draws.is_empty()).then(|| Self {
-            sites: lists_by_site(&draws),
-            draws,
-            keeps_size,
-            constants,
-            random,
-        })
+        if draws.is_empty() {
+            return None;
+        }
+        Some(Self { sites: lists_by_site(&draws), draws, keeps_size, constants, random })
     }
 
     pub(crate) fn into_plan(self) -> DrawPlan {
@@ -60,7 +57,9 @@ impl<'a> Variation<'a> {
 
     /// `beaten` are the draws of the game that held the record before.
     pub(crate) fn mutate(&mut self, beaten: &[Draw]) {
-        if self.random.usize(..3) < self.eagerness_to_stride() && self.stride(beaten) {
+        // A game with lists has many other ways to change.
+        let strides_in_three = if self.draws.len() <= 2 * self.sites.len() { 2 } else { 1 };
+        if self.random.usize(..3) < strides_in_three && self.stride(beaten) {
             return;
         }
         let site = self.pick_site();
@@ -71,8 +70,8 @@ impl<'a> Variation<'a> {
             return self.reshape(span, shape);
         }
         for _ in 0..pick(&[1, 1, 1, 2, 2, 4], self.random) {
-            let is_distinct = matches!(self.draws[list[0]].kind, DrawKind::Distinct { .. });
-            let is_permutation = is_distinct && !self.draws[list[0]].has_more_values_than(list.len());
+            let first = &self.draws[list[0]];
+            let is_permutation = first.is_distinct() && !first.has_more_values_than(list.len());
             if list.len() > 1 && (is_permutation || self.random.usize(..3) == 0) {
                 self.reorder(&list);
             } else {
@@ -87,25 +86,20 @@ impl<'a> Variation<'a> {
         }
     }
 
-    /// In thirds. Lists have many other ways to change.
-    fn eagerness_to_stride(&self) -> usize {
-        if self.draws.len() <= 2 * self.sites.len() { 2 } else { 1 }
-    }
-
     /// Moves a value by a step whose size is guided by the step that set the record. It may be larger as well
     /// as smaller: a short step succeeds anywhere on a slope, so steps that could only shrink would soon crawl.
     fn stride(&mut self, beaten: &[Draw]) -> bool {
         let pairs = self.draws.iter().zip(beaten).take_while(|(own, other)| own.site == other.site);
         let gains: Vec<Int> = pairs.map(|(own, other)| &own.value - &other.value).collect();
         let position = self.random.usize(..self.draws.len());
-        if gains.is_empty() || matches!(self.draws[position].kind, DrawKind::Distinct { .. }) {
+        if gains.is_empty() || self.draws[position].is_distinct() {
             return false;
         }
         if self.random.usize(..4) == 0 {
             // Further the same way.
             let times = pick(&[1, 2, 4, 8], self.random);
             for (position, gain) in gains.iter().enumerate() {
-                if !matches!(self.draws[position].kind, DrawKind::Distinct { .. }) {
+                if !self.draws[position].is_distinct() {
                     self.set(position, &self.draws[position].value + gain * times);
                 }
             }
@@ -122,7 +116,7 @@ impl<'a> Variation<'a> {
         true
     }
 
-    /// For a game in a special case: one that is just off it, or in it in another way.
+    /// For a game with a rare answer: makes one that just misses its special case, or reaches it in another way.
     pub(crate) fn disturb(&mut self, number: usize) {
         match self.random.usize(..4) {
             0 => self.mutate(&[]),
@@ -219,8 +213,7 @@ impl<'a> Variation<'a> {
     }
 
     fn uniform(&mut self, position: usize) -> Int {
-        let draw = &self.draws[position];
-        &draw.low + below(&draw.width(), self.random)
+        uniform(&self.draws[position], self.random)
     }
 
     fn reorder(&mut self, list: &[usize]) {

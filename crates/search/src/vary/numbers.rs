@@ -3,7 +3,7 @@
 use dashu_int::ops::BitTest;
 use fastrand::Rng;
 
-use crate::search::{below, nudge, pick};
+use crate::search::{nudge, pick, uniform};
 use crate::{Draw, Int};
 
 /// Carmichael numbers, and the least composites that pass Miller and Rabin's test for the usual sets of bases.
@@ -105,7 +105,7 @@ pub(super) fn special(draw: &Draw, constants: &[Int], random: &mut Rng) -> Int {
     }
     // For a real number, this is a round one or its nearest neighbour.
     let bits = draw.width().bit_len().saturating_sub(random.usize(1..8));
-    (((&draw.low + below(&draw.width(), random)) >> bits) << bits) + nudge(random)
+    ((uniform(draw, random) >> bits) << bits) + nudge(random)
 }
 
 fn candidate(top: u64, constants: &[Int], random: &mut Rng) -> Option<Int> {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::Variation;
 use crate::search::pick;
-use crate::{DrawKind, Int, as_count};
+use crate::{Int, as_count};
 
 /// Bucket counts of libstdc++'s `unordered_map`, old and new; then steps that defeat Java's and a plain mask.
 const BUCKET_COUNTS: [u32; 10] =
@@ -70,10 +70,9 @@ impl Variation<'_> {
     /// Gives the list one of the shapes that suit it, which `turn` picks.
     pub(super) fn reshape(&mut self, list: &[usize], turn: usize) {
         let first = self.draws[list[0]].clone();
-        let is_distinct = matches!(first.kind, DrawKind::Distinct { .. });
         let shapes = if first.high < self.draws[list[list.len() - 1]].high {
             [&TREES[..], &ORDERS[..2], &PATTERNS[..1]].concat()
-        } else if is_distinct && !first.has_more_values_than(2 * list.len()) {
+        } else if first.is_distinct() && !first.has_more_values_than(2 * list.len()) {
             ORDERS.to_vec()
         } else if first.has_more_values_than(1000) {
             [&ORDERS[..], &PATTERNS].concat()
@@ -84,7 +83,9 @@ impl Variation<'_> {
         };
         let mut values = self.values(list);
         // The longest game often has every draw at its highest, and equal values have no order.
-        if !is_distinct && values.windows(2).filter(|pair| pair[0] == pair[1]).count() > list.len() / 2 {
+        if !first.is_distinct()
+            && values.windows(2).filter(|pair| pair[0] == pair[1]).count() > list.len() / 2
+        {
             values = list.iter().map(|&position| self.uniform(position)).collect();
         }
         let length = list.len();

@@ -32,7 +32,7 @@ impl TestDraws {
         text
     }
 
-    /// Of the draws past its own.
+    /// The seed of any draws that a game makes beyond these.
     pub(super) fn seed(&self) -> u64 {
         u64::from_str_radix(&sha256(self.text().as_bytes())[..15], 16).unwrap_or_default()
     }

@@ -12,19 +12,20 @@ use orak_build::Program;
 use orak_exec::{MOST_STARTS, Worker};
 use orak_files::shown;
 use orak_model::sync::locked;
-use orak_model::transcript::Transcript;
+use orak_model::transcript::{Pass, Transcript};
 use orak_model::{Limits, Verdict};
 use orak_search::DrawPlan;
 
 use self::draws::{LaterRanges, TestDraws};
 pub(crate) use self::picking::Player;
 use self::picking::{Pick, Picks, Reason, WatchedCase};
-use self::programs::{HostSettings, HostedJudge, check_hostable};
-use super::games::Games;
+use self::programs::{HostedJudge, check_hostable};
+use super::games::DrawnCase;
 use super::recording::recorded_plan;
-use super::referee::{Opposite, ScriptReferee};
+use super::referee::ScriptReferee;
 use crate::export::{PackageFormat, PackageWriter, plain_name};
-use crate::problem::{Attempt, CaseList, Facilities, Plan};
+use crate::problem::{CaseList, Facilities, Plan};
+use crate::task::own_attempt;
 
 const SAMPLE: &str = "sample/1";
 const TESTING_TOOL: &str = "attachments/testing_tool.py";
@@ -32,7 +33,6 @@ const TESTING_TOOL: &str = "attachments/testing_tool.py";
 /// Gathers a judge's tests while its solutions play.
 pub(crate) struct TestPicker {
     referee: Arc<ScriptReferee>,
-    games: Arc<Games>,
     limits: Limits,
     picks: Arc<Mutex<Picks>>,
 }
@@ -49,9 +49,9 @@ pub(crate) struct PickedTests {
 }
 
 impl TestPicker {
-    pub(super) fn new(referee: Arc<ScriptReferee>, games: Arc<Games>, limits: Limits) -> Result<Self> {
+    pub(super) fn new(referee: Arc<ScriptReferee>, limits: Limits) -> Result<Self> {
         check_hostable(&referee.script)?;
-        Ok(Self { referee, games, limits, picks: Arc::default() })
+        Ok(Self { referee, limits, picks: Arc::default() })
     }
 
     /// The same games, each of which is considered for a test when this solution has played it.
@@ -67,23 +67,15 @@ impl TestPicker {
     /// Makes a saved game a test.
     pub(crate) fn keep(&self, name: String, transcript: &Transcript, worker: &mut Worker) -> Result<()> {
         let plan = recorded_plan(&transcript.header)?;
-        let pick = self.play(&plan, Opposite::Recorded(&transcript.passes), worker)?;
+        let pick = self.play(&plan, &transcript.passes, worker)?;
         locked(&self.picks).offer(Reason::Saved(name), 0, pick);
         Ok(())
     }
 
-    fn play(&self, plan: &DrawPlan, opposite: Opposite<'_>, worker: &mut Worker) -> Result<Pick> {
-        let mut attempt = Attempt {
-            worker,
-            program: &Program::default(),
-            limits: self.limits,
-            judge_time_limit: None,
-            records: false,
-            passed_the_rest: false,
-            search: None,
-            listener: None,
-        };
-        let (played, log) = self.referee.run(plan, opposite, &mut attempt)?;
+    fn play(&self, plan: &DrawPlan, recorded: &[Pass], worker: &mut Worker) -> Result<Pick> {
+        let nobody = Program::default();
+        let (played, log) =
+            self.referee.run(plan, Some(recorded), &mut own_attempt(worker, &nobody, self.limits))?;
         ensure!(played.ruling.verdict != Verdict::Je, "{}", played.ruling.message());
         Pick::new(log, 0)
     }
@@ -100,12 +92,14 @@ impl TestPicker {
         let Picks { pass_counts, has_scores, .. } = watched;
         let openings = facilities.workers.map(&picks, |(_, pick), worker| -> Result<_> {
             let draws = TestDraws::new(pick.log.draws()?);
-            let silent = self.play(&draws.plan(), Opposite::Recorded(&[]), worker);
+            let silent = self.play(&draws.plan(), &[], worker);
             let opening = silent.context("against a solution that prints nothing")?.log.draws()?;
             Ok((draws, TestDraws::new(opening)))
         })?;
         let mut later_ranges = LaterRanges::new();
-        let (mut seen, mut secret, mut samples) = (HashSet::new(), Vec::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut secret = Vec::new();
+        let mut samples = Vec::new();
         for ((reason, pick), opening) in picks.into_iter().zip(openings) {
             let (mut draws, opening) = opening?;
             draws.complete(opening, &mut later_ranges);
@@ -143,10 +137,9 @@ impl TestPicker {
 impl PickedTests {
     /// The tests as the package will play them, against the judge itself.
     pub(crate) fn plan(&self) -> Plan {
-        let games = &self.picker.games;
-        Plan::of(
-            self.tests.iter().map(|(name, draws)| games.planned(name.clone(), draws.seed(), draws.plan())),
-        )
+        Plan::of(self.tests.iter().map(|(name, draws)| {
+            DrawnCase::planned(self.picker.referee.clone(), name.clone(), draws.seed(), draws.plan())
+        }))
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -162,12 +155,9 @@ impl PickedTests {
                 package.sample_dialogue(name, &self.sample_dialogue, [&draws.text(), ""])?;
             }
         }
-        let settings = HostSettings {
-            output_limit_mib: self.picker.limits.output_mib,
-            score_file: self.is_scored.then(|| format.score_file()),
-            later_ranges: &self.later_ranges,
-        };
-        let hosted = HostedJudge::new(&self.picker.referee.script, &settings);
+        let TestPicker { referee, limits, .. } = &self.picker;
+        let score_file = self.is_scored.then(|| format.score_file());
+        let hosted = HostedJudge::new(&referee.script, limits.output_mib, score_file, &self.later_ranges);
         hosted.write_validators(package)?;
         match hosted.testing_tool() {
             Ok(tool) => {

@@ -33,14 +33,6 @@ const FIND_PYTHON: &str = "python=$(command -v python3 || command -v pypy3)";
 const SPEED_UP: &str = "\"$python\" -I -c 'import sys; print(sys.executable)' > python-path\n\
     \"$python\" -I -m compileall -q --invalidation-mode unchecked-hash orak_host judge\nexit 0\n";
 
-/// What the host is told about the judge.
-pub(super) struct HostSettings<'a> {
-    pub(super) output_limit_mib: u64,
-    /// The file, and what it holds for full marks.
-    pub(super) score_file: Option<(&'a str, u32)>,
-    pub(super) later_ranges: &'a LaterRanges,
-}
-
 /// Fails unless a host without orak can run the judge.
 pub(super) fn check_hostable(script: &DrawingScript) -> Result<()> {
     let judge = shown(&script.path);
@@ -64,21 +56,25 @@ pub(super) struct HostedJudge<'a> {
 }
 
 impl<'a> HostedJudge<'a> {
-    pub(super) fn new(script: &'a DrawingScript, settings: &HostSettings<'_>) -> Self {
+    /// `score_file` is the file's name, and what it holds for full marks.
+    pub(super) fn new(
+        script: &'a DrawingScript,
+        output_limit_mib: u64,
+        score_file: Option<(&str, u32)>,
+        later_ranges: &LaterRanges,
+    ) -> Self {
         let is_python = script.support == ChannelLibrary::PythonRunner;
         let source = Path::new(JUDGE_FOLDER).join(&script.entry);
         let entry = if is_python { source.clone() } else { source.with_file_name("orak_judge") };
         // As text, since they may have any size.
-        let ranges = settings
-            .later_ranges
-            .iter()
-            .map(|(kind, ends)| (*kind, ends.each_ref().map(ToString::to_string)));
+        let ranges =
+            later_ranges.iter().map(|(kind, ends)| (*kind, ends.each_ref().map(ToString::to_string)));
         let stated = json!({
             "entry": entry,
             "is_python": is_python,
-            "output_limit_mib": settings.output_limit_mib,
-            "score_file": settings.score_file.map(|(name, _)| name),
-            "full_score": settings.score_file.map_or(1, |(_, full)| full),
+            "output_limit_mib": output_limit_mib,
+            "score_file": score_file.map(|(name, _)| name),
+            "full_score": score_file.map_or(1, |(_, full)| full),
             "later_ranges": ranges.collect::<BTreeMap<_, _>>(),
         });
         let mut files = vec![("settings.json".into(), format!("{stated:#}\n").into())];

@@ -16,15 +16,13 @@ use orak_model::{Limits, Ruling, Verdict};
 use orak_sandbox::null_file;
 
 use super::CannotMake;
-use super::program::{maker_limits, run_maker};
-use crate::problem::Attempt;
-use crate::task::TaskRunner;
+use super::program::{input_of, maker_limits, run_maker, run_solution};
 use crate::task::feedback::TOUT;
-use crate::task::inputs::sealed_copy;
 use crate::task::test_case::{LARGEST_TEST_MIB, TestCase};
+use crate::task::{TaskRunner, own_attempt};
 
 /// The name of a job's output in its cache entry. A generator's other files get a number after it.
-const STEM: &str = "file";
+pub(super) const STEM: &str = "file";
 
 pub(super) struct MakingJob<'a> {
     pub(super) origin: &'a Origin,
@@ -52,10 +50,6 @@ impl MakingJob<'_> {
         maker_limits(&self.runner.task.terms)
     }
 
-    fn input(&self) -> Result<&Path> {
-        self.test.input.as_deref().with_context(|| format!("the test `{}` has no input", self.test.name))
-    }
-
     /// A hash of all that goes into its files.
     pub(super) fn key(&self) -> Result<String> {
         let program = self.program.map(|program| identity(&program.invocation));
@@ -71,12 +65,11 @@ impl MakingJob<'_> {
                 format!("generator {:?}", (&call.arguments, &call.retries, &call.files, &call.input_file))
             }
             Origin::Solved(_) => {
-                format!("solved {} {contestant_arguments:?}", sha256_of_file(self.input()?)?)
+                format!("solved {} {contestant_arguments:?}", sha256_of_file(input_of(self.test)?)?)
             }
             Origin::Tout(_) => {
-                let interactor =
-                    self.runner.validator.as_ref().map(|validator| identity(validator.program()));
-                let input = sha256_of_file(self.input()?)?;
+                let interactor = self.runner.validator.as_ref().map(|validator| identity(&validator.program));
+                let input = sha256_of_file(input_of(self.test)?)?;
                 let passes = self.runner.task.most_passes;
                 format!(
                     "tout {input} {interactor:?} {passes} {contestant_arguments:?} {validator_arguments:?}"
@@ -91,7 +84,7 @@ impl MakingJob<'_> {
         matches!(self.origin, Origin::Written(call, _) if call.files.len() > 2)
     }
 
-    /// The file that the test wants, of those that [`Self::run_into`] left in `folder`.
+    /// The file that the test wants, of those that [`Self::run`] left in `folder`.
     pub(super) fn result(&self, folder: &Path) -> Option<PathBuf> {
         let stem = &folder.join(STEM);
         let file = match self.origin {
@@ -101,13 +94,8 @@ impl MakingJob<'_> {
         file.is_file().then_some(file)
     }
 
-    /// Returns the size of the files that it made.
-    pub(super) fn run_into(&self, folder: &Path, worker: &mut Worker) -> Result<u64> {
-        self.run(&folder.join(STEM), worker)
-    }
-
-    /// Writes the file `stem`, and beside it those that a generator wrote.
-    fn run(&self, stem: &Path, worker: &mut Worker) -> Result<u64> {
+    /// Writes the file `stem`, and beside it those that a generator wrote. Returns the size of them all.
+    pub(super) fn run(&self, stem: &Path, worker: &mut Worker) -> Result<u64> {
         let mut kept_bytes = 0;
         match self.origin {
             Origin::Given(bytes) => fs::write(stem, bytes)?,
@@ -121,19 +109,15 @@ impl MakingJob<'_> {
                 fs::write(stem, as_clean_text(&read_at_most(path, LARGEST_TEST_MIB)?))?
             }
             Origin::UnixText(path) => {
-                copy_as_unix_text(path, stem).with_context(|| format!("cannot copy {}", shown(path)))?
+                let copied = orak_files::open(path).and_then(|text| write_as_unix_text(text, stem));
+                copied.with_context(|| format!("cannot copy {}", shown(path)))?
             }
             Origin::Printed(call) | Origin::Written(call, _) => {
                 kept_bytes = self.generate(call, stem, worker)?
             }
             Origin::Solved(solution) => {
-                let call = self
-                    .program()?
-                    .invocation
-                    .with(self.test.contestant_arguments.iter().map(Into::into), &[]);
-                let stdin = sealed_copy(self.input()?)?.open()?;
-                if let Some(failure) = run_maker(&call, &stdin, &File::create(stem)?, self.limits(), worker)?
-                {
+                let terms = &self.runner.task.terms;
+                if let Some(failure) = run_solution(self.program()?, self.test, stem, terms, worker)? {
                     return Err(self.solution_failed(&solution.path, &failure));
                 }
             }
@@ -153,9 +137,10 @@ impl MakingJob<'_> {
         };
         while let Some(failure) = self.try_generator(call, &arguments, stem, worker)? {
             match call.arguments_of_try(tries) {
-                Some(next) if failure.verdict == Verdict::Re => (arguments, tries) = (next, tries + 1),
+                Some(next) if failure.verdict == Verdict::Re => arguments = next,
                 _ => return Err(failed(&arguments, &format!("failed: {}", failure.message()))),
             }
+            tries += 1;
         }
         if let Some(name) = &call.settings_file
             && let Some(file) = in_scratch(name, worker)?
@@ -193,16 +178,7 @@ impl MakingJob<'_> {
 
     fn keep_tout(&self, solution: &Path, stem: &Path, worker: &mut Worker) -> Result<()> {
         let test = Test { worth: Worth::default(), ..self.test.clone() };
-        let mut attempt = Attempt {
-            worker,
-            program: self.program()?,
-            limits: self.limits(),
-            judge_time_limit: None,
-            records: false,
-            passed_the_rest: false,
-            search: None,
-            listener: None,
-        };
+        let mut attempt = own_attempt(worker, self.program()?, self.limits());
         let played = TestCase::new(self.runner.clone(), test.into()).judge(&mut attempt, None)?;
         if played.ruling.fails() {
             return Err(self.solution_failed(solution, &played.ruling));
@@ -234,10 +210,6 @@ fn in_scratch(name: &str, worker: &mut Worker) -> Result<Option<PathBuf>> {
 fn keep_from_scratch(name: &str, copy: &Path, worker: &mut Worker) -> Result<Option<u64>> {
     let Some(file) = in_scratch(name, worker)? else { return Ok(None) };
     Ok(Some(io::copy(&mut File::open(file)?, &mut File::create(copy)?)?))
-}
-
-fn copy_as_unix_text(path: &Path, copy: &Path) -> io::Result<()> {
-    write_as_unix_text(orak_files::open(path)?, copy)
 }
 
 fn write_as_unix_text(text: impl Read, copy: &Path) -> io::Result<()> {

@@ -53,11 +53,13 @@ pub(in crate::task) struct TestMaker {
 /// A lock for each piece of work, so that a worker waits for one that is already at it.
 pub(super) struct Slots<K, V>(Mutex<HashMap<K, Arc<Mutex<Option<V>>>>>);
 
-impl<K: Eq + Hash, V> Slots<K, V> {
-    pub(super) fn new() -> Self {
+impl<K, V> Default for Slots<K, V> {
+    fn default() -> Self {
         Self(Mutex::default())
     }
+}
 
+impl<K: Eq + Hash, V> Slots<K, V> {
     pub(super) fn of(&self, key: K) -> Arc<Mutex<Option<V>>> {
         locked(&self.0).entry(key).or_default().clone()
     }
@@ -68,9 +70,9 @@ impl TestMaker {
         Self {
             builder: facilities.builder.clone(),
             warnings: facilities.warnings.clone(),
-            programs: Slots::new(),
-            files: MadeFiles::new(),
-            tests: Slots::new(),
+            programs: Slots::default(),
+            files: MadeFiles::default(),
+            tests: Slots::default(),
             begun: Mutex::default(),
             finished: AtomicUsize::new(0),
             may_work_ahead: facilities.options.selection.is_everything()
@@ -92,7 +94,7 @@ impl TaskRunner {
         }
         locked(&self.maker.begun).insert(test.name.clone());
         let slot = self.maker.tests.of(test.name.clone());
-        // Submissions go through the tests in one order, so all workers but one would wait for each.
+        // All submissions need the tests in the same order. While another worker makes this one, make a later one.
         while slot.try_lock().is_err()
             && let Some(later) = self.claim_test_after(test)
         {

@@ -16,8 +16,8 @@ use orak_files::Root;
 use orak_formats::Script;
 
 pub(super) use self::maker::{CannotMake, TestMaker};
-pub(super) use self::program::maker_limits;
-pub(crate) use self::program::{build_own, run_maker};
+pub(crate) use self::program::built_or_defect;
+pub(super) use self::program::{build_own, run_solution};
 use crate::problem::Facilities;
 
 /// Runs a script that a loader needs, and returns the file or the folder that it made.

@@ -1,6 +1,7 @@
 //! The generators and solutions that make a problem's tests: how they are built and run.
 
 use std::fs::File;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use orak_build::{
@@ -9,16 +10,17 @@ use orak_build::{
 };
 use orak_exec::{Invocation, Worker, run_batch};
 use orak_files::name_of;
-use orak_formats::{OwnProgram, Terms};
+use orak_formats::{OwnProgram, Terms, Test};
 use orak_model::{Limits, Role, Ruling};
 
 use crate::problem::{adapt_own, include_in};
+use crate::task::inputs::sealed_copy;
 
 /// For one run of a generator, or of the solution that gives an answer.
 pub(super) const MAKER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mib: 4096, output_mib: 512 };
 
 /// Those limits, with the time that the problem states for it.
-pub(in crate::task) fn maker_limits(terms: &Terms) -> Limits {
+pub(super) fn maker_limits(terms: &Terms) -> Limits {
     Limits { time_ms: terms.generator_time_ms.unwrap_or(MAKER_LIMITS.time_ms), ..MAKER_LIMITS }
 }
 
@@ -28,7 +30,7 @@ const TESTLIB_HINT: &str = "hint: orak brings no testlib.h; put the contest's co
 const LARGEST_COMPANION_MIB: u64 = 16;
 
 /// Builds one of the problem's programs, or finds it in the cache.
-pub(crate) fn build_own(
+pub(in crate::task) fn build_own(
     own: &OwnProgram,
     terms: &Terms,
     builder: &Builder,
@@ -71,6 +73,15 @@ pub(crate) fn build_own(
     Ok(program)
 }
 
+/// The inner `Err` says that the program of this name does not build, which is the problem's fault and not orak's.
+pub(crate) fn built_or_defect<T>(built: Result<T, BuildError>, name: &str) -> Result<Result<T, String>> {
+    match built {
+        Ok(built) => Ok(Ok(built)),
+        Err(BuildError::Source(complaint)) => Ok(Err(format!("{name} does not build: {complaint}"))),
+        Err(error) => Err(error.into_anyhow().context(name.to_owned())),
+    }
+}
+
 /// Adds advice to a compiler's complaint about a file that it could not read.
 fn with_hint(complaint: String, reader: Reader<'_>, builder: &Builder) -> String {
     match worth_allowing(builder, &complaint, reader) {
@@ -82,7 +93,7 @@ fn with_hint(complaint: String, reader: Reader<'_>, builder: &Builder) -> String
 
 /// Runs a generator or a solution in an empty scratch folder, which is the validator's, and stays as
 /// the program left it. Returns what went wrong, if anything did.
-pub(crate) fn run_maker(
+pub(super) fn run_maker(
     call: &Invocation,
     stdin: &File,
     stdout: &File,
@@ -92,4 +103,21 @@ pub(crate) fn run_maker(
     let launcher = worker.validator()?;
     launcher.scratch().clear()?;
     Ok(run_batch(launcher, call, Role::Validator, limits, stdin, stdout)?.failure(limits))
+}
+
+/// Runs a batch solution on a test's input, to make its answer. Returns what went wrong, if anything did.
+pub(in crate::task) fn run_solution(
+    solution: &Program,
+    test: &Test,
+    answer: &Path,
+    terms: &Terms,
+    worker: &mut Worker,
+) -> Result<Option<Ruling>> {
+    let call = solution.invocation.with(test.contestant_arguments.iter().map(Into::into), &[]);
+    let stdin = sealed_copy(input_of(test)?)?.open()?;
+    run_maker(&call, &stdin, &File::create(answer)?, maker_limits(terms), worker)
+}
+
+pub(super) fn input_of(test: &Test) -> Result<&Path> {
+    test.input.as_deref().with_context(|| format!("the test `{}` has no input", test.name))
 }

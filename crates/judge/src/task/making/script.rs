@@ -3,16 +3,13 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use orak_build::BuildError;
+use anyhow::{Error, Result, bail};
 use orak_files::{Root, fingerprint};
 use orak_formats::{OwnProgram, Terms};
 use orak_sandbox::null_file;
 
-use super::build_own;
 use super::job::identity;
-use super::program::MAKER_LIMITS;
-use super::run_maker;
+use super::program::{MAKER_LIMITS, build_own, built_or_defect, run_maker};
 use crate::problem::{Facilities, Trust};
 
 const OUTPUT: &str = "output";
@@ -22,16 +19,9 @@ const OUTPUT: &str = "output";
 pub(super) fn printed_by(script: &Path, root: &Root, facilities: &Facilities) -> Result<PathBuf> {
     facilities.workers.at_one(|worker| {
         facilities.enter_sandbox(worker, Trust::Strangers)?;
-        let program = match build_own(
-            &OwnProgram::new(script.into()),
-            &Terms { root: root.clone(), ..Terms::plain(MAKER_LIMITS) },
-            &facilities.builder,
-            worker,
-        ) {
-            Ok(program) => program,
-            Err(BuildError::Source(complaint)) => bail!("{} does not build: {complaint}", root.shown(script)),
-            Err(error) => return Err(error.into_anyhow().context(root.shown(script))),
-        };
+        let terms = Terms { root: root.clone(), ..Terms::plain(MAKER_LIMITS) };
+        let built = build_own(&OwnProgram::new(script.into()), &terms, &facilities.builder, worker);
+        let program = built_or_defect(built, &root.shown(script))?.map_err(Error::msg)?;
         let cache = facilities.builder.cache()?;
         let key = fingerprint(["printed", &identity(&program.invocation)]);
         let entry = match cache.find(&key) {

@@ -8,12 +8,13 @@ use orak_exec::Worker;
 use orak_model::MIB;
 use orak_model::sync::locked;
 
-use super::job::MakingJob;
+use super::job::{MakingJob, STEM};
 use super::maker::{CannotMake, Slots};
 
 /// What one command may add to the disk for one problem.
 const MOST_GIB: u64 = 16;
 
+#[derive(Default)]
 pub(super) struct MadeFiles {
     /// By key, the jobs that need not be looked up again.
     settled: Slots<String, Result<CacheEntry, CannotMake>>,
@@ -21,10 +22,6 @@ pub(super) struct MadeFiles {
 }
 
 impl MadeFiles {
-    pub(super) fn new() -> Self {
-        Self { settled: Slots::new(), written_bytes: AtomicU64::new(0) }
-    }
-
     /// The entry with the job's files. A job that failed is not run again.
     pub(super) fn find_or_run(
         &self,
@@ -53,7 +50,7 @@ impl MadeFiles {
             return Err(CannotMake(format!("the tests take more than the limit of {MOST_GIB} GiB")).into());
         }
         let draft = cache.draft(key)?;
-        self.written_bytes.fetch_add(job.run_into(draft.path(), worker)?, Relaxed);
+        self.written_bytes.fetch_add(job.run(&draft.path().join(STEM), worker)?, Relaxed);
         cache.store(key, draft, &[])
     }
 }

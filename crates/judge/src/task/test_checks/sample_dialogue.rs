@@ -14,7 +14,8 @@ use orak_model::text::snippet;
 use orak_model::transcript::{JudgeDifference, Pass, Replayer};
 
 use super::{CheckedTest, Checking};
-use crate::problem::{Attempt, FileFlaw};
+use crate::problem::FileFlaw;
+use crate::task::own_attempt;
 use crate::task::test_case::TestCase;
 
 pub(super) fn check(
@@ -47,26 +48,17 @@ fn disagreement(
     root.check(file).with_context(|| root.shown(file))?;
     let sample = open_transcript(file)?;
     let case = TestCase::new(Arc::clone(runner), test.clone());
-    let mut attempt = Attempt {
-        worker,
-        program: &Program::default(),
-        limits: audit.limits,
-        judge_time_limit: audit.judge_time_limit,
-        records: false,
-        passed_the_rest: false,
-        search: None,
-        listener: None,
-    };
+    let nobody = Program::default();
+    let mut attempt = own_attempt(worker, &nobody, audit.limits);
+    attempt.judge_time_limit = audit.judge_time_limit;
     let played = case.judge(&mut attempt, Some(&sample.passes))?;
     let replies = &played.transcript.passes;
-    let fault = match first_difference(&sample.passes, replies)
-        .filter(|_| runner.task.kind == TaskKind::Interactive)
-    {
-        Some(difference) => difference,
-        None if played.ruling.fails() => {
+    let fault = match first_difference(&sample.passes, replies) {
+        Some(difference) if runner.task.kind == TaskKind::Interactive => difference,
+        _ if played.ruling.fails() => {
             format!("the sample dialogue does not pass: {}", played.ruling.message())
         }
-        None => return Ok(None),
+        _ => return Ok(None),
     };
     // Many random interactors are seeded with the time in whole seconds.
     std::thread::sleep(Duration::from_secs(1));

@@ -3,124 +3,81 @@
 //! A few random games of each row come first. They show how many games there are, so that we can say at once
 //! if there are too many.
 //!
-//! A proof must cover every outcome of chance too, so here orak arranges those draws. A game that is lost with
-//! such luck counts only if it is also lost with fair luck.
+//! A proof must cover every outcome of chance too, so here orak chooses the chance draws as well. A game that is
+//! lost that way counts only if it is also lost when those draws are random.
+
+mod findings;
 
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use orak_exec::interrupt::unless_interrupted;
 use orak_exec::{Next, Worker};
-use orak_model::results::{ExplorationStatus, Explored};
+use orak_model::results::ExplorationStatus;
 use orak_model::sync::locked;
-use orak_model::text::{counted, snippet};
+use orak_model::text::snippet;
 use orak_model::transcript::Side;
-use orak_search::{Draw, DrawLog, DrawPlan, DrawWalk, Holding, Surprise, Survey, estimate_games};
+use orak_search::{Draw, DrawLog, DrawPlan, DrawWalk, Holding, Surprise, Survey};
 
-use super::games::{DrawnCase, Games, log_of};
+use self::findings::{CONSOLATION_GAMES, Findings, MOST_GAMES, Row};
+use super::games::{DrawnCase, log_of};
 use super::referee::{ScriptReferee, said_by};
 use crate::problem::{Attempt, Case, Coverage, Exploration, Played, Player};
 
 const LARGEST_MAX_N: usize = 100_000;
-/// About a quarter of an hour on two cores.
-const MOST_GAMES: f64 = 500_000.0;
-/// Where there are more, only the first rows are played, up to this many games.
-const CONSOLATION_GAMES: f64 = 2000.0;
 /// The random games, over all rows. Each row has at least one.
 const SAMPLES: usize = 60;
-/// How many times the choices of such a game are tried with fair luck.
+/// How many times a game that was lost with chosen luck is tried again with random luck.
 const FAIR_GAMES: u64 = 1000;
 /// Games that are played side by side. It is fixed, so that their order does not depend on `--jobs`.
 const BATCH: usize = 64;
 
 pub(super) struct EveryDraw {
     /// `None` if the judge does not build. Nobody then explores.
-    judge: Option<(Arc<ScriptReferee>, Arc<Games>)>,
+    referee: Option<Arc<ScriptReferee>>,
     max_n: usize,
     seed: u64,
 }
 
 impl EveryDraw {
-    pub(super) fn new(
-        judge: Option<(Arc<ScriptReferee>, Arc<Games>)>,
-        max_n: usize,
-        seed: u64,
-    ) -> Result<Self> {
+    pub(super) fn new(referee: Option<Arc<ScriptReferee>>, max_n: usize, seed: u64) -> Result<Self> {
         ensure!(
             (1..=LARGEST_MAX_N).contains(&max_n),
             "--max-n {max_n} is out of range: it must be from 1 to {LARGEST_MAX_N}"
         );
-        Ok(Self { judge, max_n, seed })
+        Ok(Self { referee, max_n, seed })
     }
 }
 
 impl Exploration for EveryDraw {
     fn explore(&self, player: &dyn Player, worker: &mut Worker) -> Result<Coverage> {
-        let (referee, games) = self.judge.as_ref().context("the judge does not build")?;
-        let mut tour = Tour { referee, games, max_n: self.max_n, player, notes: Notes::default() };
+        let referee = self.referee.as_ref().context("the judge does not build")?;
+        let mut tour = Tour { referee, max_n: self.max_n, player, findings: Findings::default() };
         if unless_interrupted(tour.run(self.seed, worker))?.is_none() {
-            tour.notes.obstacle = Some("it was interrupted".into());
-        } else if tour.notes.failure.is_none()
-            && let Some(obstacle) = tour.notes.obstacle.as_ref()
+            tour.findings.obstacle = Some("it was interrupted".into());
+        } else if tour.findings.failure.is_none()
+            && let Some(obstacle) = tour.findings.obstacle.as_ref()
         {
             player.give_up(obstacle);
         }
-        Ok(tour.coverage())
+        Ok(tour.findings.coverage(self.max_n, referee.varies()))
     }
 }
 
-/// The games that share their first draw.
-struct Row {
-    first: Option<Draw>,
-    /// What the first draw stands for.
-    size: String,
-    /// The draws of its random games.
-    samples: Vec<Vec<Draw>>,
-    games: u64,
-    status: ExplorationStatus,
-}
-
-impl Row {
-    fn new(first: Option<Draw>) -> Self {
-        let size = first.as_ref().map_or("0".into(), Draw::to_string);
-        Self { first, size, samples: Vec::new(), games: 0, status: ExplorationStatus::Unfinished }
-    }
-
-    fn estimate(&self, max_n: usize) -> f64 {
-        let total: f64 = self.samples.iter().map(|draws| estimate_games(draws, 1, max_n)).sum();
-        total / self.samples.len().max(1) as f64
-    }
-}
-
-/// The variable whose value a row shows. There is none for a `choice` of words, where that is only a place.
+/// The variable whose value a row shows. There is none for a `choice` of words, where a row shows only an index.
 fn name_of_first(log: &DrawLog, first: &Draw) -> Option<String> {
-    let named = log.legend().describe(std::slice::from_ref(first)).pop()?;
+    let named = log.describe(std::slice::from_ref(first)).pop()?;
     let variable = named.variable?;
     let size = log.n.as_ref().map_or(first.to_string(), ToString::to_string);
     (variable.holding == Holding::Value && named.value == size).then(|| snippet(variable.name, 40))
 }
 
-/// What has been found so far.
-#[derive(Default)]
-struct Notes {
-    rows: Vec<Row>,
-    /// The variable that takes the first draw.
-    first_name: Option<String>,
-    failure: Option<(Arc<dyn Case>, Played)>,
-    /// Why the rows cannot all be finished.
-    obstacle: Option<String>,
-    contestant_varies: bool,
-    left_values_out: bool,
-    has_reals: bool,
-}
-
 /// One contestant's exploration.
 struct Tour<'a> {
     referee: &'a Arc<ScriptReferee>,
-    games: &'a Arc<Games>,
     max_n: usize,
     player: &'a dyn Player,
-    notes: Notes,
+    findings: Findings,
 }
 
 /// A game that is played twice, to see whether either side behaves otherwise the second time.
@@ -154,32 +111,32 @@ impl Tour<'_> {
         let (case, played) =
             self.play_twice("sample/first".into(), &Survey::smallest_plan(seed).steering_chance(), worker)?;
         let Some(first) = log_of(&played)?.first_draws(1).unwrap_or_default().pop() else {
-            self.notes.rows.push(Row { games: 1, status: ExplorationStatus::Complete, ..Row::new(None) });
+            self.findings.rows.push(Row { games: 1, status: ExplorationStatus::Complete, ..Row::new(None) });
             self.note_if_failed(0, case, played, worker)?;
             return Ok(());
         };
-        self.notes.first_name = name_of_first(log_of(&played)?, &first);
+        self.findings.first_name = name_of_first(log_of(&played)?, &first);
         let values = DrawWalk::values(std::slice::from_ref(&first), self.max_n);
-        self.notes.left_values_out = first.has_more_values_than(values.len());
-        self.notes.rows =
+        self.findings.left_values_out = first.has_more_values_than(values.len());
+        self.findings.rows =
             values.into_iter().map(|value| Row::new(Some(Draw { value, ..first.clone() }))).collect();
         let lost_sample = self.sample_rows(seed, worker)?;
-        let rows = self.affordable_rows();
-        self.player.expect(self.estimate(rows, self.max_n) as usize);
+        let rows = self.findings.affordable_rows(self.max_n);
+        self.player.expect(self.findings.estimate(rows, self.max_n) as usize);
         for index in 0..rows {
             self.walk_row(index, worker)?;
-            if self.notes.failure.is_some() {
+            if self.findings.failure.is_some() {
                 return Ok(());
             }
-            if self.notes.rows[index].status == ExplorationStatus::Unfinished {
+            if self.findings.rows[index].status == ExplorationStatus::Unfinished {
                 break;
             }
         }
         // The walk may have dropped the sample's row, after a loss of its own that was only bad luck.
         if let Some((index, case, played)) = lost_sample
-            && index < self.notes.rows.len()
+            && index < self.findings.rows.len()
         {
-            self.notes.rows[index].games += 1;
+            self.findings.rows[index].games += 1;
             self.note_if_failed(index, case, played, worker)?;
         }
         Ok(())
@@ -191,10 +148,10 @@ impl Tour<'_> {
         plan: &DrawPlan,
         worker: &mut Worker,
     ) -> Result<(DrawnCase, Played)> {
-        let case = self.games.planned(name, 0, plan.clone());
+        let case = DrawnCase::planned(self.referee.clone(), name, 0, plan.clone());
         let repeated = Repeated { referee: self.referee, case: &case, plan, differs: Mutex::new(false) };
         let played = self.player.play(&repeated, worker)?;
-        self.notes.contestant_varies |= *locked(&repeated.differs);
+        self.findings.contestant_varies |= *locked(&repeated.differs);
         Ok((case, played))
     }
 
@@ -215,13 +172,13 @@ impl Tour<'_> {
         } else {
             Some((case, played))
         };
-        self.notes.rows.truncate(row + 1);
+        self.findings.rows.truncate(row + 1);
         if let Some((case, played)) = loss {
-            self.notes.rows[row].status = ExplorationStatus::Refuted;
-            self.notes.failure = Some((Arc::new(case), played));
+            self.findings.rows[row].status = ExplorationStatus::Refuted;
+            self.findings.failure = Some((Arc::new(case), played));
         } else {
-            self.notes.rows[row].status = ExplorationStatus::Unfinished;
-            self.notes.obstacle = Some(format!(
+            self.findings.rows[row].status = ExplorationStatus::Unfinished;
+            self.findings.obstacle = Some(format!(
                 "a game failed when orak arranged its chance draws, but not in {FAIR_GAMES} tries with fair \
                  luck; `orak run` judges a problem that depends on luck"
             ));
@@ -239,7 +196,9 @@ impl Tour<'_> {
         let plan = DrawPlan::choosing(draws);
         let lucks: Vec<u64> = (1..=FAIR_GAMES).collect();
         for batch in lucks.chunks(BATCH) {
-            let case = |&luck: &u64| self.games.planned(format!("{name}/luck-{luck}"), luck, plan.clone());
+            let case = |&luck: &u64| {
+                DrawnCase::planned(self.referee.clone(), format!("{name}/luck-{luck}"), luck, plan.clone())
+            };
             let games = self.play_batch(batch.iter().map(case).collect(), worker)?;
             if let Some(loss) = games.into_iter().find(|(_, played)| played.ruling.fails()) {
                 return Ok(Some(loss));
@@ -250,10 +209,11 @@ impl Tour<'_> {
 
     /// Plays random games of each row until one fails, or until it is clear that there are too many.
     fn sample_rows(&mut self, seed: u64, worker: &mut Worker) -> Result<Option<(usize, DrawnCase, Played)>> {
-        let count = self.notes.rows.len();
+        let count = self.findings.rows.len();
         let mut total = 0.0;
         for index in 0..count {
-            let first: Vec<_> = self.notes.rows[index].first.iter().map(|draw| draw.value.clone()).collect();
+            let first: Vec<_> =
+                self.findings.rows[index].first.iter().map(|draw| draw.value.clone()).collect();
             for round in 0..(SAMPLES / count).clamp(1, 8) {
                 let plan = DrawPlan::among_simplest(
                     first.clone(),
@@ -265,19 +225,19 @@ impl Tour<'_> {
                 let (case, played) = if round == 0 && index % count.div_ceil(SAMPLES / 3) == 0 {
                     self.play_twice(name, &plan, worker)?
                 } else {
-                    let case = self.games.planned(name, 0, plan);
+                    let case = DrawnCase::planned(self.referee.clone(), name, 0, plan);
                     let played = self.player.play(&case, worker)?;
                     (case, played)
                 };
                 let log = log_of(&played)?;
-                let row = &mut self.notes.rows[index];
+                let row = &mut self.findings.rows[index];
                 row.size = log.n.as_ref().map_or(row.size.clone(), ToString::to_string);
                 row.samples.push(log.draws().unwrap_or_default());
                 if played.ruling.fails() {
                     return Ok(Some((index, case, played)));
                 }
             }
-            total += self.notes.rows[index].estimate(self.max_n);
+            total += self.findings.rows[index].estimate(self.max_n);
             if total > MOST_GAMES {
                 break;
             }
@@ -285,64 +245,42 @@ impl Tour<'_> {
         Ok(None)
     }
 
-    /// The games in the first `rows` rows.
-    fn estimate(&self, rows: usize, max_n: usize) -> f64 {
-        self.notes.rows.iter().take(rows).map(|row| row.estimate(max_n)).sum()
-    }
-
-    /// How many rows to play. If that is not all that were sampled, it notes why.
-    fn affordable_rows(&mut self) -> usize {
-        let sampled = self.notes.rows.iter().take_while(|row| !row.samples.is_empty()).count();
-        let total = self.estimate(sampled, self.max_n);
-        if total <= MOST_GAMES {
-            return sampled;
-        }
-        let about = if total < 1e15 { format!("about {total:.0}") } else { "more than 10^15".into() };
-        let fitting =
-            (2..self.max_n).take_while(|&max_n| max_n < sampled || sampled == self.notes.rows.len());
-        let fitting = fitting.take_while(|&max_n| self.estimate(max_n, max_n) <= MOST_GAMES / 10.0).last();
-        let advice = fitting.map_or("a smaller --max-n or a judge with fewer draws".into(), |max_n| {
-            format!("--max-n {max_n}")
-        });
-        self.notes.obstacle = Some(format!(
-            "the space is too large to finish, with {about} games up to n = {}, where orak plays at most \
-             {MOST_GAMES}; try {advice}",
-            self.notes.rows[sampled - 1].size
-        ));
-        (1..=sampled).take_while(|&rows| self.estimate(rows, self.max_n) <= CONSOLATION_GAMES).count()
-    }
-
     fn walk_row(&mut self, index: usize, worker: &mut Worker) -> Result<()> {
-        let mut walk = DrawWalk::new(self.notes.rows[index].first.as_slice(), self.max_n);
-        let earlier: u64 = self.notes.rows.iter().map(|row| row.games).sum();
+        let mut walk = DrawWalk::new(self.findings.rows[index].first.as_slice(), self.max_n);
+        let earlier: u64 = self.findings.rows.iter().map(|row| row.games).sum();
         let most_games =
-            if self.notes.obstacle.is_some() { 4.0 * CONSOLATION_GAMES } else { 2.0 * MOST_GAMES };
-        while (earlier + self.notes.rows[index].games) as f64 <= most_games {
+            if self.findings.obstacle.is_some() { 4.0 * CONSOLATION_GAMES } else { 2.0 * MOST_GAMES };
+        while (earlier + self.findings.rows[index].games) as f64 <= most_games {
             let branches = walk.take(BATCH);
-            let row = &mut self.notes.rows[index];
+            let row = &mut self.findings.rows[index];
             if branches.is_empty() {
                 row.status = ExplorationStatus::Complete;
-                self.notes.left_values_out |= walk.left_values_out;
+                self.findings.left_values_out |= walk.left_values_out;
                 return Ok(());
             }
             let numbered = branches.iter().zip(row.games + 1..);
             let cases = numbered.map(|(branch, number)| {
-                self.games.planned(format!("n{}/{number}", row.size), 0, branch.plan().steering_chance())
+                DrawnCase::planned(
+                    self.referee.clone(),
+                    format!("n{}/{number}", row.size),
+                    0,
+                    branch.plan().steering_chance(),
+                )
             });
             let cases = cases.collect();
             for (branch, (case, played)) in branches.iter().zip(self.play_batch(cases, worker)?) {
-                self.notes.rows[index].games += 1;
+                self.findings.rows[index].games += 1;
                 let draws = log_of(&played)?.draws().unwrap_or_default();
-                self.notes.has_reals |= draws.iter().any(Draw::is_real);
+                self.findings.has_reals |= draws.iter().any(Draw::is_real);
                 if self.note_if_failed(index, case, played, worker)? {
                     return Ok(());
                 }
                 match walk.learn(branch, draws) {
                     Ok(()) => {}
-                    Err(Surprise::Varies) => self.notes.contestant_varies = true,
+                    Err(Surprise::Varies) => self.findings.contestant_varies = true,
                     Err(Surprise::Endless(site)) => {
                         let line = site.split('.').next().unwrap_or_default();
-                        self.notes.obstacle.get_or_insert(format!(
+                        self.findings.obstacle.get_or_insert(format!(
                             "the draws on line {line} of the judge do not seem to end, \
                              so the space is too large to finish; if it draws again until a value is new, use \
                              `sample` instead"
@@ -352,7 +290,9 @@ impl Tour<'_> {
                 }
             }
         }
-        self.notes.obstacle.get_or_insert("the space is too large to finish; try a smaller --max-n".into());
+        self.findings
+            .obstacle
+            .get_or_insert("the space is too large to finish; try a smaller --max-n".into());
         Ok(())
     }
 
@@ -371,60 +311,5 @@ impl Tour<'_> {
             .zip(results)
             .map_while(|(case, result)| Some((case, locked(&result).take()?)))
             .collect())
-    }
-
-    fn coverage(self) -> Coverage {
-        let varies = self.notes.contestant_varies || self.referee.varies();
-        let summary = self.summary();
-        let Notes { rows, first_name, failure, obstacle, .. } = self.notes;
-        let explored = |row: Row| {
-            let is_doubtful = varies && row.status == ExplorationStatus::Complete;
-            Explored::of_draw(
-                first_name.clone(),
-                &row.size,
-                row.games,
-                if is_doubtful { ExplorationStatus::Nondeterministic } else { row.status },
-            )
-        };
-        let is_complete = failure.is_some() || obstacle.is_none();
-        Coverage { rows: rows.into_iter().map(explored).collect(), is_complete, summary, failure }
-    }
-
-    /// Says what was covered, and no more.
-    fn summary(&self) -> String {
-        let (notes, max_n) = (&self.notes, self.max_n);
-        let games = counted(notes.rows.iter().map(|row| row.games as usize).sum(), "game");
-        if let Some(obstacle) = &notes.obstacle {
-            let done = notes.rows.iter().filter(|row| row.status == ExplorationStatus::Complete).count();
-            return format!(
-                "unfinished: {obstacle}\nit won {games}, which complete {done} of {}",
-                counted(notes.rows.len(), "row")
-            );
-        }
-        if self.referee.varies() {
-            return format!(
-                "nondeterministic: the judge is random in another way, so the {games} won are only a sample"
-            );
-        }
-        if notes.contestant_varies {
-            return format!(
-                "nondeterministic: it answers one history in two ways, so its {games} won are only a sample"
-            );
-        }
-        if !notes.left_values_out {
-            return format!(
-                "won all {games} that the judge can play: a proof, as it played deterministically"
-            );
-        }
-        let reals = if notes.has_reals {
-            "\na real number took the ends of its range, then its middle, its quarters and so on"
-        } else {
-            ""
-        };
-        format!(
-            "won all {games} with each draw held to its {}: a proof for those games only, as it played \
-             deterministically{reals}",
-            counted(max_n, "simplest value")
-        )
     }
 }
