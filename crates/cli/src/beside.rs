@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use orak_builtin::Builtin;
-use orak_files::{Root, entries, extension_of, name_of, normalised, real_path, shown};
+use orak_files::{Root, entries, extension_of, language_of, name_of, normalised, real_path, shown, stem_of};
 use orak_formats::{BareInteractor, PlainTests, VerdictFlags};
 use orak_model::results::Expected;
 
@@ -19,7 +19,6 @@ use crate::problem_file::ProblemFile;
 
 const TEST_FOLDERS: [&str; 7] =
     ["test", "tests", "testcases", "test_cases", "test-cases", "sample", "samples"];
-const PROGRAM_EXTENSIONS: [&str; 5] = ["py", "cpp", "cc", "cxx", "c"];
 /// Such a program or folder may judge the tests beside it, or be a script of the user's with another job.
 const DOUBTFUL_STEMS: [&str; 10] = [
     "check",
@@ -33,7 +32,6 @@ const DOUBTFUL_STEMS: [&str; 10] = [
     "scorer",
     "spj",
 ];
-const OTHER_PROGRAM_EXTENSIONS: [&str; 6] = ["dpr", "go", "java", "kt", "pas", "rs"];
 /// What is left of the names of loose tests without their numbers and punctuation, as of `sample-1.in`.
 const LOOSE_INPUTS: [&str; 6] = ["in", "intxt", "input", "inputtxt", "samplein", "testin"];
 const LOOSE_ANSWERS: [&str; 10] =
@@ -67,7 +65,7 @@ pub(crate) fn problem_beside(source: &Path) -> Result<Option<ProblemChoice>> {
         return Ok(Some(ProblemChoice::Package(folder)));
     }
     let contents = Contents::of(&folder, Some(source))?;
-    let stem = stem_of(source);
+    let stem = lowercase_stem(source);
     let own_judges = [format!("{stem}.judge"), format!("{stem}_judge"), format!("judge_{stem}")];
     let mut found = contents.judges(&own_judges.each_ref().map(String::as_str));
     found.extend(contents.judges(&["judge"]));
@@ -82,7 +80,7 @@ pub(crate) fn problem_beside(source: &Path) -> Result<Option<ProblemChoice>> {
         match parts.folder_named(&stem) {
             Some(part) => own_tests.push(part.clone()),
             // It is sorted by problem, and has nothing for this one.
-            None if contents.files().any(|other| parts.folder_named(&stem_of(other)).is_some()) => {}
+            None if contents.files().any(|other| parts.folder_named(&lowercase_stem(other)).is_some()) => {}
             None => shared_tests.push(tests),
         }
     }
@@ -146,8 +144,8 @@ pub(crate) fn leads_out(folder: &Path, path: &Path) -> bool {
     Root::default().at(folder).is_left_by(path)
 }
 
-fn stem_of(path: &Path) -> String {
-    name_of(&path.with_extension("")).to_lowercase()
+fn lowercase_stem(path: &Path) -> String {
+    stem_of(path).to_lowercase()
 }
 
 fn plain_tests(tests: &Path, checker: Option<&PathBuf>) -> ProblemChoice {
@@ -182,8 +180,8 @@ impl Contents {
     }
 
     fn programs(&self, stems: &[&str]) -> Vec<&PathBuf> {
-        let is_program = |path: &&PathBuf| PROGRAM_EXTENSIONS.contains(&&*extension_of(path));
-        self.files().filter(is_program).filter(|path| stems.contains(&&*stem_of(path))).collect()
+        let is_program = |path: &&PathBuf| matches!(language_of(path), Some("python3" | "cpp" | "c"));
+        self.files().filter(is_program).filter(|path| stems.contains(&&*lowercase_stem(path))).collect()
     }
 
     fn judges(&self, stems: &[&str]) -> Vec<ProblemChoice> {
@@ -269,13 +267,9 @@ impl Contents {
     }
 
     fn doubtful_program(&self, problem: &ProblemChoice) -> Option<&PathBuf> {
-        let is_program = |path: &Path| {
-            let extension = extension_of(path);
-            path.is_dir()
-                || PROGRAM_EXTENSIONS.iter().chain(&OTHER_PROGRAM_EXTENSIONS).any(|own| *own == extension)
-        };
+        let is_program = |path: &Path| path.is_dir() || language_of(path).is_some();
         self.paths.iter().find(|path| {
-            DOUBTFUL_STEMS.contains(&&*stem_of(path))
+            DOUBTFUL_STEMS.contains(&&*lowercase_stem(path))
                 && is_program(path)
                 && !problem.programs().contains(path)
         })

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use orak_files::{Root, extension_of, fingerprint, name_of, normalised, sha256_of_file, shown};
+use orak_files::{Root, extension_of, fingerprint, name_of, normalised, sha256_of_file, shown, stem_of};
 use orak_judge::problem::Facilities;
 
 use crate::beside::{folder_of, leads_out};
@@ -27,7 +27,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 /// The name of the source that a file is for.
 fn source_name(file: &Path) -> Option<String> {
-    let name = name_of(&file.with_extension(""));
+    let name = stem_of(file);
     Some(name.strip_prefix('.')?.rsplit_once('_')?.0.into())
 }
 
@@ -65,14 +65,9 @@ pub(crate) fn unpack(file: &Path, facilities: &Facilities) -> Result<Root> {
     );
     let cache = facilities.builder.cache()?;
     let key = fingerprint(["cph", &sha256_of_file(file)?]);
-    let entry = match cache.find(&key) {
-        Some(entry) => entry,
-        None => {
-            let draft = cache.draft(&key)?;
-            problem.write_tests(&draft.path().join("tests")).context("cannot write to the cache")?;
-            cache.store(&key, draft, &[])?
-        }
-    };
+    let entry = cache.find_or_make(&key, |draft| {
+        problem.write_tests(&draft.join("tests")).context("cannot write to the cache")
+    })?;
     let folder = entry.path().join("tests");
     facilities.keep_in_cache([entry]);
     let mut root = facilities.root.clone();

@@ -60,7 +60,7 @@ impl Offers {
         let selecting = match &failure.case {
             FailedCase::Saved(transcript) => return self.for_transcript(failure, transcript),
             FailedCase::Named(name) => flag("case", globs::escape(name)),
-            FailedCase::Selected(flags) => flags.split_whitespace().map(OsString::from).collect(),
+            FailedCase::Selected(flags) => flags.iter().map(OsString::from).collect(),
             FailedCase::Unnamed => Vec::new(),
         };
         let flags = self.flags_for("run");

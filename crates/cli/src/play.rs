@@ -13,6 +13,7 @@ use orak_judge::problem::Options;
 use orak_judge::session::{Session, play_by_hand};
 use orak_model::text::printable;
 use orak_model::transcript::{Listen, Side};
+use orak_report::GameView;
 
 use crate::catalog::AllProblems;
 use crate::commands::contestants;
@@ -137,7 +138,9 @@ fn play_hyeonje(n: usize, opponent: &str, seed: u64) -> Result<u8> {
     let mut lines = io::stdin().lock().split(b'\n');
     let mut steps_told = 0;
     loop {
-        let egg = game.view().filter(|view| !view.steps.is_empty()).map(|view| view.baskets.len() + 1);
+        let egg = GameView::of(&game.record())
+            .filter(|view| !view.steps.is_empty())
+            .map(|view| view.baskets.len() + 1);
         let prompt =
             egg.map_or("`first` or `late`".into(), |egg| format!("a basket for egg {egg}, or `orakGo`"));
         to_stdout(|out: &mut dyn Write| write!(out, "{prompt}: "))?;
@@ -151,7 +154,7 @@ fn play_hyeonje(n: usize, opponent: &str, seed: u64) -> Result<u8> {
                 say(&format!("{why}; try again"))?;
                 break;
             }
-            let Some(view) = game.view() else { bail!("the game cannot be shown") };
+            let Some(view) = GameView::of(&game.record()) else { bail!("the game cannot be shown") };
             for step in &view.steps[std::mem::replace(&mut steps_told, view.steps.len())..] {
                 match (step.side, step.egg) {
                     (Side::Judge, Some(egg)) => {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use orak_files::{entries, extension_of, name_of, normalised, real_path, shown};
+use orak_files::{entries, language_of, name_of, normalised, real_path, shown, stem_of};
 use orak_formats::PlainTests;
 use orak_judge::problem::{Facilities, Problem};
 use orak_judge::session::{Session, SetProblem, run_week};
@@ -14,8 +14,6 @@ use orak_model::text::snippet;
 use crate::beside::problem_in;
 use crate::catalog::ProblemChoice;
 use crate::plain_flags::refuse_misfits;
-
-const JUDGE_EXTENSIONS: [&str; 2] = ["py", "cpp"];
 
 pub(crate) struct Week {
     folder: PathBuf,
@@ -107,11 +105,11 @@ fn open_within(
 }
 
 fn is_script(place: &Path) -> bool {
-    place.is_file() && JUDGE_EXTENSIONS.contains(&&*extension_of(place))
+    place.is_file() && matches!(language_of(place), Some("python3" | "cpp"))
 }
 
 fn name_for(place: &Path) -> String {
-    let name = if place.is_dir() { name_of(place) } else { name_of(&place.with_extension("")) };
+    let name = if place.is_dir() { name_of(place) } else { stem_of(place) };
     let name = name.strip_suffix(".judge").or(name.strip_suffix("_judge")).unwrap_or(&name);
     snippet(composed(name), usize::MAX)
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result};
 use orak_model::text::snippet;
-use orak_model::transcript::{Listener, Pass, Side};
+use orak_model::transcript::{Dialogue, Listener, Pass, Side};
 use orak_model::{Limits, Opinion, ProcessEnd, Role, Ruling, Stop, Verdict, Wiring};
 use orak_sandbox::Launcher;
 
@@ -39,7 +39,6 @@ pub struct FifoLayout<'a> {
     /// The interactor's own stdin and stdout, which are no part of the dialogue.
     pub stdin: &'a File,
     pub stdout: &'a File,
-    pub contestants: Wiring,
 }
 
 /// What came of a dialogue. `T` is its [`Pass`], or one for each contestant process.
@@ -63,14 +62,41 @@ impl Relay<'_> {
         Ok(Relayed { pass: pass.remove(0), interactor, opinion, contestant_failure })
     }
 
-    /// Like [`Self::run`], for an interactor that may ask for further processes, one after another. Each has a new
-    /// sandbox, and named pipes that appear in the interactor's scratch folder once it has started.
-    pub fn run_with_restarts<'c>(
+    /// Joins the interactor to each of `contenders` by named pipes.
+    pub fn run_on_fifos(
         &self,
         worker: &mut Worker,
-        contender_of: &dyn Fn(usize) -> Contender<'c>,
-        is_asked_for: &dyn Fn(usize) -> bool,
+        contenders: &[Contender<'_>],
+        layout: &FifoLayout<'_>,
+        wiring: Wiring,
     ) -> Result<Relayed<Vec<Pass>>> {
+        let (interactor, contestants) = worker.dialogue_launchers(contenders.len())?;
+        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
+        let (speaker, pipes) = Participant::on_fifos(launch, contenders.len(), layout.stdin, layout.stdout)?;
+        let mut channels = Vec::new();
+        for ((launcher, contender), pipes) in contestants.into_iter().zip(contenders).zip(pipes) {
+            channels.push(self.channel(launcher, contender, wiring)?.joined_to(pipes));
+        }
+        self.conclude(self.driver(speaker, channels)?.with_named_pipes().run()?)
+    }
+
+    /// For an interactor that may ask for further processes, one after another. Each has a new sandbox, and named
+    /// pipes in the interactor's scratch folder. With no `layout`, the first uses its stdin and stdout.
+    /// `is_asked_for` says whether it wants the process of this number. With `recorded`, no contestant runs: those
+    /// passes stand in for it, and after them silence.
+    pub fn run_in_turn(
+        &self,
+        worker: &mut Worker,
+        contestant: &Invocation,
+        recorded: Option<&[Pass]>,
+        is_asked_for: &dyn Fn(usize) -> bool,
+        layout: Option<&FifoLayout<'_>>,
+    ) -> Result<Relayed<Vec<Pass>>> {
+        let silence = Pass::new(Dialogue::default(), ProcessEnd::clean());
+        let contender_of = |number: usize| match recorded {
+            None => Contender::Live(contestant),
+            Some(passes) => Contender::Recorded(passes.get(number).unwrap_or(&silence)),
+        };
         let new_launcher = worker.launcher_maker();
         let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
         let mut free_places = launchers.iter_mut();
@@ -78,8 +104,16 @@ impl Relay<'_> {
         let scratch = interactor.scratch().ours().to_path_buf();
         let abilities = interactor.abilities().clone();
         let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
-        let (speaker, pipes) = Participant::on_stdio(launch)?;
-        let first = self.channel(contestants.remove(0), &contender_of(0), Wiring::Stdio)?.joined_to(pipes);
+        let (speaker, mut pipes) = match layout {
+            // The next process's pipes are always there, so that a tester can start it without a wait.
+            Some(layout) => Participant::on_fifos(launch, 2, layout.stdin, layout.stdout)?,
+            None => Participant::on_stdio(launch).map(|(speaker, pipes)| (speaker, vec![pipes]))?,
+        };
+        let first = self.channel(contestants.remove(0), &contender_of(0), Wiring::Stdio)?;
+        let mut driver = self.driver(speaker, vec![first.joined_to(pipes.remove(0))])?;
+        if layout.is_some() {
+            driver = driver.with_named_pipes();
+        }
         let mut number = 1;
         let next_contestant = move || {
             if !is_asked_for(number) {
@@ -90,66 +124,11 @@ impl Relay<'_> {
                 Contender::Recorded(pass) => ContestantLink::recorded(pass),
                 live => self.channel(place.insert(new_launcher()?), &live, Wiring::Stdio)?,
             };
-            let pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number), &abilities)?;
+            pipes.push(PipePair::named(&FifoPaths::of_channel(&scratch, number + pipes.len()), &abilities)?);
             number += 1;
-            Ok(Some(link.joined_to(pipes)))
+            Ok(Some(link.joined_to(pipes.remove(0))))
         };
-        self.conclude(self.driver(speaker, vec![first])?.with_restarts(Box::new(next_contestant)).run()?)
-    }
-
-    /// Joins the interactor to each of `contenders` by named pipes.
-    pub fn run_on_fifos(
-        &self,
-        worker: &mut Worker,
-        contenders: &[Contender<'_>],
-        layout: &FifoLayout<'_>,
-    ) -> Result<Relayed<Vec<Pass>>> {
-        let (interactor, contestants) = worker.dialogue_launchers(contenders.len())?;
-        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
-        let (speaker, pipes) = Participant::on_fifos(launch, contenders.len(), layout.stdin, layout.stdout)?;
-        let mut channels = Vec::new();
-        for ((launcher, contender), pipes) in contestants.into_iter().zip(contenders).zip(pipes) {
-            channels.push(self.channel(launcher, contender, layout.contestants)?.joined_to(pipes));
-        }
-        self.conclude(self.driver(speaker, channels)?.with_named_pipes().run()?)
-    }
-
-    /// Like [`Self::run_on_fifos`], for processes that run one after another, each in a new sandbox.
-    /// `is_asked_for` says whether the interactor wants the process of this number.
-    pub fn run_in_turn<'c>(
-        &self,
-        worker: &mut Worker,
-        contender_of: &dyn Fn(usize) -> Contender<'c>,
-        is_asked_for: &dyn Fn(usize) -> bool,
-        layout: &FifoLayout<'_>,
-    ) -> Result<Relayed<Vec<Pass>>> {
-        let new_launcher = worker.launcher_maker();
-        let mut launchers: Vec<Option<Launcher>> = (1..MOST_STARTS).map(|_| None).collect();
-        let mut free_places = launchers.iter_mut();
-        let (interactor, mut contestants) = worker.dialogue_launchers(1)?;
-        let scratch = interactor.scratch().ours().to_path_buf();
-        let abilities = interactor.abilities().clone();
-        let launch = Launch::prepare(interactor, self.interactor, Role::Validator, self.interactor_limits)?;
-        // The next process's pipes are always there, so that a tester can start it without a wait.
-        let (speaker, mut pipes) = Participant::on_fifos(launch, 2, layout.stdin, layout.stdout)?;
-        let mut next_pipes = pipes.remove(1);
-        let first = self.channel(contestants.remove(0), &contender_of(0), layout.contestants)?;
-        let mut number = 1;
-        let next_contestant = move || {
-            if !is_asked_for(number) {
-                return Ok(None);
-            }
-            let Some(place) = free_places.next() else { return Ok(None) };
-            let link = match contender_of(number) {
-                Contender::Recorded(pass) => ContestantLink::recorded(pass),
-                live => self.channel(place.insert(new_launcher()?), &live, layout.contestants)?,
-            };
-            number += 1;
-            let later_pipes = PipePair::named(&FifoPaths::of_channel(&scratch, number), &abilities)?;
-            Ok(Some(link.joined_to(std::mem::replace(&mut next_pipes, later_pipes))))
-        };
-        let driver = self.driver(speaker, vec![first.joined_to(pipes.remove(0))])?;
-        self.conclude(driver.with_named_pipes().with_restarts(Box::new(next_contestant)).run()?)
+        self.conclude(driver.with_restarts(Box::new(next_contestant)).run()?)
     }
 
     fn channel<'c>(

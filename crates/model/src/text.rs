@@ -92,6 +92,14 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// Like [`printable`], for a program's lines, which may end in CRLF.
+pub fn printable_lines(bytes: &[u8]) -> String {
+    let unix = |line: &[u8]| {
+        line.strip_suffix(b"\r\n").map_or_else(|| printable(line), |text| printable(text) + "\n")
+    };
+    bytes.split_inclusive(|&byte| byte == b'\n').map(unix).collect()
+}
+
 /// Printable text on one line, cut to `most` characters.
 pub fn snippet(bytes: impl AsRef<[u8]>, most: usize) -> String {
     let bytes = bytes.as_ref();

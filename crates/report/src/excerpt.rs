@@ -6,6 +6,8 @@ use orak_model::text::snippet;
 use orak_model::transcript::Side;
 use unicode_width::UnicodeWidthStr;
 
+use crate::game_view::GameView;
+
 const EXCERPT_LINES: usize = 8;
 const LONGEST_LINE: usize = 100;
 /// How many characters are shown on each side of a wrong word.
@@ -14,7 +16,7 @@ const CUT: &str = "...";
 
 /// The dialogue that an outcome's message is about.
 pub(crate) fn dialogue_of(outcome: &Outcome) -> DialogueView {
-    match outcome.game.as_ref().and_then(|game| game.view()) {
+    match outcome.game.as_ref().and_then(GameView::of) {
         Some(game) => game.dialogue(),
         None => outcome.evidence.as_ref().map(|evidence| evidence.dialogue()).unwrap_or_default(),
     }

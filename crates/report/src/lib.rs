@@ -15,6 +15,7 @@ mod changes;
 mod console;
 mod doctor;
 mod excerpt;
+mod game_view;
 mod github;
 mod html;
 mod junit;
@@ -31,6 +32,7 @@ mod wording;
 use std::io::{self, Write};
 
 pub use self::console::{Console, Look};
+pub use self::game_view::{GameView, Step};
 pub use self::github::{write_annotations, write_step_summary};
 pub use self::html::write_html;
 pub use self::junit::write_junit;

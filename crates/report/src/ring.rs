@@ -2,9 +2,8 @@
 
 use std::io;
 
-use orak_model::results::GameView;
-
 use crate::console::Console;
+use crate::game_view::GameView;
 
 const LARGEST_DRAWN: usize = 32;
 

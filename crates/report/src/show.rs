@@ -2,10 +2,11 @@
 
 use std::io;
 
-use orak_model::results::TranscriptView;
+use orak_model::results::{LineView, Speaker, TranscriptView};
 
 use crate::console::{Console, FAINT, PLAIN, verdict_style};
 use crate::excerpt::line_text;
+use crate::game_view::GameView;
 
 impl Console<'_> {
     /// Writes what `orak show` prints: the facts of the case, its dialogue and its verdict.
@@ -14,9 +15,8 @@ impl Console<'_> {
             self.line(&[(FAINT, &format!("{name:<11}")), (PLAIN, &value)])?;
         }
         self.blank()?;
-        let game = view.game.as_ref().and_then(|game| game.view());
-        if let Some((game, dialogue)) = game.zip(view.game_dialogue()) {
-            dialogue.lines.iter().try_for_each(|line| self.lines("  ", &line_text(line)))?;
+        if let Some(game) = view.game.as_ref().and_then(GameView::of) {
+            game_lines(view, &game).iter().try_for_each(|line| self.lines("  ", &line_text(line)))?;
             self.blank()?;
             self.ring(&game)?;
             if let Some([left, egg, right]) = game.triple {
@@ -50,4 +50,18 @@ impl Console<'_> {
         ])?;
         self.lines("  ", message)
     }
+}
+
+/// A line for each word of the game, with the contestant's stderr between them.
+fn game_lines(view: &TranscriptView, game: &GameView) -> Vec<LineView> {
+    let mut words = game.dialogue().lines.into_iter();
+    let mut lines = Vec::new();
+    view.for_each_line(|_, speaker, line| match speaker {
+        Speaker::Judge | Speaker::Contestant => {
+            lines.extend(words.by_ref().take(line.split_whitespace().count()))
+        }
+        _ => lines.push(LineView::new(speaker, line)),
+    });
+    lines.extend(words);
+    lines
 }

@@ -4,7 +4,9 @@
 //! be played side by side, and the plans do not depend on how many are, or on which ones the user asked for.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use orak_model::sync::locked;
 
 use anyhow::Result;
 
@@ -36,10 +38,6 @@ pub struct Campaign {
 
 /// Locked while its game is being played.
 type Slot = Arc<Mutex<Option<Observation>>>;
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Campaign {
     pub fn new(survey: Survey, seed: u64, constants: Vec<Int>, is_endless: bool) -> Self {

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use orak_model::results::NearLimit;
+use orak_model::text::snippet;
 
 use super::named::Legend;
 use super::{Draw, DrawKind, Holding, Int, NamedDraws, Site, Variable};
@@ -14,15 +16,6 @@ pub struct Rejection {
     /// Two games with the same kind fail in the same way. It is usually the line of the `assert`.
     pub kind: String,
     pub message: String,
-}
-
-/// The count that came nearest to a limit of the judge's.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NearLimit {
-    pub name: String,
-    pub used: f64,
-    /// Above zero.
-    pub limit: f64,
 }
 
 /// One game's log. Its draws are parsed only on demand, because those of a passing game are seldom needed.
@@ -238,7 +231,7 @@ fn near_limit(text: &str) -> Option<NearLimit> {
     let mut words = text.trim_end().splitn(3, ' ');
     let used = number(words.next()?).filter(|used| used.is_finite())?;
     let limit = number(words.next()?).filter(|limit| limit.is_normal() && *limit > 0.0)?;
-    Some(NearLimit { name: words.next()?.into(), used, limit })
+    Some(NearLimit { name: snippet(words.next()?, 60), used, limit })
 }
 
 fn unescape(text: &str) -> String {

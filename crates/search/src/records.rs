@@ -54,7 +54,9 @@ impl Observation {
         for word in contestants_output.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
             self.words += 1;
             let number = std::str::from_utf8(word).ok().and_then(|word| word.parse::<f64>().ok());
-            self.largest_number = self.largest_number.max(number.map_or(0.0, f64::abs));
+            // The word `INF` would set a record that no game can beat.
+            let finite = number.filter(|number| number.is_finite());
+            self.largest_number = self.largest_number.max(finite.map_or(0.0, f64::abs));
             self.answers.insert(AnswerSort::of(word, number));
         }
     }

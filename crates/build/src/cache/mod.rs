@@ -110,6 +110,16 @@ impl Cache {
         Some(entry)
     }
 
+    /// The entry under this key. If there is none, `fill` is given an empty folder that becomes it.
+    pub fn find_or_make(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<CacheEntry> {
+        if let Some(entry) = self.find(key) {
+            return Ok(entry);
+        }
+        let draft = self.draft(key)?;
+        fill(draft.path())?;
+        self.store(key, draft, &[])
+    }
+
     /// An empty folder to fill and give to [`Self::store`].
     pub fn draft(&self, key: &str) -> Result<TempDir> {
         let start = name_of(&self.folder_stem(key));

@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use orak_files::{entries, extension_of, is_header, name_of, normalised, read_at_most, real_path, stem_of};
+use orak_files::{
+    entries, extension_of, is_header, language_of, name_of, normalised, read_at_most, real_path, stem_of,
+};
 use orak_model::MIB;
 use orak_model::text::{decode, string_literals};
 
@@ -125,7 +127,7 @@ impl NeighbourSearch<'_> {
     }
 
     fn is_code(&self, path: &Path) -> bool {
-        is_header(path) || is_module_file(path, self.recipe) || ["c", "cpp"].contains(&&*extension_of(path))
+        is_header(path) || is_module_file(path, self.recipe) || matches!(language_of(path), Some("c" | "cpp"))
     }
 
     fn is_allowed(&self, path: &Path) -> bool {

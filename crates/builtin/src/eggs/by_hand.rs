@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use orak_games::eggs::{Fault, Turn};
-use orak_model::results::GameView;
+use orak_model::results::GameRecord;
 use orak_model::text::snippet;
 use orak_opponents::{Game, Opponent};
 
@@ -52,7 +52,7 @@ impl HandGame {
     }
 
     /// The game so far.
-    pub fn view(&self) -> Option<GameView> {
-        self.table.game().view()
+    pub fn record(&self) -> GameRecord {
+        self.table.game()
     }
 }

@@ -111,9 +111,9 @@ impl Case for EggCase {
         self.name.replace(':', "/")
     }
 
-    fn selecting_flags(&self) -> Option<String> {
+    fn selecting_flags(&self) -> Option<Vec<String>> {
         let Jooyoung::Strategy(game) = &self.jooyoung else { return None };
-        Some(format!("--n {} --opponent {}", game.n, game.strategy))
+        Some(vec!["--n".into(), game.n.to_string(), "--opponent".into(), game.strategy.to_string()])
     }
 }
 

@@ -63,7 +63,7 @@ pub trait Case: Send + Sync {
     }
 
     /// The flags of `orak run` that play this case, for one that is in no suite.
-    fn selecting_flags(&self) -> Option<String> {
+    fn selecting_flags(&self) -> Option<Vec<String>> {
         None
     }
 }
@@ -86,7 +86,21 @@ pub struct Attempt<'a> {
     pub(crate) search: Option<&'a ContestantSearch>,
 }
 
-impl Attempt<'_> {
+impl<'a> Attempt<'a> {
+    /// One that is part of no submission's run, as when a judge is tried. Nobody listens to it or saves it.
+    pub(crate) fn new(worker: &'a mut Worker, program: &'a Program, limits: Limits) -> Self {
+        Self {
+            worker,
+            program,
+            limits,
+            judge_time_limit: None,
+            records: false,
+            passed_the_rest: false,
+            search: None,
+            listener: None,
+        }
+    }
+
     /// Plays a case for its verdict. A program that was forked from a running interpreter skips its start-up. If
     /// that time could make it TLE, the case is played again with a fresh start.
     pub fn play(&mut self, case: &dyn Case) -> Result<Played> {

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, ensure};
-use orak_build::{Builder, CacheEntry, Guesses, Program, users_config};
+use anyhow::{Result, bail};
+use orak_build::{Builder, CacheEntry, Program, users_config};
 use orak_exec::{Worker, WorkerPool};
 use orak_files::{Root, shown};
 use orak_model::results::SandboxStatus;
@@ -14,14 +14,6 @@ use orak_model::text::printable;
 use orak_sandbox::Lack;
 
 use super::Options;
-
-/// Whose programs are about to run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Trust {
-    /// Only our reference solvers.
-    Ours,
-    Strangers,
-}
 
 pub struct Facilities {
     pub builder: Arc<Builder>,
@@ -35,7 +27,6 @@ pub struct Facilities {
     pub warnings: Notices,
     /// What we were asked to do and could not, apart from judging.
     pub errors: Notices,
-    pub(crate) guesses: Guesses,
     sandbox: OnceLock<SandboxStatus>,
     kept_in_cache: Mutex<Vec<Arc<File>>>,
 }
@@ -43,7 +34,6 @@ pub struct Facilities {
 impl Facilities {
     pub(crate) fn new(options: Options, root: Root, builder: Builder, workers: WorkerPool) -> Self {
         Self {
-            guesses: builder.guesses.clone(),
             builder: builder.into(),
             options,
             root,
@@ -67,26 +57,23 @@ impl Facilities {
         locked(&self.kept_in_cache).extend(program.invocation.folder_lock.clone());
     }
 
-    /// Finds out what the host can enforce, and refuses strangers' programs if that is not enough.
-    /// It must be called before any program is built or run.
-    pub(crate) fn enter_sandbox(&self, worker: &mut Worker, trust: Trust) -> Result<()> {
-        let status = worker.sandbox_status()?;
-        let sandbox = self.sandbox.get_or_init(|| status);
-        if !sandbox.enabled || sandbox.confined {
-            return Ok(());
-        }
-        let Lack { missing: lack, advice } = worker.contestant()?.abilities().lack;
-        ensure!(
-            trust == Trust::Ours,
-            "this host cannot confine a program: it has no {lack}. If you trust the program, pass --sandbox off, \
+    /// Refuses a host that cannot confine. It must be called before a stranger's program is built or run.
+    pub(crate) fn enter_sandbox(&self, worker: &mut Worker) -> Result<()> {
+        let Some(Lack { missing, advice }) = self.lack_of_confinement(worker)? else { return Ok(()) };
+        bail!(
+            "this host cannot confine a program: it has no {missing}. If you trust the program, pass --sandbox off, \
              or put `sandbox = \"off\"` at the top of {}{}",
             users_config().map_or("your own orak.toml".into(), |file| shown(&file)),
             advice.map_or(String::new(), |advice| format!(". {advice}"))
-        );
-        self.warnings.add(format!(
-            "this host has no {lack}, so only the reference solvers run, and they are not confined"
-        ));
-        Ok(())
+        )
+    }
+
+    /// Why programs are not confined, though that was asked for. It notes the protections for the report.
+    pub(crate) fn lack_of_confinement(&self, worker: &mut Worker) -> Result<Option<Lack>> {
+        let status = worker.sandbox_status()?;
+        let sandbox = self.sandbox.get_or_init(|| status);
+        let lack = worker.contestant()?.abilities().lack;
+        Ok((sandbox.enabled && !sandbox.confined).then_some(lack))
     }
 
     /// `None` if nothing has been run.

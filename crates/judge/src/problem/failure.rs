@@ -20,7 +20,7 @@ pub enum FailedCase<'a> {
     /// By its name, among the cases that the user selected.
     Named(&'a str),
     /// By [`super::Case::selecting_flags`].
-    Selected(String),
+    Selected(Vec<String>),
     /// Only by playing the same cases again.
     Unnamed,
 }

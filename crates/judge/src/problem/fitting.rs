@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::Source;
-use orak_files::name_of;
+use orak_files::{name_of, stem_of};
 use orak_formats::{Harness, Terms};
 use orak_model::{LARGEST_SOURCE_MIB, MIB};
 
@@ -63,7 +63,7 @@ fn fit(
     source.define("EVAL");
     let driver =
         harness.drivers.iter().find(|driver| driver.language.as_ref().is_some_and(|name| source.is_in(name)));
-    let own_stem = name_of(&path.with_extension(""));
+    let own_stem = stem_of(path);
     let module = if harness.module.is_empty() { &own_stem } else { &harness.module };
     match driver {
         Some(driver) => source.put_behind_driver(module, &driver.name, files),

@@ -19,13 +19,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use orak_exec::Invocation;
-use orak_files::Root;
+use orak_files::{Root, language_of};
 use orak_formats::Terms;
 use orak_model::transcript::Transcript;
 
 pub use self::case::{Attempt, Case, CaseDetail, CaseList, Clues, Played};
 pub use self::exploration::{Coverage, Explorable, Exploration, Player};
-pub(crate) use self::facilities::Trust;
 pub use self::facilities::{Facilities, Notices};
 pub use self::failure::{FailedCase, Failure};
 pub(crate) use self::fitting::{adapt_own, include_in};
@@ -146,5 +145,5 @@ pub trait Catalog: Send + Sync {
 
 /// Whether a source compiles to machine code. Of several solutions, such a one plays soonest.
 pub(crate) fn is_native_source(path: &Path) -> bool {
-    ["c", "cc", "cpp", "rs"].contains(&&*orak_files::extension_of(path))
+    matches!(language_of(path), Some("c" | "cpp" | "rust"))
 }

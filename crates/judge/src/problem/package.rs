@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 use orak_exec::Worker;
@@ -64,8 +63,6 @@ pub struct Audit<'a> {
     /// The names of the cases that the user has asked for.
     pub cases: HashSet<&'a str>,
     pub limits: Limits,
-    /// The user's limit on an interactor's own time.
-    pub(crate) judge_time_limit: Option<Duration>,
 }
 
 /// Something wrong with one of a problem's files, such as an invalid input.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, ensure};
 use orak_build::{Builder, Source};
-use orak_files::{Root, entries, is_named_like_a_transcript, name_of, real_path, shown};
+use orak_files::{
+    Root, entries, is_named_like_a_transcript, language_of, name_of, real_path, shown, stem_of,
+};
 use orak_formats::Terms;
 use orak_model::results::Expected;
 use orak_model::transcript::Transcript;
@@ -19,7 +21,7 @@ use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::problem::{
     Attempt, Case, Explorable, Exploration, Facilities, JudgingSide, Plan, Planned, Played, Problem,
-    ProblemSource, Selection, Trust,
+    ProblemSource, Selection,
 };
 use crate::task::built_or_defect;
 
@@ -42,10 +44,8 @@ pub fn judge_in(folder: &Path) -> Option<PathBuf> {
     let is_content =
         |path: &PathBuf| is_named_like_a_transcript(path) || Expected::of_folder(&name_of(path)).is_some();
     let is_judge = |path: &&PathBuf| {
-        let stem = name_of(&path.with_extension(""));
-        let is_source = path
-            .extension()
-            .is_some_and(|extension| ["py", "cpp", "cc"].iter().any(|known| extension == *known));
+        let stem = stem_of(path);
+        let is_source = matches!(language_of(path), Some("python3" | "cpp"));
         path.is_file() && !path.is_symlink() && is_source && (stem == USUAL_STEM || stem == own_name)
     };
     if !paths.iter().any(is_content) {
@@ -56,7 +56,7 @@ pub fn judge_in(folder: &Path) -> Option<PathBuf> {
 
 /// Its file's name without the extension or, for `judge.py`, its folder's.
 fn name_for(path: &Path) -> String {
-    let stem = name_of(&path.with_extension(""));
+    let stem = stem_of(path);
     let folder = real_path(path).ok().and_then(|path| Some(name_of(path.parent()?)));
     folder.filter(|folder| stem == USUAL_STEM && !folder.is_empty()).unwrap_or(stem)
 }
@@ -80,7 +80,7 @@ impl ScriptedJudge {
     pub fn open(path: &Path, root: &Root, facilities: &Facilities) -> Result<Self> {
         path.metadata().with_context(|| format!("cannot read {}", shown(path)))?;
         let built = facilities.workers.at_one(|worker| {
-            facilities.enter_sandbox(worker, Trust::Strangers)?;
+            facilities.enter_sandbox(worker)?;
             let built = DrawingScript::build(path, root, &facilities.builder, worker);
             built_or_defect(built, &format!("the judge {}", shown(path)))
         })?;

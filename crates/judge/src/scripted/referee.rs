@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use orak_exec::{Contender, Relay, Relayed};
+use orak_exec::{Relay, Relayed};
 use orak_files::shown;
 use orak_formats::Convention;
 use orak_formats::convention::{Ending, JudgeRole, LeftFiles};
-use orak_model::results::NearLimit;
 use orak_model::scoring::Worth;
 use orak_model::text::{excerpt, printable, shortened, snippet};
-use orak_model::transcript::{Dialogue, Header, Pass, Side};
+use orak_model::transcript::{Header, Pass, Side};
 use orak_model::{Award, InputProgress, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use orak_search::{DrawLog, DrawPlan};
 
@@ -110,14 +109,10 @@ impl ScriptReferee {
             limits: attempt.limits,
             listener: attempt.listener,
         };
-        let silence = Pass::new(Dialogue::default(), ProcessEnd::clean());
         let contestant = &attempt.program.invocation;
-        let contender_of = |start: usize| match recorded {
-            None => Contender::Live(contestant),
-            Some(passes) => Contender::Recorded(passes.get(start).unwrap_or(&silence)),
-        };
-        let Relayed { pass: passes, interactor: end, opinion, contestant_failure, .. } = relay
-            .run_with_restarts(attempt.worker, &contender_of, &|start| channel.asks_for_restart(start))?;
+        let is_asked_for = |start| channel.asks_for_restart(start);
+        let Relayed { pass: passes, interactor: end, opinion, contestant_failure, .. } =
+            relay.run_in_turn(attempt.worker, contestant, recorded, &is_asked_for, None)?;
         let pass = passes.last().context("the contestant was never started")?;
         let log = log.into_inner().unwrap_or_else(|| channel.log(&self.script)).unwrap_or_default();
         if let Some(source) = &log.outside {
@@ -140,11 +135,7 @@ impl ScriptReferee {
 
     /// Gives a game its score, and notes how near it came to a limit.
     pub(super) fn mark(&self, played: &mut Played, plan: &DrawPlan, log: &DrawLog) {
-        played.near_limit = log.near.as_ref().map(|near| NearLimit {
-            name: snippet(&near.name, 60),
-            used: near.used,
-            limit: near.limit,
-        });
+        played.near_limit.clone_from(&log.near);
         // A score under arranged luck says nothing about the contestant.
         let is_unfair = plan.steers_chance() && log.has_chance;
         if is_unfair || (log.score.is_none() && !self.script.mentions_score) {

@@ -9,7 +9,7 @@ use orak_files::{check_writable, write_whole};
 use orak_model::transcript::Transcript;
 use orak_model::{Limits, Verdict};
 
-use crate::problem::{Contestants, Facilities, Trust};
+use crate::problem::{Contestants, Facilities};
 
 /// There is no problem to state any, so these only end a program that has run away.
 const LIMITS: Limits = Limits { time_ms: 10_000, memory_mib: 1024, output_mib: 16 };
@@ -22,7 +22,7 @@ pub fn play_by_hand(
 ) -> Result<Option<(Verdict, String)>> {
     save.into_iter().try_for_each(check_writable)?;
     facilities.workers.at_one(|worker| {
-        facilities.enter_sandbox(worker, Trust::Strangers)?;
+        facilities.enter_sandbox(worker)?;
         let program = match build_alone(facilities, contestant, worker) {
             Ok(program) => program,
             Err(BuildError::Source(complaint)) => return Ok(Some((Verdict::Ce, complaint))),

@@ -315,7 +315,6 @@ fn add_file_flaws(
         facilities,
         cases: cases.iter().map(|case| &**case.name()).collect(),
         limits: TimedProblem::unmeasured(problem.clone()).limits,
-        judge_time_limit: facilities.options.interactor_time_limit,
     };
     let flaws = unless_interrupted(package.audit(&audit))?.unwrap_or_default();
     let name = problem.name();

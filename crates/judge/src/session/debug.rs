@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::Session;
 use super::replay::{KnownProblems, problem_of};
-use crate::problem::{Facilities, Problem, Trust};
+use crate::problem::{Facilities, Problem};
 
 /// The files that a recipe's `debug` command finds in its working directory.
 const INPUT: &str = "orak-input.txt";
@@ -111,7 +111,7 @@ fn build_for_debugging(facilities: &Facilities, submission: &Path) -> Result<Pro
     }
     source.build_as(BuildKind::Debug);
     facilities.workers.at_one(|worker| {
-        facilities.enter_sandbox(worker, Trust::Strangers)?;
+        facilities.enter_sandbox(worker)?;
         builder.build(&source, None, worker.contestant()?).map_err(|error| match error {
             BuildError::Source(complaint) => anyhow!("{} does not build: {complaint}", shown(submission)),
             other => other.into_anyhow(),

@@ -108,7 +108,9 @@ impl SubmissionRun<'_> {
         let name = language.faster.as_deref()?;
         let source = judging.read_source(submission.source()?, Some(name)).ok()?;
         let build_limits = submission.problem.terms().build_limits;
-        let program = self.facilities.builder.build(&source, build_limits, worker.contestant().ok()?).ok()?;
+        let mut program =
+            self.facilities.builder.build(&source, build_limits, worker.contestant().ok()?).ok()?;
+        program.invocation.ignores_crash_reports = self.program.invocation.ignores_crash_reports;
         let limits = judging.limits(&program);
         let played =
             case.play(&mut Attempt { program: &program, limits, ..self.quiet_attempt(worker) }).ok()?;

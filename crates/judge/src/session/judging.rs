@@ -42,9 +42,7 @@ impl<'a> Judging<'a> {
         let unbuilt = self.read()?;
         let mut assignment = self.assignment();
         let (verdict, message) = match self.build(unbuilt, worker) {
-            Ok(mut program) => {
-                program.invocation.ignores_crash_reports =
-                    self.facilities.options.statements.ignores_crash_reports;
+            Ok(program) => {
                 assignment.language = self.allowance(&program).map(|recipe| recipe.name.clone());
                 assignment.compiler_warnings.clone_from(&program.warnings);
                 let run = SubmissionRun::new(self, program);
@@ -202,7 +200,8 @@ impl<'a> Judging<'a> {
             }
             Unbuilt::Command(mut program) => {
                 if !problem.terms().included.is_empty() {
-                    let warning = "has files to be built with each self.submission, and they cannot be added to a command";
+                    let warning =
+                        "has files to be built with each submission, and they cannot be added to a command";
                     self.facilities.warnings.add(format!("{} {warning}", problem.name()));
                 }
                 if let Some(name) = self.language() {

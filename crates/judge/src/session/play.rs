@@ -78,8 +78,9 @@ impl Played {
 }
 
 impl<'a> SubmissionRun<'a> {
-    pub(super) fn new(judging: &Judging<'a>, program: Program) -> Self {
+    pub(super) fn new(judging: &Judging<'a>, mut program: Program) -> Self {
         let Judging { facilities, submission } = *judging;
+        program.invocation.ignores_crash_reports = facilities.options.statements.ignores_crash_reports;
         let limits = judging.limits(&program);
         // Another seed, limit or input may give another game under the same case name, so it gets another folder.
         let options = &facilities.options;
@@ -118,16 +119,14 @@ impl<'a> SubmissionRun<'a> {
 
     pub(super) fn attempt<'s>(&'s self, worker: &'s mut Worker) -> Attempt<'s> {
         let options = &self.facilities.options;
-        Attempt {
-            worker,
-            program: &self.program,
-            limits: self.limits,
-            judge_time_limit: if self.is_timing() { None } else { options.interactor_time_limit },
-            records: options.record.is_some() && !self.is_timing(),
-            passed_the_rest: false,
-            search: Some(&self.search),
-            listener: if self.is_timing() { None } else { options.listener.as_deref() },
+        let mut attempt = Attempt::new(worker, &self.program, self.limits);
+        attempt.search = Some(&self.search);
+        if !self.is_timing() {
+            attempt.judge_time_limit = options.interactor_time_limit;
+            attempt.records = options.record.is_some();
+            attempt.listener = options.listener.as_deref();
         }
+        attempt
     }
 
     /// For cases beyond its plan, which are neither shown nor recorded.
@@ -153,7 +152,7 @@ impl<'a> SubmissionRun<'a> {
         let is_reported =
             |pass: &Pass| pass.end.was_refused_memory() && !pass.end.was_over_memory_limit(self.limits);
         if played.ruling.verdict == Verdict::Mle && played.transcript.passes.iter().any(is_reported) {
-            self.facilities.guesses.add(Guess {
+            self.facilities.builder.guesses.add(Guess {
                 about: self.submission.name.clone(),
                 guess: "it ran out of memory".into(),
                 evidence: "it died with its runtime's report of that".into(),

@@ -140,16 +140,10 @@ pub(super) fn review_transcript(
     let problem = problem_of(session, &transcript, &saved.path, &saved.known).context(name.clone())?;
     let recorded = transcript.recorded.take().map(|(verdict, _)| verdict);
     let recorded_limits = transcript.header.limits;
-    let mut attempt = Attempt {
-        worker,
-        program: &Program::default(),
-        limits: recorded_limits.unwrap_or(TimedProblem::unmeasured(problem.clone()).limits),
-        judge_time_limit: session.options().interactor_time_limit,
-        records: false,
-        passed_the_rest: false,
-        search: None,
-        listener: None,
-    };
+    let no_program = Program::default();
+    let limits = recorded_limits.unwrap_or(TimedProblem::unmeasured(problem.clone()).limits);
+    let mut attempt = Attempt::new(worker, &no_program, limits);
+    attempt.judge_time_limit = session.options().interactor_time_limit;
     let played = problem.clone().review(transcript, &saved.path, &mut attempt).context(name.clone())?;
 
     let evidence = deciding_evidence(&problem, &played, &saved.path, &mut attempt);

@@ -15,7 +15,7 @@ use super::Session;
 use super::judging::Judging;
 use super::replay::{SavedTranscript, review_transcript};
 use super::submission::Submission;
-use crate::problem::{Contestant, Facilities, Plan, Trust};
+use crate::problem::{Contestant, Facilities, Plan};
 
 /// One line of the scoreboard, still to be worked out.
 pub(super) enum WorkItem {
@@ -66,11 +66,15 @@ pub(super) fn work_and_then(
     for path in submissions.iter().filter_map(|submission| submission.source()) {
         builder.private.add(path);
     }
-    if !submissions.is_empty() {
-        let are_all_ours =
-            submissions.iter().all(|submission| matches!(submission.contestant, Contestant::Reference));
-        let trust = if are_all_ours { Trust::Ours } else { Trust::Strangers };
-        workers.at_one(|worker| session.facilities.enter_sandbox(worker, trust))?;
+    if submissions.iter().any(|submission| !matches!(submission.contestant, Contestant::Reference)) {
+        workers.at_one(|worker| session.facilities.enter_sandbox(worker))?;
+    } else if !submissions.is_empty()
+        && let Some(lack) = workers.at_one(|worker| session.facilities.lack_of_confinement(worker))?
+    {
+        session.facilities.warnings.add(format!(
+            "this host has no {}, so only the reference solvers run, and they are not confined",
+            lack.missing
+        ));
     }
     let basis = session.options().shard.map(|_| basis_of_shard(&session.facilities, items)).transpose()?;
     progress.plan(submissions.iter().map(|submission| submission.plan.share(session.options().shard)).sum());
@@ -124,7 +128,7 @@ fn describe_run(facilities: &Facilities, report: &mut Report, items: &[WorkItem]
     report.sandbox = facilities.sandbox().cloned();
     report.warnings = facilities.warnings.take();
     report.warnings.sort();
-    report.guesses = facilities.guesses.take();
+    report.guesses = facilities.builder.guesses.take();
     report.errors = facilities.errors.take();
 }
 

@@ -8,7 +8,7 @@ use orak_files::read_at_most;
 use orak_formats::{CompareFlags, TaskKind, Test};
 use orak_model::Verdict;
 use orak_model::results::{FailedLine, INPUT_BYTES};
-use orak_model::text::printable;
+use orak_model::text::printable_lines;
 use orak_model::transcript::Side;
 
 use super::TaskRunner;
@@ -55,5 +55,5 @@ pub(super) fn both_ends(path: &Path) -> io::Result<String> {
         file.seek(SeekFrom::Start(size - half))?;
     }
     file.take(half).read_to_end(&mut bytes)?;
-    Ok(printable(bytes).replace("\\x0D\n", "\n"))
+    Ok(printable_lines(&bytes))
 }

@@ -80,13 +80,13 @@ impl ManagerRunner<'_> {
             Some(passes) => self.in_process_order(passes)?.into_iter().map(Contender::Recorded).collect(),
             None => live.iter().map(Contender::Live).collect::<Vec<_>>(),
         };
-        let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: wiring };
+        let layout = FifoLayout { stdin: &stdin, stdout: &stdout };
         let (Relayed { pass: mut passes, contestant_failure, .. }, mut finding) = manager.converse(
             &self.manager_call(attempt)?,
             &folder,
             Some(&stdout),
             attempt,
-            |relay, worker| relay.run_on_fifos(worker, &contenders, &layout),
+            |relay, worker| relay.run_on_fifos(worker, &contenders, &layout, wiring),
         )?;
         let mut ruling = contestant_failure.unwrap_or_else(|| manager.ruling(&finding));
         if self.setup.processes > 1 {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use orak_files::read_at_most;
 use orak_formats::convention::{Finding, read_grader};
 use orak_formats::{CompareFlags, Terms, Test};
-use orak_model::text::{excerpt, printable, snippet};
+use orak_model::text::{excerpt, printable, printable_lines, snippet};
 use orak_model::{Opinion, ProcessEnd, Ruling, Verdict};
 
 use super::controls::Control;
@@ -23,7 +23,7 @@ pub(super) fn rule_on_output(
     if let Some(grader) = &terms.sample_grader
         && (grader.accept_if.is_some() || test.answer.is_none())
     {
-        let printed = printable(output).replace("\\x0D\n", "\n") + &end.stderr;
+        let printed = printable_lines(output) + &end.stderr;
         if let Some(finding) = read_grader(&printed, grader.accept_if.as_ref()) {
             return Ok((graders_ruling(&finding), Some(finding)));
         }

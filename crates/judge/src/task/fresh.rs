@@ -15,13 +15,13 @@ use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
 use orak_model::{ProcessEnd, Ruling, Verdict};
 use tempfile::TempDir;
 
+use super::TaskRunner;
 use super::feedback::TOUT;
 use super::given_input::is_given_case;
 use super::grader::TaskScoring;
 use super::input_validators::InputValidators;
 use super::making::{build_own, run_solution};
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
-use super::{TaskRunner, own_attempt};
 use crate::problem::{
     Attempt, Case, CaseDetail, Clues, Facilities, Package, Played, Problem, is_native_source,
 };
@@ -144,7 +144,7 @@ impl FreshTests {
         }
         facilities.workers.at_one(|worker| {
             let nobody = Program::default();
-            let mut attempt = own_attempt(worker, &nobody, self.runner.terms().limits_with_time(1000));
+            let mut attempt = Attempt::new(worker, &nobody, self.runner.terms().limits_with_time(1000));
             attempt.judge_time_limit = facilities.options.interactor_time_limit;
             let mut made = make(&mut attempt)?;
             made.retain(|fresh| fresh.objection.is_none());

@@ -1,7 +1,6 @@
 //! Runs a problem that is given as files: [`TaskRunner`] makes a [`crate::problem::Problem`] of any
 //! [`orak_formats::Task`].
 
-mod attempt;
 mod checker;
 mod clues;
 mod communication;
@@ -31,7 +30,6 @@ mod trial;
 mod unpack;
 mod validator;
 
-pub(crate) use self::attempt::own_attempt;
 pub(crate) use self::fresh::{FreshTest, FreshTests};
 pub(crate) use self::given_input::GivenCase;
 pub use self::given_input::TaskOnInput;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use orak_build::Builder;
 use orak_exec::{Invocation, Worker};
-use orak_files::name_of;
+use orak_files::stem_of;
 use orak_formats::convention::JudgeRole;
 use orak_formats::{Convention, Example, OwnProgram, Task, TaskKind, Terms, Test, ValidatorSource};
 use orak_model::text::snippet;
@@ -26,7 +26,7 @@ use super::test_files::{TestFiles, fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
     Attempt, Audit, Case, Clues, Facilities, FileFlaw, InputJudge, JudgingSide, Package, Plan, Planned,
-    Played, Problem, ProblemSource, Scoring, Selection, TestingTool, Trust,
+    Played, Problem, ProblemSource, Scoring, Selection, TestingTool,
 };
 
 pub struct TaskRunner {
@@ -57,14 +57,14 @@ impl TaskRunner {
             facilities.warnings.add(warning);
         }
         for guess in &task.guesses {
-            facilities.guesses.add(guess.clone());
+            facilities.builder.guesses.add(guess.clone());
         }
         let mut runner = Self {
             test_files: TestFiles::check(&task)?,
             tests_by_name: tests_by_name(&task),
             template: super::fresh::template_of(&task),
             maker: TestMaker::new(facilities),
-            stub_wirings: StubWirings::new(&task.name, &facilities.guesses),
+            stub_wirings: StubWirings::new(&task.name, &facilities.builder.guesses),
             scoring: None,
             has_idle_reference: facilities.options.reference.is_some()
                 && task.terms.plain_rules.is_some()
@@ -76,7 +76,7 @@ impl TaskRunner {
             defect: None,
         };
         facilities.workers.at_one(|worker| {
-            facilities.enter_sandbox(worker, Trust::Strangers)?;
+            facilities.enter_sandbox(worker)?;
             if let Some(source) = runner.task.validator.clone() {
                 let role = match runner.task.kind {
                     TaskKind::Batch if is_packages_validator(&source) => JudgeRole::Validator,
@@ -124,7 +124,7 @@ impl TaskRunner {
         }
         invocation.ignores_crash_reports = facilities.options.statements.ignores_crash_reports;
         let name = self.task.terms.root.shown(&source.path);
-        Ok(Some(Validator::new(name, source, role, invocation, facilities.guesses.clone())))
+        Ok(Some(Validator::new(name, source, role, invocation, facilities.builder.guesses.clone())))
     }
 
     /// `None` if it does not build, which is then noted as the defect.
@@ -151,7 +151,7 @@ impl TaskRunner {
             return Ok(TestCase::new(self, generated.into()));
         }
         let recorded = &transcript.header.case;
-        let stem = name_of(&path.with_extension(""));
+        let stem = stem_of(path);
         let test = if recorded.is_empty() {
             self.task.tests.all_tests().into_iter().find(|test| test.name.rsplit('/').next() == Some(&stem))
         } else {

@@ -54,7 +54,7 @@ impl TaskRunner {
             }
             evidence = "its judge takes any number, and opens all later ones alike";
         }
-        facilities.guesses.add(guessed_sets(name, openings.len(), evidence));
+        facilities.builder.guesses.add(guessed_sets(name, openings.len(), evidence));
         self.make_test_sets(openings.len());
         Ok(())
     }

@@ -6,15 +6,15 @@ use std::ffi::OsString;
 use std::fs;
 
 use anyhow::{Context, Result};
-use orak_exec::{Contender, FifoLayout, FifoPaths, MOST_STARTS, Relayed};
+use orak_exec::{FifoLayout, FifoPaths, MOST_STARTS, Relayed};
 use orak_formats::convention::{Basis, Finding, PythonError};
 use orak_formats::{Convention, TesterCall};
 use orak_model::text::shell_word;
 use orak_model::transcript::{Pass, Side};
-use orak_model::{Award, Opinion, Stop, Verdict, Wiring};
+use orak_model::{Award, Opinion, Stop, Verdict};
 use orak_sandbox::memory_file;
 
-use super::controls::{Control, pass_of};
+use super::controls::pass_of;
 use super::feedback::FeedbackFolder;
 use super::index_error::{Reaction, is_testers_own};
 use super::inputs::sealed_copy;
@@ -81,15 +81,17 @@ impl PassRunner<'_> {
         let stdout = memory_file()?;
         let call = tester.call(Some(input), None, None, folder, &[]).with(command, &[]);
         let contestant = self.contestant(attempt);
-        let silence = Control::SILENT.pass();
-        let contender_of = |start: usize| match self.recorded {
-            [] => Contender::Live(&contestant),
-            passes => Contender::Recorded(passes.get(start).unwrap_or(&silence)),
-        };
-        let layout = FifoLayout { stdin: &stdin, stdout: &stdout, contestants: Wiring::Stdio };
+        let recorded = if self.recorded.is_empty() { None } else { Some(self.recorded) };
+        let layout = FifoLayout { stdin: &stdin, stdout: &stdout };
         let (Relayed { pass: passes, interactor: end, contestant_failure, .. }, mut finding) = tester
             .converse(&call, folder, Some(&stdout), attempt, |relay, worker| {
-                relay.run_in_turn(worker, &contender_of, &|start| folder.has_start(start), &layout)
+                relay.run_in_turn(
+                    worker,
+                    &contestant,
+                    recorded,
+                    &|start| folder.has_start(start),
+                    Some(&layout),
+                )
             })?;
 
         let last = passes.last().context("the contestant was never started")?;

@@ -17,12 +17,12 @@ use orak_model::text::excerpt;
 use orak_model::transcript::Pass;
 use orak_model::{Guess, Opinion};
 
+use super::TaskRunner;
 use super::controls::{Control, Showing, pass_of, play_controls};
 use super::fresh::test_folder;
 use super::test_case::{LARGEST_TEST_MIB, TestCase};
 use super::validator::Validator;
-use super::{TaskRunner, own_attempt};
-use crate::problem::Facilities;
+use crate::problem::{Attempt, Facilities};
 
 /// An interactor that is called as a tester may read the end of its input for ever.
 const TIME_AS_TESTER: Duration = Duration::from_secs(3);
@@ -110,7 +110,7 @@ impl TrialRunner<'_> {
     ) -> Result<Finding> {
         let task = &self.runner.task;
         let nobody = Program::default();
-        let mut attempt = own_attempt(self.worker, &nobody, task.terms.limits_with_time(1000));
+        let mut attempt = Attempt::new(self.worker, &nobody, task.terms.limits_with_time(1000));
         attempt.judge_time_limit = self.facilities.options.interactor_time_limit.or(time);
         let passes = vec![pass; task.most_passes];
         let case = TestCase::new(self.runner.clone(), test.clone());
@@ -181,7 +181,7 @@ impl TrialRunner<'_> {
     /// The usual convention of a checker and of a Code Jam tool is no news, and is not reported.
     fn guessed(&self, convention: Convention, evidence: &str, trial: &Trial) -> Convention {
         if trial.fallback != Some(convention) {
-            self.facilities.guesses.add(Guess {
+            self.facilities.builder.guesses.add(Guess {
                 about: self.judge.name.clone(),
                 guess: format!("its protocol is {}", convention.name()),
                 evidence: evidence.into(),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use orak_build::{Builder, CacheEntry};
 use orak_exec::interrupt;
-use orak_files::{Root, entries, fingerprint, name_of, real_path, sha256_of_file, shown};
+use orak_files::{Root, entries, fingerprint, real_path, sha256_of_file, shown, stem_of};
 use orak_formats::archive::{LONGEST_PATH, Zip, entry_names, inner_path, open};
 use orak_formats::path_in_package;
 use orak_model::MIB;
@@ -52,7 +52,7 @@ pub struct Unpacked {
 impl Unpacked {
     /// Unpacks the zip, or finds it in the cache.
     pub fn of(path: &Path, contents: ZipContents, facilities: &Facilities) -> Result<Self> {
-        let stem = name_of(&path.with_extension(""));
+        let stem = stem_of(path);
         let name = if stem.starts_with('.') { "package" } else { &stem };
         let entry = unpack_once(path, name, contents, &facilities.builder)
             .with_context(|| format!("cannot unpack {}", shown(path)))?;
@@ -75,12 +75,7 @@ fn unpack_once(path: &Path, name: &str, contents: ZipContents, builder: &Builder
     let members = survey(&mut zip, contents)?;
     let cache = builder.cache()?;
     let key = fingerprint(["zip", &format!("{contents:?}"), name, &sha256_of_file(path)?]);
-    if let Some(entry) = cache.find(&key) {
-        return Ok(entry);
-    }
-    let draft = cache.draft(&key)?;
-    extract(&mut zip, &members, &draft.path().join(name))?;
-    cache.store(&key, draft, &[])
+    cache.find_or_make(&key, |draft| extract(&mut zip, &members, &draft.join(name)))
 }
 
 /// An entry that has been found harmless.

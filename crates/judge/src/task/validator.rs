@@ -13,7 +13,7 @@ use orak_files::entries;
 use orak_formats::convention::{Basis, CallFiles, Ending, Finding, JudgeRole};
 use orak_formats::{Convention, ValidatorSource};
 use orak_model::scoring::Worth;
-use orak_model::text::{excerpt, printable, snippet};
+use orak_model::text::{excerpt, printable, printable_lines, snippet};
 use orak_model::{Guess, Limits, Opinion, ProcessEnd, Ruling, Verdict};
 use orak_sandbox::{NULL_PATH, contents_of};
 
@@ -240,7 +240,7 @@ impl Validator {
 }
 
 fn text_of(file: &File) -> std::io::Result<String> {
-    Ok(printable(contents_of(file)?).replace("\\x0D\n", "\n"))
+    Ok(printable_lines(&contents_of(file)?))
 }
 
 /// The line of a validator's message that gives the reason. That is the last, since many log their work first,

@@ -33,9 +33,10 @@ impl NamedDraw {
 }
 
 /// The count that came nearest to the limit that a short judge asserts for it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NearLimit {
     pub name: String,
     pub used: f64,
+    /// Above zero.
     pub limit: f64,
 }

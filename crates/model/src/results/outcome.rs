@@ -233,7 +233,7 @@ impl Explored {
     }
 }
 
-/// A game of 28697 as a report keeps it. [`Self::view`] works out the rest.
+/// A game of 28697 as a report keeps it. The referee works out the rest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameRecord {
     pub n: usize,

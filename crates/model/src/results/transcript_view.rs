@@ -1,6 +1,6 @@
 //! A transcript as `orak show` prints it.
 
-use super::{DialogueView, GameRecord, LineView, Speaker};
+use super::{GameRecord, Speaker};
 use crate::Verdict;
 use crate::text::{printable, snippet};
 use crate::transcript::{Pass, Side, StderrLine, Transcript};
@@ -70,20 +70,6 @@ impl TranscriptView {
             pass.dialogue.for_each_timed_line(|side, line, micros| visit_up_to(micros, Some((side, line))));
             visit_up_to(u32::MAX, None);
         }
-    }
-
-    /// For 28697: a line for each word of the game, with the contestant's stderr between them.
-    pub fn game_dialogue(&self) -> Option<DialogueView> {
-        let mut dialogue = self.game.as_ref()?.view()?.dialogue();
-        let mut words = std::mem::take(&mut dialogue.lines).into_iter();
-        self.for_each_line(|_, speaker, line| match speaker {
-            Speaker::Judge | Speaker::Contestant => {
-                dialogue.lines.extend(words.by_ref().take(line.split_whitespace().count()));
-            }
-            _ => dialogue.lines.push(LineView::new(speaker, line)),
-        });
-        dialogue.lines.extend(words);
-        Some(dialogue)
     }
 }
 

@@ -2,14 +2,13 @@
 
 use askama::Template;
 use orak_model::Verdict;
-use orak_model::results::{
-    CaseResult, DialogueView, Evidence, GameView, LineView, Outcome, Speaker, Weakness,
-};
+use orak_model::results::{CaseResult, DialogueView, Evidence, LineView, Outcome, Speaker, Weakness};
 use orak_model::text::{printable, shortened};
 use serde_json::{Value, json};
 
 use super::budget::{PageBudget, fair_share};
 use super::data_attribute;
+use crate::game_view::GameView;
 use crate::{excerpt, wording};
 
 /// A longer input or stderr starts folded.
@@ -40,7 +39,7 @@ impl<'a> Failure<'a> {
     pub(super) fn of_outcome(outcome: &'a Outcome) -> Self {
         Self {
             message: wording::message(outcome),
-            game: outcome.game.as_ref().and_then(|game| game.view()),
+            game: outcome.game.as_ref().and_then(GameView::of),
             dialogue: excerpt::dialogue_of(outcome),
             evidence: outcome.evidence.as_deref(),
             fault: if outcome.verdict == Verdict::Ac { "" } else { outcome.headline() },
@@ -49,7 +48,7 @@ impl<'a> Failure<'a> {
 
     pub(super) fn of_case(case: &'a CaseResult) -> Self {
         let evidence = case.evidence.as_deref();
-        let game = evidence.and_then(|evidence| evidence.game.as_ref()?.view());
+        let game = evidence.and_then(|evidence| GameView::of(evidence.game.as_ref()?));
         let dialogue = match &game {
             Some(game) => game.dialogue(),
             None => evidence.map(Evidence::dialogue).unwrap_or_default(),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use orak_files::{Root, extension_of};
+use orak_files::{Root, language_of};
 
 use super::super::groups::GradingStyle;
 use super::super::names::present;
@@ -34,7 +34,7 @@ impl Solutions {
         let accepted = present(root, &self.folder.join("accepted"))?;
         Ok(accepted.into_iter().min_by_key(|path| {
             let is_model = self.stated_for(path).any(|stated| stated.is_model_solution);
-            (!is_model, !["cpp", "cc"].contains(&&*extension_of(path)))
+            (!is_model, language_of(path) != Some("cpp"))
         }))
     }
 

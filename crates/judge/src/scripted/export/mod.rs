@@ -24,8 +24,7 @@ use super::games::DrawnCase;
 use super::recording::recorded_plan;
 use super::referee::ScriptReferee;
 use crate::export::{PackageFormat, PackageWriter, plain_name};
-use crate::problem::{CaseList, Facilities, Plan};
-use crate::task::own_attempt;
+use crate::problem::{Attempt, CaseList, Facilities, Plan};
 
 const SAMPLE: &str = "sample/1";
 const TESTING_TOOL: &str = "attachments/testing_tool.py";
@@ -75,7 +74,7 @@ impl TestPicker {
     fn play(&self, plan: &DrawPlan, recorded: &[Pass], worker: &mut Worker) -> Result<Pick> {
         let nobody = Program::default();
         let (played, log) =
-            self.referee.run(plan, Some(recorded), &mut own_attempt(worker, &nobody, self.limits))?;
+            self.referee.run(plan, Some(recorded), &mut Attempt::new(worker, &nobody, self.limits))?;
         ensure!(played.ruling.verdict != Verdict::Je, "{}", played.ruling.message());
         Pick::new(log, 0)
     }

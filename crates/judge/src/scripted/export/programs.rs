@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use orak_files::{extension_of, is_header, name_of, shown};
+use orak_files::{is_header, language_of, name_of, shown};
 use orak_model::results::Expected;
 use orak_model::text::decode;
 use serde_json::json;
@@ -145,7 +145,7 @@ fn verdict_folder_of(path: &Path) -> Option<String> {
 }
 
 fn is_code(path: &Path) -> bool {
-    is_header(path) || ["py", "c", "cc", "cpp"].contains(&&*extension_of(path))
+    is_header(path) || matches!(language_of(path), Some("python3" | "cpp" | "c"))
 }
 
 /// It tries the standards in the order in which orak does.

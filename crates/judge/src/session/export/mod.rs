@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use orak_files::{check_unused, fingerprint, name_of, normalised, real_path, shown};
+use orak_files::{check_unused, fingerprint, normalised, real_path, shown, stem_of};
 use orak_model::results::{CommandKind, Expectation, Expected, Outcome, Report};
 use orak_model::text::counted;
 use orak_model::{LARGEST_SOURCE_MIB, Verdict};
@@ -86,7 +86,7 @@ pub fn export(session: &Session, judge: Arc<ScriptedJudge>, request: &ExportRequ
     }
     for path in contents.transcripts {
         root.check(&path).with_context(|| shown(&path))?;
-        let name = name_of(&path.with_extension(""));
+        let name = stem_of(&path);
         let transcript = orak_files::open_transcript(&path)?;
         facilities
             .workers
@@ -145,7 +145,7 @@ impl Export<'_> {
             let (seed, wrong_name) = if solution.is_right() {
                 (secret_seed, None)
             } else {
-                (self.session.options().seed, Some(name_of(&solution.path.with_extension(""))))
+                (self.session.options().seed, Some(stem_of(&solution.path)))
             };
             let Planned::Fits(Plan::Cases(cases)) =
                 self.timed.problem.clone().plan(&self.request.selection, seed)?

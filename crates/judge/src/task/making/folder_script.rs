@@ -10,7 +10,7 @@ use orak_model::Limits;
 use orak_model::text::shell_word;
 
 use super::program::MAKER_LIMITS;
-use crate::problem::{Facilities, Trust};
+use crate::problem::Facilities;
 
 /// For all its generators and solutions together.
 const LIMITS: Limits = Limits { time_ms: 600_000, ..MAKER_LIMITS };
@@ -25,7 +25,7 @@ pub(super) fn run_among_copies(
     let command = format!("cd {} && ./{}", shell_word(folder), shell_word(name_of(&script.script)));
     let source = Source::of_command_among(&command, &script.folders, root)?;
     let built = facilities.workers.at_one(|worker| {
-        facilities.enter_sandbox(worker, Trust::Strangers)?;
+        facilities.enter_sandbox(worker)?;
         facilities.builder.build(&source, Some(LIMITS), worker.contestant()?).map_err(BuildError::into_anyhow)
     })?;
     facilities.keep_build(&built);

@@ -17,9 +17,10 @@ use orak_sandbox::null_file;
 
 use super::CannotMake;
 use super::program::{input_of, maker_limits, run_maker, run_solution};
+use crate::problem::Attempt;
+use crate::task::TaskRunner;
 use crate::task::feedback::TOUT;
 use crate::task::test_case::{LARGEST_TEST_MIB, TestCase};
-use crate::task::{TaskRunner, own_attempt};
 
 /// The name of a job's output in its cache entry. A generator's other files get a number after it.
 pub(super) const STEM: &str = "file";
@@ -178,7 +179,7 @@ impl MakingJob<'_> {
 
     fn keep_tout(&self, solution: &Path, stem: &Path, worker: &mut Worker) -> Result<()> {
         let test = Test { worth: Worth::default(), ..self.test.clone() };
-        let mut attempt = own_attempt(worker, self.program()?, self.limits());
+        let mut attempt = Attempt::new(worker, self.program()?, self.limits());
         let played = TestCase::new(self.runner.clone(), test.into()).judge(&mut attempt, None)?;
         if played.ruling.fails() {
             return Err(self.solution_failed(solution, &played.ruling));

@@ -10,7 +10,7 @@ use orak_sandbox::null_file;
 
 use super::job::identity;
 use super::program::{MAKER_LIMITS, build_own, built_or_defect, run_maker};
-use crate::problem::{Facilities, Trust};
+use crate::problem::Facilities;
 
 const OUTPUT: &str = "output";
 
@@ -18,25 +18,19 @@ const OUTPUT: &str = "output";
 /// draws at random gives the same tests again.
 pub(super) fn printed_by(script: &Path, root: &Root, facilities: &Facilities) -> Result<PathBuf> {
     facilities.workers.at_one(|worker| {
-        facilities.enter_sandbox(worker, Trust::Strangers)?;
+        facilities.enter_sandbox(worker)?;
         let terms = Terms { root: root.clone(), ..Terms::plain(MAKER_LIMITS) };
         let built = build_own(&OwnProgram::new(script.into()), &terms, &facilities.builder, worker);
         let program = built_or_defect(built, &root.shown(script))?.map_err(Error::msg)?;
         let cache = facilities.builder.cache()?;
         let key = fingerprint(["printed", &identity(&program.invocation)]);
-        let entry = match cache.find(&key) {
-            Some(entry) => entry,
-            None => {
-                let draft = cache.draft(&key)?;
-                let stdout = File::create(draft.path().join(OUTPUT))?;
-                if let Some(failure) =
-                    run_maker(&program.invocation, &null_file()?, &stdout, MAKER_LIMITS, worker)?
-                {
-                    bail!("{} failed: {}", root.shown(script), failure.message());
-                }
-                cache.store(&key, draft, &[])?
+        let entry = cache.find_or_make(&key, |draft| {
+            let stdout = File::create(draft.join(OUTPUT))?;
+            match run_maker(&program.invocation, &null_file()?, &stdout, MAKER_LIMITS, worker)? {
+                Some(failure) => bail!("{} failed: {}", root.shown(script), failure.message()),
+                None => Ok(()),
             }
-        };
+        })?;
         let output = entry.path().join(OUTPUT);
         facilities.keep_in_cache([entry]);
         Ok(output)

@@ -1,5 +1,6 @@
 //! The cache's side of making tests: an entry for each job, which runs only if that is missing.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -35,7 +36,7 @@ impl MadeFiles {
         if let Some(known) = &*settled {
             return Ok(known.clone()?);
         }
-        let made = cache.find(&key).map_or_else(|| self.run(job, &key, cache, worker), Ok);
+        let made = cache.find_or_make(&key, |draft| self.run(job, draft, worker));
         match &made {
             // A lookup reads the whole entry, which is too much to do for each of its tests.
             Ok(entry) if job.serves_many_tests() => *settled = Some(Ok(entry.clone())),
@@ -45,12 +46,11 @@ impl MadeFiles {
         made
     }
 
-    fn run(&self, job: &MakingJob<'_>, key: &str, cache: &Cache, worker: &mut Worker) -> Result<CacheEntry> {
+    fn run(&self, job: &MakingJob<'_>, draft: &Path, worker: &mut Worker) -> Result<()> {
         if self.written_bytes.load(Relaxed) > MOST_GIB * 1024 * MIB {
             return Err(CannotMake(format!("the tests take more than the limit of {MOST_GIB} GiB")).into());
         }
-        let draft = cache.draft(key)?;
-        self.written_bytes.fetch_add(job.run(&draft.path().join(STEM), worker)?, Relaxed);
-        cache.store(key, draft, &[])
+        self.written_bytes.fetch_add(job.run(&draft.join(STEM), worker)?, Relaxed);
+        Ok(())
     }
 }

@@ -14,8 +14,7 @@ use orak_model::text::snippet;
 use orak_model::transcript::{JudgeDifference, Pass, Replayer};
 
 use super::{CheckedTest, Checking};
-use crate::problem::FileFlaw;
-use crate::task::own_attempt;
+use crate::problem::{Attempt, FileFlaw};
 use crate::task::test_case::TestCase;
 
 pub(super) fn check(
@@ -49,8 +48,8 @@ fn disagreement(
     let sample = open_transcript(file)?;
     let case = TestCase::new(Arc::clone(runner), test.clone());
     let nobody = Program::default();
-    let mut attempt = own_attempt(worker, &nobody, audit.limits);
-    attempt.judge_time_limit = audit.judge_time_limit;
+    let mut attempt = Attempt::new(worker, &nobody, audit.limits);
+    attempt.judge_time_limit = audit.facilities.options.interactor_time_limit;
     let played = case.judge(&mut attempt, Some(&sample.passes))?;
     let replies = &played.transcript.passes;
     let fault = match first_difference(&sample.passes, replies) {

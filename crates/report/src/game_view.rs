@@ -1,10 +1,8 @@
 //! A game of 28697 as reports show it.
 
 use orak_games::eggs::{Fault, Move, Referee, Turn, first_triple};
-use serde::Serialize;
-
-use super::{DialogueView, GameRecord, LineView, Speaker};
-use crate::transcript::Side;
+use orak_model::results::{DialogueView, GameRecord, LineView, Speaker};
+use orak_model::transcript::Side;
 
 /// One word of a game.
 #[derive(Debug)]
@@ -18,22 +16,18 @@ pub struct Step {
 }
 
 /// All that a report needs in order to tell and to draw a game.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct GameView {
     /// The number of baskets.
     pub n: usize,
     /// Every word after n.
-    #[serde(skip)]
     pub steps: Vec<Step>,
     /// The step that lost the game.
-    #[serde(skip)]
     pub losing_step: Option<usize>,
     /// What would have won in place of the losing step.
     pub winning_move: Option<String>,
     /// The baskets of eggs 1, 2, ...
     pub baskets: Vec<usize>,
-    /// Whether the contestant chose `first`.
-    pub hyeonje_started: bool,
     /// The first egg that left the adjuster no way to win.
     pub unsafe_egg: Option<usize>,
     /// The egg that Hyeonje placed, or was to place, with the move that lost.
@@ -42,17 +36,15 @@ pub struct GameView {
     pub ring: Option<Vec<usize>>,
     /// The ordered triple at which stage 3 stops.
     pub triple: Option<[usize; 3]>,
-    /// Whether someone shouted before the last egg.
-    pub ended_by_shout: bool,
 }
 
-impl GameRecord {
+impl GameView {
     /// `None` if the words are not a game, as in a report that was edited.
-    pub fn view(&self) -> Option<GameView> {
-        let mut referee = Referee::new(self.n).ok()?;
+    pub fn of(record: &GameRecord) -> Option<Self> {
+        let mut referee = Referee::new(record.n).ok()?;
         let mut steps = Vec::new();
         let mut own_steps = Vec::new();
-        for word in self.words.split(' ').filter(|word| !word.is_empty()) {
+        for word in record.words.split(' ').filter(|word| !word.is_empty()) {
             let placed = referee.position().baskets().len();
             let side = if *referee.turn() == Turn::Jooyoung {
                 referee.jooyoung_plays(Move::parse(word)?).ok()?;
@@ -70,8 +62,8 @@ impl GameRecord {
         let reached_stage_3 =
             matches!(referee.turn(), Turn::Won | Turn::Failed(Fault::Lost(_) | Fault::AfterTheEnd(_)));
         let ring = reached_stage_3.then(|| position.completion());
-        Some(GameView {
-            n: self.n,
+        Some(Self {
+            n: record.n,
             losing_step: losing.map(|&(step, _)| step),
             losing_egg: losing.map(|&(_, egg)| egg),
             winning_move: match referee.turn() {
@@ -79,20 +71,16 @@ impl GameRecord {
                 _ => None,
             },
             baskets: position.baskets().into(),
-            hyeonje_started: referee.hyeonje_started(),
             unsafe_egg: position.flaw().map(|flaw| flaw.egg()),
             triple: ring
                 .as_deref()
                 .and_then(first_triple)
                 .map(|triple| [triple.left, triple.egg, triple.right]),
-            ended_by_shout: reached_stage_3 && position.eggs_left() > 0,
             ring,
             steps,
         })
     }
-}
 
-impl GameView {
     /// The game as a dialogue: n, then a line for each word, with a remark on what it did.
     pub fn dialogue(&self) -> DialogueView {
         let mut opening = LineView::new(Speaker::Judge, self.n.to_string());
