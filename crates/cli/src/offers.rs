@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use clap::{Arg, ArgMatches};
-use orak_judge::problem::{Contestant, FailedCase, Failure, ProblemSource};
+use orak_judge::problem::{Contestant, FailedCase, Failure, ProblemKind};
 use orak_model::globs;
 use orak_model::results::Commands;
 use orak_model::sync::locked;
@@ -65,7 +65,7 @@ impl Offers {
         };
         let flags = self.flags_for("run");
         let mut repeat = vec!["run".into()];
-        if failure.problem.source() == ProblemSource::Builtin {
+        if failure.problem.kind() == ProblemKind::Builtin {
             repeat.push(failure.problem.name().into());
         }
         repeat.extend(problem_words(failure, None, flags.problem));
@@ -86,7 +86,7 @@ impl Offers {
             repeat.extend(["--", "orak", "solve", failure.problem.name()].map(OsString::from));
         }
         // Refereeing again runs a program only if the problem brings one.
-        if failure.problem.source().is_external() {
+        if failure.problem.kind().is_external() {
             replay.extend(flags.others);
         }
         Commands {
@@ -118,17 +118,17 @@ fn line(words: &[OsString]) -> String {
 
 /// Empty for a built-in problem. `package_flag` takes a package, if a flag does.
 fn problem_words(failure: &Failure<'_>, package_flag: Option<&str>, flags: Vec<OsString>) -> Vec<OsString> {
-    match failure.problem.source() {
-        ProblemSource::Builtin => Vec::new(),
-        ProblemSource::Judge(script) => path_flag("judge", script),
+    match failure.problem.kind() {
+        ProblemKind::Builtin => Vec::new(),
+        ProblemKind::Judge(script) => path_flag("judge", script),
         // Under `--problems`, no flag has named it.
-        ProblemSource::Flags => match failure.problem_place.map(choice_at) {
+        ProblemKind::Flags => match failure.problem_place.map(choice_at) {
             Some(Ok(Some(choice))) => [naming_words(&choice), flags].concat(),
             // After `--input` alone. Any flag for plain tests names such a problem.
             _ if flags.is_empty() => vec!["--compare".into(), "lines".into()],
             _ => flags,
         },
-        ProblemSource::Package(root) => package_flag
+        ProblemKind::Package(root) => package_flag
             .map(OsString::from)
             .into_iter()
             .chain([package_argument(root)])

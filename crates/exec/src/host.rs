@@ -1,7 +1,7 @@
 //! The host's own limits, such as `ulimit -v`. A failure that one of them may have caused is nobody's verdict.
 
-use orak_model::{Limits, MIB, ProcessEnd, Stop};
-use orak_sandbox::{HostLimits, MOST_TASKS};
+use orak_model::{Limits, MIB, MOST_TASKS, ProcessEnd, Stop};
+use orak_sandbox::HostLimits;
 
 use super::Heap;
 

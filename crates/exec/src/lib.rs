@@ -34,11 +34,3 @@ pub use self::relay::{Contender, FifoLayout, MOST_STARTS, Relay, Relayed};
 pub use self::running::CannotRun;
 pub use self::stub_wiring::observe_wiring;
 pub use self::workers::{Next, Worker, WorkerPool};
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_model_agrees_with_this_platform() {
-        assert_eq!(orak_model::MOST_TASKS, orak_sandbox::MOST_TASKS);
-    }
-}

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use orak_files::shown;
 use orak_model::text::printable;
 use orak_model::{Limits, ProcessEnd, Role, Stop};
-use orak_sandbox::{Cap, Launcher, Process, Sample, Status, Streams, Waitable};
+use orak_sandbox::{Launcher, Process, Sample, Status, Streams, Waitable};
 
 use super::Invocation;
 use super::host::host_limit_behind;
@@ -72,7 +72,7 @@ pub(super) struct EndingNotes {
 impl RunningProgram<'_> {
     /// Whether it has ended, as far as we have heard.
     pub(super) fn has_ended(&self) -> bool {
-        self.process.has_ended()
+        self.process.ending().is_some()
     }
 
     /// Becomes readable when it ends.
@@ -137,7 +137,7 @@ impl RunningProgram<'_> {
         let mut end = ProcessEnd {
             exit_code,
             signal,
-            stopped: stop.or(ending.cap.map(stop_for)).or(overfilled),
+            stopped: stop.or(ending.cap).or(overfilled),
             cpu_ms: in_millis(ending.cpu),
             skipped_start_ms: in_millis(ending.skipped_start),
             wall_ms: in_millis(self.started.elapsed()),
@@ -171,15 +171,6 @@ impl RunningProgram<'_> {
                 Some(is_heeded && was_refused_memory(end, heap, self.limits, made_huge_request, scratch));
         }
         Ok(())
-    }
-}
-
-fn stop_for(cap: Cap) -> Stop {
-    match cap {
-        Cap::Cpu => Stop::Time,
-        Cap::Memory => Stop::Memory,
-        Cap::Tasks => Stop::Tasks,
-        Cap::FileSize => Stop::Scratch,
     }
 }
 

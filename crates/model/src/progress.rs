@@ -2,10 +2,11 @@
 
 /// How far a judge had got with its input when it ended. It tells a judge's bug from its surprise
 /// at a contestant that stopped early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum InputProgress {
     /// It had neither read, nor waited to, nor written.
     Untouched,
+    #[default]
     Open,
     /// Its input was closed, but it had not been seen asking for more.
     Closed,

@@ -72,10 +72,7 @@ impl GameView {
             },
             baskets: position.baskets().into(),
             unsafe_egg: position.flaw().map(|flaw| flaw.egg()),
-            triple: ring
-                .as_deref()
-                .and_then(first_triple)
-                .map(|triple| [triple.left, triple.egg, triple.right]),
+            triple: ring.as_deref().and_then(first_triple),
             ring,
             steps,
         })

@@ -23,7 +23,7 @@ impl Tally {
             Self::Undecided
         } else if report.passes(outcome) {
             Self::Passing
-        } else if outcome.is_partial() && outcome.score != Some(0.0) && report.kind() != CommandKind::Check {
+        } else if outcome.is_partial() && outcome.score != Some(0.0) && report.command != CommandKind::Check {
             Self::Partial
         } else {
             Self::Failing
@@ -41,7 +41,7 @@ impl Tally {
 
     /// What the report's command calls it.
     pub(crate) fn label(self, report: &Report) -> &'static str {
-        let is_check = report.kind() == CommandKind::Check;
+        let is_check = report.command == CommandKind::Check;
         match self {
             Self::Passing if is_check => "as expected",
             Self::Passing => "accepted",

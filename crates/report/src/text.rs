@@ -15,7 +15,7 @@ impl Console<'_> {
     /// Writes each failure in full, then the scoreboard and a closing sentence.
     pub fn report(&mut self, report: &Report) -> io::Result<()> {
         for outcome in &report.results {
-            let has_more_to_say = report.kind() != CommandKind::Check
+            let has_more_to_say = report.command != CommandKind::Check
                 && (outcome.message.contains('\n') || !outcome.compiler_warnings.is_empty());
             if !report.passes(outcome) || has_more_to_say || !outcome.exploration.is_empty() {
                 self.details(outcome)?;
@@ -146,7 +146,7 @@ impl Console<'_> {
         let widths: [usize; 5] =
             std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
         for (outcome, [verdict, problem, submission, time, memory]) in report.results.iter().zip(&rows) {
-            let mark = match (report.kind() == CommandKind::Check, report.passes(outcome)) {
+            let mark = match (report.command == CommandKind::Check, report.passes(outcome)) {
                 (false, _) => (PLAIN, ""),
                 (true, true) if outcome.is_undecided() => (CAUTION, "?     "),
                 (true, true) => (GOOD, "ok    "),

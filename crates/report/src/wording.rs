@@ -181,7 +181,7 @@ pub(crate) fn summary(report: &Report) -> String {
     let differing = report
         .results
         .iter()
-        .filter(|outcome| outcome.mismatch.is_some() && report.kind() == CommandKind::Replay)
+        .filter(|outcome| outcome.mismatch.is_some() && report.command == CommandKind::Replay)
         .count();
     let faults = report.fault_count();
     let parts = [
@@ -194,7 +194,7 @@ pub(crate) fn summary(report: &Report) -> String {
     let scope = match report.shard {
         _ if report.interrupted => ". Interrupted: this run is not complete".into(),
         Some(shard) => format!(". Only shard {shard}: this run is not complete until its reports are merged"),
-        None if !report.complete && (report.kind() == CommandKind::Explore || has_no_case(report)) => {
+        None if !report.complete && (report.command == CommandKind::Explore || has_no_case(report)) => {
             ". This run is not complete".into()
         }
         None if !report.complete => ". Only some cases were asked for: this run is not complete".into(),

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Cap, MOST_TASKS, Spec};
+use orak_model::{MOST_TASKS, Stop};
+
+use crate::Spec;
 
 /// A program that is out of time but still filling memory runs on, while it grows at least once
 /// in this much CPU time. Otherwise a race would decide between MLE and TLE.
@@ -26,7 +28,7 @@ impl Gauge {
     }
 
     /// The limit that a program with this CPU time and this many threads is to be ended for.
-    pub(crate) fn passed_cap(&mut self, spec: &Spec, cpu: Duration, tasks: usize) -> Option<Cap> {
+    pub(crate) fn passed_cap(&mut self, spec: &Spec, cpu: Duration, tasks: usize) -> Option<Stop> {
         if self.peak_memory >= self.growth.0 + GROWTH_STEP {
             self.growth = (self.peak_memory, cpu);
         }
@@ -36,11 +38,11 @@ impl Gauge {
         let grace = GROWTH_GRACE * (1 + (self.peak_memory >> 29) as u32);
         let growing = may_overflow && cpu < spec.cpu_limit + grace;
         if self.peak_memory > spec.memory_limit {
-            Some(Cap::Memory)
+            Some(Stop::Memory)
         } else if tasks > MOST_TASKS {
-            Some(Cap::Tasks)
+            Some(Stop::Tasks)
         } else if cpu > spec.cpu_limit && !growing {
-            Some(Cap::Cpu)
+            Some(Stop::Time)
         } else {
             None
         }

@@ -1,82 +1,60 @@
-//! A sandbox of any back end, and the program that runs in it.
+//! A sandbox of any back end, and the program that runs in it. Both lend out their [`Sandbox`].
 
 use std::io;
-use std::path::Path;
-use std::time::Duration;
+use std::ops::{Deref, DerefMut};
 
-use crate::{Abilities, Ending, Sample, Sandbox, Scratch, Spec, Streams, Waitable};
+use crate::{Ending, Sandbox, Spec, Streams};
 
-/// Runs programs one at a time. Its methods, and those of [`Process`], are described at [`Sandbox`].
+/// Runs programs one at a time.
 pub struct Launcher(Box<dyn Sandbox>);
 
-#[expect(missing_docs, reason = "`Sandbox` has them")]
 impl Launcher {
-    pub fn new(sandbox: impl Sandbox + 'static) -> Self {
+    pub(crate) fn new(sandbox: impl Sandbox + 'static) -> Self {
         Self(Box::new(sandbox))
     }
 
-    pub fn abilities(&self) -> &Abilities {
-        self.0.abilities()
-    }
-
-    pub fn scratch(&self) -> &Scratch {
-        self.0.scratch()
-    }
-
+    /// As [`Sandbox::start`]. No other program can start while the [`Process`] lives.
     pub fn start(&mut self, spec: Spec, streams: Streams<'_>) -> io::Result<Process<'_>> {
         self.0.start(spec, streams)?;
         Ok(Process(&mut *self.0))
     }
 
-    pub fn open_for_script(&self, stem: &Path) -> io::Result<Self> {
-        self.0.open_for_script(stem)
-    }
-
+    /// As [`Sandbox::dismiss`].
     pub fn dismiss(&mut self) {
         self.0.dismiss();
     }
 }
 
+impl Deref for Launcher {
+    type Target = dyn Sandbox;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
 /// A started program. Dropping it ends the program and all its children.
-pub struct Process<'a>(&'a mut dyn Sandbox);
+pub struct Process<'a>(&'a mut (dyn Sandbox + 'static));
 
-#[expect(missing_docs, reason = "`Sandbox` has them")]
 impl Process<'_> {
-    pub fn abilities(&self) -> &Abilities {
-        self.0.abilities()
-    }
-
-    pub fn scratch(&self) -> &Scratch {
-        self.0.scratch()
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.0.ending().is_some()
-    }
-
-    pub fn end_signal(&self) -> Waitable<'_> {
-        self.0.end_signal()
-    }
-
-    pub fn wait(&mut self) -> io::Result<()> {
-        self.0.wait()
-    }
-
-    pub fn sample(&mut self, horizon: Duration) -> io::Result<Option<Sample>> {
-        self.0.sample(horizon)
-    }
-
-    pub fn buffered_lines(&mut self) -> io::Result<Vec<Vec<u8>>> {
-        self.0.buffered_lines()
-    }
-
-    pub fn interrupt(&mut self) -> io::Result<()> {
-        self.0.interrupt()
-    }
-
+    /// Ends it and all its children, unless they have ended, and says how it ended.
     pub fn stop(&mut self) -> io::Result<Ending> {
         self.0.stop()?;
         self.0.ending().cloned().ok_or_else(|| io::Error::other("the program did not start"))
+    }
+}
+
+impl Deref for Process<'_> {
+    type Target = dyn Sandbox;
+
+    fn deref(&self) -> &Self::Target {
+        self.0
+    }
+}
+
+impl DerefMut for Process<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.0
     }
 }
 

@@ -38,6 +38,6 @@ pub use backend::{Abilities, Backend, Lack, Opening, Protections, Sandbox};
 pub use choice::{SYSTEM, backend, check_backend_setting, serve_if_warden};
 pub use fake::FakeBackend;
 pub use launcher::{Launcher, Process};
-pub use program::{Cap, Ending, MOST_TASKS, Sample, Spec, Status, Streams, Waits, split_variable};
+pub use program::{Ending, Sample, Spec, Status, Streams, Waits, split_variable};
 pub use stderr::StderrReader;
 pub use system::*;

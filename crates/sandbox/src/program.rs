@@ -4,10 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::time::Duration;
 
+use orak_model::Stop;
 use serde::{Deserialize, Serialize};
-
-/// The most processes and threads that a program may have at once.
-pub const MOST_TASKS: usize = 128;
 
 /// One start of a program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,26 +105,13 @@ impl Status {
     pub const KILLED: Self = Self::Signalled(9);
 }
 
-/// A limit for which the back end ended the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cap {
-    /// [`Spec::cpu_limit`].
-    Cpu,
-    /// [`Spec::memory_limit`].
-    Memory,
-    /// [`MOST_TASKS`].
-    Tasks,
-    /// [`Spec::file_size_limit`].
-    FileSize,
-}
-
 /// How a program ended. By then all its children are gone too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ending {
     /// That of its first process.
     pub status: Status,
-    /// The limit that it passed, if any.
-    pub cap: Option<Cap>,
+    /// The limit for which the back end ended it: on time, memory, tasks or the size of a file.
+    pub cap: Option<Stop>,
     /// The CPU time of all its threads and children.
     pub cpu: Duration,
     /// For a forked interpreter: the CPU time that a fresh start would have added. It is no part of `cpu`.

@@ -11,7 +11,7 @@ use orak_files::shown;
 use orak_formats::Terms;
 use orak_games::eggs::Position;
 use orak_judge::problem::{
-    Attempt, Case, Explorable, Exploration, OwnSelection, Plan, Planned, Played, Problem, ProblemSource,
+    Attempt, Case, Explorable, Exploration, OwnSelection, Plan, Planned, Played, Problem, ProblemKind,
     Selection,
 };
 use orak_model::transcript::Transcript;
@@ -59,8 +59,8 @@ impl Problem for EggProblem {
         &self.terms
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        ProblemSource::Builtin
+    fn kind(&self) -> ProblemKind<'_> {
+        ProblemKind::Builtin
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

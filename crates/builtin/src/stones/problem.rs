@@ -9,7 +9,7 @@ use orak_exec::Invocation;
 use orak_files::shown;
 use orak_formats::Terms;
 use orak_games::stones::StoneGame;
-use orak_judge::problem::{Attempt, Case, Clues, Plan, Planned, Played, Problem, ProblemSource, Selection};
+use orak_judge::problem::{Attempt, Case, Clues, Plan, Planned, Played, Problem, ProblemKind, Selection};
 use orak_model::transcript::Transcript;
 
 use super::{StoneCase, read_input};
@@ -30,8 +30,8 @@ impl Problem for StoneProblem {
         &self.terms
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        ProblemSource::Builtin
+    fn kind(&self) -> ProblemKind<'_> {
+        ProblemKind::Builtin
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

@@ -12,7 +12,7 @@ const FLOOD_BYTES: u64 = 4 << 20;
 /// How much of its own time a judge gets to find a reason of its own to reject a flood.
 const FLOOD_PATIENCE: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct ChannelState {
     pub(super) meter: Meter,
     pub(super) traffic: Traffic,
@@ -28,24 +28,6 @@ pub(super) struct ChannelState {
     pub(super) swamped_at: Option<Duration>,
     /// Its CPU time at the first look after the judge had rejected it.
     pub(super) cpu_at_rejection: Option<Duration>,
-}
-
-impl Default for ChannelState {
-    fn default() -> Self {
-        Self {
-            meter: Meter::default(),
-            traffic: Traffic::default(),
-            exit: None,
-            is_being_stopped: false,
-            has_closed_output: false,
-            is_input_closed: false,
-            judge_closed_output_at: None,
-            judge_input: InputProgress::Open,
-            printed_at_last_read: 0,
-            swamped_at: None,
-            cpu_at_rejection: None,
-        }
-    }
 }
 
 impl ChannelState {

@@ -19,4 +19,4 @@ pub use decision::{DecisionError, SEARCH_LIMIT, Winner, decide};
 pub use fault::{Blunder, Fault};
 pub use position::{Flaw, IllegalMove, Position, SIZES, SizeError};
 pub use referee::{Move, Referee, Turn};
-pub use stage3::{Triple, first_triple};
+pub use stage3::first_triple;

@@ -1,19 +1,9 @@
 //! Stage 3 exactly as the rules state it.
 
-/// The step at which the seeker wins: `egg` lies between a smaller and a larger one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Triple {
-    /// The egg to its left.
-    pub left: usize,
-    /// The egg whose step it is.
-    pub egg: usize,
-    /// The egg to its right.
-    pub right: usize,
-}
-
 /// Runs stage 3 on a full ring, whose entry `i` is the egg in basket `i + 1`.
+/// Returns the first egg that lies between a smaller and a larger one, with those on its left and right.
 /// `None` means that every step passed and the adjuster wins.
-pub fn first_triple(ring: &[usize]) -> Option<Triple> {
+pub fn first_triple(ring: &[usize]) -> Option<[usize; 3]> {
     let n = ring.len();
     let mut ring = ring.to_vec();
     let mut index_of = vec![0; n + 1];
@@ -25,7 +15,7 @@ pub fn first_triple(ring: &[usize]) -> Option<Triple> {
         let left = ring[before];
         let right = ring[after];
         if (left < egg) != (right < egg) {
-            return Some(Triple { left, egg, right });
+            return Some([left, egg, right]);
         }
         ring.swap(before, after);
         index_of.swap(left, right);

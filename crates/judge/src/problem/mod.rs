@@ -41,7 +41,7 @@ pub use self::statements::Statements;
 
 /// Where a problem comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ProblemSource<'a> {
+pub enum ProblemKind<'a> {
     Builtin,
     /// A package, or a typed dialogue that is played as it is written.
     Package(&'a Path),
@@ -51,7 +51,7 @@ pub enum ProblemSource<'a> {
     Flags,
 }
 
-impl ProblemSource<'_> {
+impl ProblemKind<'_> {
     /// Whether the user brought it. A transcript of such a problem replays only if they name it again.
     pub fn is_external(self) -> bool {
         self != Self::Builtin
@@ -70,7 +70,7 @@ pub trait Problem: Send + Sync {
 
     fn terms(&self) -> &Terms;
 
-    fn source(&self) -> ProblemSource<'_>;
+    fn kind(&self) -> ProblemKind<'_>;
 
     /// The cases that `selection` asks for. The caller applies `--case` to them.
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned>;

@@ -16,7 +16,7 @@ use orak_model::{Limits, Ruling};
 
 use self::reciter::Reciter;
 use crate::problem::{
-    Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, ProblemSource, Selection,
+    Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, ProblemKind, Selection,
 };
 
 /// Whether a file is named like a typed dialogue.
@@ -102,8 +102,8 @@ impl Problem for WrittenSample {
         &self.terms
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        ProblemSource::Package(&self.path)
+    fn kind(&self) -> ProblemKind<'_> {
+        ProblemKind::Package(&self.path)
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {

@@ -22,7 +22,7 @@ use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
 use crate::problem::{
     Attempt, Case, CaseList, Clues, Facilities, Notices, Package, Plan, Planned, Played, Problem,
-    ProblemSource, Scoring, Selection,
+    ProblemKind, Scoring, Selection,
 };
 use crate::task::{FreshTest, FreshTests, TaskScoring, built_or_defect};
 
@@ -174,8 +174,8 @@ impl Problem for GeneratedTask {
         self.tests.runner.terms()
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        self.tests.runner.source()
+    fn kind(&self) -> ProblemKind<'_> {
+        self.tests.runner.kind()
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

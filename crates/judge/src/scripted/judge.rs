@@ -21,7 +21,7 @@ use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::problem::{
     Attempt, Case, Explorable, Exploration, Facilities, JudgingSide, Plan, Planned, Played, Problem,
-    ProblemSource, Selection,
+    ProblemKind, Selection,
 };
 use crate::task::built_or_defect;
 
@@ -110,8 +110,8 @@ impl Problem for ScriptedJudge {
         &self.terms
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        ProblemSource::Judge(&self.path)
+    fn kind(&self) -> ProblemKind<'_> {
+        ProblemKind::Judge(&self.path)
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {

@@ -125,7 +125,7 @@ pub(super) fn find_failed_line(
     path: &Path,
     attempt: &mut Attempt<'_>,
 ) -> Option<FailedLine> {
-    if clues.wrong_line.is_some() || !may_have_failed_line(played) || !problem.source().is_external() {
+    if clues.wrong_line.is_some() || !may_have_failed_line(played) || !problem.kind().is_external() {
         return evident_failed_line(played, clues);
     }
     attempt.judge_time_limit = Some(PROBE_TIME);

@@ -106,7 +106,7 @@ impl<'a> Judging<'a> {
                 || self.submission.purpose != Purpose::Judging,
             is_narrowed: options.selection.is_narrowed(),
             is_shard: options.shard.is_some(),
-            scores_worst_game: self.submission.problem.source().scores_worst_game(),
+            scores_worst_game: self.submission.problem.kind().scores_worst_game(),
             ..plain
         }
     }

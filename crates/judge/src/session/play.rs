@@ -22,7 +22,7 @@ use super::judging::Judging;
 use super::scheduler::{CasePlayer, Finished, Scheduler};
 use super::submission::{Purpose, Submission};
 use super::worst_game::WorstGame;
-use crate::problem::{Attempt, Case, ContestantSearch, Facilities, Plan, Played, ProblemSource};
+use crate::problem::{Attempt, Case, ContestantSearch, Facilities, Plan, Played, ProblemKind};
 
 /// A stress run has no count of its own, and a case's index is stored in 32 bits.
 const MOST_FRESH_CASES: usize = u32::MAX as usize;
@@ -191,7 +191,7 @@ impl<'a> SubmissionRun<'a> {
         if let Ok(path) = &saved
             && is_asked_for
             && is_scored
-            && self.submission.problem.source() == ProblemSource::Flags
+            && self.submission.problem.kind() == ProblemKind::Flags
             && let Err(error) = Store::save_output(path, transcript)
         {
             notices.add(format!("an output was not saved: {}", error.root_cause()));
@@ -271,7 +271,7 @@ impl<'a> SubmissionRun<'a> {
     }
 
     fn may_be_worst_game(&self, result: &CaseResult) -> bool {
-        result.partial && !self.is_timing() && self.submission.problem.source().scores_worst_game()
+        result.partial && !self.is_timing() && self.submission.problem.kind().scores_worst_game()
     }
 
     /// A single replayed game is shown even if it passes.

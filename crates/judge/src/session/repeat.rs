@@ -86,7 +86,7 @@ fn open_to_repeat(
     let problem = problem_of(session, &transcript, path, known).with_context(|| shown(path))?;
     let case = RepeatedCase {
         recorded: transcript.passes.clone().into(),
-        judge_may_differ: problem.source().is_external(),
+        judge_may_differ: problem.kind().is_external(),
         recorded_source: transcript.header.source_sha256.clone(),
         ..RepeatedCase::plain(problem.clone().recorded_case(transcript, path).with_context(|| shown(path))?)
     };

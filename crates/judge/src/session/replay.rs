@@ -108,7 +108,7 @@ pub(super) fn problem_of(
             KnownProblems::Named(problem) => Some(problem),
             KnownProblems::Listed(problems) => problems.iter().find(|own| own.name() == header.problem),
         };
-        return problem.filter(|problem| problem.source().is_external()).cloned().with_context(|| {
+        return problem.filter(|problem| problem.kind().is_external()).cloned().with_context(|| {
             format!(
                 "its problem, `{}`, has its own validator: name the package with --problem, or give --interactor or --judge",
                 snippet(&header.problem, 100)
@@ -151,7 +151,7 @@ pub(super) fn review_transcript(
     let assignment = Assignment {
         limits: recorded_limits,
         planned_cases: 1,
-        scores_worst_game: problem.source().scores_worst_game(),
+        scores_worst_game: problem.kind().scores_worst_game(),
         ..Assignment::new(problem.name(), &name, expectation)
     };
     let mut outcome = Outcome::new(assignment, findings_of_review(&name, &played, evidence));

@@ -124,7 +124,7 @@ fn describe_run(facilities: &Facilities, report: &mut Report, items: &[WorkItem]
     let is_unfinished = report.results.iter().any(|own| !own.exploration.is_empty() && !own.complete);
     report.complete = !report.interrupted && !report.narrowed && report.shard.is_none() && !is_unfinished;
     report.complete &= !report.results.iter().any(Outcome::never_started);
-    report.plan = fingerprint_of_run(facilities, &report.command, items);
+    report.plan = fingerprint_of_run(facilities, &report.command.to_string(), items);
     report.sandbox = facilities.sandbox().cloned();
     report.warnings = facilities.warnings.take();
     report.warnings.sort();

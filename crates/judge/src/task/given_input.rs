@@ -13,7 +13,7 @@ use orak_model::transcript::Transcript;
 use super::fresh::{FreshTest, FreshTests};
 use super::test_case::LARGEST_TEST_MIB;
 use crate::problem::{
-    Attempt, Case, Clues, Facilities, Package, Plan, Planned, Played, Problem, ProblemSource, Selection,
+    Attempt, Case, Clues, Facilities, Package, Plan, Planned, Played, Problem, ProblemKind, Selection,
 };
 
 const OWN_INPUT: &str = "input";
@@ -89,8 +89,8 @@ impl Problem for TaskOnInput {
         self.0.tests.runner.terms()
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        self.0.tests.runner.source()
+    fn kind(&self) -> ProblemKind<'_> {
+        self.0.tests.runner.kind()
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {

@@ -26,7 +26,7 @@ use super::test_files::{TestFiles, fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
     Attempt, Audit, Case, Clues, Facilities, FileFlaw, InputJudge, JudgingSide, Package, Plan, Planned,
-    Played, Problem, ProblemSource, Scoring, Selection, TestingTool,
+    Played, Problem, ProblemKind, Scoring, Selection, TestingTool,
 };
 
 pub struct TaskRunner {
@@ -185,8 +185,8 @@ impl Problem for TaskRunner {
         &self.task.terms
     }
 
-    fn source(&self) -> ProblemSource<'_> {
-        self.task.package.as_deref().map_or(ProblemSource::Flags, ProblemSource::Package)
+    fn kind(&self) -> ProblemKind<'_> {
+        self.task.package.as_deref().map_or(ProblemKind::Flags, ProblemKind::Package)
     }
 
     fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {

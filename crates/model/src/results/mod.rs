@@ -64,9 +64,9 @@ const VERSION: u64 = 1;
 pub struct Report {
     format: String,
     version: u64,
-    /// `run`, `explore`, `replay` or `check`. A merged report keeps that of its shards.
+    /// A merged report keeps that of its shards.
     #[serde(default)]
-    pub command: String,
+    pub command: CommandKind,
     /// The value of `--seed`.
     pub seed: u64,
     /// The part of the run that this is, if it is one.
@@ -135,27 +135,21 @@ pub struct Class {
     pub problems: Vec<String>,
 }
 
-/// The command that made a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The command that made a report. One that this orak does not know counts as `run`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum CommandKind {
-    /// `orak run`.
-    Run,
-    /// `orak explore`.
     Explore,
-    /// `orak replay`.
     Replay,
-    /// `orak check`.
     Check,
+    #[default]
+    #[serde(other)]
+    Run,
 }
 
-impl CommandKind {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Run => "run",
-            Self::Explore => "explore",
-            Self::Replay => "replay",
-            Self::Check => "check",
-        }
+impl fmt::Display for CommandKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
     }
 }
 
@@ -244,19 +238,7 @@ impl fmt::Display for Shard {
 
 impl Report {
     pub fn new(command: CommandKind, seed: u64) -> Self {
-        Self {
-            format: FORMAT.into(),
-            version: VERSION,
-            command: command.name().into(),
-            seed,
-            ..Self::default()
-        }
-    }
-
-    /// What [`Self::command`] names. One that this orak does not know counts as `run`.
-    pub fn kind(&self) -> CommandKind {
-        let others = [CommandKind::Explore, CommandKind::Replay, CommandKind::Check];
-        others.into_iter().find(|kind| kind.name() == self.command).unwrap_or(CommandKind::Run)
+        Self { format: FORMAT.into(), version: VERSION, command, seed, ..Self::default() }
     }
 
     /// Reads the JSON form.
@@ -277,7 +259,7 @@ impl Report {
 
     /// The command's exit status: the highest that applies.
     pub fn exit_code(&self) -> u8 {
-        let disagrees = |outcome: &Outcome| self.kind() == CommandKind::Replay && outcome.mismatch.is_some();
+        let disagrees = |outcome: &Outcome| self.command == CommandKind::Replay && outcome.mismatch.is_some();
         let is_rejected = match &self.baseline {
             Some(comparison) => {
                 let has_lost_points = self.baseline_details.scores.iter().any(|change| change.is_regression);
@@ -310,6 +292,6 @@ impl Report {
     pub fn passes(&self, outcome: &Outcome) -> bool {
         outcome.mismatch.is_none()
             && ((outcome.verdict == Verdict::Ac && !outcome.is_partial())
-                || (self.kind() == CommandKind::Check && outcome.verdict != Verdict::Je))
+                || (self.command == CommandKind::Check && outcome.verdict != Verdict::Je))
     }
 }

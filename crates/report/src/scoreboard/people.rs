@@ -56,7 +56,7 @@ impl<'a> ClassBoard<'a> {
                 problems.push(&outcome.problem);
             }
         }
-        if report.kind() != CommandKind::Run || (report.class.is_none() && problems.len() < 2) {
+        if report.command != CommandKind::Run || (report.class.is_none() && problems.len() < 2) {
             return None;
         }
         let mut people = gather_people(report, &problems);

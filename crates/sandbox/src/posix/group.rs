@@ -7,6 +7,7 @@ use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
+use orak_model::Stop;
 use rustix::process::{
     Pid, Resource, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
@@ -14,7 +15,7 @@ use rustix::process::{
 use super::host;
 use crate::gauge::Gauge;
 use crate::system::limits::{lower, set_soft, stack_for};
-use crate::{Cap, Ending, Sample, Spec, Status, split_variable};
+use crate::{Ending, Sample, Spec, Status, split_variable};
 
 /// For this long after its start, a program that the system holds back does not count as asleep.
 const LONGEST_HOLD: Duration = Duration::from_secs(60);
@@ -28,7 +29,7 @@ pub(super) struct Group<'a> {
     leader: Pid,
     started: Instant,
     status: Option<Status>,
-    cap: Option<Cap>,
+    cap: Option<Stop>,
     gauge: Gauge,
     /// Each process's own CPU time when we last saw it.
     seen_cpu: HashMap<i32, Duration>,
@@ -134,7 +135,7 @@ impl<'a> Group<'a> {
         let status = self.status.unwrap_or(Status::KILLED);
         let has_filled_a_file = status == Status::Signalled(in_linux_numbering(libc::SIGXFSZ));
         Ending {
-            cap: self.cap.or(has_filled_a_file.then_some(Cap::FileSize)),
+            cap: self.cap.or(has_filled_a_file.then_some(Stop::Scratch)),
             cpu: self.cpu(),
             peak_memory: self.gauge.peak_memory,
             stderr,

@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 use std::time::Duration;
 use std::{io, mem, ptr};
 
+use orak_model::MOST_TASKS;
 use rustix::process::Pid;
 
 use super::{Usage, seatbelt};
 use crate::remote::messages::WardenMode;
-use crate::{Lack, MOST_TASKS, Spec};
+use crate::{Lack, Spec};
 
 pub(super) const LACK: Lack = Lack { missing: "Seatbelt that passes orak's probe", advice: None };
 

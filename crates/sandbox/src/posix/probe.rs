@@ -40,7 +40,7 @@ pub(super) fn is_refused(launcher: &mut Launcher) -> io::Result<bool> {
     let stdout = memory_file()?;
     let started = Instant::now();
     let mut probe = launcher.start(spec, Streams { stdin: &nothing, stdout: &stdout, stderr: None })?;
-    while !probe.has_ended() && started.elapsed() < PATIENCE {
+    while probe.ending().is_none() && started.elapsed() < PATIENCE {
         probe.wait()?;
     }
     Ok(probe.stop()?.status == Status::Exited(0) && contents_of(&stdout)? == ALL_REFUSED)

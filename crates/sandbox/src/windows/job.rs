@@ -7,6 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{io, mem, ptr, thread};
 
+use orak_model::{MOST_TASKS, Stop};
 use windows_sys::Win32::Foundation::{
     FILETIME, STATUS_ACCESS_VIOLATION, STATUS_BREAKPOINT, STATUS_CONTROL_C_EXIT, STATUS_DLL_INIT_FAILED,
     STATUS_DLL_NOT_FOUND, STATUS_ENTRYPOINT_NOT_FOUND, STATUS_HEAP_CORRUPTION, STATUS_ILLEGAL_INSTRUCTION,
@@ -27,7 +28,7 @@ use windows_sys::Win32::System::Threading::{
 use super::spawn::spawn;
 use crate::gauge::Gauge;
 use crate::system::native::{checked, owned};
-use crate::{Cap, Ending, MOST_TASKS, Sample, Spec, Status, Waitable, wait_for_io};
+use crate::{Ending, Sample, Spec, Status, Waitable, wait_for_io};
 
 /// The exit code of a process that we end: "orak" in ASCII.
 const ENDED_BY_US: i32 = 0x6F72_616B;
@@ -56,7 +57,7 @@ pub(super) struct Job {
     cpu: Duration,
     /// When it started, or its CPU time last grew.
     ran_at: Instant,
-    cap: Option<Cap>,
+    cap: Option<Stop>,
 }
 
 impl Job {

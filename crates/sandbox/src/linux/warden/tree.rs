@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 use std::time::Duration;
 
+use orak_model::{MOST_TASKS, Stop};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
 use super::usage::{children, file_memory, memory, own_cpu, reaped_cpu, threads};
 use crate::gauge::Gauge;
-use crate::{Cap, Ending, MOST_TASKS, Spec, Status};
+use crate::{Ending, Spec, Status};
 
 pub(super) const TRACE_OPTIONS: i32 = libc::PTRACE_O_EXITKILL
     | libc::PTRACE_O_TRACECLONE
@@ -42,7 +43,7 @@ pub(super) struct Tree<'a> {
     /// The first process, until it is reaped and its id may be reused.
     root: Option<i32>,
     status: Option<Status>,
-    cap: Option<Cap>,
+    cap: Option<Stop>,
     ending_all: bool,
     /// The traced threads and processes that are alive.
     tasks: HashSet<i32>,
@@ -223,7 +224,7 @@ impl<'a> Tree<'a> {
 
     pub(super) fn ending(&self, stderr: Vec<u8>, sees_huge_requests: bool) -> Ending {
         let status = self.status.unwrap_or(Status::KILLED);
-        let cap = self.cap.or((status == Status::Signalled(libc::SIGXFSZ)).then_some(Cap::FileSize));
+        let cap = self.cap.or((status == Status::Signalled(libc::SIGXFSZ)).then_some(Stop::Scratch));
         let made_huge_request = sees_huge_requests.then_some(self.made_huge_request);
         Ending {
             status,
@@ -289,7 +290,7 @@ impl<'a> Tree<'a> {
         let is_new = self.tasks.insert(task);
         self.made_huge_request |= event == libc::PTRACE_EVENT_SECCOMP;
         if self.tasks.len() > MOST_TASKS && !self.ending_all {
-            self.cap.get_or_insert(Cap::Tasks);
+            self.cap.get_or_insert(Stop::Tasks);
         }
         // Only forked programs stop as they exit. No signal gets a task out of that stop.
         let is_exiting = event == libc::PTRACE_EVENT_EXIT;

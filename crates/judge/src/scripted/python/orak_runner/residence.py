@@ -1,6 +1,6 @@
 """Lets one process play many games in turn, as even a fork takes longer than a small game.
 
-The sandbox invites it with a socket. `StartOptions::may_stay` there describes the messages.
+The sandbox invites it with a socket. `Spec::may_stay` there describes the messages.
 """
 
 import _signal  # type: ignore[import-not-found, unused-ignore]
