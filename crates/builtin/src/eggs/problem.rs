@@ -11,8 +11,7 @@ use orak_files::shown;
 use orak_formats::Terms;
 use orak_games::eggs::Position;
 use orak_judge::problem::{
-    Attempt, Case, Explorable, Exploration, OwnSelection, Plan, Planned, Played, Problem, ProblemKind,
-    Selection,
+    Attempt, Case, Explorable, Exploration, OwnSelection, Plan, Played, Problem, ProblemKind, Selection,
 };
 use orak_model::transcript::Transcript;
 use orak_opponents::{Game, Strategy, repeated, seeded_suite, selection, stress_game};
@@ -63,11 +62,10 @@ impl Problem for EggProblem {
         ProblemKind::Builtin
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
-        match selection.refuse_input(self.name()).or(selection.refuse_uniform(self.name())) {
-            Some(misfit) => Ok(misfit),
-            None => games(selection, seed).map(Planned::Fits),
-        }
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Plan> {
+        selection.refuse_input(self.name())?;
+        selection.refuse_uniform(self.name())?;
+        games(selection, seed)
     }
 
     fn explorable(&self) -> Option<&dyn Explorable> {

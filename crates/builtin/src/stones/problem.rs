@@ -9,7 +9,7 @@ use orak_exec::Invocation;
 use orak_files::shown;
 use orak_formats::Terms;
 use orak_games::stones::StoneGame;
-use orak_judge::problem::{Attempt, Case, Clues, Plan, Planned, Played, Problem, ProblemKind, Selection};
+use orak_judge::problem::{Attempt, Case, Clues, Plan, Played, Problem, ProblemKind, Selection};
 use orak_model::transcript::Transcript;
 
 use super::{StoneCase, read_input};
@@ -34,12 +34,10 @@ impl Problem for StoneProblem {
         ProblemKind::Builtin
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
-        if let Some(misfit) = selection.refuse_games(self.name()) {
-            return Ok(misfit);
-        }
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Plan> {
+        selection.refuse_games(self.name())?;
         let game = self.game;
-        Ok(Planned::Fits(if let Some(input) = &selection.input {
+        Ok(if let Some(input) = &selection.input {
             Plan::of([StoneCase::listed(game, "input", read_input(game, input)?, seed)])
         } else if let Some(time) = selection.stress {
             let fresh = move |round| -> Arc<dyn Case> {
@@ -48,7 +46,7 @@ impl Problem for StoneProblem {
             Plan::Stress(Arc::new(fresh), time)
         } else {
             Plan::of(game.suite().into_iter().map(|test| StoneCase::generated(game, test, seed)))
-        }))
+        })
     }
 
     fn review(self: Arc<Self>, transcript: Transcript, _: &Path, _: &mut Attempt<'_>) -> Result<Played> {

@@ -34,7 +34,8 @@ pub use self::options::{Contestant, Contestants, Options};
 pub use self::package::{Audit, FileFlaw, Package, TestingTool};
 pub use self::scoring::Scoring;
 pub(crate) use self::search::ContestantSearch;
-pub use self::selection::{OwnSelection, Plan, Planned, Selection};
+pub(crate) use self::selection::Misfit;
+pub use self::selection::{OwnSelection, Plan, Selection};
 pub(crate) use self::shrinking::LossAnalysis;
 pub use self::shrinking::{Shrinkable, Shrunk, StepCheck};
 pub use self::statements::Statements;
@@ -72,8 +73,9 @@ pub trait Problem: Send + Sync {
 
     fn kind(&self) -> ProblemKind<'_>;
 
-    /// The cases that `selection` asks for. The caller applies `--case` to them.
-    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned>;
+    /// The cases that `selection` asks for. The caller applies `--case` to them. The error is a `Misfit` if
+    /// the selection is about another problem.
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Plan>;
 
     fn explorable(&self) -> Option<&dyn Explorable> {
         None

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use orak_model::results::Shard;
 
 use super::{Case, CaseList, Exploration};
@@ -55,22 +55,10 @@ impl Plan {
     }
 }
 
-/// A problem's answer to a selection.
-pub enum Planned {
-    Fits(Plan),
-    /// The selection is about another problem. That is an error only if no other problem is being judged.
-    Misfit(String),
-}
-
-impl Planned {
-    /// The plan, where no other problem is being judged.
-    pub(crate) fn required(self) -> Result<Plan> {
-        match self {
-            Self::Fits(plan) => Ok(plan),
-            Self::Misfit(reason) => bail!(reason),
-        }
-    }
-}
+/// The selection is about another problem. That is an error only if no other problem is being judged.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Misfit(pub(crate) String);
 
 impl Selection {
     pub(crate) fn is_everything(&self) -> bool {
@@ -82,30 +70,30 @@ impl Selection {
         self.own.is_some() || self.input.is_some() || !self.case_globs.is_empty()
     }
 
-    /// The misfit, if there is a `--uniform`.
-    pub fn refuse_uniform(&self, problem: &str) -> Option<Planned> {
-        self.uniform
-            .then(|| Planned::Misfit(format!("--uniform is for --judge and --generator, not {problem}")))
+    pub fn refuse_uniform(&self, problem: &str) -> Result<()> {
+        ensure!(!self.uniform, Misfit(format!("--uniform is for --judge and --generator, not {problem}")));
+        Ok(())
     }
 
-    /// The misfit, if there are flags that pick games.
-    pub fn refuse_games(&self, problem: &str) -> Option<Planned> {
-        if self.own.is_none() && self.games.is_none() {
-            return self.refuse_uniform(problem);
-        }
-        Some(Planned::Misfit(format!("--n, --opponent, --games and --moves are for 28697, not {problem}")))
+    /// Refuses the flags that pick games.
+    pub fn refuse_games(&self, problem: &str) -> Result<()> {
+        let reason = format!("--n, --opponent, --games and --moves are for 28697, not {problem}");
+        ensure!(self.own.is_none() && self.games.is_none(), Misfit(reason));
+        self.refuse_uniform(problem)
     }
 
-    /// The misfit, if there is an `--input`.
-    pub fn refuse_input(&self, problem: &str) -> Option<Planned> {
-        self.input.as_ref().map(|_| {
-            Planned::Misfit(format!("--input does not apply to {problem}, whose cases have no input files"))
-        })
+    pub fn refuse_input(&self, problem: &str) -> Result<()> {
+        let reason = format!("--input does not apply to {problem}, whose cases have no input files");
+        ensure!(self.input.is_none(), Misfit(reason));
+        Ok(())
     }
 
-    /// The misfit, if there is a `--stress`.
-    pub(crate) fn refuse_stress(&self, problem: &str) -> Option<Planned> {
+    /// For a problem that has only a fixed list of tests.
+    pub(crate) fn refuse_other_cases(&self, problem: &str) -> Result<()> {
+        self.refuse_games(problem)?;
+        self.refuse_input(problem)?;
         let reason = format!("--stress needs a problem that can make fresh cases, which {problem} cannot");
-        self.stress.map(|_| Planned::Misfit(reason))
+        ensure!(self.stress.is_none(), Misfit(reason));
+        Ok(())
     }
 }

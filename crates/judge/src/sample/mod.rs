@@ -15,9 +15,7 @@ use orak_model::transcript::{Header, Pass, Side, Transcript};
 use orak_model::{Limits, Ruling};
 
 use self::reciter::Reciter;
-use crate::problem::{
-    Attempt, Case, CaseDetail, Clues, Plan, Planned, Played, Problem, ProblemKind, Selection,
-};
+use crate::problem::{Attempt, Case, CaseDetail, Clues, Plan, Played, Problem, ProblemKind, Selection};
 
 /// Whether a file is named like a typed dialogue.
 pub fn is_sample(path: &Path) -> bool {
@@ -106,11 +104,9 @@ impl Problem for WrittenSample {
         ProblemKind::Package(&self.path)
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {
-        let name = Problem::name(&*self);
-        let misfit = selection.refuse_games(name).or(selection.refuse_input(name));
-        let misfit = misfit.or(selection.refuse_stress(name));
-        Ok(misfit.unwrap_or_else(|| Planned::Fits(Plan::of([(*self).clone()]))))
+    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Plan> {
+        selection.refuse_other_cases(Problem::name(&*self))?;
+        Ok(Plan::of([(*self).clone()]))
     }
 
     fn review(

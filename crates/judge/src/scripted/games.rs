@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use orak_exec::interrupt;
 use orak_model::Verdict;
 use orak_model::results::{Losses, NamedDraw};
@@ -13,7 +13,7 @@ use orak_search::{Campaign, DrawLog, DrawPlan, Observation, Survey};
 use super::recording::{recorded_plan, with_draws};
 use super::rerun;
 use crate::problem::{
-    Attempt, Case, CaseDetail, Plan, Planned, Played, Selection, Shrinkable, Shrunk, StepCheck,
+    Attempt, Case, CaseDetail, Misfit, Plan, Played, Selection, Shrinkable, Shrunk, StepCheck,
 };
 use crate::task::FreshTest;
 
@@ -82,13 +82,15 @@ pub(super) fn log_of(played: &Played) -> Result<&DrawLog> {
 }
 
 /// The fresh games that `selection` asks for.
-pub(super) fn fresh_games(arena: Arc<dyn Arena>, problem: &str, selection: &Selection, seed: u64) -> Planned {
-    if selection.own.is_some() {
-        return Planned::Misfit(format!("--n, --opponent and --moves are for 28697, not {problem}"));
-    }
-    if let Some(misfit) = selection.refuse_input(problem) {
-        return misfit;
-    }
+pub(super) fn fresh_games(
+    arena: Arc<dyn Arena>,
+    problem: &str,
+    selection: &Selection,
+    seed: u64,
+) -> Result<Plan> {
+    let reason = format!("--n, --opponent and --moves are for 28697, not {problem}");
+    ensure!(selection.own.is_none(), Misfit(reason));
+    selection.refuse_input(problem)?;
     let planned = selection.games.unwrap_or(DEFAULT_GAMES);
     let is_uniform = selection.uniform;
     let is_stress = selection.stress.is_some();
@@ -99,7 +101,7 @@ pub(super) fn fresh_games(arena: Arc<dyn Arena>, problem: &str, selection: &Sele
         is_uniform,
         origin: GameOrigin::Fresh(FreshGame { number, planned, seed, is_stress }),
     };
-    Planned::Fits(match selection.stress {
+    Ok(match selection.stress {
         Some(time) => Plan::Stress(Arc::new(move |number| Arc::new(fresh(number))), time),
         None => Plan::of((1..=planned).map(fresh)),
     })

@@ -21,8 +21,8 @@ use super::referee::{fault_of, script_limits, tidy};
 use super::script::{DrawChannel, DrawingScript};
 use super::variety::Variety;
 use crate::problem::{
-    Attempt, Case, CaseList, Clues, Facilities, Notices, Package, Plan, Planned, Played, Problem,
-    ProblemKind, Scoring, Selection,
+    Attempt, Case, CaseList, Clues, Facilities, Notices, Package, Plan, Played, Problem, ProblemKind,
+    Scoring, Selection,
 };
 use crate::task::{FreshTest, FreshTests, TaskScoring, built_or_defect};
 
@@ -178,19 +178,12 @@ impl Problem for GeneratedTask {
         self.tests.runner.kind()
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
-        Ok(match &self.built {
-            Ok(mill) => {
-                // Scores compare only on tests that are drawn as the contest draws them.
-                let uniform = selection.uniform || self.scoring.is_some();
-                let selection = Selection { uniform, ..selection.clone() };
-                match fresh_games(mill.clone(), self.name(), &selection, seed) {
-                    Planned::Fits(plan) => Planned::Fits(after(self.earlier.clone(), plan)),
-                    misfit @ Planned::Misfit(_) => misfit,
-                }
-            }
-            Err(_) => Planned::Fits(Plan::Cases(Arc::default())),
-        })
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Plan> {
+        let Ok(mill) = &self.built else { return Ok(Plan::Cases(Arc::default())) };
+        // Scores compare only on tests that are drawn as the contest draws them.
+        let uniform = selection.uniform || self.scoring.is_some();
+        let selection = Selection { uniform, ..selection.clone() };
+        Ok(after(self.earlier.clone(), fresh_games(mill.clone(), self.name(), &selection, seed)?))
     }
 
     fn package(self: Arc<Self>) -> Option<Arc<dyn Package>> {

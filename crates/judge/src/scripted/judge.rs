@@ -20,8 +20,8 @@ use super::recording::{recorded_plan, with_draws};
 use super::referee::ScriptReferee;
 use super::script::DrawingScript;
 use crate::problem::{
-    Attempt, Case, Explorable, Exploration, Facilities, JudgingSide, Plan, Planned, Played, Problem,
-    ProblemKind, Selection,
+    Attempt, Case, Explorable, Exploration, Facilities, JudgingSide, Plan, Played, Problem, ProblemKind,
+    Selection,
 };
 use crate::task::built_or_defect;
 
@@ -114,11 +114,9 @@ impl Problem for ScriptedJudge {
         ProblemKind::Judge(&self.path)
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Planned> {
-        Ok(match &self.built {
-            Ok(referee) => fresh_games(referee.clone(), &self.name, selection, seed),
-            Err(_) => Planned::Fits(Plan::Cases(Arc::default())),
-        })
+    fn plan(self: Arc<Self>, selection: &Selection, seed: u64) -> Result<Plan> {
+        let Ok(referee) = &self.built else { return Ok(Plan::Cases(Arc::default())) };
+        fresh_games(referee.clone(), &self.name, selection, seed)
     }
 
     fn explorable(&self) -> Option<&dyn Explorable> {

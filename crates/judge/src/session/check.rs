@@ -19,13 +19,13 @@ use orak_model::text::{counted, printable};
 use super::Session;
 use super::attacks::{OwnProblem, examine};
 use super::discover::Finder;
-use super::plan::planned;
+use super::plan::planned_if_fitting;
 use super::replay::{KnownProblems, SavedTranscript};
 use super::saved_failures::add_saved_failures;
 use super::submission::Submission;
 use super::time_limit::{TimedProblem, with_time_limit};
 use super::work::{WorkItem, work_and_then};
-use crate::problem::{Audit, Contestant, Facilities, FileFlaw, Plan, Planned, Problem};
+use crate::problem::{Audit, Contestant, Facilities, FileFlaw, Plan, Problem};
 use crate::scripted::judge_in;
 
 /// So many bad files get a line each. One mistake in a validator can condemn thousands.
@@ -266,7 +266,7 @@ fn add_verdict_folders(
     if folders.is_empty() {
         return Ok(());
     }
-    let Planned::Fits(plan) = planned(facilities, &problem)? else { return Ok(()) };
+    let Ok(plan) = planned_if_fitting(facilities, &problem)? else { return Ok(()) };
     let timed = with_time_limit(facilities, problem)?;
     for folder in folders {
         let sources = Finder::new(facilities, report).in_folder(&folder.path, root);
@@ -285,7 +285,7 @@ fn add_examples(
     items: &mut Vec<WorkItem>,
     report: &mut Report,
 ) -> Result<()> {
-    let Planned::Fits(plan) = planned(facilities, &problem)? else { return Ok(()) };
+    let Ok(plan) = planned_if_fitting(facilities, &problem)? else { return Ok(()) };
     add_file_flaws(facilities, &problem, &plan, report)?;
     let timed = with_time_limit(facilities, problem)?;
     for example in timed.examples()?.unwrap_or_default() {

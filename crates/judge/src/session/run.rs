@@ -13,11 +13,11 @@ use orak_model::text::counted;
 
 use super::Session;
 use super::discover::{Finder, FoundSource, RollCall};
-use super::plan::planned;
+use super::plan::{planned, planned_if_fitting};
 use super::submission::Submission;
 use super::time_limit::{TimedProblem, with_time_limit};
 use super::work::{WorkItem, work};
-use crate::problem::{Contestant, Contestants, Facilities, Plan, Planned, Problem};
+use crate::problem::{Contestant, Contestants, Facilities, Plan, Problem};
 
 /// With no problem, each source's is read from its path, and the reference solvers play every built-in one.
 pub fn run(
@@ -29,7 +29,7 @@ pub fn run(
     let mut hint = String::new();
     let submissions = match problem {
         Some(problem) => {
-            let plan = planned(&session.facilities, &problem)?.required()?;
+            let plan = planned(&session.facilities, &problem)?;
             let timed = with_time_limit(&session.facilities, problem)?;
             gather_submissions(&session.facilities, &timed, contestants, &plan, &mut report)?
         }
@@ -158,8 +158,8 @@ fn submissions_by_path(
             continue;
         }
         // A selection that fits only some of the problems picks those.
-        match planned(&session.facilities, &problem)? {
-            Planned::Fits(plan) => {
+        match planned_if_fitting(&session.facilities, &problem)? {
+            Ok(plan) => {
                 let timed = with_time_limit(&session.facilities, problem)?;
                 match sources {
                     Some(sources) => submissions
@@ -167,7 +167,7 @@ fn submissions_by_path(
                     None => submissions.push(Submission::new(&timed, Contestant::Reference, &plan)),
                 }
             }
-            Planned::Misfit(reason) => {
+            Err(reason) => {
                 sources.iter().flatten().for_each(|source| source.skip(&reason, report));
                 first_misfit = first_misfit.or(Some(reason));
             }

@@ -10,11 +10,11 @@ use orak_model::text::snippet;
 
 use super::Session;
 use super::discover::{Finder, FoundSource, RollCall};
-use super::plan::planned;
+use super::plan::planned_if_fitting;
 use super::submission::Submission;
 use super::time_limit::with_time_limit;
 use super::work::{WorkItem, work};
-use crate::problem::{Facilities, Planned, Problem};
+use crate::problem::{Facilities, Problem};
 
 /// One of the problems that a class was set.
 pub struct SetProblem {
@@ -108,10 +108,10 @@ fn submissions_to(
     report: &mut Report,
 ) -> Result<Vec<Submission>> {
     let problem = (set.open)(facilities)?;
-    let plan = match planned(facilities, &problem)? {
-        Planned::Fits(plan) => plan,
+    let plan = match planned_if_fitting(facilities, &problem)? {
+        Ok(plan) => plan,
         // A selection that fits only some of the problems picks those.
-        Planned::Misfit(reason) => {
+        Err(reason) => {
             sources.iter().for_each(|source| source.skip(&reason, report));
             return Ok(Vec::new());
         }

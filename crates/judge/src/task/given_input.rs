@@ -13,7 +13,7 @@ use orak_model::transcript::Transcript;
 use super::fresh::{FreshTest, FreshTests};
 use super::test_case::LARGEST_TEST_MIB;
 use crate::problem::{
-    Attempt, Case, Clues, Facilities, Package, Plan, Planned, Played, Problem, ProblemKind, Selection,
+    Attempt, Case, Clues, Facilities, Package, Plan, Played, Problem, ProblemKind, Selection,
 };
 
 const OWN_INPUT: &str = "input";
@@ -93,8 +93,9 @@ impl Problem for TaskOnInput {
         self.0.tests.runner.kind()
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {
-        Ok(selection.refuse_games(self.name()).unwrap_or_else(|| Planned::Fits(Plan::of([self.0.clone()]))))
+    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Plan> {
+        selection.refuse_games(self.name())?;
+        Ok(Plan::of([self.0.clone()]))
     }
 
     fn package(self: Arc<Self>) -> Option<Arc<dyn Package>> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use orak_build::Builder;
 use orak_exec::{Invocation, Worker};
 use orak_files::stem_of;
@@ -25,7 +25,7 @@ use super::test_checks::find_flaws;
 use super::test_files::{TestFiles, fit_output_limit, warning_of_open_tests};
 use super::validator::Validator;
 use crate::problem::{
-    Attempt, Audit, Case, Clues, Facilities, FileFlaw, InputJudge, JudgingSide, Package, Plan, Planned,
+    Attempt, Audit, Case, Clues, Facilities, FileFlaw, InputJudge, JudgingSide, Misfit, Package, Plan,
     Played, Problem, ProblemKind, Scoring, Selection, TestingTool,
 };
 
@@ -189,19 +189,12 @@ impl Problem for TaskRunner {
         self.task.package.as_deref().map_or(ProblemKind::Flags, ProblemKind::Package)
     }
 
-    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Planned> {
-        let name = self.name();
-        let misfit = selection.refuse_games(name).or(selection.refuse_input(name));
-        if let Some(misfit) = misfit.or(selection.refuse_stress(name)) {
-            return Ok(misfit);
-        }
-        if self.has_idle_reference {
-            let reason =
-                "--reference has nothing to do: every test has an answer; add --generator or --input";
-            return Ok(Planned::Misfit(reason.into()));
-        }
+    fn plan(self: Arc<Self>, selection: &Selection, _seed: u64) -> Result<Plan> {
+        selection.refuse_other_cases(self.name())?;
+        let reason = "--reference has nothing to do: every test has an answer; add --generator or --input";
+        ensure!(!self.has_idle_reference, Misfit(reason.into()));
         let tests = self.task.tests.all_tests().into_iter();
-        Ok(Planned::Fits(Plan::of(tests.map(|test| TestCase::new(self.clone(), test.clone())))))
+        Ok(Plan::of(tests.map(|test| TestCase::new(self.clone(), test.clone()))))
     }
 
     fn review(

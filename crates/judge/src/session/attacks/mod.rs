@@ -31,10 +31,10 @@ use self::hearing::Listener;
 use self::judge::attack_judge;
 use self::specimens::Specimen;
 use super::judging::Judging;
-use super::plan::planned;
+use super::plan::planned_if_fitting;
 use super::play::SubmissionRun;
 use super::submission::Submission;
-use crate::problem::{Case, Facilities, Package, Plan, Planned, Problem, is_native_source};
+use crate::problem::{Case, Facilities, Package, Plan, Problem, is_native_source};
 
 /// A problem of the suite that brings its own programs.
 pub(super) struct OwnProblem {
@@ -86,7 +86,7 @@ pub(super) fn examine(
         return Ok(());
     }
     // Its own cases, without the suite's saved failures.
-    let Planned::Fits(Plan::Cases(cases)) = &planned(facilities, problem)? else { return Ok(()) };
+    let Ok(Plan::Cases(cases)) = &planned_if_fitting(facilities, problem)? else { return Ok(()) };
     let mut judged = Vec::new();
     for &submission in submissions.iter().filter(|submission| Arc::ptr_eq(&submission.problem, problem)) {
         let is_its =

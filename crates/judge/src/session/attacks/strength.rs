@@ -78,7 +78,7 @@ impl Inquiry<'_> {
             facilities.errors.add(defect);
             return Ok(Vec::new());
         }
-        let plan = planned(facilities, generated)?.required()?;
+        let plan = planned(facilities, generated)?;
         let has_survived = |outcome: &Outcome| outcome.has_passed_all() && outcome.mismatch.is_some();
         let mut survivors = Vec::new();
         for (solution, _) in self.judged.iter().filter(|(_, outcome)| has_survived(outcome)) {

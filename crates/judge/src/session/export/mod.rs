@@ -24,7 +24,7 @@ use super::submission::{Purpose, Submission};
 use super::time_limit::TimedProblem;
 use super::work::{WorkItem, work};
 use crate::export::{Metadata, PackageFormat, write_package};
-use crate::problem::{Contestant, Plan, Planned, Problem, Selection};
+use crate::problem::{Contestant, Plan, Problem, Selection};
 use crate::scripted::{PickedTests, Player, ScriptedJudge, TestPicker};
 
 pub struct ExportRequest {
@@ -147,9 +147,7 @@ impl Export<'_> {
             } else {
                 (self.session.options().seed, Some(stem_of(&solution.path)))
             };
-            let Planned::Fits(Plan::Cases(cases)) =
-                self.timed.problem.clone().plan(&self.request.selection, seed)?
-            else {
+            let Plan::Cases(cases) = self.timed.problem.clone().plan(&self.request.selection, seed)? else {
                 bail!("the judge has no games to pick tests from");
             };
             let plan = picker.watching(&cases, &Player { number, wrong_name });

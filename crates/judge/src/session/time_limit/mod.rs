@@ -144,7 +144,7 @@ fn time_limit_key(facilities: &Facilities, derivation: &TimeDerivation) -> Resul
 fn time_examples(facilities: &Facilities, timed: &TimedProblem) -> Result<ExampleTiming> {
     let examples = timed.examples()?.unwrap_or_default();
     let examples: Vec<&Example> = examples.iter().filter(|example| !example.timed_by.is_empty()).collect();
-    let plan = timed.problem.clone().plan(&Selection::default(), facilities.options.seed)?.required()?;
+    let plan = timed.problem.clone().plan(&Selection::default(), facilities.options.seed)?;
     if !examples.is_empty() {
         facilities.announcements.add(format!(
             "{} states no time limit, so orak first times {} on all {}; --time-limit skips this",
