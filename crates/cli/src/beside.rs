@@ -58,7 +58,7 @@ pub(crate) fn problem_in(folder: &Path) -> Result<Option<ProblemChoice>> {
     contents.only_one(found, &format!("in {}", shown(folder)))
 }
 
-/// The problem that lies beside a source. For one in a folder such as `wrong_answer/`, it may lie a folder up.
+/// The problem that lies beside a source. For one in a folder such as `wrong_answer/`, it may lie above.
 pub(crate) fn problem_beside(source: &Path) -> Result<Option<ProblemChoice>> {
     let folder = folder_of(source);
     if orak_formats::is_package(&folder) {
@@ -95,7 +95,9 @@ pub(crate) fn problem_beside(source: &Path) -> Result<Option<ProblemChoice>> {
         found.extend(judged.into_iter().filter(|problem| !problem.programs().is_empty()));
     }
     if found.is_empty() && Expected::of_folder(&name_of(&real_path(&folder)?)).is_some() {
-        return problem_in(&normalised(&folder.join("..")));
+        let above = folder.join("..");
+        let is_packages = name_of(&real_path(&above)?) == "submissions";
+        return problem_in(&normalised(&if is_packages { above.join("..") } else { above }));
     }
     contents.only_one(found, &format!("beside {}", shown(source)))
 }

@@ -79,7 +79,7 @@ fn the_problem_is_found_beside_the_source_and_named() {
 
 #[test]
 fn a_source_in_a_verdict_folder_finds_the_problem_above_it() {
-    need!("python3");
+    need!("gcc", "python3");
     let desk = Desk::new();
     desk.sh("orak new p").exits(0);
     desk.sh("orak run p/wrong_answer/stops_early.py")
@@ -88,6 +88,10 @@ fn a_source_in_a_verdict_folder_finds_the_problem_above_it() {
     desk.sh("cd p/accepted && orak run halves.py --games 3")
         .exits(0)
         .stderr_has("found the problem: --judge ../judge.py\n");
+    desk.copy("packages/halve", "halve")
+        .sh("orak run halve/submissions/wrong_answer/rounds_down.c --time-limit 1")
+        .exits(1)
+        .stderr_has("found the problem: halve\n");
     desk.put("p/drafts/a.py", DOUBLE)
         .sh("orak run p/drafts/a.py")
         .exits(2)
