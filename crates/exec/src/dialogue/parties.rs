@@ -101,7 +101,7 @@ pub(crate) struct ContestantLink<'a> {
     pub(super) contestant: Option<Participant<'a>>,
     pub(super) contestant_end: Option<ProcessEnd>,
     pub(super) contestant_pipes: PipePair,
-    /// These lead nowhere if the judge is in this process.
+    /// These lead nowhere if the judge is no program.
     pub(super) judge_pipes: PipePair,
     pub(super) recorder: Recorder<'a>,
     /// What a recorded contestant said.

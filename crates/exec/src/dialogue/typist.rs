@@ -57,7 +57,9 @@ impl<'a> Typist<'a> {
         }
         let mut block = vec![0; BLOCK];
         let size = match self.keyboard.read(&mut block) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(false),
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                return Ok(false);
+            }
             size => size.context("cannot read stdin")?,
         };
         self.typed_ahead.extend(&block[..size]);

@@ -1,5 +1,6 @@
 //! A problem's own grader, which reads the results of a group's members and prints the group's.
 
+use std::io::{Read, Seek};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -7,7 +8,7 @@ use orak_exec::{Invocation, Worker, run_batch};
 use orak_model::scoring::{Grade, Mark, Scheme};
 use orak_model::text::{excerpt, snippet};
 use orak_model::{Award, Limits, Role, Verdict};
-use orak_sandbox::{contents_of, memory_file};
+use orak_sandbox::memory_file;
 
 use super::inputs::file_with;
 use crate::problem::Scoring;
@@ -48,11 +49,12 @@ impl Scoring for TaskScoring {
         let grader = self.grader.as_ref().context("the problem has no grader")?;
         let line = |member: &Mark| format!("{} {}\n", code_of(member.verdict), member.score.unwrap_or(0.0));
         let stdin = file_with(members.iter().map(line).collect::<String>().as_bytes())?;
-        let stdout = memory_file()?;
+        let mut stdout = memory_file()?;
         let call = grader.with(arguments.iter().map(Into::into), &[]);
         let end = run_batch(worker.validator()?, &call, Role::Validator, LIMITS, &stdin, &stdout)?;
-        let mut printed = contents_of(&stdout)?;
-        printed.truncate(4096);
+        let mut printed = Vec::new();
+        stdout.rewind()?;
+        stdout.take(4096).read_to_end(&mut printed)?;
 
         let fault = match (end.failure(LIMITS), parse(&String::from_utf8_lossy(&printed))) {
             (Some(failure), _) => failure.reason,
