@@ -253,7 +253,6 @@ fn check_holds_legacy_submissions_to_their_folders_and_grades() {
     let partly = "print(-1 if n == 3 else n)";
     for (name, body, code, words) in [
         ("accepted/a.py", "print(n)", 0, "1 as expected"),
-        ("accepted/a.py", "print(n or -1)", 0, "fails sample/0"),
         ("accepted/a.py", partly, 1, "secret/b/3 got WA"),
         ("partially_accepted/a.py", partly, 0, "1 as expected"),
         ("partially_accepted/a.py", "print(n)", 1, "the full score"),
@@ -277,10 +276,14 @@ fn check_holds_legacy_submissions_to_their_folders_and_grades() {
         contestant(&desk, &format!("p/submissions/{name}"), body);
         desk.sh("orak check p").exits(code).stdout_has(words);
     }
-    let desk = legacy();
-    let too_few_grades = "# @EXPECTED_GRADES@ AC\nprint(-1 if n == 3 else n)";
-    contestant(&desk, "p/submissions/partially_accepted/a.py", too_few_grades);
-    desk.sh("orak check p").exits(0).stderr_has("has 3 groups");
+    for (name, body, warning) in [
+        ("accepted/a.py", "print(n or -1)", "fails sample/0"),
+        ("partially_accepted/a.py", "# @EXPECTED_GRADES@ AC\nprint(-1 if n == 3 else n)", "has 3 groups"),
+    ] {
+        let desk = legacy();
+        contestant(&desk, &format!("p/submissions/{name}"), body);
+        desk.sh("orak check p").exits(0).stderr_has(warning);
+    }
 }
 
 #[test]
