@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
-/// The detector is slow, so it sees only this much from the first byte that is not ASCII.
+/// The detector is slow, so it sees only this much, from just before the first byte that is not ASCII.
 const DETECTOR_SAMPLE: usize = 1 << 16;
 
 /// Refuses UTF-16 with no byte-order mark, which [`decode`] would turn into letters with NULs between them.
@@ -23,9 +23,10 @@ pub fn check_readable(bytes: &[u8]) -> Result<()> {
 
 /// Decodes by the byte-order mark or, with none, as a browser would on a Korean site. Every line ending becomes `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_SAMPLE);
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(2);
+    let end = bytes.len().min(start + DETECTOR_SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
+    detector.feed(&bytes[start..end], end == bytes.len());
     // A few letters fit many encodings. The domain decides for CP949 then.
     let text = detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(bytes).0;
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
