@@ -14,11 +14,11 @@ const LONGEST_LINE: usize = 100;
 const AROUND_WORD: usize = 30;
 const CUT: &str = "...";
 
-/// The dialogue that an outcome's message is about.
-pub(crate) fn dialogue_of(outcome: &Outcome) -> DialogueView {
-    match outcome.game.as_ref().and_then(GameView::of) {
+/// The dialogue that a failure's message is about.
+pub(crate) fn dialogue_of(game: Option<&GameView>, evidence: Option<&Evidence>) -> DialogueView {
+    match game {
         Some(game) => game.dialogue(),
-        None => outcome.evidence.as_ref().map(|evidence| evidence.dialogue()).unwrap_or_default(),
+        None => evidence.map(Evidence::dialogue).unwrap_or_default(),
     }
 }
 

@@ -5,6 +5,7 @@ use orak_model::results::{CommandKind, Counterexample, Losses, NamedDraw, Outcom
 use orak_model::scoring::format_score;
 use orak_model::text::{counted, snippet};
 
+use crate::game_view::GameView;
 use crate::tally::Tally;
 use crate::{attacks, excerpt};
 
@@ -110,7 +111,9 @@ pub(crate) fn paragraphs(outcome: &Outcome) -> Vec<String> {
     let mut paragraphs = vec![message(outcome)];
     if outcome.verdict != Verdict::Ac {
         paragraphs.extend(excerpt::input_paragraph(outcome));
-        paragraphs.extend(excerpt::paragraph(&excerpt::dialogue_of(outcome)));
+        let game = outcome.game.as_ref().and_then(GameView::of);
+        let dialogue = excerpt::dialogue_of(game.as_ref(), outcome.evidence.as_deref());
+        paragraphs.extend(excerpt::paragraph(&dialogue));
     }
     let others: Vec<_> = outcome.cases.iter().filter(|case| case.verdict != Verdict::Ac).skip(1).collect();
     if !others.is_empty() {

@@ -37,11 +37,13 @@ pub(super) struct FittedFailure<'a> {
 
 impl<'a> Failure<'a> {
     pub(super) fn of_outcome(outcome: &'a Outcome) -> Self {
+        let evidence = outcome.evidence.as_deref();
+        let game = outcome.game.as_ref().and_then(GameView::of);
         Self {
             message: wording::message(outcome),
-            game: outcome.game.as_ref().and_then(GameView::of),
-            dialogue: excerpt::dialogue_of(outcome),
-            evidence: outcome.evidence.as_deref(),
+            dialogue: excerpt::dialogue_of(game.as_ref(), evidence),
+            game,
+            evidence,
             fault: if outcome.verdict == Verdict::Ac { "" } else { outcome.headline() },
         }
     }
@@ -49,14 +51,10 @@ impl<'a> Failure<'a> {
     pub(super) fn of_case(case: &'a CaseResult) -> Self {
         let evidence = case.evidence.as_deref();
         let game = evidence.and_then(|evidence| GameView::of(evidence.game.as_ref()?));
-        let dialogue = match &game {
-            Some(game) => game.dialogue(),
-            None => evidence.map(Evidence::dialogue).unwrap_or_default(),
-        };
         Self {
             message: case.message.to_string(),
+            dialogue: excerpt::dialogue_of(game.as_ref(), evidence),
             game,
-            dialogue,
             evidence,
             fault: case.message.lines().next().unwrap_or(""),
         }
