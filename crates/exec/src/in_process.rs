@@ -47,7 +47,7 @@ pub fn play_with_typed_judge(
     limits: Limits,
     listener: Option<&Listener>,
 ) -> Result<Pass> {
-    play(launcher, invocation, limits, JudgeSide::Typed(Typist::new(listener)?), listener)
+    play(launcher, invocation, limits, JudgeSide::Typed(Typist::new()?), listener)
 }
 
 fn play<'a>(

@@ -26,6 +26,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    pub(super) fn awaits_judge(&self) {
+        if let Some(listener) = self.listener {
+            listener.awaits_judge();
+        }
+    }
+
     /// The text joins the record when its writer has ended. Until then, only its place is kept free.
     pub(super) fn note_stderr(&mut self, side: Side, bytes: &[u8]) {
         self.dialogue.end_entry();

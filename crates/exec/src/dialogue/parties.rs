@@ -188,7 +188,7 @@ pub(crate) enum JudgeSide<'a> {
         reported: GameState,
         reply: Vec<u8>,
     },
-    Typed(Typist<'a>),
+    Typed(Typist),
     Running(Box<Participant<'a>>, OpinionOf<'a>),
     Ended(ProcessEnd, Opinion),
 }

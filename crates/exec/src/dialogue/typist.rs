@@ -4,37 +4,31 @@ use std::io::{ErrorKind, Read};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use orak_model::transcript::{Listener, Side};
+use orak_model::transcript::Side;
 use orak_sandbox::{PipeReader, wait_for_any};
 
 use super::{DialogueDriver, JudgeSide};
 use crate::arbiter::{Event, JudgeExit};
 use crate::meter::Activity;
 use crate::pipes::BLOCK;
+use crate::recorder::Recorder;
 
 /// A program that is not seen to read, as one that polls, is given the next line after this silence.
 const LONGEST_SILENCE: Duration = Duration::from_secs(1);
 
-pub(crate) struct Typist<'a> {
+pub(crate) struct Typist {
     keyboard: PipeReader,
     /// Lines that were pasted or piped wait here for their turns, so that the record has them in order.
     typed_ahead: Vec<u8>,
     is_keyboard_closed: bool,
-    listener: Option<&'a Listener>,
     /// When the speech was made that the latest prompt followed.
     prompted_after: Option<Duration>,
 }
 
-impl<'a> Typist<'a> {
-    pub(crate) fn new(listener: Option<&'a Listener>) -> Result<Self> {
+impl Typist {
+    pub(crate) fn new() -> Result<Self> {
         let keyboard = PipeReader::of_stdin().context("cannot read stdin")?;
-        Ok(Self {
-            keyboard,
-            typed_ahead: Vec::new(),
-            is_keyboard_closed: false,
-            listener,
-            prompted_after: None,
-        })
+        Ok(Self { keyboard, typed_ahead: Vec::new(), is_keyboard_closed: false, prompted_after: None })
     }
 
     /// `None` if no whole line has been typed yet. An empty one is the end of the input.
@@ -70,11 +64,9 @@ impl<'a> Typist<'a> {
         Ok(true)
     }
 
-    fn prompt_once(&mut self, spoken_at: Duration) {
-        if self.prompted_after.replace(spoken_at) != Some(spoken_at)
-            && let Some(listener) = self.listener
-        {
-            listener.awaits_judge();
+    fn prompt_once(&mut self, spoken_at: Duration, recorder: &Recorder<'_>) {
+        if self.prompted_after.replace(spoken_at) != Some(spoken_at) {
+            recorder.awaits_judge();
         }
     }
 }
@@ -92,7 +84,7 @@ impl DialogueDriver<'_> {
             return Ok(());
         }
         match typist.next_line()? {
-            None => typist.prompt_once(self.spoken_at),
+            None => typist.prompt_once(self.spoken_at, &channel.recorder),
             Some(line) if line.is_empty() => self.tell(Event::JudgeEnded(JudgeExit::Accepted)),
             Some(line) => {
                 self.spoken_at = now;
