@@ -5,7 +5,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result};
 use orak_model::text::snippet;
-use orak_model::transcript::{Dialogue, Listener, Pass, Side};
+use orak_model::transcript::{Listener, Pass, Side};
 use orak_model::{Limits, Opinion, ProcessEnd, Role, Ruling, Stop, Verdict, Wiring};
 use orak_sandbox::Launcher;
 
@@ -92,7 +92,7 @@ impl Relay<'_> {
         is_asked_for: &dyn Fn(usize) -> bool,
         layout: Option<&FifoLayout<'_>>,
     ) -> Result<Relayed<Vec<Pass>>> {
-        let silence = Pass::new(Dialogue::default(), ProcessEnd::clean());
+        let silence = Pass::silent();
         let contender_of = |number: usize| match recorded {
             None => Contender::Live(contestant),
             Some(passes) => Contender::Recorded(passes.get(number).unwrap_or(&silence)),

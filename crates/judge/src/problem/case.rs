@@ -121,6 +121,11 @@ impl<'a> Attempt<'a> {
         Attempt { worker: self.worker, listener: None, ..*self }
     }
 
+    /// The same attempt, neither shown nor recorded, for a run that only answers a question of ours.
+    pub(crate) fn unseen(&mut self) -> Attempt<'_> {
+        Attempt { records: false, ..self.unheard() }
+    }
+
     /// Runs the contestant on a file. Returns how it ended, and its output from the start.
     pub fn run_batch(&mut self, contestant: &Invocation, stdin: &File) -> Result<(ProcessEnd, File)> {
         let mut stdout = memory_file()?;

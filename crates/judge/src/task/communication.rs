@@ -48,7 +48,7 @@ impl ManagerRunner<'_> {
     /// Plays the test again with more processes. A manager that lacked their pipes now talks to them or, if it
     /// had given up at its start, to the first.
     fn has_use_for_more(&mut self, alone: &Judged, attempt: &mut Attempt<'_>) -> Result<bool> {
-        let mut unseen = Attempt { records: false, ..attempt.unheard() };
+        let mut unseen = attempt.unseen();
         let is_spoken_to =
             |own: &PlayedPass| own.pass.dialogue.speeches().any(|speech| speech.side == Side::Judge);
         let had_begun = alone.played.iter().any(is_spoken_to);

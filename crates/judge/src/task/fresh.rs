@@ -11,8 +11,8 @@ use orak_files::read_at_most;
 use orak_formats::{Convention, Making, Origin, OwnProgram, Task, TaskKind, Test};
 use orak_model::results::Expected;
 use orak_model::scoring::{GroupScoring, Objective, Scheme, ScoredGroup, ScoredPart, Worth};
-use orak_model::transcript::{Dialogue, Header, Pass, Transcript};
-use orak_model::{ProcessEnd, Ruling, Verdict};
+use orak_model::transcript::{Header, Pass, Transcript};
+use orak_model::{Ruling, Verdict};
 use tempfile::TempDir;
 
 use super::TaskRunner;
@@ -255,8 +255,7 @@ impl FreshTests {
 
 /// The case of a test that cannot be used, for this reason.
 fn unusable(objection: &str) -> Played {
-    let no_run = Pass::new(Dialogue::default(), ProcessEnd::clean());
-    Played::new(Ruling::new(Verdict::Je, objection.trim_end()), Header::default(), vec![no_run])
+    Played::new(Ruling::new(Verdict::Je, objection.trim_end()), Header::default(), vec![Pass::silent()])
 }
 
 fn answers_for(

@@ -92,7 +92,7 @@ impl TestCase {
         }
         let Some(input) = trimmed_input(&self.test)? else { return Ok(false) };
         let trimmed = Test { input: Some(input.path().into()), ..Test::clone(&self.test) };
-        let mut unseen = Attempt { records: false, ..attempt.unheard() };
+        let mut unseen = attempt.unseen();
         Ok(!Self::new(self.runner.clone(), trimmed.into()).judge(&mut unseen, None)?.ruling.fails())
     }
 

@@ -60,7 +60,7 @@ impl PassRunner<'_> {
         };
         let Some(last) = earlier.pop() else { return Ok(false) };
         let output = last.dialogue.all_of(Side::Contestant);
-        let mut unseen = Attempt { records: false, ..attempt.unheard() };
+        let mut unseen = attempt.unseen();
         is_testers_own(&String::from_utf8_lossy(&output), |altered| {
             let passes = [&earlier[..], &[pass_of(altered.as_bytes())]].concat();
             let folder = FeedbackFolder::create(unseen.worker.validator()?)?;

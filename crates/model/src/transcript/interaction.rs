@@ -3,15 +3,14 @@
 use std::io::{self, Write};
 
 use super::{Damage, LONGEST_LINE_MIB, Pass, Side, Speech, Transcript};
+use crate::MIB;
 use crate::text::snippet;
-use crate::{MIB, ProcessEnd};
 
 pub(super) const LARGEST_MIB: u64 = 64;
 
 pub(super) fn read(text: &str) -> Result<Transcript, Damage> {
-    let fresh = || Pass { end: ProcessEnd::clean(), ..Pass::default() };
     let mut passes = Vec::new();
-    let mut pass = fresh();
+    let mut pass = Pass::silent();
     for (content, line) in text.lines().zip(1..) {
         if content.len() as u64 > LONGEST_LINE_MIB * MIB {
             return Err(Damage::at(
@@ -28,7 +27,7 @@ pub(super) fn read(text: &str) -> Result<Transcript, Damage> {
             Some('<') => Side::Judge,
             Some('>') => Side::Contestant,
             _ if content == "---" => {
-                passes.push(std::mem::replace(&mut pass, fresh()));
+                passes.push(std::mem::replace(&mut pass, Pass::silent()));
                 continue;
             }
             _ => {
@@ -44,7 +43,7 @@ pub(super) fn read(text: &str) -> Result<Transcript, Damage> {
         let bytes = format!("{}\n", content[1..].trim_start_matches(is_blank));
         pass.dialogue.push(Speech { side, bytes: bytes.as_bytes(), micros: 0, line });
     }
-    if pass == fresh() {
+    if pass == Pass::silent() {
         return Err(Damage::at(text.lines().count() as u32, "there is no dialogue here"));
     }
     passes.push(pass);

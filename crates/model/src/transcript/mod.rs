@@ -109,6 +109,11 @@ impl Pass {
         Self { dialogue, end, ..Self::default() }
     }
 
+    /// Nothing was said, and the program exited with 0.
+    pub fn silent() -> Self {
+        Self::new(Dialogue::default(), ProcessEnd::clean())
+    }
+
     pub fn is_interactive(&self) -> bool {
         !self.is_batch && self.answers.is_none() && self.dialogue.speeches().next().is_some()
     }
