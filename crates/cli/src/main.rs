@@ -1,4 +1,6 @@
 //! The `orak` command: arguments and wiring.
+//!
+//! [`main`] parses the arguments, and [`commands::execute`] carries out the command that they name.
 
 mod again;
 mod args;
